@@ -1,0 +1,23 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+@Name("nativescope.Coverage")
+@Label("Coverage")
+@Description("What is watched, what is not, and what was dropped")
+@Category({"Nativescope", "Recording"})
+public final class CoverageEvent extends NativescopeEvent {
+    @Label("Subject")
+    @Description("A library, or a part of the agent")
+    public String subject;
+
+    @Label("Status")
+    @Description("watched, partly-watched, not-watched or dropped")
+    public String status;
+
+    @Label("Detail")
+    public String detail;
+}

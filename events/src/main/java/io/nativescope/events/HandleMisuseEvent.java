@@ -1,0 +1,12 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+@Name("nativescope.HandleMisuse")
+@Label("Handle Misuse")
+@Description("A handle was closed twice, or by the wrong function")
+@Category({"Nativescope", "Handles"})
+public final class HandleMisuseEvent extends FaultEvent {}

@@ -1,0 +1,46 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.Timespan;
+
+@Name("nativescope.HandleSnapshot")
+@Label("Handle Snapshot")
+@Description("Counts for the handles that one site has opened since watching began")
+@Category({"Nativescope", "Handles"})
+public final class HandleSnapshotEvent extends NativescopeEvent {
+    @Label("Snapshot")
+    public long snapshot;
+
+    @Label("Kind")
+    public String kind;
+
+    @Label("Site Id")
+    public int siteId;
+
+    @Label("Site")
+    public String site;
+
+    @Label("Opened")
+    public long opened;
+
+    @Label("Closed")
+    public long closed;
+
+    @Label("Live")
+    public long live;
+
+    @Label("Confirmed Live")
+    @Description("Live handles that are known to come from this site. The rest of Live is an estimate.")
+    public long confirmed;
+
+    @Label("Oldest Age")
+    @Timespan(Timespan.MILLISECONDS)
+    public long oldestAge;
+
+    @Label("Examples")
+    @Description("Paths or names of a few live handles, one on each line")
+    public String examples;
+}

@@ -1,0 +1,28 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+@Name("nativescope.HandleTotal")
+@Label("Handle Total")
+@Description("Exact counts for one kind of handle since watching began")
+@Category({"Nativescope", "Handles"})
+public final class HandleTotalEvent extends NativescopeEvent {
+    @Label("Kind")
+    public String kind;
+
+    @Label("Opened")
+    public long opened;
+
+    @Label("Closed")
+    public long closed;
+
+    @Label("Live")
+    public long live;
+
+    @Label("Untracked")
+    @Description("Live handles for which the ledger had no room")
+    public long untracked;
+}

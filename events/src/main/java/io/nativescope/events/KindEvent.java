@@ -1,0 +1,23 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+@Name("nativescope.Kind")
+@Label("Handle Kind")
+@Description("Describes a kind of handle, once in each chunk")
+@Category({"Nativescope", "Handles"})
+public final class KindEvent extends NativescopeEvent {
+    @Label("Kind")
+    public String kind;
+
+    @Label("Noun")
+    @Description("What a report calls one handle of this kind")
+    public String noun;
+
+    @Label("Advice")
+    @Description("What to do about a leak")
+    public String advice;
+}

@@ -1,0 +1,23 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+
+@Name("nativescope.Site")
+@Label("Site")
+@Description("A stack that other events refer to by id, once in each chunk")
+@Category({"Nativescope", "Recording"})
+public final class SiteEvent extends NativescopeEvent {
+    @Label("Site Id")
+    public int siteId;
+
+    @Label("Site")
+    @Description("The first frame with a line number outside the JDK and the watched libraries")
+    public String site;
+
+    @Label("Stack")
+    @Description("One frame on each line, the innermost first")
+    public String stack;
+}

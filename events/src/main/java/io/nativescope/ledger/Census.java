@@ -1,0 +1,118 @@
+package io.nativescope.ledger;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The live handles of one kind at one moment, by site. */
+public final class Census {
+    private static final int EXAMPLES = 3;
+    private static final int EXAMPLE_LENGTH = 200;
+
+    /** One site's part of a census. */
+    public static final class Row {
+        long live;
+        long confirmed;
+        long standsFor;
+        long oldest = Long.MAX_VALUE;
+        final TreeSet<String> examples = new TreeSet<>();
+
+        public long live() {
+            return live;
+        }
+
+        public long confirmed() {
+            return confirmed;
+        }
+
+        public Set<String> examples() {
+            return examples;
+        }
+    }
+
+    private final Sites sites;
+    private final Site overflow;
+    private final Map<Site, Row> rows = new HashMap<>();
+    private long opened;
+    private long live;
+    private long untracked;
+
+    Census(Sites sites, Site overflow) {
+        this.sites = sites;
+        this.overflow = overflow;
+    }
+
+    /**
+     * Counts live handles.
+     *
+     * @param weight how many opens these handles stand for, themselves included
+     * @param since when the oldest was opened, on the {@link Clock}, or 0 if that is not known
+     * @param name a path or name, or null
+     */
+    public void add(int siteId, long handles, long weight, long since, String name) {
+        Row row = rows.computeIfAbsent(sites.byId(siteId), site -> new Row());
+        live += handles;
+        row.live += handles;
+        row.confirmed += handles;
+        row.standsFor += weight - handles;
+        if (since != 0) {
+            row.oldest = Math.min(row.oldest, since);
+        }
+        if (name != null) {
+            row.examples.add(name.length() > EXAMPLE_LENGTH ? name.substring(0, EXAMPLE_LENGTH) + "..." : name);
+            if (row.examples.size() > EXAMPLES) {
+                row.examples.pollLast();
+            }
+        }
+    }
+
+    /** Adds to the number ever opened, and to the number of live handles for which there was no room. */
+    public void addTotals(long everOpened, long withoutRoom) {
+        opened += everOpened;
+        untracked += withoutRoom;
+        if (withoutRoom > 0) {
+            add(overflow.id(), withoutRoom, withoutRoom, 0, null);
+        }
+    }
+
+    /**
+     * The number of live handles that have no stack is exact for each opener. It is shared among that opener's sampled
+     * sites by weight, so the estimates add up to the truth, and a sole leaking site gets its true count.
+     */
+    void shareOutUnsampled() {
+        Map<Site, Long> weights = new HashMap<>();
+        rows.forEach((site, row) -> {
+            if (row.standsFor > 0 && rows.containsKey(site.unsampled())) {
+                weights.merge(site.unsampled(), row.standsFor, Long::sum);
+            }
+        });
+        rows.forEach((site, row) -> {
+            Long weight = weights.get(site.unsampled());
+            if (weight != null && row.standsFor > 0 && site != site.unsampled()) {
+                Row pool = rows.get(site.unsampled());
+                long share = Math.round((double) pool.live * row.standsFor / weight);
+                row.live += share;
+                pool.live -= share;
+                weights.put(site.unsampled(), weight - row.standsFor);
+            }
+        });
+        rows.values().removeIf(row -> row.live == 0);
+    }
+
+    public Map<Site, Row> rows() {
+        return rows;
+    }
+
+    public long opened() {
+        return opened;
+    }
+
+    public long live() {
+        return live;
+    }
+
+    public long untracked() {
+        return untracked;
+    }
+}

@@ -1,0 +1,112 @@
+package io.nativescope.ledger;
+
+import java.util.Arrays;
+import java.util.function.LongPredicate;
+
+/** The live handles of one kind that are known by a number. Threads meet only when their ids share a stripe. */
+public final class HandleTable implements Holdings {
+    private static final int STRIPE_BITS = 6;
+
+    private final Kind kind;
+    private final CallEvents events;
+    private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
+
+    HandleTable(Kind kind, Allowance memory, CallEvents events) {
+        this.kind = kind;
+        this.events = events;
+        Arrays.setAll(stripes, i -> new Stripe(memory));
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Enters a new handle. An id that is already live stays as it is: one overload has called another. */
+    public void open(long id, Opener opener, String name) {
+        if (stripe(id).open(id, opener.origin(), name)) {
+            events.opened(kind, id, name);
+        }
+    }
+
+    /** Enters a handle, or one more reference to it if it is live. */
+    public void share(long id, Opener opener, String name) {
+        if (stripe(id).share(id, opener.origin(), name)) {
+            events.opened(kind, id, name);
+        }
+    }
+
+    /** Adds a reference to a live handle, and returns whether there was one. */
+    public boolean retain(long id) {
+        return stripe(id).retain(id);
+    }
+
+    /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */
+    public boolean close(long id) {
+        int left = stripe(id).release(id);
+        if (left == 0) {
+            events.closed(kind, id);
+        }
+        return left != Stripe.UNKNOWN;
+    }
+
+    /** Counts the close of an id that no table knows, if it may be one for which there was no room. */
+    public boolean closeUntracked(long id) {
+        return stripe(id).releaseUntracked(id);
+    }
+
+    /** Ends a handle, however many references it has. */
+    public void end(long id) {
+        if (stripe(id).remove(id)) {
+            events.closed(kind, id);
+        }
+    }
+
+    /** Ends every handle that fails the test. No lock is held while the test runs. */
+    public void keepOnly(LongPredicate alive) {
+        for (Stripe stripe : stripes) {
+            for (long id : stripe.ids()) {
+                if (!alive.test(id)) {
+                    end(id);
+                }
+            }
+            stripe.forgetUntracked();
+        }
+    }
+
+    /** Forgets every handle, and which ids have been seen. */
+    public void clear() {
+        for (Stripe stripe : stripes) {
+            stripe.clear();
+        }
+    }
+
+    public boolean contains(long id) {
+        return stripe(id).contains(id);
+    }
+
+    /** Whether the id lies among those seen. For a library that counts its ids up, it was then once open. */
+    public boolean spans(long id) {
+        return stripe(id).spans(id);
+    }
+
+    @Override
+    public long live() {
+        long live = 0;
+        for (Stripe stripe : stripes) {
+            live += stripe.live();
+        }
+        return live;
+    }
+
+    @Override
+    public void count(Census census) {
+        for (Stripe stripe : stripes) {
+            stripe.count(census);
+        }
+    }
+
+    /** Neighbouring ids share a stripe, so a thread that counts ids up stays in lines that it has cached. */
+    private Stripe stripe(long id) {
+        return stripes[(int) ((id >>> 6) * 0xC2B2AE3D27D4EB4FL >>> Long.SIZE - STRIPE_BITS)];
+    }
+}

@@ -1,0 +1,10 @@
+package io.nativescope.ledger;
+
+/** A place where live handles of one kind are kept. */
+public interface Holdings {
+    /** How many are live. This is asked every second, so it must be quick. */
+    long live();
+
+    /** Tells the census of each live handle, and of the totals. */
+    void count(Census census);
+}

@@ -1,0 +1,87 @@
+package io.nativescope.ledger;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Everything that one JVM knows about its native resources. */
+public final class Ledger {
+    private final Mode mode;
+    private final Coverage coverage = new Coverage();
+    private final Allowance handleMemory;
+    private final Allowance siteMemory;
+    private final Sites sites;
+    private final Faults faults;
+    private final StackBudget budget;
+    private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
+    private final CallEvents callEvents = new CallEvents();
+
+    /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
+    public Ledger(Mode mode, long maxBytes) {
+        this.mode = mode;
+        handleMemory = new Allowance(
+                maxBytes - maxBytes / 4, coverage, "handles", "the ledger filled; later handles count only in totals");
+        siteMemory = new Allowance(maxBytes / 4, coverage, "stacks", "too many sites; later ones have no stack");
+        sites = new Sites(siteMemory);
+        faults = new Faults(sites);
+        budget = new StackBudget(mode);
+    }
+
+    /** Returns the kind of this name, which the first call describes. */
+    public Kind kind(String name, String noun, String advice) {
+        return kinds.computeIfAbsent(name, key -> new Kind(name, noun, advice, sites.stackless(name, null)));
+    }
+
+    /** Makes a table for one space of ids. Two copies of a library give out the same ids, so each has its own. */
+    public HandleTable table(Kind kind) {
+        HandleTable table = new HandleTable(kind, handleMemory, callEvents);
+        kind.add(table);
+        return table;
+    }
+
+    /** Returns the opener for the function {@code type.method}. */
+    public Opener opener(Kind kind, String type, String method) {
+        return kind.opener(type + '.' + method, () -> {
+            Site unsampled = sites.stackless(kind.name(), new StackTraceElement(type, method, null, -1));
+            return new Opener(sites, unsampled, budget.sampler(kind));
+        });
+    }
+
+    /** Call once a second, to share out the stack budget and to notice changed JFR settings. */
+    public void review() {
+        for (Kind kind : kinds.values()) {
+            kind.review();
+        }
+        budget.review();
+        callEvents.refresh();
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    public Sites sites() {
+        return sites;
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    public Coverage coverage() {
+        return coverage;
+    }
+
+    /** The heap that handles and sites take. */
+    public long bytes() {
+        return handleMemory.used() + siteMemory.used();
+    }
+
+    Collection<Kind> kinds() {
+        return kinds.values();
+    }
+
+    CallEvents callEvents() {
+        return callEvents;
+    }
+}

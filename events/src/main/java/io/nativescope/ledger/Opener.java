@@ -1,0 +1,31 @@
+package io.nativescope.ledger;
+
+/** A function that opens handles of one kind. Each has its own sampling rate, so a busy one cannot hide a rare one. */
+public final class Opener {
+    private final Sites sites;
+    private final Site unsampled;
+    private final Sampler sampler;
+
+    Opener(Sites sites, Site unsampled, Sampler sampler) {
+        this.sites = sites;
+        this.unsampled = unsampled;
+        this.sampler = sampler;
+    }
+
+    /** Returns the {@link Origin} of a handle that the caller is opening now. */
+    public int origin() {
+        int shift = sampler.draw();
+        return shift == Sampler.SKIP ? Origin.unsampled(unsampled) : sample(shift);
+    }
+
+    private int sample(int shift) {
+        long start = System.nanoTime();
+        Site site = sites.here(unsampled);
+        sampler.spend(System.nanoTime() - start);
+        if (site == unsampled) {
+            return Origin.unsampled(site);
+        }
+        site.addOpened(1L << shift);
+        return Origin.sampled(site, shift);
+    }
+}

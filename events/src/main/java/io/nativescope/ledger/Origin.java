@@ -1,0 +1,29 @@
+package io.nativescope.ledger;
+
+/** Where a handle came from, packed in an int: its site, and how many opens it stands for if its stack was taken. */
+public final class Origin {
+    private static final int RATE_BITS = 5;
+    private static final int RATE_MASK = (1 << RATE_BITS) - 1;
+
+    private Origin() {}
+
+    static int unsampled(Site site) {
+        return site.id() << RATE_BITS;
+    }
+
+    static int sampled(Site site, int shift) {
+        return site.id() << RATE_BITS | shift + 1;
+    }
+
+    public static int siteId(int origin) {
+        return origin >>> RATE_BITS;
+    }
+
+    public static boolean isSampled(int origin) {
+        return (origin & RATE_MASK) != 0;
+    }
+
+    public static long weight(int origin) {
+        return isSampled(origin) ? 1L << (origin & RATE_MASK) - 1 : 1;
+    }
+}

@@ -1,0 +1,68 @@
+package io.nativescope.ledger;
+
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Picks the opens that get a stack: one in {@code 2^shift}, at random, so that no rhythm of calls can dodge it. */
+final class Sampler {
+    static final int SKIP = -1;
+
+    private static final int MAX_SHIFT = 20;
+
+    /** What may be spent at each rate before the rate is halved again. */
+    private static final long STEP_NANOS = 500_000;
+
+    /** Lets a short burst, or a small program, have all its stacks. */
+    private static final long MAX_CREDIT_NANOS = 100_000_000;
+
+    private final Kind kind;
+    private final boolean budgeted;
+    private final AtomicLong credit = new AtomicLong(MAX_CREDIT_NANOS);
+    private final AtomicLong demand = new AtomicLong();
+    private volatile int shift;
+
+    Sampler(Kind kind, boolean budgeted) {
+        this.kind = kind;
+        this.budgeted = budgeted;
+    }
+
+    /** Returns the shift at which this open was picked, or {@link #SKIP}. */
+    int draw() {
+        int now = shift;
+        return now == 0 || (ThreadLocalRandom.current().nextInt() & (1 << now) - 1) == 0 ? now : SKIP;
+    }
+
+    void spend(long nanos) {
+        if (budgeted) {
+            int now = shift;
+            // A collection or a lost time slice in the middle of a stack walk is not the walk's cost.
+            long cost = Math.min(nanos, STEP_NANOS / 2);
+            demand.addAndGet(cost << now);
+            if (credit.addAndGet(-cost) < 0) {
+                credit.set(STEP_NANOS);
+                shift = Math.min(now + 1, MAX_SHIFT);
+            }
+        }
+    }
+
+    boolean isBusy() {
+        return shift > 0 || demand.get() > 0;
+    }
+
+    boolean isGrowing() {
+        return kind.isGrowing();
+    }
+
+    /** Grants the next second's time, and sets the densest rate that it would have paid for in the last second. */
+    void grant(long nanos) {
+        long wanted = demand.getAndSet(0);
+        credit.updateAndGet(left -> Math.min(left + nanos, MAX_CREDIT_NANOS));
+        if (shift > 0) {
+            int affordable = 0;
+            while (wanted >> affordable > nanos && affordable < MAX_SHIFT) {
+                affordable++;
+            }
+            shift = affordable;
+        }
+    }
+}

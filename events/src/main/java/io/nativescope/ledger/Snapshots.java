@@ -1,0 +1,104 @@
+package io.nativescope.ledger;
+
+import io.nativescope.events.HandleSnapshotEvent;
+import io.nativescope.events.HandleTotalEvent;
+import io.nativescope.events.SnapshotEvent;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Writes the ledger to JFR. A chunk's first snapshot is complete, so each chunk stands alone; later ones are changes. */
+public final class Snapshots {
+    /** What was last written of a site. */
+    private static final class Written {
+        long opened;
+        long live;
+    }
+
+    private final Ledger ledger;
+    private final Map<Site, Written> written = new HashMap<>();
+    private final Map<Kind, long[]> writtenTotals = new HashMap<>();
+    private long snapshot;
+    private boolean chunkIsNew = true;
+
+    public Snapshots(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    public synchronized void beginChunk() {
+        chunkIsNew = true;
+        ledger.sites().beginChunk();
+        ledger.callEvents().refresh();
+        ledger.coverage().write(true);
+    }
+
+    /** Writes a snapshot. A {@code complete} one repeats the sites that have not changed. */
+    public synchronized void write(boolean complete) {
+        boolean all = complete || chunkIsNew;
+        snapshot++;
+        Map<Site, Census.Row> rows = new HashMap<>();
+        for (Kind kind : ledger.kinds()) {
+            Census census = kind.census(ledger.sites());
+            rows.putAll(census.rows());
+            if (census.opened() > 0) {
+                writeTotal(kind, census, all);
+            }
+        }
+        for (int id = 0; id < ledger.sites().count(); id++) {
+            Site site = ledger.sites().byId(id);
+            if (site.opened() > 0 || rows.containsKey(site) || written.containsKey(site)) {
+                writeSite(site, rows.getOrDefault(site, new Census.Row()), all);
+            }
+        }
+        ledger.faults().write(all);
+        ledger.coverage().write(false);
+        chunkIsNew = false;
+
+        SnapshotEvent event = new SnapshotEvent();
+        event.snapshot = snapshot;
+        event.complete = all;
+        event.ledgerSize = ledger.bytes();
+        event.commit();
+    }
+
+    private void writeTotal(Kind kind, Census census, boolean all) {
+        long[] totals = {census.opened(), census.live()};
+        long[] before = writtenTotals.put(kind, totals);
+        if (chunkIsNew || before == null) {
+            kind.describe();
+        }
+        if (all || !Arrays.equals(before, totals)) {
+            HandleTotalEvent event = new HandleTotalEvent();
+            event.kind = kind.name();
+            event.opened = census.opened();
+            event.closed = census.opened() - census.live();
+            event.live = census.live();
+            event.untracked = census.untracked();
+            event.commit();
+        }
+    }
+
+    private void writeSite(Site site, Census.Row row, boolean all) {
+        Written last = written.computeIfAbsent(site, key -> new Written());
+        long opened = Math.max(site.opened(), row.live);
+        if (opened == last.opened && row.live == last.live && !(all && row.live > 0)) {
+            return;
+        }
+        last.opened = opened;
+        last.live = row.live;
+        ledger.sites().write(site);
+
+        HandleSnapshotEvent event = new HandleSnapshotEvent();
+        event.snapshot = snapshot;
+        event.kind = site.kind();
+        event.siteId = site.id();
+        event.site = site.line();
+        event.opened = opened;
+        event.closed = opened - row.live;
+        event.live = row.live;
+        event.confirmed = row.confirmed;
+        event.oldestAge = Math.max(0, Clock.now() - row.oldest);
+        event.examples = String.join("\n", row.examples);
+        event.commit();
+    }
+}

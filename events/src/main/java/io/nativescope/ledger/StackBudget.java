@@ -1,0 +1,39 @@
+package io.nativescope.ledger;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Shares out the time that production mode may spend on taking stacks. */
+final class StackBudget {
+    /** 0.5% of one core. */
+    private static final long NANOS_A_SECOND = 5_000_000;
+
+    /** 4% of one core, more, for the openers of kinds whose live count is rising. */
+    private static final long NANOS_A_SECOND_WHILE_GROWING = 40_000_000;
+
+    private final Mode mode;
+    private final List<Sampler> samplers = new CopyOnWriteArrayList<>();
+
+    StackBudget(Mode mode) {
+        this.mode = mode;
+    }
+
+    Sampler sampler(Kind kind) {
+        Sampler sampler = new Sampler(kind, mode == Mode.PRODUCTION);
+        samplers.add(sampler);
+        return sampler;
+    }
+
+    void review() {
+        int busy = 0;
+        int growing = 0;
+        for (Sampler sampler : samplers) {
+            busy += sampler.isBusy() ? 1 : 0;
+            growing += sampler.isBusy() && sampler.isGrowing() ? 1 : 0;
+        }
+        for (Sampler sampler : samplers) {
+            long extra = sampler.isGrowing() ? NANOS_A_SECOND_WHILE_GROWING / Math.max(1, growing) : 0;
+            sampler.grant(NANOS_A_SECOND / Math.max(1, busy) + extra);
+        }
+    }
+}
