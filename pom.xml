@@ -19,6 +19,7 @@
 
   <modules>
     <module>events</module>
+    <module>recorder-agent</module>
   </modules>
 
   <properties>

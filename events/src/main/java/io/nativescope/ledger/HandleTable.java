@@ -84,9 +84,14 @@ public final class HandleTable implements Holdings {
         return stripe(id).contains(id);
     }
 
-    /** Whether the id lies among those seen. For a library that counts its ids up, it was then once open. */
+    /** Whether the id is one that was seen, or lies between two. If the library counts its ids up, it was once open. */
     public boolean spans(long id) {
         return stripe(id).spans(id);
+    }
+
+    /** Whether some live handles are missing from the table for lack of room. */
+    public boolean isOverflowing() {
+        return Arrays.stream(stripes).anyMatch(Stripe::hasUntracked);
     }
 
     @Override

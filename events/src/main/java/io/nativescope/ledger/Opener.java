@@ -18,6 +18,11 @@ public final class Opener {
         return shift == Sampler.SKIP ? Origin.unsampled(unsampled) : sample(shift);
     }
 
+    /** Returns the caller's site whatever the budget, for a call that is rare and wrong. */
+    public Site site() {
+        return sites.here(unsampled);
+    }
+
     private int sample(int shift) {
         long start = System.nanoTime();
         Site site = sites.here(unsampled);

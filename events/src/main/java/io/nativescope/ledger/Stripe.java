@@ -129,6 +129,10 @@ final class Stripe {
         return lowest <= id && id <= highest;
     }
 
+    synchronized boolean hasUntracked() {
+        return untracked > 0;
+    }
+
     synchronized long live() {
         return size + untracked;
     }

@@ -1,0 +1,45 @@
+package io.nativescope.agent;
+
+import java.lang.instrument.Instrumentation;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.recording.PeriodicEvents;
+import io.nativescope.probe.Probe;
+import io.nativescope.probe.ProbePlan;
+import io.nativescope.probe.Probes;
+import io.nativescope.recording.RollingRecording;
+import io.nativescope.recording.Shutdown;
+import io.nativescope.recording.ThisJvm;
+import io.nativescope.weave.Weaver;
+/** Puts the agent together. */
+public final class Agent {
+    private static boolean started;
+
+    private Agent() {}
+
+    /** Called by {@code Entry}, which catches whatever this throws. */
+    public static synchronized void start(String text, Instrumentation instrumentation, boolean attached) {
+        Options options = Options.parse(text, Messages::say);
+        if (started) {
+            Messages.say("already watching this JVM; the second set of options is ignored");
+            return;
+        }
+        started = true;
+        Ledger ledger = new Ledger(options.mode(), options.maxMemory());
+        Mishaps mishaps = new Mishaps(ledger.coverage());
+        JdkInternals internals = new JdkInternals(instrumentation);
+
+        PeriodicEvents.register(ledger, new ThisJvm(options.mode(), attached), new Shutdown(internals), mishaps);
+        Housekeeper housekeeper = new Housekeeper(mishaps);
+        housekeeper.everySecond(ledger::review);
+        if (options.record()) {
+            RollingRecording.start(options, internals).ifPresent(recording -> housekeeper.everySecond(recording::roll));
+        }
+
+        Weaver weaver = new Weaver(ledger.coverage(), mishaps);
+        for (Probe probe : Probes.builtIn()) {
+            weaver.add(new ProbePlan(probe, ledger, mishaps, attached));
+        }
+        weaver.install(instrumentation);
+        housekeeper.start();
+    }
+}

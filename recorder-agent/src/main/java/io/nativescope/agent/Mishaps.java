@@ -1,0 +1,40 @@
+package io.nativescope.agent;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentHashMap;
+import io.nativescope.ledger.Coverage;
+import java.util.Map;
+/** The one place where the agent's own errors end. They are counted and recorded, and never reach the application. */
+public final class Mishaps {
+    private final Coverage coverage;
+    private final Map<String, AtomicLong> counts = new ConcurrentHashMap<>();
+
+    public Mishaps(Coverage coverage) {
+        this.coverage = coverage;
+    }
+
+    public void report(String subject, Throwable error) {
+        try {
+            long count =
+                    counts.computeIfAbsent(subject, key -> new AtomicLong()).incrementAndGet();
+            coverage.set("errors in " + subject, Coverage.Status.DROPPED, count + ", the last " + error);
+            // An exhausted heap or stack is the application's news, and it will hear of it soon enough.
+            if (count == 1 && !(error instanceof VirtualMachineError)) {
+                Messages.say("internal error in " + subject + " (the application is not affected): " + error);
+            }
+        } catch (VirtualMachineError exhausted) {
+            // There is no room even to take a note.
+        }
+    }
+
+    /** Wraps a task so that it cannot throw. */
+    public Runnable guard(String subject, Runnable task) {
+        return () -> {
+            try {
+                task.run();
+            } catch (Throwable error) {
+                report(subject, error);
+            }
+        };
+    }
+}

@@ -1,0 +1,102 @@
+package io.nativescope.agent;
+
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import io.nativescope.ledger.Mode;
+import java.nio.file.Path;
+/** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
+public final class Options {
+    private static final List<String> NAMES =
+            List.of("out", "mode", "period", "max-age", "max-size", "max-memory", "record", "settings");
+
+    private Path out = Path.of("nativescope-out");
+    private Mode mode = Mode.PRODUCTION;
+    private Duration period = Duration.ofSeconds(10);
+    private Duration maxAge = Duration.ofHours(6);
+    private long maxSize = 100L << 20;
+    private long maxMemory = 64L << 20;
+    private boolean record = true;
+    private String settings = "default";
+
+    private Options() {}
+
+    /** Reads options. A wrong one is complained of and keeps its default, because the application must still run. */
+    public static Options parse(String text, Consumer<String> complaints) {
+        Options options = new Options();
+        for (String pair : (text == null ? "" : text).replace(",,", "\0").split(",")) {
+            String[] parts = pair.replace('\0', ',').split("=", 2);
+            String name = parts[0].strip().toLowerCase(Locale.ROOT);
+            if (pair.isBlank()) {
+                continue;
+            }
+            if (!NAMES.contains(name)) {
+                complaints.accept("unknown option '" + parts[0].strip() + "' is ignored; the options are "
+                        + String.join(", ", NAMES));
+            } else if (parts.length < 2 || parts[1].isBlank()) {
+                complaints.accept("option '" + name + "' is ignored: it needs a value, as in " + name + "=VALUE");
+            } else {
+                try {
+                    options.set(name, parts[1].strip());
+                } catch (IllegalArgumentException e) {
+                    complaints.accept("option '" + pair.strip() + "' is ignored: " + e.getMessage());
+                }
+            }
+        }
+        return options;
+    }
+
+    private void set(String name, String value) {
+        switch (name) {
+            case "out" -> out = Path.of(value);
+            case "mode" -> mode = either(value, "production", "check") ? Mode.PRODUCTION : Mode.CHECK;
+            case "period" -> period = Amounts.duration(value, Duration.ofMillis(100));
+            case "max-age" -> maxAge = Amounts.duration(value, Duration.ofSeconds(1));
+            case "max-size" -> maxSize = Amounts.size(value);
+            case "max-memory" -> maxMemory = Amounts.size(value);
+            case "record" -> record = either(value, "true", "false");
+            case "settings" -> settings = value;
+            default -> throw new IllegalStateException(name);
+        }
+    }
+
+    private static boolean either(String value, String first, String second) {
+        if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
+            throw new IllegalArgumentException("the values are " + first + " and " + second);
+        }
+        return value.equalsIgnoreCase(first);
+    }
+
+    public Path out() {
+        return out;
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    public Duration period() {
+        return period;
+    }
+
+    public Duration maxAge() {
+        return maxAge;
+    }
+
+    public long maxSize() {
+        return maxSize;
+    }
+
+    public long maxMemory() {
+        return maxMemory;
+    }
+
+    public boolean record() {
+        return record;
+    }
+
+    public String settings() {
+        return settings;
+    }
+}

@@ -1,0 +1,41 @@
+package io.nativescope.bridge;
+
+import java.util.Arrays;
+/** Leads from the number that is woven into a method to its {@link Hook}. */
+public final class Hooks {
+    private static volatile Hook[] hooks = new Hook[256];
+    private static int count;
+
+    private Hooks() {}
+
+    public static synchronized int register(Hook hook) {
+        Hook[] all = count < hooks.length ? hooks : Arrays.copyOf(hooks, 2 * count);
+        all[count] = hook;
+        hooks = all;
+        return count++;
+    }
+
+    public static void returned(int hook, long number, Object object, Object name) {
+        try {
+            hooks[hook].returned(number, object, name);
+        } catch (Throwable error) {
+            failed(hook, error);
+        }
+    }
+
+    public static void threw(int hook, long number, Object object) {
+        try {
+            hooks[hook].threw(number, object);
+        } catch (Throwable error) {
+            failed(hook, error);
+        }
+    }
+
+    private static void failed(int hook, Throwable error) {
+        try {
+            hooks[hook].failed(error);
+        } catch (Throwable again) {
+            // The stack or the heap is exhausted, and the application must not hear of it from us.
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package io.nativescope.hdf5;
+
+import java.util.Arrays;
+import io.nativescope.probe.Binding;
+import io.nativescope.ledger.HandleTable;
+import io.nativescope.bridge.Hook;
+import io.nativescope.ledger.Ledger;
+import java.util.List;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.probe.Probe;
+import io.nativescope.weave.Target;
+import java.lang.ref.WeakReference;
+import io.nativescope.probe.Probe.Rule;
+
+/**
+ * What HDF5 does to ids beyond opening and closing them one by one.
+ *
+ * <p>The functions of {@code H5} are {@code static synchronized} and the hooks run inside them, so the state here is
+ * guarded by the library's own lock.
+ */
+public final class Hdf5Binding extends Binding {
+    /** By the type number in an id's top byte. Only these five numbers are the same in every release. */
+    private static final List<String> TYPES =
+            List.of("", "hdf5.file", "hdf5.group", "hdf5.datatype", "hdf5.dataspace", "hdf5.dataset");
+
+    private static final List<String> IN_A_FILE =
+            List.of("hdf5.group", "hdf5.dataset", "hdf5.datatype", "hdf5.attribute");
+
+    private static final long CLOSE_STRONG = 3;
+
+    private final WeakReference<ClassLoader> loader;
+    private final HandleTable files = table("hdf5.file");
+    private Hdf5Library library;
+    private boolean closesStrongly;
+
+    /** An id whose close failed. HDF5 may have ended it all the same. */
+    private long doubted;
+
+    public Hdf5Binding(Probe probe, Ledger ledger, Mishaps mishaps, ClassLoader loader, boolean attached) {
+        super(probe, ledger, mishaps);
+        this.loader = new WeakReference<>(loader);
+        closesStrongly = attached;
+    }
+
+    @Override
+    protected Hook hook(Rule rule, Target method) {
+        return switch (rule.verb()) {
+            case OPEN, SHARE -> new OpenId(rule, method);
+            case CLOSE -> new CloseId(rule, method);
+            case WATCH -> new Watch(rule, method);
+            default -> super.hook(rule, method);
+        };
+    }
+
+    private final class OpenId extends Open {
+        private final int[] kindByType = new int[TYPES.size()];
+        private final int typeShift;
+
+        OpenId(Rule rule, Target method) {
+            super(rule, method);
+            Arrays.setAll(kindByType, type -> rule.kinds().indexOf(TYPES.get(type)));
+            typeShift = method.result().getSize() == 2 ? 56 : 24;
+        }
+
+        @Override
+        protected int kindOf(long id) {
+            if (id <= 0 || kinds.length == 1) {
+                return id <= 0 ? -1 : 0;
+            }
+            return id >>> typeShift < kindByType.length ? kindByType[(int) (id >>> typeShift)] : -1;
+        }
+    }
+
+    private final class CloseId extends Close {
+        private final boolean takesFiles;
+        private final boolean endsMessages;
+
+        CloseId(Rule rule, Target method) {
+            super(rule, method);
+            takesFiles = rule.kinds().contains("hdf5.file");
+            endsMessages = rule.kinds().contains("hdf5.error-class");
+        }
+
+        @Override
+        public void returned(long id, Object object, Object name) {
+            if (id <= 0) {
+                return;
+            }
+            super.returned(id, object, name);
+            if (takesFiles && closesStrongly && (kinds.length == 1 || files.spans(id))) {
+                IN_A_FILE.forEach(kind -> table(kind).keepOnly(library(method)::isValid));
+            }
+            if (endsMessages && table("hdf5.error-class").spans(id)) {
+                table("hdf5.error-message").keepOnly(library(method)::isValid);
+            }
+            if (doubted != 0) {
+                settleDoubt();
+            }
+        }
+
+        /** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
+        @Override
+        public void threw(long id, Object object) {
+            for (HandleTable table : tables()) {
+                if (table.contains(id)) {
+                    if (Arrays.asList(kinds).contains(table)) {
+                        doubted = id;
+                    } else {
+                        misuse(table, "closed by the wrong function");
+                    }
+                    return;
+                }
+            }
+            for (HandleTable table : tables()) {
+                if (table.spans(id) && !table.isOverflowing()) {
+                    misuse(table, "closed twice");
+                    return;
+                }
+            }
+        }
+
+        private void settleDoubt() {
+            long id = doubted;
+            doubted = 0;
+            if (!library(method).isValid(id)) {
+                tables().forEach(table -> table.end(id));
+            }
+        }
+    }
+
+    private final class Watch extends Call {
+        Watch(Rule rule, Target method) {
+            super(rule, method);
+        }
+
+        @Override
+        public void returned(long number, Object object, Object name) {
+            if (method.name().equals("H5close")) {
+                tables().forEach(HandleTable::clear);
+                doubted = 0;
+            } else {
+                closesStrongly |= number == CLOSE_STRONG;
+            }
+        }
+    }
+
+    private Hdf5Library library(Target method) {
+        if (library == null) {
+            library = new Hdf5Library(loader, method.type());
+        }
+        return library;
+    }
+}

@@ -1,0 +1,89 @@
+package io.nativescope.recording;
+
+import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.JdkInternals;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import io.nativescope.agent.Messages;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+/**
+ * Knows how the JVM is ending. JFR's shutdown hook runs beside the application's, so the last snapshot must wait for
+ * those, or it would count as leaked what they are about to close.
+ */
+public final class Shutdown {
+    private static final String JFR_HOOK = "JFR Shutdown Hook";
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+    /** The JDK drops its own reference to this map when shutdown begins, and then no longer changes it. */
+    private final Map<?, ?> hooks;
+
+    private String ending;
+
+    public Shutdown(JdkInternals internals) {
+        hooks = hooks(internals);
+    }
+
+    /** Returns how the JVM is ending, or at once an empty string if the caller is not JFR shutting down. */
+    String awaitApplication() {
+        if (!Thread.currentThread().getName().equals(JFR_HOOK)) {
+            return "";
+        }
+        if (ending == null) {
+            boolean finished = awaitHooks();
+            ending = signal().orElse(finished ? "exit" : "exit-with-hooks-running");
+        }
+        return ending;
+    }
+
+    private boolean awaitHooks() {
+        if (hooks == null) {
+            return false;
+        }
+        long start = System.nanoTime();
+        boolean finished = true;
+        for (Object key : hooks.keySet()) {
+            Thread hook = (Thread) key;
+            while (hook != Thread.currentThread() && hook.getState() != Thread.State.TERMINATED) {
+                if (System.nanoTime() - start > PATIENCE_NANOS || isWaitingForJfr(hook)) {
+                    finished = false;
+                    break;
+                }
+                LockSupport.parkNanos(1_000_000);
+            }
+        }
+        return finished;
+    }
+
+    /** This thread holds the recorder's lock, so a hook that uses JFR cannot finish first. */
+    private static boolean isWaitingForJfr(Thread hook) {
+        if (hook.getState() != Thread.State.BLOCKED) {
+            return false;
+        }
+        StackTraceElement[] stack = hook.getStackTrace();
+        return stack.length > 0 && stack[0].getClassName().startsWith("jdk.jfr.");
+    }
+
+    /** The JDK runs a signal's shutdown in a thread that is named after the signal. */
+    private static Optional<String> signal() {
+        ThreadGroup root = Housekeeper.rootGroup();
+        Thread[] threads = new Thread[root.activeCount() + 16];
+        int count = root.enumerate(threads);
+        for (int i = 0; i < count; i++) {
+            String name = threads[i].getName();
+            if (name.startsWith("SIG") && name.endsWith(" handler")) {
+                return Optional.of(name.substring(0, name.indexOf(' ')));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Map<?, ?> hooks(JdkInternals internals) {
+        try {
+            return (Map<?, ?>) internals.field("java.lang.ApplicationShutdownHooks", "hooks").get(null);
+        } catch (ReflectiveOperationException e) {
+            Messages.say("cannot see this JDK's shutdown hooks, so handles open at exit are only info: " + e);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.nativescope.recording;
+
+import java.io.IOException;
+import java.io.InputStream;
+import io.nativescope.events.JvmEvent;
+import java.util.List;
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import io.nativescope.ledger.Mode;
+import java.util.concurrent.ThreadLocalRandom;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.lang.management.GarbageCollectorMXBean;
+import java.io.FileInputStream;
+
+/** What a recording says of the process that made it. */
+public final class ThisJvm {
+    private static final List<String> RANK_VARIABLES = List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK");
+
+    private final Mode mode;
+    private final boolean attached;
+    private final String host = host();
+    private final String collector = collector();
+    private final int rank = launchersRank();
+
+    public ThisJvm(Mode mode, boolean attached) {
+        this.mode = mode;
+        this.attached = attached;
+    }
+
+    void write() {
+        JvmEvent event = new JvmEvent();
+        event.pid = ProcessHandle.current().pid();
+        event.host = host;
+        event.rank = rank;
+        // Arguments may hold secrets.
+        event.program = System.getProperty("sun.java.command", "").split(" ")[0];
+        event.javaVersion = System.getProperty("java.version");
+        event.collector = collector;
+        event.mode = mode.toString();
+        event.attached = attached;
+        event.commit();
+    }
+
+    /** A file name that no other process will choose, on this host or another, even with the same process id. */
+    static String uniqueName() {
+        int rank = launchersRank();
+        return host().replaceAll("[^A-Za-z0-9.-]", "_") + (rank < 0 ? "" : "-rank" + rank) + '-'
+                + ProcessHandle.current().pid() + '-'
+                + Long.toString(ThreadLocalRandom.current().nextLong(1L << 50), Character.MAX_RADIX);
+    }
+
+    /** InetAddress would ask DNS, and would fix the network properties before the application can set them. */
+    private static String host() {
+        try (InputStream in = new FileInputStream("/proc/sys/kernel/hostname")) {
+            return new String(in.readAllBytes(), UTF_8).strip();
+        } catch (IOException notLinux) {
+            Map<String, String> environment = System.getenv();
+            return environment.getOrDefault("HOSTNAME", environment.getOrDefault("COMPUTERNAME", "localhost"));
+        }
+    }
+
+    private static int launchersRank() {
+        for (String variable : RANK_VARIABLES) {
+            String value = System.getenv(variable);
+            if (value != null && value.matches("\\d{1,9}")) {
+                return Integer.parseInt(value);
+            }
+        }
+        return -1;
+    }
+
+    private static String collector() {
+        if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+            return "unknown";
+        }
+        List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();
+        String family = beans.isEmpty() ? "unknown" : beans.get(0).getName().split(" ")[0];
+        return switch (family) {
+            case "Copy" -> "Serial";
+            case "PS" -> "Parallel";
+            default -> family;
+        };
+    }
+}

@@ -1,0 +1,28 @@
+package io.nativescope.weave;
+
+import java.util.List;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.Method;
+
+/**
+ * One call to weave into a method. Each operand is converted to its parameter's type; where a number meets a reference
+ * parameter, or the reverse, null or 0 is passed.
+ */
+public record Advice(Moment moment, Type bridge, Method method, List<Operand> operands) {
+    /** When the call is made. */
+    public enum Moment {
+        ENTRY,
+        RETURN,
+        THROW
+    }
+
+    /** Advises a call to the only public method of {@code bridge} that has this name. */
+    public static Advice of(Moment moment, Class<?> bridge, String name, Operand... operands) {
+        for (java.lang.reflect.Method method : bridge.getMethods()) {
+            if (method.getName().equals(name) && method.getParameterCount() == operands.length) {
+                return new Advice(moment, Type.getType(bridge), Method.getMethod(method), List.of(operands));
+            }
+        }
+        throw new IllegalArgumentException(bridge.getName() + " has no " + name);
+    }
+}

@@ -1,0 +1,140 @@
+package io.nativescope.weave;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.commons.AdviceAdapter;
+
+/** Weaves advice into one method. It adds no branch but a handler, so it never has to load a class to compute frames. */
+final class MethodWeaver extends AdviceAdapter {
+    private static final Type OBJECT = Type.getType(Object.class);
+
+    private final Target target;
+    private final List<Advice> advice;
+    private final boolean hasFrames;
+    private final Label body = new Label();
+
+    /** The body may assign to its parameters, so those that advice needs are copied on entry. */
+    private final Map<Integer, Integer> copies = new HashMap<>();
+
+    private int self = -1;
+
+    MethodWeaver(MethodVisitor next, Target target, List<Advice> advice, boolean hasFrames) {
+        super(Opcodes.ASM9, next, target.access(), target.name(), target.descriptor());
+        this.target = target;
+        this.advice = advice;
+        this.hasFrames = hasFrames;
+    }
+
+    @Override
+    protected void onMethodEnter() {
+        for (Advice call : advice) {
+            for (Operand operand : call.operands()) {
+                if (operand instanceof Operand.Argument argument && !copies.containsKey(argument.index())) {
+                    loadArg(argument.index());
+                    copies.put(argument.index(), save(getArgumentTypes()[argument.index()]));
+                } else if (operand instanceof Operand.This && self < 0) {
+                    loadThis();
+                    self = save(OBJECT);
+                }
+            }
+        }
+        call(Advice.Moment.ENTRY, -1);
+        mark(body);
+    }
+
+    @Override
+    protected void onMethodExit(int opcode) {
+        if (opcode == RETURN) {
+            call(Advice.Moment.RETURN, -1);
+        } else if (opcode != ATHROW && has(Advice.Moment.RETURN)) {
+            // No frame may mention this slot, since it is set on one path only.
+            Type type = getReturnType();
+            int result = nextLocal;
+            nextLocal += type.getSize();
+            mv.visitVarInsn(type.getOpcode(ISTORE), result);
+            call(Advice.Moment.RETURN, result);
+            mv.visitVarInsn(type.getOpcode(ILOAD), result);
+        }
+    }
+
+    @Override
+    public void visitMaxs(int maxStack, int maxLocals) {
+        if (has(Advice.Moment.THROW)) {
+            // Added last, so that the method's own handlers come first.
+            Label handler = mark();
+            mv.visitTryCatchBlock(body, handler, handler, null);
+            if (hasFrames) {
+                visitFrame(F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+            }
+            call(Advice.Moment.THROW, -1);
+            mv.visitInsn(ATHROW);
+        }
+        super.visitMaxs(maxStack, maxLocals);
+    }
+
+    private boolean has(Advice.Moment moment) {
+        for (Advice call : advice) {
+            if (call.moment() == moment) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private int save(Type type) {
+        int local = newLocal(isReference(type) ? OBJECT : type);
+        storeLocal(local);
+        return local;
+    }
+
+    private void call(Advice.Moment moment, int result) {
+        for (Advice call : advice) {
+            if (call.moment() == moment) {
+                Type[] parameters = call.method().getArgumentTypes();
+                for (int i = 0; i < parameters.length; i++) {
+                    convert(load(call.operands().get(i), result), parameters[i]);
+                }
+                invokeStatic(call.bridge(), call.method());
+            }
+        }
+    }
+
+    private Type load(Operand operand, int result) {
+        if (operand instanceof Operand.Argument argument) {
+            loadLocal(copies.get(argument.index()));
+            return getArgumentTypes()[argument.index()];
+        }
+        if (operand instanceof Operand.This) {
+            loadLocal(self);
+            return OBJECT;
+        }
+        if (operand instanceof Operand.Constant constant) {
+            if (constant.value() instanceof Integer number) {
+                push(number);
+                return Type.INT_TYPE;
+            }
+            push((String) constant.value());
+            return OBJECT;
+        }
+        mv.visitVarInsn(target.result().getOpcode(ILOAD), result);
+        return target.result();
+    }
+
+    private void convert(Type from, Type to) {
+        if (isReference(from) != isReference(to)) {
+            mv.visitInsn(from.getSize() == 2 ? POP2 : POP);
+            mv.visitInsn(isReference(to) ? ACONST_NULL : to.getSize() == 2 ? LCONST_0 : ICONST_0);
+        } else if (!isReference(from)) {
+            cast(from, to);
+        }
+    }
+
+    private static boolean isReference(Type type) {
+        return type.getSort() >= Type.ARRAY;
+    }
+}

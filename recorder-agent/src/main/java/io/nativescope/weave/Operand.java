@@ -1,0 +1,20 @@
+package io.nativescope.weave;
+
+/** A value that woven code passes to the bridge. */
+public sealed interface Operand {
+    /** Null, or 0. */
+    Operand NOTHING = new Constant(null);
+
+    Operand THIS = new This();
+    Operand RESULT = new Result();
+
+    /** A string or an integer. */
+    record Constant(Object value) implements Operand {}
+
+    record This() implements Operand {}
+
+    record Result() implements Operand {}
+
+    /** An argument as it was passed, counted from 0. */
+    record Argument(int index) implements Operand {}
+}
