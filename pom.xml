@@ -20,6 +20,7 @@
   <modules>
     <module>events</module>
     <module>recorder-agent</module>
+    <module>jmc-plugin</module>
   </modules>
 
   <properties>

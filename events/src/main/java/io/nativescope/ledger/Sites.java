@@ -15,7 +15,7 @@ public final class Sites {
     /** The prefix of a native method that the agent has wrapped. */
     public static final String WRAPPED_NATIVE = "$nativescope$";
 
-    private static final int SITE_BYTES = 600;
+    private static final int SITE_BYTES = 900;
     private static final int FRAME_BYTES = 96;
     private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 

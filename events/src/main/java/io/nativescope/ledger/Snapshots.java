@@ -13,6 +13,7 @@ public final class Snapshots {
     private static final class Written {
         long opened;
         long live;
+        History history;
     }
 
     private final Ledger ledger;
@@ -61,6 +62,18 @@ public final class Snapshots {
         event.commit();
     }
 
+    private void remember(Site site, Written last, long live) {
+        long now = Clock.now();
+        if (last.history != null && chunkIsNew && live > 0) {
+            last.history.write(site, now);
+        } else if (last.history == null && live > 0) {
+            last.history = new History(now);
+        }
+        if (last.history != null) {
+            last.history.add(now, live);
+        }
+    }
+
     private void writeTotal(Kind kind, Census census, boolean all) {
         long[] totals = {census.opened(), census.live()};
         long[] before = writtenTotals.put(kind, totals);
@@ -80,6 +93,7 @@ public final class Snapshots {
 
     private void writeSite(Site site, Census.Row row, boolean all) {
         Written last = written.computeIfAbsent(site, key -> new Written());
+        remember(site, last, row.live);
         long opened = Math.max(site.opened(), row.live);
         if (opened == last.opened && row.live == last.live && !(all && row.live > 0)) {
             return;

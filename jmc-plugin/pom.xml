@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.nativescope</groupId>
+    <artifactId>nativescope</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>nativescope-jmc</artifactId>
+  <description>The analysis, and Mission Control's rules over it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.openjdk.jmc</groupId>
+      <artifactId>flightrecorder.rules</artifactId>
+      <version>${jmc.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>nativescope-jmc</finalName>
+  </build>
+</project>

@@ -1,0 +1,16 @@
+package io.nativescope.analysis;
+
+/** How a JVM ended: {@code id} is for programs, and {@code words} complete "the JVM ...". */
+public record Ending(String id, String words) {
+    static final Ending UNKNOWN = new Ending("unknown", "was still running, or was killed");
+    static final Ending EXIT = new Ending("exit", "ended by itself");
+
+    static Ending of(String id) {
+        return switch (id) {
+            case "" -> UNKNOWN;
+            case "exit" -> EXIT;
+            case "exit-with-hooks-running" -> new Ending(id, "was exiting, with shutdown hooks still running");
+            default -> new Ending(id, "was stopped by " + id);
+        };
+    }
+}

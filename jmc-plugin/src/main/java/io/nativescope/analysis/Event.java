@@ -1,0 +1,18 @@
+package io.nativescope.analysis;
+
+/** One recorded event. A field that the event lacks, as in a recording from an older release, reads as 0 or "". */
+public interface Event {
+    String type();
+
+    /** The start, in milliseconds since the epoch. */
+    long time();
+
+    long number(String field);
+
+    /** A time span, in nanoseconds. */
+    long nanos(String field);
+
+    boolean flag(String field);
+
+    String text(String field);
+}

@@ -1,0 +1,70 @@
+package io.nativescope.analysis;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.regex.Pattern;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * Names findings without line numbers. Where a method makes the same call on several lines, a line is named by its
+ * place among them. All recorded sites count for that, the blameless too, so mending one leak renames no other.
+ */
+final class Fingerprints {
+    /** The site and its nearest callers. Further out lie test runners and frameworks, which change for other reasons. */
+    private static final int DEPTH = 3;
+
+    private static final Pattern GENERATED = Pattern.compile("\\$\\d+|(?<=\\$Proxy)\\d+|/0x\\p{XDigit}+");
+    private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
+
+    private final Map<String, TreeSet<Integer>> linesByCall = new HashMap<>();
+
+    Fingerprints(Collection<Stack> stacks) {
+        for (Stack stack : stacks) {
+            for (int i : named(stack)) {
+                linesByCall
+                        .computeIfAbsent(call(stack, i), call -> new TreeSet<>())
+                        .add(stack.frames().get(i).line());
+            }
+        }
+    }
+
+    String of(Claim claim) {
+        StringJoiner name = new StringJoiner("\n").add(claim.rule.id()).add(claim.kind).add(claim.problem);
+        for (int i : named(claim.stack)) {
+            String call = call(claim.stack, i);
+            int line = claim.stack.frames().get(i).line();
+            name.add(call + '#' + linesByCall.getOrDefault(call, new TreeSet<>()).headSet(line).size());
+        }
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(name.toString().getBytes(UTF_8));
+            return HexFormat.of().formatHex(digest, 0, 8);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("every JDK has SHA-256", e);
+        }
+    }
+
+    private static int[] named(Stack stack) {
+        return IntStream.range(Math.max(0, stack.blamed()), stack.frames().size())
+                .takeWhile(i -> i == stack.blamed()
+                        || RUNNERS.stream().noneMatch(stack.frames().get(i).type()::startsWith))
+                .filter(i -> i == stack.blamed() || !stack.frames().get(i).isJdk())
+                .limit(DEPTH)
+                .toArray();
+    }
+
+    /** Lambdas and anonymous classes are numbered by their place in the file, which is a line number in disguise. */
+    private static String call(Stack stack, int index) {
+        Frame frame = stack.frames().get(index);
+        String callee = index == 0 ? "" : stack.frames().get(index - 1).function();
+        return GENERATED
+                .matcher(frame.type() + '.' + frame.method() + '>' + callee)
+                .replaceAll("");
+    }
+}

@@ -1,0 +1,61 @@
+package io.nativescope.analysis;
+
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Optional;
+import io.nativescope.analysis.Series.Slice;
+
+/**
+ * A rise that keeps going. It is judged on the floor, the lowest value from a time to the end, because that is what was
+ * never given back: a pool's floor is level, and a sawtooth's falls with each tooth.
+ */
+record Growth(long from, long to, Duration over) {
+    private static final int STEPS = 8;
+    private static final int MIN_POINTS = 6;
+
+    /** Looks in the whole series, then in its last half and its last quarter, for a leak that began late. */
+    static Optional<Growth> find(Series series, long until, long minRise) {
+        List<Slice> slices = series.slices(until);
+        List<Finding.Point> points = series.points();
+        for (int length = slices.size(), tries = 0; length > STEPS && tries < 3; length /= 2, tries++) {
+            int first = slices.size() - length;
+            long since = slices.get(first).time();
+            if (points.stream().filter(point -> point.time() >= since).count() >= MIN_POINTS) {
+                Optional<Growth> growth = judge(slices, first, minRise);
+                if (growth.isPresent()) {
+                    return growth;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Growth> judge(List<Slice> slices, int first, long minRise) {
+        int last = slices.size() - 1;
+        long[] floor = new long[STEPS + 1];
+        for (int step = 0; step <= STEPS; step++) {
+            floor[step] = slices.subList(first + (last - first) * step / STEPS, last + 1).stream()
+                    .mapToLong(Slice::low)
+                    .min()
+                    .orElseThrow();
+        }
+        long earlierPeak = slices.subList(0, first + (last - first) / 4 + 1).stream()
+                .mapToLong(Slice::high)
+                .max()
+                .orElseThrow();
+        long rise = floor[STEPS] - floor[0];
+        boolean aboveNoise = rise >= minRise && floor[STEPS - 2] > earlierPeak;
+        boolean inEveryQuarter = IntStream.rangeClosed(2, STEPS).allMatch(step -> floor[step] > floor[step - 2]);
+        // A quarter at the mean pace would bring rise / 4. Less than half of that, lately, is a warm-up levelling off.
+        boolean keepsPace = 8 * Math.min(floor[STEPS] - floor[STEPS - 2], floor[STEPS - 1] - floor[STEPS - 3]) >= rise;
+        Duration over = Duration.ofMillis(slices.get(last).time() - slices.get(first).time());
+        return aboveNoise && inEveryQuarter && keepsPace
+                ? Optional.of(new Growth(floor[0], floor[STEPS], over))
+                : Optional.empty();
+    }
+
+    double perSecond() {
+        return (to - from) * 1000.0 / over.toMillis();
+    }
+}

@@ -1,0 +1,77 @@
+package io.nativescope.analysis;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import io.nativescope.analysis.Recorded.Total;
+
+/** One JVM's snapshots of its ledger. */
+final class Handles {
+    private record Description(String noun, String advice) {}
+
+    private final Map<String, Description> kinds = new HashMap<>();
+    private final Map<String, Latest<Total>> totals = new TreeMap<>();
+    private final Map<Long, SiteCounts> sites = new TreeMap<>();
+    private long lastComplete;
+    private long lastTime;
+
+    void accept(String type, Event event) {
+        switch (type) {
+            case "Kind" -> kinds.put(event.text("kind"), new Description(event.text("noun"), event.text("advice")));
+            case "Snapshot" -> {
+                lastTime = Math.max(lastTime, event.time());
+                lastComplete = Math.max(lastComplete, event.flag("complete") ? event.number("snapshot") : 0);
+            }
+            case "HandleTotal" -> {
+                Total total = new Total(
+                        event.text("kind"),
+                        event.number("opened"),
+                        event.number("closed"),
+                        event.number("live"),
+                        event.number("untracked"));
+                totals.computeIfAbsent(total.kind(), kind -> new Latest<>())
+                        .offer(total.opened() + total.closed(), total);
+            }
+            case "HandleSnapshot" -> site(event).addSnapshot(event);
+            case "HandleHistory" -> site(event).addHistory(event);
+            default -> {}
+        }
+    }
+
+    private SiteCounts site(Event event) {
+        return sites.computeIfAbsent(event.number("siteId"), SiteCounts::new);
+    }
+
+    /** A site that a complete snapshot left out has nothing live, though the chunk that said so may be gone. */
+    List<SiteCounts> withLiveHandles() {
+        return sites.values().stream()
+                .filter(site -> site.last() != null
+                        && site.last().live() > 0
+                        && site.last().number() >= lastComplete)
+                .toList();
+    }
+
+    /** When the ledger was last written out. */
+    long lastTime() {
+        return lastTime;
+    }
+
+    List<Total> totals() {
+        return totals.values().stream().map(Latest::value).toList();
+    }
+
+    Optional<Total> total(String kind) {
+        return Optional.ofNullable(totals.get(kind)).map(Latest::value);
+    }
+
+    String noun(String kind) {
+        return kinds.containsKey(kind) ? kinds.get(kind).noun() : kind + " handle";
+    }
+
+    String advice(String kind) {
+        String advice = kinds.containsKey(kind) ? kinds.get(kind).advice() : "";
+        return advice.isEmpty() ? "Close it on every path, in a finally block or with try-with-resources." : advice;
+    }
+}

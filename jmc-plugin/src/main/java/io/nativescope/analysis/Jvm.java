@@ -1,0 +1,115 @@
+package io.nativescope.analysis;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import io.nativescope.analysis.Recorded.Watched;
+
+/** What is known of one JVM. */
+final class Jvm {
+    private record Identity(
+            long pid,
+            String host,
+            String program,
+            String javaVersion,
+            String collector,
+            String mode,
+            boolean attached) {}
+
+    private final Stacks stacks;
+    private final Map<Long, Stack> sites = new HashMap<>();
+    private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
+    private final Handles handles = new Handles();
+    private final Faults faults = new Faults();
+    private Identity identity = new Identity(0, "", "", "", "", "", false);
+    private int rank = -1;
+    private Ending ending = Ending.UNKNOWN;
+    private long start = Long.MAX_VALUE;
+    private long end;
+
+    Jvm(Stacks stacks) {
+        this.stacks = stacks;
+    }
+
+    void accept(Event event) {
+        start = Math.min(start, event.time());
+        end = Math.max(end, event.time());
+        String type = event.type().substring(Analysis.PREFIX.length());
+        switch (type) {
+            case "Jvm" -> identify(event);
+            case "ChunkEnd" -> ending = event.text("ending").isEmpty() ? ending : Ending.of(event.text("ending"));
+            case "Coverage" ->
+                coverage.computeIfAbsent(event.text("subject"), subject -> new Latest<>())
+                        .offer(event.time(), new Watched(event.text("subject"), event.text("status"), event.text("detail")));
+            case "Site" ->
+                sites.computeIfAbsent(
+                        event.number("siteId"), id -> stacks.parse(event.text("stack"), event.text("site")));
+            default -> {
+                handles.accept(type, event);
+                faults.accept(type, event);
+            }
+        }
+    }
+
+    private void identify(Event event) {
+        rank = Math.max(rank, (int) event.number("rank"));
+        identity = new Identity(
+                event.number("pid"),
+                event.text("host"),
+                event.text("program"),
+                event.text("javaVersion"),
+                event.text("collector"),
+                event.text("mode"),
+                event.flag("attached"));
+    }
+
+    List<Claim> claims(Thresholds thresholds) {
+        List<Claim> claims = new ArrayList<>(new Leaks(this, handles, thresholds).claims());
+        claims.addAll(faults.claims(this));
+        return claims;
+    }
+
+    Recorded describe() {
+        return new Recorded(
+                identity.pid(),
+                identity.host(),
+                rank,
+                identity.program(),
+                identity.javaVersion(),
+                identity.collector(),
+                identity.mode(),
+                identity.attached(),
+                Instant.ofEpochMilli(start),
+                Instant.ofEpochMilli(end),
+                ending(),
+                coverage.values().stream().map(Latest::value).toList(),
+                handles.totals());
+    }
+
+    Stack stack(long siteId) {
+        return sites.getOrDefault(siteId, Stack.UNKNOWN);
+    }
+
+    String noun(String kind) {
+        return handles.noun(kind);
+    }
+
+    boolean isChecking() {
+        return identity.mode().equals("check");
+    }
+
+    Ending ending() {
+        return ending;
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    long start() {
+        return start;
+    }
+}

@@ -1,0 +1,32 @@
+package io.nativescope.analysis;
+
+import java.time.Instant;
+import java.util.List;
+/**
+ * One recorded JVM.
+ *
+ * @param rank -1 outside an MPI job
+ * @param watched what was watched, what was not and what was dropped
+ * @param totals exact counts by kind
+ */
+public record Recorded(
+        long pid,
+        String host,
+        int rank,
+        String program,
+        String javaVersion,
+        String collector,
+        String mode,
+        boolean attached,
+        Instant start,
+        Instant end,
+        Ending ending,
+        List<Watched> watched,
+        List<Total> totals) {
+
+    /** {@code status} is watched, partly-watched, not-watched or dropped. */
+    public record Watched(String subject, String status, String detail) {}
+
+    /** The counts for one kind. */
+    public record Total(String kind, long opened, long closed, long live, long untracked) {}
+}

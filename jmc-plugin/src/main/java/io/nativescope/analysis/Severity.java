@@ -1,0 +1,12 @@
+package io.nativescope.analysis;
+
+import java.util.Locale;
+/** The worse comes first. */
+public enum Severity {
+    WARNING,
+    INFO;
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

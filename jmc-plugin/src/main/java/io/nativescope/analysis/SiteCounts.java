@@ -1,0 +1,76 @@
+package io.nativescope.analysis;
+
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+/** One site's live count over time. */
+final class SiteCounts {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
+
+    record Snapshot(long number, String kind, long live, long confirmed, Duration oldestAge, String examples) {
+        boolean isEstimate() {
+            return confirmed < live;
+        }
+    }
+
+    private record History(long start, long slice, String ranges) {}
+
+    private final long siteId;
+    private final Series series = new Series();
+    private final Latest<History> earliestHistory = new Latest<>();
+    private Snapshot first;
+    private Snapshot last;
+
+    SiteCounts(long siteId) {
+        this.siteId = siteId;
+    }
+
+    void addSnapshot(Event event) {
+        Snapshot snapshot = new Snapshot(
+                event.number("snapshot"),
+                event.text("kind"),
+                event.number("live"),
+                event.number("confirmed"),
+                Duration.ofNanos(event.nanos("oldestAge")),
+                event.text("examples"));
+        series.add(event.time(), snapshot.live());
+        first = first == null || snapshot.number() < first.number() ? snapshot : first;
+        last = last == null || snapshot.number() > last.number() ? snapshot : last;
+    }
+
+    void addHistory(Event event) {
+        long start = event.time() - event.nanos("span") / 1_000_000;
+        earliestHistory.offer(
+                -event.time(), new History(start, event.nanos("slice") / 1_000_000, event.text("ranges")));
+    }
+
+    /** The snapshots, and before them what the agent remembered of chunks that are gone. */
+    Series series() {
+        Series whole = series.copy();
+        History history = earliestHistory.value();
+        if (history != null) {
+            Matcher range = RANGE.matcher(history.ranges());
+            for (long time = history.start();
+                    range.find() && time + history.slice() < series.start();
+                    time += history.slice()) {
+                whole.add(time, Long.parseLong(range.group(1)));
+                whole.add(time + history.slice() - 1, Long.parseLong(range.group(2)));
+            }
+        }
+        return whole;
+    }
+
+    /** An estimate can rise because of another site's unsampled handles. Then nothing more is seen to come from here. */
+    boolean hasOwnGrowth() {
+        return !last.isEstimate() || last.number() - first.number() < 4 || last.confirmed() > first.confirmed();
+    }
+
+    long siteId() {
+        return siteId;
+    }
+
+    /** Null if only the history was recorded. */
+    Snapshot last() {
+        return last;
+    }
+}

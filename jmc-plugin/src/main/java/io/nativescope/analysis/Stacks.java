@@ -1,0 +1,24 @@
+package io.nativescope.analysis;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+/** Parses stacks and keeps one copy of each, since a thousand ranks have the same ones. */
+final class Stacks {
+    private final Map<String, Frame> frames = new HashMap<>();
+    private final Map<Stack, Stack> stacks = new HashMap<>();
+
+    Stack parse(String stack, String site) {
+        List<String> lines = stack.isEmpty() ? List.of() : List.of(stack.split("\n"));
+        List<Frame> parsed = lines.stream()
+                .map(line -> frames.computeIfAbsent(line, Frame::parse))
+                .toList();
+        int blamed = lines.isEmpty() ? -1 : Math.max(0, lines.indexOf(site));
+        return stacks.computeIfAbsent(new Stack(parsed, blamed), same -> same);
+    }
+
+    Collection<Stack> all() {
+        return stacks.keySet();
+    }
+}

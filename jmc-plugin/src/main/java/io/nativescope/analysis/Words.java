@@ -1,0 +1,61 @@
+package io.nativescope.analysis;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.SortedSet;
+import java.util.StringJoiner;
+/** Numbers and nouns as reports write them, whatever the locale. */
+public final class Words {
+    private Words() {}
+
+    public static String number(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    /** As in "1 dataset" and "5,000 datasets". */
+    public static String count(long count, String noun) {
+        return number(count) + ' ' + (count == 1 ? noun : plural(noun));
+    }
+
+    static String plural(String noun) {
+        if (noun.matches(".*[^aeiou]y")) {
+            return noun.substring(0, noun.length() - 1) + "ies";
+        }
+        return noun + (noun.matches(".*(s|x|ch|sh)") ? "es" : "s");
+    }
+
+    static String rate(double perSecond) {
+        if (perSecond >= 1) {
+            return number(Math.round(perSecond)) + "/s";
+        }
+        return perSecond * 60 >= 1
+                ? Math.round(perSecond * 60) + "/min"
+                : Math.max(1, Math.round(perSecond * 3600)) + "/h";
+    }
+
+    public static String duration(Duration duration) {
+        long millis = duration.toMillis();
+        if (millis < 1000) {
+            return millis > 0 ? millis + " ms" : duration.toNanos() / 1000 + " us";
+        }
+        if (millis < 120_000) {
+            return String.format(Locale.ROOT, millis < 10_000 ? "%.1f s" : "%.0f s", millis / 1000.0);
+        }
+        return duration.toHours() < 2 ? duration.toMinutes() + " min" : duration.toHours() + " h";
+    }
+
+    /** As in "rank 3" and "ranks 0-2, 7". */
+    public static String ranks(SortedSet<Integer> ranks) {
+        StringJoiner runs = new StringJoiner(", ", ranks.size() == 1 ? "rank " : "ranks ", "");
+        for (int first : ranks) {
+            if (!ranks.contains(first - 1)) {
+                int last = first;
+                while (ranks.contains(last + 1)) {
+                    last++;
+                }
+                runs.add(last == first ? Integer.toString(first) : first + "-" + last);
+            }
+        }
+        return runs.toString();
+    }
+}
