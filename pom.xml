@@ -21,6 +21,7 @@
     <module>events</module>
     <module>recorder-agent</module>
     <module>jmc-plugin</module>
+    <module>cli</module>
   </modules>
 
   <properties>

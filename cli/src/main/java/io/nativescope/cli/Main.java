@@ -1,0 +1,94 @@
+package io.nativescope.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import java.io.PrintWriter;
+import picocli.CommandLine.Spec;
+import io.nativescope.format.Terminal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** The {@code nativescope} command. */
+@Command(
+        name = "nativescope",
+        description = "Names the Java line behind native leaks, stalls and memory corruption.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        usageHelpWidth = 100,
+        subcommands = {RunCommand.class, ReportCommand.class},
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:no warning", "1:warnings", "2:wrong usage, or something could not be read or judged"},
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  nativescope run -- java -jar app.jar",
+            "  nativescope run -- mvn test",
+            "  nativescope report --format json recordings/"
+        })
+public final class Main implements Callable<Integer> {
+    static final int CLEAN = 0;
+    static final int WARNINGS = 1;
+    static final int NOT_JUDGED = 2;
+
+    @Spec
+    private CommandSpec spec;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        int status = execute(out, new PrintWriter(System.err, true, UTF_8), args);
+        out.flush();
+        System.exit(status);
+    }
+
+    /** Runs a command line, and returns its exit status. */
+    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine commandLine = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Main::wrongUsage)
+                .setExecutionExceptionHandler(Main::failed);
+        commandLine.getSubcommands().get("run").setStopAtPositional(true);
+        return commandLine.execute(args);
+    }
+
+    @Override
+    public Integer call() {
+        spec.commandLine().usage(spec.commandLine().getErr());
+        return NOT_JUDGED;
+    }
+
+    static void say(CommandLine command, Object message) {
+        command.getErr().println("nativescope: " + Terminal.safe(message.toString()));
+    }
+
+    private static int wrongUsage(ParameterException e, String[] args) {
+        CommandLine command = e.getCommandLine();
+        say(command, e.getMessage());
+        CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
+        command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return NOT_JUDGED;
+    }
+
+    /** Bad input gets one line. Anything else is a bug, and gets its stack trace. */
+    private static int failed(Exception e, CommandLine command, CommandLine.ParseResult parsed) {
+        if (e instanceof BadInput) {
+            say(command, e.getMessage());
+        } else {
+            say(command, "internal error");
+            e.printStackTrace(command.getErr());
+        }
+        return NOT_JUDGED;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"nativescope " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.nativescope.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+@Command(
+        name = "report",
+        description = "Reports on recordings, those of running and killed JVMs too.",
+        footer = {"  nativescope report nativescope-out", "  nativescope report --format json app.jfr > report.json"})
+final class ReportCommand implements Callable<Integer> {
+    @Mixin
+    private Reporting reporting;
+
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "A .jfr file, or a folder to search for them.")
+    private List<Path> paths;
+
+    @Override
+    public Integer call() {
+        return reporting.report(paths);
+    }
+}

@@ -1,0 +1,69 @@
+package io.nativescope.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import picocli.CommandLine.Spec;
+@Command(
+        name = "run",
+        description = {
+            "Records every JVM that a command starts, then reports.",
+            "If the command fails, its exit status is passed on."
+        },
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        footer = {
+            "  nativescope run -- java -jar app.jar",
+            "  nativescope run --out recordings --mode production -- mpirun -np 4 java Solver"
+        })
+final class RunCommand implements Callable<Integer> {
+    private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private Recorder recorder;
+
+    @Option(names = "--mode", paramLabel = "MODE", description = "${COMPLETION-CANDIDATES}. Default: check.")
+    private Recorder.Mode mode = Recorder.Mode.CHECK;
+
+    @Mixin
+    private Reporting reporting;
+
+    @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The command and its arguments.")
+    private List<String> command;
+
+    @Override
+    public Integer call() throws BadInput, InterruptedException {
+        recorder.prepare();
+        ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+        String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
+        builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new BadInput(e.getMessage());
+        }
+        int status = process.waitFor();
+        List<Path> recordings = recorder.newRecordings();
+        int verdict = Main.NOT_JUDGED;
+        if (recordings.isEmpty()) {
+            Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");
+        } else {
+            verdict = reporting.report(recordings);
+        }
+        return status != 0 ? status : verdict;
+    }
+
+    /** The JVM splits the variable at spaces. It honours both sorts of quote, and has no escape character. */
+    private static String quoted(String flag) {
+        return flag.matches("[^\\s'\"]*") ? flag : '"' + flag.replace("\"", "\"'\"'\"") + '"';
+    }
+}

@@ -1,0 +1,94 @@
+package io.nativescope.format;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import io.nativescope.analysis.Recorded;
+import io.nativescope.analysis.Severity;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import io.nativescope.analysis.Words;
+import io.nativescope.analysis.Recorded.Watched;
+
+/** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
+final class Footer {
+    private static final int LISTED_JVMS = 4;
+
+    private Footer() {}
+
+    static String tally(Verdict verdict) {
+        long warnings = verdict.count(Severity.WARNING);
+        long infos = verdict.count(Severity.INFO);
+        String tally = warnings == 0 ? "No warnings" : Words.count(warnings, "warning");
+        return tally + (infos == 0 ? "" : ", " + Words.number(infos) + " for information")
+                + (verdict.problems().isEmpty() ? "." : ", but not everything could be read.");
+    }
+
+    static List<String> lines(Verdict verdict) {
+        List<Recorded> jvms = verdict.report().recordings();
+        List<String> lines = new ArrayList<>(recorded(jvms));
+        lines.add("Watched: " + watched(jvms) + '.');
+        jvms.stream()
+                .flatMap(jvm -> jvm.watched().stream())
+                .filter(watched -> !watched.status().equals("watched"))
+                .map(watched -> capitalised(watched.status().replace('-', ' ')) + ": " + watched.subject() + ": "
+                        + watched.detail() + '.')
+                .distinct()
+                .forEach(lines::add);
+        verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
+        verdict.problems().forEach(problem -> lines.add("Not read: " + problem + '.'));
+        return lines;
+    }
+
+    private static List<String> recorded(List<Recorded> jvms) {
+        if (jvms.size() <= LISTED_JVMS) {
+            return jvms.stream()
+                    .map(jvm -> "Recorded: " + jvm.program() + (jvm.rank() < 0 ? "" : ", rank " + jvm.rank())
+                            + " (pid " + jvm.pid() + " on " + jvm.host() + ", " + setting(jvm) + ") for "
+                            + Words.duration(Duration.between(jvm.start(), jvm.end())) + "; it "
+                            + jvm.ending().words() + '.')
+                    .toList();
+        }
+        Map<String, List<Recorded>> alike = jvms.stream()
+                .collect(Collectors.groupingBy(
+                        jvm -> '(' + setting(jvm) + "); each " + jvm.ending().words(), TreeMap::new, Collectors.toList()));
+        List<String> lines = new ArrayList<>();
+        alike.forEach((words, group) -> {
+            SortedSet<Integer> ranks = group.stream()
+                    .map(Recorded::rank)
+                    .filter(rank -> rank >= 0)
+                    .collect(Collectors.toCollection(TreeSet::new));
+            lines.add("Recorded: " + Words.count(group.size(), "JVM")
+                    + (ranks.isEmpty() ? "" : ", " + Words.ranks(ranks)) + ' ' + words + '.');
+        });
+        return lines;
+    }
+
+    private static String setting(Recorded jvm) {
+        return "Java " + jvm.javaVersion() + ", " + jvm.collector() + ", " + jvm.mode() + " mode";
+    }
+
+    private static String watched(List<Recorded> jvms) {
+        String subjects = jvms.stream()
+                .flatMap(jvm -> jvm.watched().stream())
+                .filter(watched -> watched.status().endsWith("watched") && !watched.status().startsWith("not"))
+                .map(Watched::subject)
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(", "));
+        long opened = jvms.stream()
+                .flatMap(jvm -> jvm.totals().stream())
+                .mapToLong(Recorded.Total::opened)
+                .sum();
+        return subjects.isEmpty()
+                ? "nothing, as no library that has a probe was loaded"
+                : subjects + " (" + Words.count(opened, "handle") + " opened)";
+    }
+
+    private static String capitalised(String words) {
+        return words.isEmpty() ? words : Character.toUpperCase(words.charAt(0)) + words.substring(1);
+    }
+}

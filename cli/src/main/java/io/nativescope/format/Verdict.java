@@ -1,0 +1,14 @@
+package io.nativescope.format;
+
+import java.util.List;
+import io.nativescope.read.Problem;
+import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Severity;
+/** What a report shows: the analysis's result, and what could not be read. */
+public record Verdict(Report report, List<Problem> problems, List<Problem> notes) {
+    public long count(Severity severity) {
+        return report.findings().stream()
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+}

@@ -1,0 +1,70 @@
+package io.nativescope.read;
+
+import java.nio.ByteBuffer;
+import java.io.EOFException;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import java.util.stream.LongStream;
+import java.nio.file.Path;
+/**
+ * One chunk of a {@code .jfr} file, as its header described it when it was read.
+ *
+ * @param name what to call the file in messages
+ */
+record Chunk(Path file, String name, long offset, ByteBuffer header) {
+    static final int HEADER_BYTES = 68;
+    static final int MAGIC = 0x464C5200;
+
+    private static final int STATE = 64;
+    private static final byte FINISHED = 0;
+    private static final byte BEING_UPDATED = -1;
+
+    /** The same in every copy of a chunk, finished or not. */
+    record Id(long startNanos, long startTicks) {}
+
+    Id id() {
+        return new Id(startNanos(), header.getLong(48));
+    }
+
+    long size() {
+        return header.getLong(8);
+    }
+
+    long startNanos() {
+        return header.getLong(32);
+    }
+
+    boolean isFinished() {
+        return header.get(STATE) == FINISHED;
+    }
+
+    boolean isBeingUpdated() {
+        return header.get(STATE) == BEING_UPDATED;
+    }
+
+    /** Whether the header points inside the chunk. The JDK's parser waits for ever on one that points nowhere. */
+    boolean isSound() {
+        return LongStream.of(header.getLong(16), header.getLong(24)).allMatch(at -> at >= HEADER_BYTES && at < size());
+    }
+
+    /** Whether this chunk comes straight after the other, in the file and in one JVM's time. */
+    boolean follows(Chunk other) {
+        return file.equals(other.file)
+                && offset == other.offset + other.size()
+                && startNanos() == other.startNanos() + other.header.getLong(40);
+    }
+
+    /** Appends the chunk, marked as finished. All that the header's size covers was flushed whole. */
+    void copyTo(FileChannel out) throws IOException {
+        out.write(ByteBuffer.wrap(header.array().clone()).put(STATE, FINISHED));
+        try (FileChannel in = FileChannel.open(file)) {
+            for (long done = HEADER_BYTES; done < size(); ) {
+                long copied = in.transferTo(offset + done, size() - done, out);
+                if (copied <= 0) {
+                    throw new EOFException("it shrank while it was being read");
+                }
+                done += copied;
+            }
+        }
+    }
+}

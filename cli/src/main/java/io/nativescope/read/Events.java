@@ -1,0 +1,77 @@
+package io.nativescope.read;
+
+import io.nativescope.analysis.Analysis;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import io.nativescope.analysis.Report;
+import java.nio.file.StandardOpenOption;
+import io.nativescope.analysis.Thresholds;
+/** Streams the events of some recordings. */
+public final class Events {
+    private Events() {}
+
+    /** Runs the analysis over all that can be read. What cannot is added to the recordings' problems. */
+    public static Report analyse(Recordings recordings, Thresholds thresholds) {
+        Analysis analysis = new Analysis();
+        Map<String, Boolean> hasOurEvents = new LinkedHashMap<>();
+        for (List<Chunk> run : recordings.runs()) {
+            String name = run.get(0).name();
+            try {
+                hasOurEvents.merge(name, read(run, analysis), Boolean::logicalOr);
+            } catch (NoSuchFileException dropped) {
+                // A running JVM drops old chunks as it goes, and each later one stands alone.
+            } catch (IOException | RuntimeException | InternalError | OutOfMemoryError | StackOverflowError e) {
+                // The JDK's parser trusts the file, so damage can come out as any of these.
+                recordings.problems().add(new Problem(name, "it is damaged, and was read only in part (" + e + ')'));
+            }
+        }
+        Report report = analysis.report(thresholds);
+        if (report.recordings().isEmpty() && report.findings().isEmpty()) {
+            for (String name : hasOurEvents.keySet()) {
+                recordings.problems().add(new Problem(name, "it was recorded without the nativescope agent"));
+            }
+        }
+        return report;
+    }
+
+    private static boolean read(List<Chunk> run, Analysis analysis) throws IOException {
+        Path file = run.get(0).file();
+        if (run.stream().allMatch(Chunk::isFinished)
+                && run.stream().mapToLong(Chunk::size).sum() == Files.size(file)) {
+            return read(file, analysis);
+        }
+        Path copy = Files.createTempFile("nativescope", ".jfr");
+        try {
+            try (FileChannel out = FileChannel.open(copy, StandardOpenOption.WRITE)) {
+                for (Chunk chunk : run) {
+                    chunk.copyTo(out);
+                }
+            }
+            return read(copy, analysis);
+        } finally {
+            Files.delete(copy);
+        }
+    }
+
+    private static boolean read(Path file, Analysis analysis) throws IOException {
+        boolean any = false;
+        try (RecordingFile recording = new RecordingFile(file)) {
+            while (recording.hasMoreEvents()) {
+                RecordedEvent event = recording.readEvent();
+                if (Analysis.wants(event.getEventType().getName())) {
+                    analysis.accept(new FileEvent(event));
+                    any = true;
+                }
+            }
+        }
+        return any;
+    }
+}

@@ -1,0 +1,178 @@
+package io.nativescope.read;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.SimpleFileVisitor;
+import io.nativescope.analysis.Words;
+/** The chunks in some files and folders, each once. The files are only ever read. */
+public final class Recordings {
+    private final Map<Chunk.Id, Chunk> chunks = new LinkedHashMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+    private final List<Problem> unflushed = new ArrayList<>();
+
+    private Recordings() {}
+
+    public static Recordings find(List<Path> paths) {
+        Recordings found = new Recordings();
+        for (Path path : paths) {
+            if (Files.isDirectory(path)) {
+                found.addFolder(path);
+            } else {
+                found.addFile(path, false);
+            }
+        }
+        if (found.chunks.isEmpty()) {
+            found.problems.addAll(found.unflushed);
+            found.unflushed.clear();
+        }
+        return found;
+    }
+
+    /** What could not be read. It grows as the chunks are read. */
+    public List<Problem> problems() {
+        return problems;
+    }
+
+    /** Chunks of JVMs that had written nothing yet. They take nothing away from the others. */
+    public List<Problem> unflushed() {
+        return unflushed;
+    }
+
+    /** Groups the chunks so that each group can be parsed in one go. */
+    List<List<Chunk>> runs() {
+        List<List<Chunk>> runs = new ArrayList<>();
+        Chunk previous = null;
+        for (Chunk chunk : chunks.values()) {
+            if (previous == null || !chunk.follows(previous)) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(runs.size() - 1).add(chunk);
+            previous = chunk;
+        }
+        return runs;
+    }
+
+    private void addFolder(Path folder) {
+        List<Path> files = new ArrayList<>();
+        try {
+            collect(folder, files);
+        } catch (IOException e) {
+            problems.add(Problem.of(folder, e));
+            return;
+        }
+        if (files.isEmpty()) {
+            problems.add(new Problem(folder.toString(), "there is no .jfr file in this folder"));
+        }
+        files.stream().sorted().forEach(file -> addFile(file, true));
+    }
+
+    private void collect(Path folder, List<Path> files) throws IOException {
+        Files.walkFileTree(folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), 64, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jfr")) {
+                    files.add(file);
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) {
+                if (e instanceof AccessDeniedException) {
+                    problems.add(Problem.of(file, e));
+                }
+                return FileVisitResult.CONTINUE;
+            }
+        });
+    }
+
+    private void addFile(Path file, boolean searchedFor) {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            problems.add(new Problem(file.toString(), "it is not a regular file"));
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(file)) {
+            Path repository = Path.of(file.toString().replaceFirst("\\.jfr$", ""));
+            if (channel.size() > 0) {
+                addChunks(file, channel);
+            } else if (!Files.isDirectory(repository)) {
+                problems.add(new Problem(file.toString(), "the file is empty"));
+            } else if (!searchedFor) {
+                // The agent's file stays empty until the JVM exits. Until then the data is in the folder beside it.
+                addFolder(repository);
+            }
+        } catch (IOException e) {
+            // A running JVM drops old chunks as it goes.
+            if (!(searchedFor && e instanceof NoSuchFileException)) {
+                problems.add(Problem.of(file, e));
+            }
+        }
+    }
+
+    private void addChunks(Path file, FileChannel channel) throws IOException {
+        for (long offset = 0; offset < channel.size(); ) {
+            Chunk chunk = header(file, channel, offset);
+            if (chunk.size() == Chunk.HEADER_BYTES && !chunk.isFinished()) {
+                if (!follows(chunk)) {
+                    unflushed.add(new Problem(file.toString(), "the JVM had not yet written any events"));
+                }
+                return;
+            }
+            if (offset + chunk.size() > channel.size()) {
+                throw new IOException("it is cut off: the chunk at byte " + Words.number(offset) + " lacks "
+                        + Words.count(offset + chunk.size() - channel.size(), "byte") + " and cannot be read");
+            }
+            if (!chunk.isSound()) {
+                throw new IOException("the header of the chunk at byte " + Words.number(offset) + " is damaged");
+            }
+            chunks.merge(chunk.id(), chunk, (one, other) -> other.size() > one.size() ? other : one);
+            if (!chunk.isFinished()) {
+                return;
+            }
+            offset += chunk.size();
+        }
+    }
+
+    /** Whether an earlier chunk from the same repository is known. */
+    private boolean follows(Chunk chunk) {
+        return chunks.values().stream()
+                .anyMatch(other -> Objects.equals(other.file().getParent(), chunk.file().getParent()));
+    }
+
+    private static Chunk header(Path file, FileChannel channel, long offset) throws IOException {
+        for (int tries = 0; ; tries++) {
+            ByteBuffer header = ByteBuffer.allocate(Chunk.HEADER_BYTES);
+            channel.read(header, offset);
+            if (header.getInt(0) != Chunk.MAGIC) {
+                throw new IOException(
+                        offset == 0
+                                ? "it is not a flight recording"
+                                : "what follows byte " + Words.number(offset) + " is not a flight recording");
+            }
+            if (header.hasRemaining()) {
+                throw new IOException("it is cut off in the header at byte " + Words.number(offset));
+            }
+            Chunk chunk = new Chunk(file, file.toString(), offset, header);
+            if (!chunk.isBeingUpdated() || tries == 20) {
+                return chunk;
+            }
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
+}
