@@ -22,6 +22,8 @@
     <module>recorder-agent</module>
     <module>jmc-plugin</module>
     <module>cli</module>
+    <module>samples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,14 +1,16 @@
 package io.nativescope.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nativescope.format.Terminal;
+import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
-import java.io.PrintWriter;
 import picocli.CommandLine.Spec;
-import io.nativescope.format.Terminal;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The {@code nativescope} command. */
 @Command(
         name = "nativescope",

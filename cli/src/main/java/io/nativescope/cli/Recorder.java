@@ -1,18 +1,19 @@
 package io.nativescope.cli;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import io.nativescope.read.Problem;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import io.nativescope.read.Problem;
 import java.util.Set;
-import java.nio.file.StandardCopyOption;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Option;
+
 /** The options and the work that the commands which put the agent into a JVM share. */
 final class Recorder {
     private static final String AGENT = "nativescope-agent.jar";

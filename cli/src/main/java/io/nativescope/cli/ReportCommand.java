@@ -1,11 +1,12 @@
 package io.nativescope.cli;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
+
 @Command(
         name = "report",
         description = "Reports on recordings, those of running and killed JVMs too.",

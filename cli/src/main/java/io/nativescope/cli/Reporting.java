@@ -1,21 +1,22 @@
 package io.nativescope.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-import io.nativescope.read.Events;
-import io.nativescope.format.JsonReport;
-import java.util.List;
-import java.util.Locale;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.nativescope.read.Recordings;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Severity;
-import picocli.CommandLine.Spec;
+import io.nativescope.analysis.Thresholds;
+import io.nativescope.format.JsonReport;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TextReport;
-import io.nativescope.analysis.Thresholds;
 import io.nativescope.format.Verdict;
+import io.nativescope.read.Events;
+import io.nativescope.read.Recordings;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
 /** The options and the work that every command which ends in a report shares. */
 final class Reporting {
     enum Format {

@@ -1,17 +1,17 @@
 package io.nativescope.format;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import io.nativescope.analysis.Recorded;
+import io.nativescope.analysis.Recorded.Watched;
+import io.nativescope.analysis.Severity;
+import io.nativescope.analysis.Words;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Severity;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.nativescope.analysis.Words;
-import io.nativescope.analysis.Recorded.Watched;
+import java.util.stream.Collectors;
 
 /** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
 final class Footer {
@@ -23,7 +23,8 @@ final class Footer {
         long warnings = verdict.count(Severity.WARNING);
         long infos = verdict.count(Severity.INFO);
         String tally = warnings == 0 ? "No warnings" : Words.count(warnings, "warning");
-        return tally + (infos == 0 ? "" : ", " + Words.number(infos) + " for information")
+        return tally
+                + (infos == 0 ? "" : ", " + Words.number(infos) + " for information")
                 + (verdict.problems().isEmpty() ? "." : ", but not everything could be read.");
     }
 
@@ -54,7 +55,9 @@ final class Footer {
         }
         Map<String, List<Recorded>> alike = jvms.stream()
                 .collect(Collectors.groupingBy(
-                        jvm -> '(' + setting(jvm) + "); each " + jvm.ending().words(), TreeMap::new, Collectors.toList()));
+                        jvm -> '(' + setting(jvm) + "); each " + jvm.ending().words(),
+                        TreeMap::new,
+                        Collectors.toList()));
         List<String> lines = new ArrayList<>();
         alike.forEach((words, group) -> {
             SortedSet<Integer> ranks = group.stream()
@@ -74,7 +77,8 @@ final class Footer {
     private static String watched(List<Recorded> jvms) {
         String subjects = jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
-                .filter(watched -> watched.status().endsWith("watched") && !watched.status().startsWith("not"))
+                .filter(watched -> watched.status().endsWith("watched")
+                        && !watched.status().startsWith("not"))
                 .map(Watched::subject)
                 .distinct()
                 .sorted()

@@ -1,12 +1,13 @@
 package io.nativescope.format;
 
+import com.google.gson.GsonBuilder;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
-import com.google.gson.GsonBuilder;
+import io.nativescope.analysis.Recorded;
+import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.io.PrintWriter;
-import io.nativescope.analysis.Recorded;
+
 /** The report for programs. Keys may be added, and are never changed or removed. */
 public final class JsonReport {
     private static final int SCHEMA = 1;
@@ -16,11 +17,22 @@ public final class JsonReport {
     public static void write(Verdict verdict, PrintWriter out) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("schema", SCHEMA);
-        json.put("recordings", verdict.report().recordings().stream().map(JsonReport::recording).toList());
-        json.put("findings", verdict.report().findings().stream().map(JsonReport::finding).toList());
+        json.put(
+                "recordings",
+                verdict.report().recordings().stream()
+                        .map(JsonReport::recording)
+                        .toList());
+        json.put(
+                "findings",
+                verdict.report().findings().stream().map(JsonReport::finding).toList());
         json.put("problems", verdict.problems());
         json.put("notes", verdict.notes());
-        new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create().toJson(json, out);
+        new GsonBuilder()
+                .setPrettyPrinting()
+                .serializeNulls()
+                .disableHtmlEscaping()
+                .create()
+                .toJson(json, out);
         out.println();
     }
 
@@ -57,7 +69,9 @@ public final class JsonReport {
         json.put("details", finding.details());
         json.put("ranks", finding.ranks());
         json.put("site", frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
-        json.put("stack", finding.stack().frames().stream().map(JsonReport::frame).toList());
+        json.put(
+                "stack",
+                finding.stack().frames().stream().map(JsonReport::frame).toList());
         return json;
     }
 

@@ -1,7 +1,8 @@
 package io.nativescope.format;
 
-import java.util.regex.Pattern;
 import java.io.PrintWriter;
+import java.util.regex.Pattern;
+
 /** Writes lines that fit 100 columns, and in which recorded text cannot act as an escape sequence. */
 public final class Terminal {
     static final int WIDTH = 100;
@@ -33,7 +34,8 @@ public final class Terminal {
 
     /** Shows control characters as Java escapes. */
     public static String safe(String text) {
-        return UNSAFE.matcher(text).replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
+        return UNSAFE.matcher(text)
+                .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
     }
 
     void blank() {

@@ -2,11 +2,11 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
-import java.util.List;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Stack;
 import io.nativescope.analysis.Words;
 import io.nativescope.format.Terminal.Style;
+import java.util.List;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
 public final class TextReport {
@@ -28,7 +28,11 @@ public final class TextReport {
 
     private void finding(Finding finding) {
         Style style = finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO;
-        terminal.heading(style, String.format("%-9s", finding.severity()), finding.summary(), finding.rule().id());
+        terminal.heading(
+                style,
+                String.format("%-9s", finding.severity()),
+                finding.summary(),
+                finding.rule().id());
         terminal.paragraph(2, 0, Style.PLAIN, String.join(", ", finding.evidence()) + sparkline(finding.trend()));
         if (!finding.ranks().isEmpty()) {
             terminal.paragraph(2, 2, Style.PLAIN, "on " + Words.ranks(finding.ranks()));
@@ -44,7 +48,8 @@ public final class TextReport {
     private void stack(Stack stack) {
         stack.site().ifPresent(site -> {
             terminal.paragraph(2, 5, Style.STRONG, "at " + site);
-            List<Frame> callers = stack.frames().subList(stack.blamed() + 1, stack.frames().size());
+            List<Frame> callers =
+                    stack.frames().subList(stack.blamed() + 1, stack.frames().size());
             callers.stream().limit(FRAMES).forEach(frame -> terminal.paragraph(2, 5, Style.FAINT, "at " + frame));
             if (callers.size() > FRAMES) {
                 terminal.paragraph(2, 0, Style.FAINT, "... " + (callers.size() - FRAMES) + " more");
@@ -60,7 +65,8 @@ public final class TextReport {
         int sparks = Math.min(SPARKS, trend.size());
         StringBuilder line = new StringBuilder("  ");
         for (int i = 0; i < sparks; i++) {
-            long value = Math.max(0, trend.get(i * (trend.size() - 1) / (sparks - 1)).value());
+            long value =
+                    Math.max(0, trend.get(i * (trend.size() - 1) / (sparks - 1)).value());
             line.append(BARS.charAt((int) Math.round((BARS.length() - 1.0) * value / peak)));
         }
         return line.toString();

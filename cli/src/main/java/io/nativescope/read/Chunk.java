@@ -1,11 +1,12 @@
 package io.nativescope.read;
 
-import java.nio.ByteBuffer;
 import java.io.EOFException;
-import java.nio.channels.FileChannel;
 import java.io.IOException;
-import java.util.stream.LongStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.stream.LongStream;
+
 /**
  * One chunk of a {@code .jfr} file, as its header described it when it was read.
  *

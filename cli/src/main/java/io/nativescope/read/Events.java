@@ -1,19 +1,20 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Thresholds;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
-import io.nativescope.analysis.Report;
-import java.nio.file.StandardOpenOption;
-import io.nativescope.analysis.Thresholds;
+
 /** Streams the events of some recordings. */
 public final class Events {
     private Events() {}

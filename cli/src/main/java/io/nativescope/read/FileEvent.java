@@ -3,6 +3,7 @@ package io.nativescope.read;
 import io.nativescope.analysis.Event;
 import java.util.Objects;
 import jdk.jfr.consumer.RecordedEvent;
+
 /** Shows the analysis an event from the JDK's parser. */
 record FileEvent(RecordedEvent event) implements Event {
     @Override

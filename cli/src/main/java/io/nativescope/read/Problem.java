@@ -1,8 +1,9 @@
 package io.nativescope.read;
 
-import java.nio.file.AccessDeniedException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+
 /** Why a file, or part of one, could not be read. */
 public record Problem(String file, String cause) {
     public static Problem of(Object file, IOException e) {

@@ -1,25 +1,26 @@
 package io.nativescope.read;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
+import io.nativescope.analysis.Words;
+import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.EnumSet;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import java.nio.file.NoSuchFileException;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.SimpleFileVisitor;
-import io.nativescope.analysis.Words;
+import java.util.concurrent.locks.LockSupport;
+
 /** The chunks in some files and folders, each once. The files are only ever read. */
 public final class Recordings {
     private final Map<Chunk.Id, Chunk> chunks = new LinkedHashMap<>();
@@ -152,7 +153,8 @@ public final class Recordings {
     /** Whether an earlier chunk from the same repository is known. */
     private boolean follows(Chunk chunk) {
         return chunks.values().stream()
-                .anyMatch(other -> Objects.equals(other.file().getParent(), chunk.file().getParent()));
+                .anyMatch(other ->
+                        Objects.equals(other.file().getParent(), chunk.file().getParent()));
     }
 
     private static Chunk header(Path file, FileChannel channel, long offset) throws IOException {

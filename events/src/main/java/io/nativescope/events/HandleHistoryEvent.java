@@ -5,6 +5,7 @@ import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Timespan;
+
 @Name("nativescope.HandleHistory")
 @Label("Handle History")
 @Description("A site's live count since it was first seen, once in each chunk, so that growth outlives old chunks")

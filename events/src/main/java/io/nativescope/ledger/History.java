@@ -2,6 +2,7 @@ package io.nativescope.ledger;
 
 import io.nativescope.events.HandleHistoryEvent;
 import java.util.StringJoiner;
+
 /** A site's live count over its whole life, in a fixed number of slices that widen as time goes on. */
 final class History {
     private static final int SLICES = 32;

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** The fold. Give it every event whose type it {@link #wants}, then ask for the {@link #report}. */
 public final class Analysis {
     public static final String PREFIX = "nativescope.";

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** One JVM's wrong calls. Each is a fault in itself, so there is nothing to weigh. */
 final class Faults {
     private record Where(Rule rule, long siteId, String kind, String problem) {}

@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
+
 /**
  * One fault at one site, in all the processes that had it.
  *

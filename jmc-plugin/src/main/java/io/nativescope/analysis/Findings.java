@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+
 /** Merges equal claims. They are equal if the user's code is, however many paths it takes inside a library. */
 final class Findings {
     private static final int EXAMPLES = 3;

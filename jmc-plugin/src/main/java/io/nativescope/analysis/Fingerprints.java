@@ -1,17 +1,19 @@
 package io.nativescope.analysis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.regex.Pattern;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
 /**
  * Names findings without line numbers. Where a method makes the same call on several lines, a line is named by its
  * place among them. All recorded sites count for that, the blameless too, so mending one leak renames no other.
@@ -36,14 +38,21 @@ final class Fingerprints {
     }
 
     String of(Claim claim) {
-        StringJoiner name = new StringJoiner("\n").add(claim.rule.id()).add(claim.kind).add(claim.problem);
+        StringJoiner name =
+                new StringJoiner("\n").add(claim.rule.id()).add(claim.kind).add(claim.problem);
         for (int i : named(claim.stack)) {
             String call = call(claim.stack, i);
             int line = claim.stack.frames().get(i).line();
-            name.add(call + '#' + linesByCall.getOrDefault(call, new TreeSet<>()).headSet(line).size());
+            name.add(call
+                    + '#'
+                    + linesByCall
+                            .getOrDefault(call, new TreeSet<>())
+                            .headSet(line)
+                            .size());
         }
         try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(name.toString().getBytes(UTF_8));
+            byte[] digest =
+                    MessageDigest.getInstance("SHA-256").digest(name.toString().getBytes(UTF_8));
             return HexFormat.of().formatHex(digest, 0, 8);
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("every JDK has SHA-256", e);

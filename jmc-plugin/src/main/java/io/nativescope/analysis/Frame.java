@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /**
  * One frame of a stack.
  *

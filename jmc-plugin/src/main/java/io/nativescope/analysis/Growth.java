@@ -1,10 +1,10 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.Series.Slice;
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
-import io.nativescope.analysis.Series.Slice;
+import java.util.stream.IntStream;
 
 /**
  * A rise that keeps going. It is judged on the floor, the lowest value from a time to the end, because that is what was
@@ -49,7 +49,8 @@ record Growth(long from, long to, Duration over) {
         boolean inEveryQuarter = IntStream.rangeClosed(2, STEPS).allMatch(step -> floor[step] > floor[step - 2]);
         // A quarter at the mean pace would bring rise / 4. Less than half of that, lately, is a warm-up levelling off.
         boolean keepsPace = 8 * Math.min(floor[STEPS] - floor[STEPS - 2], floor[STEPS - 1] - floor[STEPS - 3]) >= rise;
-        Duration over = Duration.ofMillis(slices.get(last).time() - slices.get(first).time());
+        Duration over =
+                Duration.ofMillis(slices.get(last).time() - slices.get(first).time());
         return aboveNoise && inEveryQuarter && keepsPace
                 ? Optional.of(new Growth(floor[0], floor[STEPS], over))
                 : Optional.empty();

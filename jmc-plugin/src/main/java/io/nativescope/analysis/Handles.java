@@ -1,11 +1,11 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.Recorded.Total;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import io.nativescope.analysis.Recorded.Total;
 
 /** One JVM's snapshots of its ledger. */
 final class Handles {

@@ -1,12 +1,12 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.Recorded.Watched;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import io.nativescope.analysis.Recorded.Watched;
 
 /** What is known of one JVM. */
 final class Jvm {
@@ -43,7 +43,9 @@ final class Jvm {
             case "ChunkEnd" -> ending = event.text("ending").isEmpty() ? ending : Ending.of(event.text("ending"));
             case "Coverage" ->
                 coverage.computeIfAbsent(event.text("subject"), subject -> new Latest<>())
-                        .offer(event.time(), new Watched(event.text("subject"), event.text("status"), event.text("detail")));
+                        .offer(
+                                event.time(),
+                                new Watched(event.text("subject"), event.text("status"), event.text("detail")));
             case "Site" ->
                 sites.computeIfAbsent(
                         event.number("siteId"), id -> stacks.parse(event.text("stack"), event.text("site")));

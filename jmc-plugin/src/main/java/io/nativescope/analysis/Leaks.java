@@ -1,8 +1,8 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.SiteCounts.Snapshot;
 import java.util.List;
 import java.util.Optional;
-import io.nativescope.analysis.SiteCounts.Snapshot;
 
 /** Decides which of a JVM's live handles are leaks. */
 final class Leaks {

@@ -2,6 +2,7 @@ package io.nativescope.analysis;
 
 import java.time.Instant;
 import java.util.List;
+
 /**
  * One recorded JVM.
  *

@@ -1,6 +1,7 @@
 package io.nativescope.analysis;
 
 import java.util.Locale;
+
 /** What nativescope looks for. */
 public enum Rule {
     HANDLE_LEAK("Native handle leak", "Handles of a native library are opened and never closed."),

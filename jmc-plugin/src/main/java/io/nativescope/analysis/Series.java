@@ -2,8 +2,9 @@ package io.nativescope.analysis;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * Values over time, in bounded memory. Time is cut into buckets whose width is a power of two, and which double when
  * there are too many, so the result does not depend on the order in which values come.

@@ -1,6 +1,7 @@
 package io.nativescope.analysis;
 
 import java.util.Locale;
+
 /** The worse comes first. */
 public enum Severity {
     WARNING,

@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** One site's live count over time. */
 final class SiteCounts {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");

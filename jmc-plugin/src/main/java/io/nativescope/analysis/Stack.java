@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * Where something happened, the innermost frame first.
  *

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Parses stacks and keeps one copy of each, since a thousand ranks have the same ones. */
 final class Stacks {
     private final Map<String, Frame> frames = new HashMap<>();

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.StringJoiner;
+
 /** Numbers and nouns as reports write them, whatever the locale. */
 public final class Words {
     private Words() {}

@@ -1,12 +1,12 @@
 package io.nativescope.jmc;
 
-import java.util.stream.Collectors;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
-import java.util.List;
-import java.util.Map;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Rule;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
@@ -84,8 +84,15 @@ public abstract class FindingRule extends AbstractRule {
                 .addResult(WORST, worst.summary())
                 .addResult(SITE, worst.stack().site().map(Frame::toString).orElse("an unknown site"))
                 .addResult(ADVICE, worst.advice())
-                .addResult(FINDINGS, findings.stream().limit(EXPLAINED).map(FindingRule::explain).toList())
-                .addResult(FINGERPRINTS, findings.stream().map(Finding::fingerprint).toList())
+                .addResult(
+                        FINDINGS,
+                        findings.stream()
+                                .limit(EXPLAINED)
+                                .map(FindingRule::explain)
+                                .toList())
+                .addResult(
+                        FINGERPRINTS,
+                        findings.stream().map(Finding::fingerprint).toList())
                 .setSummary("{worst}, at {site}.")
                 .setExplanation(rule.description() + " {findings}")
                 .setSolution("{advice}");

@@ -1,7 +1,8 @@
 package io.nativescope.jmc;
 
-import java.util.List;
 import io.nativescope.analysis.Rule;
+import java.util.List;
+
 /** The classes that JMC's service loader makes, one for each rule. */
 public final class Rules {
     private static final String HANDLES = "nativescope_handles";

@@ -1,15 +1,16 @@
 package io.nativescope.agent;
 
-import java.lang.instrument.Instrumentation;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.recording.PeriodicEvents;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbePlan;
 import io.nativescope.probe.Probes;
+import io.nativescope.recording.PeriodicEvents;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
 import io.nativescope.recording.ThisJvm;
 import io.nativescope.weave.Weaver;
+import java.lang.instrument.Instrumentation;
+
 /** Puts the agent together. */
 public final class Agent {
     private static boolean started;

@@ -3,6 +3,7 @@ package io.nativescope.agent;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+
 /** Reads durations and sizes as the JVM's own options write them. */
 final class Amounts {
     private static final Map<String, Long> MILLIS =

@@ -1,9 +1,10 @@
 package io.nativescope.agent;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 /** The agent's one Java thread. */
 public final class Housekeeper {
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);

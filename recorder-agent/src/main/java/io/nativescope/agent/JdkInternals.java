@@ -1,9 +1,10 @@
 package io.nativescope.agent;
 
-import java.lang.reflect.Field;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Set;
+
 /** Reaches the few things in the JDK for which there is no API. Packages are opened to the agent alone. */
 public final class JdkInternals {
     private final Instrumentation instrumentation;

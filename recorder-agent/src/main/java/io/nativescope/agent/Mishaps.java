@@ -1,9 +1,10 @@
 package io.nativescope.agent;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
 import io.nativescope.ledger.Coverage;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** The one place where the agent's own errors end. They are counted and recorded, and never reach the application. */
 public final class Mishaps {
     private final Coverage coverage;

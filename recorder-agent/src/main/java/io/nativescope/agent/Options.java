@@ -1,11 +1,12 @@
 package io.nativescope.agent;
 
-import java.util.function.Consumer;
+import io.nativescope.ledger.Mode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import io.nativescope.ledger.Mode;
-import java.nio.file.Path;
+import java.util.function.Consumer;
+
 /** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
 public final class Options {
     private static final List<String> NAMES =

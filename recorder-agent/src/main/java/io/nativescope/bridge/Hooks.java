@@ -1,6 +1,7 @@
 package io.nativescope.bridge;
 
 import java.util.Arrays;
+
 /** Leads from the number that is woven into a method to its {@link Hook}. */
 public final class Hooks {
     private static volatile Hook[] hooks = new Hook[256];

@@ -1,16 +1,16 @@
 package io.nativescope.hdf5;
 
-import java.util.Arrays;
-import io.nativescope.probe.Binding;
-import io.nativescope.ledger.HandleTable;
-import io.nativescope.bridge.Hook;
-import io.nativescope.ledger.Ledger;
-import java.util.List;
 import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Hook;
+import io.nativescope.ledger.HandleTable;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.probe.Binding;
 import io.nativescope.probe.Probe;
+import io.nativescope.probe.Probe.Rule;
 import io.nativescope.weave.Target;
 import java.lang.ref.WeakReference;
-import io.nativescope.probe.Probe.Rule;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * What HDF5 does to ids beyond opening and closing them one by one.

@@ -1,8 +1,9 @@
 package io.nativescope.hdf5;
 
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.ref.WeakReference;
+
 /** Asks the library itself about an id. Call it only on a thread that is inside a successful HDF5 call. */
 final class Hdf5Library {
     private final WeakReference<ClassLoader> loader;

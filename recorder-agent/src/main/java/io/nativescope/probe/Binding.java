@@ -1,18 +1,18 @@
 package io.nativescope.probe;
 
-import java.util.Arrays;
-import java.util.Collection;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
 import io.nativescope.ledger.HandleTable;
-import io.nativescope.bridge.Hook;
 import io.nativescope.ledger.Ledger;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.nativescope.agent.Mishaps;
 import io.nativescope.ledger.Opener;
 import io.nativescope.ledger.Site;
-import io.nativescope.weave.Target;
 import io.nativescope.probe.Probe.Rule;
+import io.nativescope.weave.Target;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** One loaded copy of a library: its tables, and what its calls do to them. Subclasses add what a probe cannot say. */
 public class Binding {
@@ -136,7 +136,8 @@ public class Binding {
 
         /** Records this call as a misuse of a handle of the table's kind. */
         protected final void misuse(HandleTable table, String problem) {
-            Site site = ledger.opener(table.kind(), method.type(), method.name()).site();
+            Site site =
+                    ledger.opener(table.kind(), method.type(), method.name()).site();
             ledger.faults().add(HandleMisuseEvent::new, site, problem, "", 1);
         }
     }

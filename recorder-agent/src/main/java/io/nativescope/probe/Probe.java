@@ -1,10 +1,11 @@
 package io.nativescope.probe;
 
-import java.util.List;
 import io.nativescope.weave.Operand;
-import java.util.Set;
 import io.nativescope.weave.Target;
+import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.Type;
+
 /**
  * One probe file: which methods of a library open and close which kinds of handle.
  *

@@ -1,5 +1,9 @@
 package io.nativescope.probe;
 
+import io.nativescope.probe.Probe.Described;
+import io.nativescope.probe.Probe.Rule;
+import io.nativescope.probe.Probe.Verb;
+import io.nativescope.weave.Operand;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -7,11 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.nativescope.weave.Operand;
 import java.util.Set;
-import io.nativescope.probe.Probe.Described;
-import io.nativescope.probe.Probe.Rule;
-import io.nativescope.probe.Probe.Verb;
 import java.util.StringTokenizer;
 
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */

@@ -1,23 +1,23 @@
 package io.nativescope.probe;
 
+import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Hooks;
+import io.nativescope.hdf5.Hdf5Binding;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.probe.Probe.Rule;
+import io.nativescope.probe.Probe.Verb;
 import io.nativescope.weave.Advice;
+import io.nativescope.weave.Advice.Moment;
+import io.nativescope.weave.Operand;
+import io.nativescope.weave.Plan;
+import io.nativescope.weave.Target;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
-import io.nativescope.hdf5.Hdf5Binding;
-import io.nativescope.bridge.Hooks;
-import io.nativescope.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Plan;
 import java.util.Set;
-import io.nativescope.weave.Target;
 import java.util.WeakHashMap;
-import io.nativescope.probe.Probe.Rule;
-import io.nativescope.probe.Probe.Verb;
-import io.nativescope.weave.Advice.Moment;
 
 /** Turns a probe's rules into advice. Each class loader that holds the library gets its own {@link Binding}. */
 public final class ProbePlan implements Plan {
@@ -54,7 +54,8 @@ public final class ProbePlan implements Plan {
         List<Advice> advice = new ArrayList<>();
         for (Rule rule : probe.rules()) {
             if (rule.applies(method)) {
-                Operand hook = new Operand.Constant(Hooks.register(binding(loader).hook(rule, method)));
+                Operand hook =
+                        new Operand.Constant(Hooks.register(binding(loader).hook(rule, method)));
                 Operand handle = rule.handle();
                 advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, handle, handle, rule.name()));
                 if (rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {

@@ -1,10 +1,12 @@
 package io.nativescope.probe;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Finds probe files. */
 public final class Probes {
     private static final List<String> BUILT_IN = List.of("hdf5.probe");

@@ -1,12 +1,13 @@
 package io.nativescope.recording;
 
-import io.nativescope.events.ChunkEndEvent;
-import jdk.jfr.FlightRecorder;
-import io.nativescope.events.JvmEvent;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.agent.Mishaps;
+import io.nativescope.events.ChunkEndEvent;
+import io.nativescope.events.JvmEvent;
 import io.nativescope.events.SnapshotEvent;
+import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Snapshots;
+import jdk.jfr.FlightRecorder;
+
 /** Has JFR call for snapshots, so that they reach every recording, whoever started it. */
 public final class PeriodicEvents {
     private static final String SUBJECT = "snapshots";

@@ -1,13 +1,14 @@
 package io.nativescope.recording;
 
-import java.lang.reflect.Field;
-import java.io.File;
-import java.nio.file.Files;
-import jdk.jfr.FlightRecorder;
-import java.io.IOException;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import jdk.jfr.FlightRecorder;
+
 /** JFR's folder of chunks, which is all that a killed JVM leaves. There is one for the whole JVM. */
 public final class Repository {
     private static final String REPOSITORY = "jdk.jfr.internal.Repository";

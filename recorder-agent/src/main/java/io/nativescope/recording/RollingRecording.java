@@ -1,21 +1,22 @@
 package io.nativescope.recording;
 
-import jdk.jfr.Configuration;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import io.nativescope.agent.JdkInternals;
+import io.nativescope.agent.Messages;
+import io.nativescope.agent.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.text.ParseException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.nativescope.agent.Messages;
 import java.util.Optional;
-import io.nativescope.agent.Options;
-import java.text.ParseException;
-import java.nio.file.Path;
+import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
+
 /** The agent's own recording. It lives in {@code out/NAME/} while the JVM runs, and becomes {@code out/NAME.jfr}. */
 public final class RollingRecording {
     /** People upload recordings, and these events hold secrets. */

@@ -2,11 +2,12 @@ package io.nativescope.recording;
 
 import io.nativescope.agent.Housekeeper;
 import io.nativescope.agent.JdkInternals;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
 import io.nativescope.agent.Messages;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * Knows how the JVM is ending. JFR's shutdown hook runs beside the application's, so the last snapshot must wait for
  * those, or it would count as leaked what they are about to close.
@@ -80,7 +81,9 @@ public final class Shutdown {
 
     private static Map<?, ?> hooks(JdkInternals internals) {
         try {
-            return (Map<?, ?>) internals.field("java.lang.ApplicationShutdownHooks", "hooks").get(null);
+            return (Map<?, ?>) internals
+                    .field("java.lang.ApplicationShutdownHooks", "hooks")
+                    .get(null);
         } catch (ReflectiveOperationException e) {
             Messages.say("cannot see this JDK's shutdown hooks, so handles open at exit are only info: " + e);
             return null;

@@ -1,16 +1,17 @@
 package io.nativescope.recording;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nativescope.events.JvmEvent;
+import io.nativescope.ledger.Mode;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import io.nativescope.events.JvmEvent;
-import java.util.List;
-import java.lang.management.ManagementFactory;
-import java.util.Map;
-import io.nativescope.ledger.Mode;
-import java.util.concurrent.ThreadLocalRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.management.GarbageCollectorMXBean;
-import java.io.FileInputStream;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** What a recording says of the process that made it. */
 public final class ThisJvm {
@@ -44,8 +45,11 @@ public final class ThisJvm {
     /** A file name that no other process will choose, on this host or another, even with the same process id. */
     static String uniqueName() {
         int rank = launchersRank();
-        return host().replaceAll("[^A-Za-z0-9.-]", "_") + (rank < 0 ? "" : "-rank" + rank) + '-'
-                + ProcessHandle.current().pid() + '-'
+        return host().replaceAll("[^A-Za-z0-9.-]", "_")
+                + (rank < 0 ? "" : "-rank" + rank)
+                + '-'
+                + ProcessHandle.current().pid()
+                + '-'
                 + Long.toString(ThreadLocalRandom.current().nextLong(1L << 50), Character.MAX_RADIX);
     }
 

@@ -1,11 +1,11 @@
 package io.nativescope.weave;
 
-import org.objectweb.asm.ClassVisitor;
-import java.util.function.Function;
+import io.nativescope.ledger.Sites;
 import java.util.List;
+import java.util.function.Function;
+import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import io.nativescope.ledger.Sites;
 import org.objectweb.asm.commons.GeneratorAdapter;
 
 /** Weaves one class. A native method has no body, so it is renamed, and a Java method that calls it takes its place. */
@@ -56,10 +56,8 @@ final class ClassWeaver extends ClassVisitor {
 
     private MethodVisitor wrap(Target target, MethodVisitor wrapper) {
         String renamed = Sites.WRAPPED_NATIVE + target.name();
-        int access = Opcodes.ACC_PRIVATE
-                | Opcodes.ACC_NATIVE
-                | Opcodes.ACC_SYNTHETIC
-                | target.access() & Opcodes.ACC_STATIC;
+        int access =
+                Opcodes.ACC_PRIVATE | Opcodes.ACC_NATIVE | Opcodes.ACC_SYNTHETIC | target.access() & Opcodes.ACC_STATIC;
         super.visitMethod(access, renamed, target.descriptor(), null, null).visitEnd();
         // The wrapper takes the native method's annotations, which come before its end.
         return new MethodVisitor(api, wrapper) {

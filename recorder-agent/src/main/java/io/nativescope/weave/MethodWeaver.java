@@ -3,10 +3,10 @@ package io.nativescope.weave;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.AdviceAdapter;
 
 /** Weaves advice into one method. It adds no branch but a handler, so it never has to load a class to compute frames. */

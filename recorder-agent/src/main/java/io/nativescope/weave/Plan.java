@@ -2,6 +2,7 @@ package io.nativescope.weave;
 
 import java.util.Collection;
 import java.util.List;
+
 /** Says what to weave into one library. */
 public interface Plan {
     /** The library's name in reports. */

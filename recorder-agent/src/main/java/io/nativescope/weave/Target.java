@@ -2,6 +2,7 @@ package io.nativescope.weave;
 
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+
 /** A method that may be woven. {@code type} is its class's binary name. */
 public record Target(String type, int access, String name, String descriptor) {
     public boolean isNative() {

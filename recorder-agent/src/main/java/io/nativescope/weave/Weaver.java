@@ -1,22 +1,23 @@
 package io.nativescope.weave;
 
-import java.util.ArrayList;
-import java.lang.instrument.ClassFileTransformer;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+import io.nativescope.agent.Mishaps;
 import io.nativescope.ledger.Coverage;
-import java.util.HashMap;
+import io.nativescope.ledger.Sites;
+import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.agent.Mishaps;
-import java.security.ProtectionDomain;
 import java.util.Set;
-import io.nativescope.ledger.Sites;
-import java.lang.instrument.UnmodifiableClassException;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+
 /** Applies {@link Plan}s to classes as they load, under any class loader. Other classes cost one map lookup. */
 public final class Weaver implements ClassFileTransformer {
     private final Coverage coverage;

@@ -3,8 +3,9 @@ package io.nativescope.agent;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
-import java.util.jar.JarFile;
 import java.net.URL;
+import java.util.jar.JarFile;
+
 /**
  * The agent's front door. It is compiled for Java 8, because {@code JAVA_TOOL_OPTIONS} reaches old JVMs too, and a JVM
  * that cannot load its agent's main class aborts.

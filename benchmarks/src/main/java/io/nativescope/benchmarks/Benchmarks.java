@@ -1,0 +1,59 @@
+package io.nativescope.benchmarks;
+
+import static io.nativescope.benchmarks.Comparison.JDK;
+import static io.nativescope.benchmarks.Variant.*;
+
+import io.nativescope.samples.Library;
+import io.nativescope.samples.Program;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs the benchmarks that are named, or all of them, and prints Markdown. */
+public final class Benchmarks {
+    private interface Job {
+        void run() throws Exception;
+    }
+
+    private Benchmarks() {}
+
+    public static void main(String[] args) throws Exception {
+        Map<String, Job> all = new LinkedHashMap<>();
+        all.put(
+                "create-close",
+                () -> Comparison.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
+        all.put("start-up", Benchmarks::startUp);
+        all.put("live-handles", Benchmarks::liveHandles);
+
+        if (!all.keySet().containsAll(List.of(args))) {
+            System.err.println("The benchmarks are " + String.join(", ", all.keySet()));
+            System.exit(2);
+        }
+        for (String name : args.length == 0 ? all.keySet() : List.of(args)) {
+            System.out.println("\n## " + name + " (" + JDK + ")\n");
+            all.get(name).run();
+        }
+    }
+
+    private static void startUp() throws IOException {
+        Program program = Program.of("work/StartUp");
+        Comparison.print(
+                "ms to `main`",
+                15,
+                variant -> program.command(JDK, variant.flags(), Long.toString(System.currentTimeMillis())),
+                JFR,
+                PRODUCTION,
+                BARE);
+    }
+
+    private static void liveHandles() throws IOException {
+        double bytes = Comparison.run(hdf5("LiveHandles").command(JDK, PRODUCTION.flags()))[0];
+        System.out.printf(Locale.ROOT, "At most %.0f bytes for each live handle.%n", bytes);
+    }
+
+    private static Program hdf5(String name) {
+        return Program.of("work/" + name, Library.HDF5_1_10);
+    }
+}

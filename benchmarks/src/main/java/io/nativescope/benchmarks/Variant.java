@@ -1,0 +1,29 @@
+package io.nativescope.benchmarks;
+
+import io.nativescope.samples.Child;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A way to run a workload. */
+record Variant(String name, List<String> flags) {
+    static final Variant BARE = new Variant("bare", List.of());
+    static final Variant JFR =
+            new Variant("JFR's default recording", List.of("-XX:StartFlightRecording:filename=jfr.jfr"));
+    static final Variant PRODUCTION = agent("nativescope, production", "mode=production");
+    static final Variant CHECK = agent("nativescope, check", "mode=check");
+    static final Variant CHECK_JNI = new Variant("`-Xcheck:jni`", List.of("-Xcheck:jni"));
+    static final Variant NATIVEMEM = asyncProfiler("nativemem");
+    static final Variant NATIVEMEM_SAMPLED = asyncProfiler("nativemem=1m");
+
+    static Variant agent(String name, String options) {
+        return new Variant(name, List.of("-javaagent:" + Child.AGENT + '=' + options));
+    }
+
+    private static Variant asyncProfiler(String event) {
+        Path library = Path.of("benchmarks/target/async-profiler/linux-x64/libasyncProfiler.so")
+                .toAbsolutePath();
+        return new Variant(
+                "async-profiler `" + event + '`',
+                List.of("-agentpath:" + library + "=start," + event + ",file=ap.jfr"));
+    }
+}

@@ -1,0 +1,110 @@
+package io.nativescope.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HandleTableTest {
+    private static final long ROOMY = 64 << 20;
+
+    private Ledger ledger;
+    private Kind kind;
+    private HandleTable table;
+    private Opener opener;
+
+    private void start(Mode mode, long bytes) {
+        ledger = new Ledger(mode, bytes);
+        kind = ledger.kind("test.thing", "thing", "");
+        table = ledger.table(kind);
+        opener = ledger.opener(kind, "Library", "open");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    void agreesWithAPlainMapOnRandomCalls(long seed) {
+        start(Mode.PRODUCTION, ROOMY);
+        Random random = new Random(seed);
+        long stride = new long[] {1, 64, 1L << 40}[(int) (seed % 3)];
+        Map<Long, Integer> references = new HashMap<>();
+        long opened = 0;
+        for (int step = 0; step < 60_000; step++) {
+            long id = (random.nextInt(3000) - 100) * stride;
+            boolean live = references.containsKey(id);
+            // The mix changes, so that the table grows and shrinks.
+            int action = random.nextInt(step / 15_000 % 2 == 0 ? 5 : 25);
+            if (action < 2) {
+                table.open(id, opener, "name" + id);
+                opened += references.putIfAbsent(id, 1) == null ? 1 : 0;
+            } else if (action == 2) {
+                table.share(id, opener, null);
+                opened += references.merge(id, 1, Integer::sum) == 1 ? 1 : 0;
+            } else if (action == 3) {
+                assertThat(table.retain(id)).isEqualTo(live);
+                references.computeIfPresent(id, (key, count) -> count + 1);
+            } else {
+                assertThat(table.close(id)).isEqualTo(live);
+                references.computeIfPresent(id, (key, count) -> count == 1 ? null : count - 1);
+            }
+            if (step % 1000 == 0) {
+                Census census = kind.census(ledger.sites());
+                assertThat(census.opened()).isEqualTo(opened);
+                assertThat(census.rows().values().stream()
+                                .mapToLong(Census.Row::live)
+                                .sum())
+                        .isEqualTo(census.live())
+                        .isEqualTo(references.size());
+            }
+        }
+    }
+
+    @Test
+    void countsStayExactAcrossThreads() {
+        start(Mode.PRODUCTION, ROOMY);
+        IntStream.range(0, 400_000).parallel().forEach(id -> {
+            table.open(id, opener, null);
+            if (id % 1000 != 0) {
+                table.close(id);
+            }
+        });
+
+        assertThat(kind.census(ledger.sites()).opened()).isEqualTo(400_000);
+        assertThat(table.live()).isEqualTo(400);
+    }
+
+    @Test
+    void aSoleLeakingSiteGetsItsTrueCountFromASample() {
+        start(Mode.PRODUCTION, ROOMY);
+        for (long id = 0; id < 600_000; id += 2) {
+            table.open(id, opener, null);
+            table.close(id);
+            table.open(id + 1, opener, null);
+        }
+
+        assertThat(kind.census(ledger.sites()).rows().values()).singleElement().satisfies(row -> {
+            assertThat(row.live()).isEqualTo(300_000);
+            assertThat(row.confirmed()).isLessThan(100_000);
+        });
+    }
+
+    @Test
+    void pastItsCapItKeepsTotalsAndRecovers() {
+        start(Mode.PRODUCTION, 1 << 20);
+        LongStream.range(0, 200_000).forEach(id -> table.open(id, opener, null));
+
+        assertThat(ledger.bytes()).isLessThanOrEqualTo(1 << 20);
+        assertThat(kind.census(ledger.sites()).untracked()).isPositive();
+        assertThat(table.live()).isEqualTo(200_000);
+
+        assertThat(LongStream.range(0, 200_000).allMatch(id -> table.close(id) || table.closeUntracked(id)))
+                .isTrue();
+        assertThat(kind.census(ledger.sites()).rows()).isEmpty();
+        assertThat(ledger.bytes()).isLessThan(20_000);
+    }
+}

@@ -1,0 +1,116 @@
+package io.nativescope.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AnalysisTest {
+    private static final String MAIN = "App.main(App.java:5)";
+
+    @ParameterizedTest
+    @CsvSource({"check,exit,WARNING", "production,exit,INFO", "check,SIGTERM,INFO", "check,exit-with-hooks-running,INFO"
+    })
+    void beingOpenAtTheEndIsAWarningOnlyAfterAnOrderlyExitInCheckMode(String mode, String ending, Severity severity) {
+        assertThat(Tape.findings(new Tape(mode, 0).site(0, MAIN).snapshot(3).end(ending)))
+                .extracting(Finding::severity, Finding::count)
+                .containsExactly(tuple(severity, 3L));
+    }
+
+    @Test
+    void aSteadyPoolInARunningJvmIsNoFinding() {
+        Tape tape = new Tape("check", 0).site(0, MAIN);
+        IntStream.range(0, 30).forEach(second -> tape.snapshot(500));
+
+        assertThat(Tape.findings(tape)).isEmpty();
+    }
+
+    @Test
+    void growthIsAWarningWithItsRate() {
+        Tape tape = new Tape("production", 0).site(0, MAIN);
+        IntStream.range(0, 30).forEach(second -> tape.snapshot(310L * second));
+
+        assertThat(Tape.findings(tape)).singleElement().satisfies(finding -> {
+            assertThat(finding.severity()).isEqualTo(Severity.WARNING);
+            assertThat(finding.details()).containsEntry("growthPerSecond", 310.0);
+        });
+    }
+
+    @Test
+    void noLeakIsClaimedAcrossMissingChunks() {
+        assertThat(Tape.findings(new Tape("check", 0)
+                        .site(0, MAIN)
+                        .snapshot(9)
+                        .snapshot()
+                        .end("exit")))
+                .isEmpty();
+    }
+
+    @Test
+    void equalFindingsOfSeveralProcessesMerge() {
+        Tape[] ranks = IntStream.of(0, 1, 2, 7)
+                .mapToObj(rank ->
+                        new Tape("check", rank).site(0, MAIN).snapshot(10).end("exit"))
+                .toArray(Tape[]::new);
+
+        assertThat(Tape.findings(ranks)).singleElement().satisfies(finding -> {
+            assertThat(finding.summary()).isEqualTo("40 things were never closed");
+            assertThat(Words.ranks(finding.ranks())).isEqualTo("ranks 0-2, 7");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5})
+    void orderAndRepetitionChangeNothing(long seed) {
+        Random random = new Random(seed);
+        Tape tape = new Tape("production", 0).site(0, MAIN).site(1, "App.main(App.java:6)");
+        IntStream.range(0, 500).forEach(second -> tape.snapshot(7L * second + random.nextInt(40), random.nextInt(99)));
+        List<Finding> inOrder = Tape.findings(tape.end("exit"));
+        tape.events.addAll(List.copyOf(tape.events.subList(0, 700)));
+        Collections.shuffle(tape.events, random);
+
+        assertThat(Tape.findings(tape)).isNotEmpty().isEqualTo(inOrder);
+    }
+
+    @Test
+    void aFingerprintSurvivesMovedLinesAndTheMendingOfItsNeighbour() {
+        List<Finding> before = Tape.findings(new Tape("check", 0)
+                .site(0, "App.lambda$main$0(App.java:5)")
+                .site(1, "App.lambda$main$0(App.java:6)")
+                .snapshot(2, 1)
+                .end("exit"));
+        List<Finding> after = Tape.findings(new Tape("check", 0)
+                .site(0, "App.lambda$main$3(App.java:25)")
+                .site(1, "App.lambda$main$3(App.java:31)")
+                .snapshot(0, 1)
+                .end("exit"));
+
+        assertThat(after)
+                .extracting(Finding::fingerprint)
+                .containsExactly(before.get(1).fingerprint())
+                .doesNotContain(before.get(0).fingerprint());
+    }
+
+    @Test
+    void framesSurviveBeingWrittenAndRead() {
+        Random random = new Random(3);
+        List<String> names = List.of("a", "with space", "x(y)", "<init>", "$1", "é");
+        for (int round = 0; round < 2000; round++) {
+            int line = random.nextInt(3) * 41;
+            Frame frame = new Frame(
+                    "p." + names.get(random.nextInt(names.size())),
+                    names.get(random.nextInt(names.size())),
+                    line > 0 || random.nextBoolean() ? "A b.kt" : null,
+                    line);
+
+            assertThat(Frame.parse(frame.toString())).isEqualTo(frame);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.nativescope.analysis;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Builds one JVM's events in code. */
+final class Tape {
+    private record Made(String type, long time, Map<String, Object> fields) implements Event {
+        @Override
+        public long number(String field) {
+            return ((Number) fields.getOrDefault(field, 0)).longValue();
+        }
+
+        @Override
+        public long nanos(String field) {
+            return ((Duration) fields.getOrDefault(field, Duration.ZERO)).toNanos();
+        }
+
+        @Override
+        public boolean flag(String field) {
+            return (Boolean) fields.getOrDefault(field, false);
+        }
+
+        @Override
+        public String text(String field) {
+            return (String) fields.getOrDefault(field, "");
+        }
+    }
+
+    final List<Event> events = new ArrayList<>();
+    private final int rank;
+    private long time = 1_800_000_000_000L;
+    private long snapshot;
+
+    Tape(String mode, int rank) {
+        this.rank = rank;
+        add("Jvm", Map.of("mode", mode, "rank", rank));
+        add("Kind", Map.of("kind", "lib.thing", "noun", "thing"));
+    }
+
+    static List<Finding> findings(Tape... tapes) {
+        Analysis analysis = new Analysis();
+        Stream.of(tapes).flatMap(tape -> tape.events.stream()).forEach(analysis::accept);
+        return analysis.report(Thresholds.DEFAULT).findings();
+    }
+
+    /** Site {@code id} is a call of the library from the first of these frames. */
+    Tape site(int id, String... frames) {
+        String stack = "lib.Lib.open(Lib.java:9)\n" + String.join("\n", frames);
+        return add("Site", Map.of("siteId", id, "site", frames[0], "stack", stack));
+    }
+
+    /** A second passes, and sites 0, 1, ... have these live counts. */
+    Tape snapshot(long... live) {
+        time += 1000;
+        snapshot++;
+        for (int id = 0; id < live.length; id++) {
+            add(
+                    "HandleSnapshot",
+                    Map.of(
+                            "snapshot",
+                            snapshot,
+                            "siteId",
+                            id,
+                            "kind",
+                            "lib.thing",
+                            "live",
+                            live[id],
+                            "confirmed",
+                            live[id]));
+        }
+        return add("Snapshot", Map.of("snapshot", snapshot, "complete", true));
+    }
+
+    Tape end(String ending) {
+        return add("ChunkEnd", Map.of("ending", ending));
+    }
+
+    Tape add(String type, Map<String, Object> fields) {
+        Map<String, Object> all = new HashMap<>(fields);
+        all.put("jvm", rank);
+        events.add(new Made(type.contains(".") ? type : Analysis.PREFIX + type, time, all));
+        return this;
+    }
+}

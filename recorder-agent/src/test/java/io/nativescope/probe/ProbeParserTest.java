@@ -1,0 +1,78 @@
+package io.nativescope.probe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.nativescope.weave.Operand;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProbeParserTest {
+    private static final String PROBE = """
+            library My Store   # a comment
+            kind store.cursor cursor
+            class com.example.Store
+            open store.cursor openCursor \\
+                 copyCursor name=arg0
+            close store.cursor closeCursor handle=arg1
+            """;
+
+    @Test
+    void readsRulesWithTheirLines() throws ProbeException {
+        Probe probe = ProbeParser.parse("my.probe", PROBE);
+
+        assertThat(probe.title()).isEqualTo("My Store");
+        assertThat(probe.rules())
+                .extracting(Probe.Rule::line, Probe.Rule::methods, Probe.Rule::handle)
+                .containsExactly(
+                        tuple(4, Set.of("openCursor", "copyCursor"), Operand.RESULT),
+                        tuple(6, Set.of("closeCursor"), new Operand.Argument(1)));
+    }
+
+    @Test
+    void aFileAsAnEditorSavesItReadsTheSame() throws ProbeException {
+        String saved = '\uFEFF'
+                + PROBE.replace("\n", " \r\n").replace("open ", "OPEN\t").replace("arg", "Arg");
+
+        assertThat(ProbeParser.parse("my.probe", saved)).isEqualTo(ProbeParser.parse("my.probe", PROBE));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "close store.cursor | shut store.cursor | my.probe:6: unknown statement 'shut'",
+                "close store.cursor | close store.cusor | my.probe:6: 'store.cusor' is not declared",
+                "name=arg0 | name=first | my.probe:4: expected return",
+                "class com.example.Store | class | my.probe:3: expected class names"
+            })
+    void aMistakeNamesItsFileAndLine(String right, String wrong, String message) {
+        assertThatThrownBy(() -> ProbeParser.parse("my.probe", PROBE.replace(right, wrong)))
+                .hasMessageStartingWith(message);
+    }
+
+    @Test
+    void damageGivesAProbeOrAMistakeAndNothingElse() {
+        Random random = new Random(11);
+        for (int round = 0; round < 20_000; round++) {
+            StringBuilder text = new StringBuilder(PROBE);
+            for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
+                int at = random.nextInt(text.length());
+                text.replace(
+                        at,
+                        at + random.nextInt(12),
+                        "\n =,\\#*.0".substring(random.nextInt(9)).substring(0, 1));
+            }
+            try {
+                assertThat(ProbeParser.parse("my.probe", text.toString()).rules())
+                        .isNotEmpty();
+            } catch (ProbeException e) {
+                assertThat(e).hasMessageMatching("my.probe:\\d+: .+");
+            }
+        }
+    }
+}

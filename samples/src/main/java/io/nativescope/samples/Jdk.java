@@ -1,0 +1,36 @@
+package io.nativescope.samples;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An installed JDK. */
+public record Jdk(Path home, int feature) {
+    public static final Jdk CURRENT =
+            new Jdk(Path.of(System.getProperty("java.home")), Runtime.version().feature());
+
+    /** This JDK, and JDK 25 if {@code JDK25_HOME} names it or it lies under {@code /usr/lib/jvm}. */
+    public static List<Jdk> installed() {
+        String[] names = new File("/usr/lib/jvm").list((folder, name) -> name.contains("-25-"));
+        return Stream.concat(
+                        Stream.of(CURRENT),
+                        Stream.concat(
+                                        Stream.ofNullable(System.getenv("JDK25_HOME")),
+                                        Stream.ofNullable(names)
+                                                .flatMap(Stream::of)
+                                                .map(name -> "/usr/lib/jvm/" + name))
+                                .limit(CURRENT.feature == 25 ? 0 : 1)
+                                .map(home -> new Jdk(Path.of(home), 25)))
+                .toList();
+    }
+
+    public String tool(String name) {
+        return home.resolve("bin").resolve(name).toString();
+    }
+
+    @Override
+    public String toString() {
+        return "JDK " + feature;
+    }
+}

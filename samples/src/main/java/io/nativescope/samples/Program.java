@@ -1,0 +1,106 @@
+package io.nativescope.samples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+
+/**
+ * A program of one Java file, and perhaps a C file of the same name, compiled against real libraries. Maven cannot do
+ * it, because several of the libraries are not on Maven Central, and one program runs on several releases.
+ */
+public record Program(Path source, Path classes, List<Library> libraries) {
+    private static final List<String> FOLDERS =
+            List.of("samples/src/programs", "samples/src/test/programs", "benchmarks/src/programs");
+    private static final String DEBIAN_LIBRARIES =
+            "/usr/lib/x86_64-linux-gnu/jni:/usr/lib/x86_64-linux-gnu:/usr/lib/jni";
+    private static final Map<String, Program> BUILT = new ConcurrentHashMap<>();
+
+    /** Finds and builds a program such as {@code hdf5/AppendLeak}. */
+    public static Program of(String name, Library... libraries) {
+        return BUILT.computeIfAbsent(name + Arrays.toString(libraries), key -> {
+            Path source = FOLDERS.stream()
+                    .map(folder -> Path.of(folder, name + ".java").toAbsolutePath())
+                    .filter(Files::exists)
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException("there is no program " + name));
+            Path classes = Path.of("samples/target/programs", key.replaceAll("\\W", "_"));
+            Program program = new Program(source, classes.toAbsolutePath(), List.of(libraries));
+            program.compileJava();
+            program.compileC();
+            return program;
+        });
+    }
+
+    public String mainClass() {
+        return source.getFileName().toString().replace(".java", "");
+    }
+
+    /** The command that runs it. */
+    public List<String> command(Jdk jdk, List<String> flags, String... args) {
+        List<String> command = new ArrayList<>();
+        if (libraries.contains(Library.HDF5_1_14)) {
+            command.addAll(List.of("env", "LD_LIBRARY_PATH=" + Library.HDF5_1_14_FOLDER));
+        }
+        command.addAll(List.of(jdk.tool("java"), "--enable-native-access=ALL-UNNAMED"));
+        command.addAll(flags);
+        libraries.forEach(library -> command.addAll(library.flags()));
+        command.addAll(List.of("-Djava.library.path=" + classes + ':' + DEBIAN_LIBRARIES, "-cp", classPath()));
+        command.add(mainClass());
+        command.addAll(List.of(args));
+        return command;
+    }
+
+    private String classPath() {
+        return Stream.concat(
+                        Stream.of(classes), libraries.stream().flatMap(library -> library.installedJars().stream()))
+                .map(Path::toString)
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private void compileJava() {
+        // The libraries' own manifests and class files are not ours to lint.
+        String lint = "-Xlint:all,-path,-classfile";
+        String shared = source.getParent().resolveSibling("shared").toString();
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        String[] args = {
+            "--release",
+            "17",
+            lint,
+            "-Werror",
+            "-proc:none",
+            "-g",
+            "-cp",
+            classPath(),
+            "-sourcepath",
+            shared,
+            "-d",
+            classes.toString(),
+            source.toString()
+        };
+        if (ToolProvider.getSystemJavaCompiler().run(null, errors, errors, args) != 0) {
+            throw new IllegalStateException(errors.toString(UTF_8));
+        }
+    }
+
+    private void compileC() {
+        Path c = source.resolveSibling(mainClass() + ".c");
+        if (Files.exists(c)) {
+            Path include = Jdk.CURRENT.home().resolve("include");
+            List<String> gcc = new ArrayList<>(List.of("gcc -O2 -g -Wall -Wextra -Werror -shared -fPIC".split(" ")));
+            gcc.addAll(List.of("-I" + include, "-I" + include.resolve("linux"), c.toString()));
+            gcc.addAll(List.of("-o", "lib" + mainClass() + ".so"));
+            Child.start(classes, gcc).succeed();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.nativescope.samples;
+
+import static io.nativescope.samples.Library.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+
+class AgentIT extends EndToEnd {
+    private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
+
+    @Test
+    void aMistypedOptionIsNamedAndTheProgramRuns() {
+        Outcome outcome = recorder.options("perod=5s,max-age=soon").run(LEAK, "3");
+
+        assertThat(outcome.child().err())
+                .contains("unknown option 'perod'", "out, mode, period", "'max-age=soon' is ignored");
+        assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 3 at leak");
+    }
+
+    @OnEachJdk
+    void saysNothingAndLeavesOneFileWhenAllIsWell() {
+        Outcome outcome = recorder.run(LEAK, "3");
+
+        assertThat(outcome.child().err()).isEmpty();
+        assertThat(outcome.child().out()).isEqualTo("HDF5 counts 2 open objects\n");
+        assertThat(outcome.recordings().toFile().list()).hasSize(1);
+        assertThat(outcome.events("nativescope.HandleOpen")).isEmpty();
+    }
+
+    @OnEachJdk
+    void perCallEventsFollowJfrSettings() throws IOException {
+        Files.writeString(folder.resolve("calls.jfc"), """
+                <configuration version="2.0">
+                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
+                  <event name="nativescope.HandleClose"><setting name="enabled">true</setting></event>
+                </configuration>""");
+        Outcome outcome = recorder.options("settings=calls.jfc").run(LEAK, "10");
+
+        assertThat(outcome.events("nativescope.HandleOpen"))
+                .hasSize(34)
+                .anyMatch(open -> "readings.h5".equals(open.getString("name")) && open.getStackTrace() != null);
+        assertThat(outcome.events("nativescope.HandleClose")).hasSize(24);
+    }
+
+    @Test
+    void worksWhenItsJarIsRenamed() throws IOException {
+        Path renamed = Files.copy(Child.AGENT, folder.resolve("agent-1.jar"));
+        Child child =
+                recorder.flags("-javaagent:" + renamed + "=mode=check,out=out1").startWithoutAgent(LEAK, "5");
+
+        assertThat(recorder.report(LEAK, child.succeed()).warnings())
+                .containsExactly("handle-leak hdf5.dataspace 5 at leak");
+    }
+
+    @Test
+    void itsJarHoldsNoClassThatCouldClash() throws IOException {
+        try (JarFile jar = new JarFile(Child.AGENT.toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
+                    .isNotEmpty()
+                    .allMatch(name -> name.startsWith("io/nativescope/") || name.startsWith("java/nativescope/"));
+        }
+    }
+}

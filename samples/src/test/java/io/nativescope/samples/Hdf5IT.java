@@ -1,0 +1,133 @@
+package io.nativescope.samples;
+
+import static io.nativescope.samples.Library.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.openjdk.jmc.flightrecorder.rules.IResult;
+import org.openjdk.jmc.flightrecorder.rules.ResultToolkit;
+
+class Hdf5IT extends EndToEnd {
+    private static final Program IDS = Program.of("hdf5/Ids", HDF5_1_10);
+
+    static Stream<Library> bindings() {
+        return Stream.of(HDF5_1_10, HDF5_1_14);
+    }
+
+    @OnEachJdk
+    void namesTheLineThatLeaksDataspaces() {
+        Outcome outcome = recorder.run(Program.of("hdf5/AppendLeak", HDF5_1_14), "1237");
+
+        assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 1237 at leak");
+        assertThat(outcome.watched()).contains("HDF5 watched");
+        assertThat(outcome.finding().get("stack").toString())
+                .contains("H5Dget_space")
+                .doesNotContain("nativescope");
+    }
+
+    @OnEachJdk
+    void theFixIsClean() {
+        assertThat(recorder.run(Program.of("hdf5/AppendFixed", HDF5_1_10), "500")
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void productionModeEstimatesTheSiteAndOnlyInformsAtExit() {
+        Outcome outcome = recorder.options("mode=production").run(Program.of("hdf5/AppendLeak", HDF5_1_10), "60013");
+
+        assertThat(outcome.infos()).containsExactly("handle-leak hdf5.dataspace 60013 at leak");
+        assertThat(outcome.finding().get("estimated").getAsBoolean()).isTrue();
+    }
+
+    @OnEachJdk
+    void blamesTheUsersLineForAJhdf5Reader() {
+        Outcome outcome = recorder.run(Program.of("hdf5/ReaderLeftOpen", JHDF5));
+
+        assertThat(outcome.warnings())
+                .contains("handle-leak hdf5.file 7 at leak")
+                .allMatch(w -> w.endsWith(" at leak"));
+        assertThat(outcome.text()).contains("samples.h5");
+    }
+
+    @Test
+    void closedJhdf5ReadersAreClean() {
+        assertThat(recorder.run(Program.of("hdf5/ReaderLeftOpen", JHDF5), "fixed")
+                        .findings())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("bindings")
+    void followsBareNativesSharedIdsAndIdsInArrays(Library hdf5) {
+        assertThat(recorder.run(Program.of("hdf5/Ids", hdf5), "bareOpeners").warnings())
+                .containsExactlyInAnyOrder(
+                        "handle-leak hdf5.plist 31 at plist",
+                        "handle-leak hdf5.file 1 at file",
+                        "handle-leak hdf5.group 1 at object",
+                        "handle-leak hdf5.plist 1 at member");
+    }
+
+    @Test
+    void followsTheOldBinding() {
+        assertThat(recorder.run(Program.of("hdf5/OldIds", HDF5_1_8)).warnings())
+                .containsExactlyInAnyOrder(
+                        "handle-leak hdf5.dataspace 13 at space", "handle-leak hdf5.group 13 at object");
+    }
+
+    @OnEachJdk
+    void namesDoubleAndWrongCloses() {
+        Outcome outcome = recorder.run(IDS, "misuse");
+
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "handle-misuse hdf5.dataspace 3 at wrong", "handle-misuse hdf5.dataspace 3 at twice");
+        assertThat(outcome.child().out().lines()).containsExactly("refused", "refused", "refused");
+    }
+
+    @OnEachJdk
+    void failuresAndIndirectClosesAreNoFindings() {
+        assertThat(recorder.run(IDS, "harmlessFailures", "endedByOthers", "closedInHook")
+                        .findings())
+                .isEmpty();
+    }
+
+    @Test
+    void closingTheLibraryEndsEveryId() {
+        assertThat(recorder.run(IDS, "libraryClosed").findings()).isEmpty();
+    }
+
+    @Test
+    void keepsTwoCallersOfOneHelperApart() {
+        assertThat(recorder.run(IDS, "twoCallers").warnings())
+                .containsExactly("handle-leak hdf5.dataspace 11 at helper");
+    }
+
+    @OnEachJdk
+    void worksUnderALoaderThatHidesTheAgent() {
+        assertThat(recorder.run(Program.of("hdf5/Isolated", HDF5_1_10)).warnings())
+                .containsExactly("handle-leak hdf5.dataspace 1 at leak");
+    }
+
+    @Test
+    void recordedTextStaysText() {
+        Outcome outcome = recorder.run(IDS, "oddName");
+        IResult leak = JmcRules.evaluate(JmcRules.load(outcome.files())).get("nativescope.handle-leak");
+
+        assertThat(outcome.text()).contains("red\\u001b[31m <b>.h5").doesNotContain("\033");
+        assertThat(ResultToolkit.populateMessage(leak, leak.getSummary(), false))
+                .contains("1 HDF5 file was never closed", "Ids.oddName(Ids.java:");
+    }
+
+    @ParameterizedTest
+    @MethodSource("bindings")
+    void theLedgerAgreesWithHdf5OnRandomCalls(Library hdf5) {
+        Child child = recorder.options("settings=none").start(Program.of("hdf5/RandomIds", hdf5), "20261225");
+
+        assertThat(child.succeed().out().lines().filter(line -> line.startsWith("agreed on {hdf5.")))
+                .hasSize(12);
+    }
+}

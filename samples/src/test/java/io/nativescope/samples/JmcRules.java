@@ -1,0 +1,73 @@
+package io.nativescope.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nativescope.analysis.Thresholds;
+import io.nativescope.jmc.FindingRule;
+import io.nativescope.jmc.Items;
+import io.nativescope.read.Events;
+import io.nativescope.read.Recordings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RunnableFuture;
+import java.util.stream.Stream;
+import org.openjdk.jmc.common.item.IItemCollection;
+import org.openjdk.jmc.common.util.IPreferenceValueProvider;
+import org.openjdk.jmc.flightrecorder.CouldNotLoadRecordingException;
+import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
+import org.openjdk.jmc.flightrecorder.rules.IResult;
+import org.openjdk.jmc.flightrecorder.rules.IRule;
+import org.openjdk.jmc.flightrecorder.rules.ResultProvider;
+
+/** Loads recordings with JMC's own parser, and runs our rules as JMC finds them. */
+final class JmcRules {
+    private JmcRules() {}
+
+    static void assertAgreeWith(Outcome outcome) {
+        IItemCollection items = load(outcome.files());
+        assertThat(Items.analyse(items, Thresholds.DEFAULT).findings())
+                .usingRecursiveFieldByFieldElementComparatorOnFields(
+                        "fingerprint", "severity", "count", "summary", "stack")
+                .isEqualTo(Events.analyse(Recordings.find(outcome.files()), Thresholds.DEFAULT)
+                        .findings());
+
+        List<String> fingerprints = evaluate(items).values().stream()
+                .flatMap(result -> Stream.ofNullable(result.getResult(FindingRule.FINGERPRINTS)))
+                .flatMap(Collection::stream)
+                .toList();
+        assertThat(fingerprints)
+                .containsExactlyInAnyOrderElementsOf(outcome.findings().stream()
+                        .map(finding -> finding.get("fingerprint").getAsString())
+                        .toList());
+    }
+
+    static IItemCollection load(List<Path> files) {
+        try {
+            return JfrLoaderToolkit.loadEvents(files.stream().map(Path::toFile).toList());
+        } catch (IOException | CouldNotLoadRecordingException e) {
+            throw new AssertionError("JMC cannot open " + files, e);
+        }
+    }
+
+    /** The results by rule id. */
+    static Map<String, IResult> evaluate(IItemCollection items) {
+        Map<String, IResult> results = new TreeMap<>();
+        for (IRule rule : ServiceLoader.load(IRule.class)) {
+            RunnableFuture<IResult> evaluation =
+                    rule.createEvaluation(items, IPreferenceValueProvider.DEFAULT_VALUES, new ResultProvider());
+            evaluation.run();
+            try {
+                results.put(rule.getId(), evaluation.get());
+            } catch (InterruptedException | ExecutionException e) {
+                throw new AssertionError(rule.getId(), e);
+            }
+        }
+        return results;
+    }
+}

@@ -1,0 +1,68 @@
+package io.nativescope.samples;
+
+import static io.nativescope.samples.Library.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RunIT extends EndToEnd {
+    private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
+    private static final Program FIXED = Program.of("hdf5/AppendFixed", HDF5_1_10);
+
+    private Child run(String out, List<String> command) {
+        return recorder.start(recorder.nativescope(List.of("run", "--out", out, "--"), command));
+    }
+
+    @OnEachJdk
+    void reportsAfterTheProgramsOwnOutputAndExitsWithOne() {
+        Child child = run("it's \"odd\", a=b", LEAK.command(recorder.jdk(), List.of(), "41"));
+
+        assertThat(child.finish()).isEqualTo(1);
+        assertThat(child.out())
+                .startsWith("HDF5 counts 2")
+                .contains(
+                        "41 HDF5 dataspaces were never closed",
+                        "at AppendLeak.length(AppendLeak.java:",
+                        "Watched: HDF5");
+        assertThat(child.out().lines()).allMatch(line -> line.length() <= 100);
+    }
+
+    @Test
+    void anEarlierRunInTheSameFolderDoesNotCount() {
+        run("out", LEAK.command(Jdk.CURRENT, List.of(), "5")).finish();
+
+        assertThat(run("out", FIXED.command(Jdk.CURRENT, List.of(), "5"))
+                        .succeed()
+                        .out())
+                .contains("No warnings.");
+    }
+
+    @Test
+    void passesOnTheCommandsFailure() {
+        assertThat(run("out", List.of("sh", "-c", "exit 7")).finish()).isEqualTo(7);
+    }
+
+    @Test
+    void aCommandThatStartsNoJvmIsNotClean() {
+        Child child = run("out", List.of("true"));
+
+        assertThat(child.finish()).isEqualTo(2);
+        assertThat(child.err()).contains("nothing was recorded");
+    }
+
+    @Test
+    void aMissingCommandGetsOneLine() {
+        Child child = run("out", List.of("no-such-command"));
+
+        assertThat(child.finish()).isEqualTo(2);
+        assertThat(child.err().lines()).singleElement().asString().contains("no-such-command");
+    }
+
+    @Test
+    void wrongUsageExitsWithTwoAndHelpHasExamples() {
+        assertThat(Cli.run("report").status()).isEqualTo(2);
+        assertThat(Cli.run().err()).contains("Examples:", "nativescope run --");
+        assertThat(Cli.run("report", "--help").out()).contains("Examples:", "nativescope report");
+    }
+}
