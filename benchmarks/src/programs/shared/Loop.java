@@ -1,10 +1,11 @@
-import com.sun.management.ThreadMXBean;
+import com.sun.management.OperatingSystemMXBean;
+import java.io.File;
 import java.lang.management.ManagementFactory;
 
-/** Times an operation. It prints the mean over the whole time, so that periodic costs are in it. */
+/** Prints the whole process's CPU time for each operation, so that the work of background threads is in it. */
 final class Loop {
-    private static final long WARM_UP_NANOS = 3_000_000_000L;
-    private static final long MEASURED_NANOS = 3_000_000_000L;
+    private static final long WARM_UP_NANOS = 4_000_000_000L;
+    private static final long MEASURED_NANOS = 5_000_000_000L;
 
     interface Operation {
         void run() throws Exception;
@@ -13,14 +14,15 @@ final class Loop {
     private Loop() {}
 
     static void measure(Operation operation) throws Exception {
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         repeat(operation, WARM_UP_NANOS);
-        long bytes = threads.getCurrentThreadAllocatedBytes();
-        long start = System.nanoTime();
+        System.out.println("ready");
+        while (!new File("go").exists()) {
+            repeat(operation, 10_000_000);
+        }
+        long start = system.getProcessCpuTime();
         double count = repeat(operation, MEASURED_NANOS);
-        long nanos = System.nanoTime() - start;
-        bytes = threads.getCurrentThreadAllocatedBytes() - bytes;
-        System.out.println("result " + nanos / count + " " + bytes / count);
+        System.out.println("result " + (system.getProcessCpuTime() - start) / count);
     }
 
     private static long repeat(Operation operation, long nanos) throws Exception {

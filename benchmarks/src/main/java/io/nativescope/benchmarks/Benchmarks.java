@@ -1,6 +1,7 @@
 package io.nativescope.benchmarks;
 
-import static io.nativescope.benchmarks.Comparison.JDK;
+import java.util.stream.Stream;
+import static io.nativescope.benchmarks.Workload.JDK;
 import static io.nativescope.benchmarks.Variant.*;
 
 import io.nativescope.samples.Library;
@@ -23,7 +24,7 @@ public final class Benchmarks {
         Map<String, Job> all = new LinkedHashMap<>();
         all.put(
                 "create-close",
-                () -> Comparison.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
+                () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
         all.put("start-up", Benchmarks::startUp);
         all.put("live-handles", Benchmarks::liveHandles);
 
@@ -37,19 +38,15 @@ public final class Benchmarks {
         }
     }
 
-    private static void startUp() throws IOException {
+    private static void startUp() {
         Program program = Program.of("work/StartUp");
-        Comparison.print(
-                "ms to `main`",
-                15,
-                variant -> program.command(JDK, variant.flags(), Long.toString(System.currentTimeMillis())),
-                JFR,
-                PRODUCTION,
-                BARE);
+        Table.print("ms to `main`", 21, List.of(JFR, PRODUCTION), variant -> Stream.of(JFR, variant)
+                .map(each -> Workload.run(program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))
+                .toList());
     }
 
-    private static void liveHandles() throws IOException {
-        double bytes = Comparison.run(hdf5("LiveHandles").command(JDK, PRODUCTION.flags()))[0];
+    private static void liveHandles() {
+        double bytes = Workload.run(hdf5("LiveHandles").command(JDK, PRODUCTION.flags()))[0];
         System.out.printf(Locale.ROOT, "At most %.0f bytes for each live handle.%n", bytes);
     }
 

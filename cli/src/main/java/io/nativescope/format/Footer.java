@@ -71,7 +71,7 @@ final class Footer {
     }
 
     private static String setting(Recorded jvm) {
-        return "Java " + jvm.javaVersion() + ", " + jvm.collector() + ", " + jvm.mode() + " mode";
+        return "Java " + jvm.javaVersion() + (jvm.collector().isEmpty() ? "" : ", " + jvm.collector()) + ", " + jvm.mode() + " mode";
     }
 
     private static String watched(List<Recorded> jvms) {

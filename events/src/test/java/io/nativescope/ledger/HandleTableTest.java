@@ -1,10 +1,12 @@
 package io.nativescope.ledger;
 
+import java.lang.management.ManagementFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import com.sun.management.ThreadMXBean;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -91,6 +93,21 @@ class HandleTableTest {
             assertThat(row.live()).isEqualTo(300_000);
             assertThat(row.confirmed()).isLessThan(100_000);
         });
+    }
+
+    @Test
+    void anUnsampledOpenAndItsCloseAllocateNothing() {
+        start(Mode.PRODUCTION, ROOMY);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int free = 0;
+        for (long id = 0; id < 200_000; id++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            table.open(id, opener, "name");
+            table.close(id);
+            free += id >= 190_000 && threads.getCurrentThreadAllocatedBytes() == before ? 1 : 0;
+        }
+
+        assertThat(free).as("calls that allocated nothing, of the last 10,000").isGreaterThan(9_500);
     }
 
     @Test

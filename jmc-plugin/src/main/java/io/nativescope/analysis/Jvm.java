@@ -63,7 +63,7 @@ final class Jvm {
                 event.text("host"),
                 event.text("program"),
                 event.text("javaVersion"),
-                event.text("collector"),
+                event.text("collector").isEmpty() ? identity.collector() : event.text("collector"),
                 event.text("mode"),
                 event.flag("attached"));
     }

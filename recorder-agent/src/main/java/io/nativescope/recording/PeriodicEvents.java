@@ -20,9 +20,13 @@ public final class PeriodicEvents {
             jvm.write();
             snapshots.beginChunk();
         }));
-        FlightRecorder.addPeriodicEvent(SnapshotEvent.class, mishaps.guard(SUBJECT, () -> snapshots.write(false)));
+        FlightRecorder.addPeriodicEvent(SnapshotEvent.class, mishaps.guard(SUBJECT, () -> {
+            jvm.complete();
+            snapshots.write(false);
+        }));
         FlightRecorder.addPeriodicEvent(ChunkEndEvent.class, mishaps.guard(SUBJECT, () -> {
             String ending = shutdown.awaitApplication();
+            jvm.complete();
             snapshots.write(!ending.isEmpty());
             ChunkEndEvent event = new ChunkEndEvent();
             event.ending = ending;

@@ -20,12 +20,20 @@ public final class ThisJvm {
     private final Mode mode;
     private final boolean attached;
     private final String host = host();
-    private final String collector = collector();
+    private volatile String collector = "";
     private final int rank = launchersRank();
 
     public ThisJvm(Mode mode, boolean attached) {
         this.mode = mode;
         this.attached = attached;
+    }
+
+    /** Writes the event once more when the collector is known. Asking for that at start-up would take too long. */
+    void complete() {
+        if (collector.isEmpty()) {
+            collector = collector();
+            write();
+        }
     }
 
     void write() {

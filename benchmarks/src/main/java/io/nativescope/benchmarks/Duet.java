@@ -1,0 +1,45 @@
+package io.nativescope.benchmarks;
+
+import io.nativescope.samples.Child;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import io.nativescope.samples.Program;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+/**
+ * Runs a workload in two JVMs at once, the base and a variant, and pins both to one core once they are warm. They then
+ * take turns every few milliseconds, so a noisy machine slows both alike, and a ratio is good to a percent or two.
+ */
+final class Duet {
+    private Duet() {}
+
+    /** The first variant is the base. */
+    static void print(int rounds, Program program, Variant... variants) {
+        print(rounds, variant -> program.command(Workload.JDK, variant.flags()), variants);
+    }
+
+    static void print(int rounds, Function<Variant, List<String>> command, Variant... variants) {
+        Table.print("CPU ns", rounds, List.of(variants), variant -> {
+            try (Scratch folder = Scratch.create();
+                    Child base = Child.start(folder.path(), command.apply(variants[0]));
+                    Child other = Child.start(folder.path(), command.apply(variant))) {
+                pin(base.await("ready"), folder);
+                pin(other.await("ready"), folder);
+                Files.createFile(folder.path().resolve("go"));
+                return List.of(Workload.result(base.succeed()), Workload.result(other.succeed()));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static void pin(Child child, Scratch folder) {
+        ProcessHandle jvm = Stream.concat(Stream.of(child.process().toHandle()), child.process().descendants())
+                .filter(process -> process.info().command().orElse("").endsWith("java"))
+                .findFirst()
+                .orElseThrow();
+        Child.start(folder.path(), List.of("taskset", "--all-tasks", "--pid", "1", Long.toString(jvm.pid()))).finish();
+    }
+}
