@@ -79,6 +79,8 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <artifactItems>
                 <item><groupId>org.broadinstitute</groupId><artifactId>hdf5-java-bindings</artifactId><version>1.1.0-hdf5_2.11.0</version></item>
+                <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.2.0</version></item>
+                <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.3.0</version></item>
               </artifactItems>
             </configuration>
           </execution>

@@ -1,16 +1,15 @@
 package io.nativescope.benchmarks;
 
-import java.util.stream.Stream;
-import static io.nativescope.benchmarks.Workload.JDK;
 import static io.nativescope.benchmarks.Variant.*;
+import static io.nativescope.benchmarks.Workload.JDK;
 
 import io.nativescope.samples.Library;
 import io.nativescope.samples.Program;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs the benchmarks that are named, or all of them, and prints Markdown. */
 public final class Benchmarks {
@@ -25,6 +24,8 @@ public final class Benchmarks {
         all.put(
                 "create-close",
                 () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
+        all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
+        all.put("append", () -> Duet.print(9, hdf5("Append"), JFR, PRODUCTION, CHECK));
         all.put("start-up", Benchmarks::startUp);
         all.put("live-handles", Benchmarks::liveHandles);
 
@@ -40,9 +41,14 @@ public final class Benchmarks {
 
     private static void startUp() {
         Program program = Program.of("work/StartUp");
-        Table.print("ms to `main`", 21, List.of(JFR, PRODUCTION), variant -> Stream.of(JFR, variant)
-                .map(each -> Workload.run(program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))
-                .toList());
+        Table.print(
+                "ms to `main`",
+                21,
+                List.of(JFR, PRODUCTION),
+                variant -> Stream.of(JFR, variant)
+                        .map(each -> Workload.run(
+                                program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))
+                        .toList());
     }
 
     private static void liveHandles() {

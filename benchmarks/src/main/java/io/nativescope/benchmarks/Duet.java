@@ -1,13 +1,14 @@
 package io.nativescope.benchmarks;
 
 import io.nativescope.samples.Child;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
 import io.nativescope.samples.Program;
-import java.util.stream.Stream;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /**
  * Runs a workload in two JVMs at once, the base and a variant, and pins both to one core once they are warm. They then
  * take turns every few milliseconds, so a noisy machine slows both alike, and a ratio is good to a percent or two.
@@ -36,10 +37,12 @@ final class Duet {
     }
 
     private static void pin(Child child, Scratch folder) {
-        ProcessHandle jvm = Stream.concat(Stream.of(child.process().toHandle()), child.process().descendants())
+        ProcessHandle jvm = Stream.concat(
+                        Stream.of(child.process().toHandle()), child.process().descendants())
                 .filter(process -> process.info().command().orElse("").endsWith("java"))
                 .findFirst()
                 .orElseThrow();
-        Child.start(folder.path(), List.of("taskset", "--all-tasks", "--pid", "1", Long.toString(jvm.pid()))).finish();
+        Child.start(folder.path(), List.of("taskset", "--all-tasks", "--pid", "1", Long.toString(jvm.pid())))
+                .finish();
     }
 }

@@ -1,11 +1,12 @@
 package io.nativescope.benchmarks;
 
-import java.util.Comparator;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
 /** A folder for some children, which is deleted with all that they wrote. */
 record Scratch(Path path) implements AutoCloseable {
     static Scratch create() {

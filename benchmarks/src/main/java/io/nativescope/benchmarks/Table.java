@@ -1,10 +1,11 @@
 package io.nativescope.benchmarks;
 
-import java.util.function.ToDoubleFunction;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+
 /** Measures each variant beside the first, round after round, and prints the medians as Markdown. */
 final class Table {
     private Table() {}
@@ -15,7 +16,8 @@ final class Table {
         System.out.println("| | " + unit + " | " + variants.get(0).name() + " | Ratio | Range of ratios |");
         System.out.println("|---|--:|--:|--:|--:|");
         for (Variant variant : variants.subList(1, variants.size())) {
-            List<List<double[]>> pairs = Stream.generate(() -> pair.apply(variant)).limit(rounds).toList();
+            List<List<double[]>> pairs =
+                    Stream.generate(() -> pair.apply(variant)).limit(rounds).toList();
             double[] ratios = sorted(pairs, both -> both.get(1)[0] / both.get(0)[0]);
             System.out.printf(
                     Locale.ROOT,

@@ -4,6 +4,7 @@ import io.nativescope.samples.Child;
 import io.nativescope.samples.Jdk;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** A program that prints "result" and some numbers. */
 final class Workload {
     static final Jdk JDK = Jdk.CURRENT;
@@ -18,7 +19,14 @@ final class Workload {
     }
 
     static double[] result(Child child) {
-        String line = child.out().lines().filter(text -> text.startsWith("result ")).findFirst().orElseThrow();
-        return Stream.of(line.split(" ")).skip(1).mapToDouble(Double::parseDouble).toArray();
+        String line = child.out()
+                .lines()
+                .filter(text -> text.startsWith("result "))
+                .findFirst()
+                .orElseThrow();
+        return Stream.of(line.split(" "))
+                .skip(1)
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 }

@@ -6,8 +6,10 @@ import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Words;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -16,6 +18,7 @@ import java.util.stream.Collectors;
 /** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
 final class Footer {
     private static final int LISTED_JVMS = 4;
+    private static final long NOTABLE_PINNING_NANOS = 100_000_000;
 
     private Footer() {}
 
@@ -32,6 +35,7 @@ final class Footer {
         List<Recorded> jvms = verdict.report().recordings();
         List<String> lines = new ArrayList<>(recorded(jvms));
         lines.add("Watched: " + watched(jvms) + '.');
+        pinning(jvms).ifPresent(lines::add);
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
                 .filter(watched -> !watched.status().equals("watched"))
@@ -70,8 +74,24 @@ final class Footer {
         return lines;
     }
 
+    /** Many short sections add up, though none is a finding. */
+    private static Optional<String> pinning(List<Recorded> jvms) {
+        List<Recorded.Pinned> all =
+                jvms.stream().flatMap(jvm -> jvm.pinned().stream()).toList();
+        long nanos = all.stream().mapToLong(Recorded.Pinned::totalNanos).sum();
+        return all.stream()
+                .max(Comparator.comparing(Recorded.Pinned::totalNanos))
+                .filter(most -> nanos >= NOTABLE_PINNING_NANOS)
+                .map(most -> "Critical sections: "
+                        + Words.number(
+                                all.stream().mapToLong(Recorded.Pinned::count).sum())
+                        + ", held for " + Words.duration(Duration.ofNanos(nanos)) + " in all, most of it by "
+                        + most.symbol() + '.');
+    }
+
     private static String setting(Recorded jvm) {
-        return "Java " + jvm.javaVersion() + (jvm.collector().isEmpty() ? "" : ", " + jvm.collector()) + ", " + jvm.mode() + " mode";
+        return "Java " + jvm.javaVersion() + (jvm.collector().isEmpty() ? "" : ", " + jvm.collector()) + ", "
+                + jvm.mode() + " mode";
     }
 
     private static String watched(List<Recorded> jvms) {
@@ -85,6 +105,7 @@ final class Footer {
                 .collect(Collectors.joining(", "));
         long opened = jvms.stream()
                 .flatMap(jvm -> jvm.totals().stream())
+                .filter(total -> !total.kind().startsWith("jni."))
                 .mapToLong(Recorded.Total::opened)
                 .sum();
         return subjects.isEmpty()

@@ -51,6 +51,7 @@ public final class JsonReport {
         json.put("ending", jvm.ending().id());
         json.put("watched", jvm.watched());
         json.put("totals", jvm.totals());
+        json.put("criticalSections", jvm.pinned());
         return json;
     }
 

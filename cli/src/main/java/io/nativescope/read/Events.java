@@ -2,6 +2,7 @@ package io.nativescope.read;
 
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Source;
 import io.nativescope.analysis.Thresholds;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -9,9 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -22,11 +23,12 @@ public final class Events {
     /** Runs the analysis over all that can be read. What cannot is added to the recordings' problems. */
     public static Report analyse(Recordings recordings, Thresholds thresholds) {
         Analysis analysis = new Analysis();
-        Map<String, Boolean> hasOurEvents = new LinkedHashMap<>();
+        Set<String> read = new LinkedHashSet<>();
         for (List<Chunk> run : recordings.runs()) {
             String name = run.get(0).name();
             try {
-                hasOurEvents.merge(name, read(run, analysis), Boolean::logicalOr);
+                read(run, analysis);
+                read.add(name);
             } catch (NoSuchFileException dropped) {
                 // A running JVM drops old chunks as it goes, and each later one stands alone.
             } catch (IOException | RuntimeException | InternalError | OutOfMemoryError | StackOverflowError e) {
@@ -36,18 +38,19 @@ public final class Events {
         }
         Report report = analysis.report(thresholds);
         if (report.recordings().isEmpty() && report.findings().isEmpty()) {
-            for (String name : hasOurEvents.keySet()) {
+            for (String name : read) {
                 recordings.problems().add(new Problem(name, "it was recorded without the nativescope agent"));
             }
         }
         return report;
     }
 
-    private static boolean read(List<Chunk> run, Analysis analysis) throws IOException {
+    private static void read(List<Chunk> run, Analysis analysis) throws IOException {
         Path file = run.get(0).file();
         if (run.stream().allMatch(Chunk::isFinished)
                 && run.stream().mapToLong(Chunk::size).sum() == Files.size(file)) {
-            return read(file, analysis);
+            read(file, analysis);
+            return;
         }
         Path copy = Files.createTempFile("nativescope", ".jfr");
         try {
@@ -56,23 +59,21 @@ public final class Events {
                     chunk.copyTo(out);
                 }
             }
-            return read(copy, analysis);
+            read(copy, analysis);
         } finally {
             Files.delete(copy);
         }
     }
 
-    private static boolean read(Path file, Analysis analysis) throws IOException {
-        boolean any = false;
-        try (RecordingFile recording = new RecordingFile(file)) {
+    private static void read(Path file, Analysis analysis) throws IOException {
+        try (RecordingFile recording = new RecordingFile(file);
+                Source source = analysis.source()) {
             while (recording.hasMoreEvents()) {
                 RecordedEvent event = recording.readEvent();
                 if (Analysis.wants(event.getEventType().getName())) {
-                    analysis.accept(new FileEvent(event));
-                    any = true;
+                    source.accept(new FileEvent(event));
                 }
             }
         }
-        return any;
     }
 }

@@ -1,6 +1,9 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.Event;
+import io.nativescope.analysis.Frame;
+import java.lang.reflect.Modifier;
+import java.util.List;
 import java.util.Objects;
 import jdk.jfr.consumer.RecordedEvent;
 
@@ -34,5 +37,20 @@ record FileEvent(RecordedEvent event) implements Event {
     @Override
     public String text(String field) {
         return event.hasField(field) ? Objects.requireNonNullElse(event.getString(field), "") : "";
+    }
+
+    @Override
+    public List<Frame> stack() {
+        if (event.getStackTrace() == null) {
+            return List.of();
+        }
+        return event.getStackTrace().getFrames().stream()
+                .filter(frame -> !frame.getMethod().isHidden())
+                .map(frame -> Frame.recorded(
+                        frame.getMethod().getType().getName(),
+                        frame.getMethod().getName(),
+                        frame.getLineNumber(),
+                        Modifier.isNative(frame.getMethod().getModifiers())))
+                .toList();
     }
 }

@@ -1,8 +1,10 @@
 package io.nativescope.ledger;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Everything that one JVM knows about its native resources. */
 public final class Ledger {
@@ -14,6 +16,7 @@ public final class Ledger {
     private final Faults faults;
     private final StackBudget budget;
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
+    private final List<Contributor> contributors = new CopyOnWriteArrayList<>();
     private final CallEvents callEvents = new CallEvents();
 
     /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
@@ -45,6 +48,15 @@ public final class Ledger {
             Site unsampled = sites.stackless(kind.name(), new StackTraceElement(type, method, null, -1));
             return new Opener(sites, unsampled, budget.sampler(kind));
         });
+    }
+
+    /** Returns a share of the stack budget, for a source of handles that draws its own samples. */
+    public Sampler sampler(Kind kind) {
+        return budget.sampler(kind);
+    }
+
+    public void add(Contributor contributor) {
+        contributors.add(contributor);
     }
 
     /** Call once a second, to share out the stack budget and to notice changed JFR settings. */
@@ -79,6 +91,10 @@ public final class Ledger {
 
     Collection<Kind> kinds() {
         return kinds.values();
+    }
+
+    List<Contributor> contributors() {
+        return contributors;
     }
 
     CallEvents callEvents() {

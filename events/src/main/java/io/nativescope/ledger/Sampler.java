@@ -4,7 +4,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Picks the opens that get a stack: one in {@code 2^shift}, at random, so that no rhythm of calls can dodge it. */
-final class Sampler {
+public final class Sampler {
     static final int SKIP = -1;
 
     private static final int MAX_SHIFT = 20;
@@ -32,7 +32,12 @@ final class Sampler {
         return now == 0 || (ThreadLocalRandom.current().nextInt() & (1 << now) - 1) == 0 ? now : SKIP;
     }
 
-    void spend(long nanos) {
+    public int shift() {
+        return shift;
+    }
+
+    /** Charges the time that a stack took. */
+    public void spend(long nanos) {
         if (budgeted) {
             int now = shift;
             // A collection or a lost time slice in the middle of a stack walk is not the walk's cost.

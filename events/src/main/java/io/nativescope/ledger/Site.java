@@ -40,6 +40,20 @@ public final class Site {
         opened.addAndGet(weight);
     }
 
+    /** Whether the function that was called is the JDK's. */
+    public boolean isInJdk() {
+        return frames.length > 0 && Sites.isJdk(frames[0]);
+    }
+
+    /** Whether a thread with this stack is at this site. Such a stack, unlike a throwable's, shows lambdas' frames. */
+    public boolean isAt(StackTraceElement[] stack) {
+        int matched = 0;
+        for (int i = 0; i < stack.length && matched < frames.length && (matched > 0 || i < 2); i++) {
+            matched += text(stack[i]).equals(text(frames[matched])) ? 1 : 0;
+        }
+        return matched > 0 && matched == frames.length;
+    }
+
     long opened() {
         return opened.get();
     }

@@ -63,7 +63,7 @@ public final class Sites {
         return byId[id];
     }
 
-    int count() {
+    public int count() {
         return count;
     }
 
@@ -108,6 +108,10 @@ public final class Sites {
             }
         }
         return withoutLine != null || frames.length == 0 ? withoutLine : frames[0];
+    }
+
+    static boolean isJdk(StackTraceElement frame) {
+        return isIn(JDK, frame);
     }
 
     private static boolean isIn(Collection<String> packages, StackTraceElement frame) {

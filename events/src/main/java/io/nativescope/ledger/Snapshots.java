@@ -33,9 +33,12 @@ public final class Snapshots {
         ledger.coverage().write(true);
     }
 
-    /** Writes a snapshot. A {@code complete} one repeats the sites that have not changed. */
-    public synchronized void write(boolean complete) {
-        boolean all = complete || chunkIsNew;
+    /** Writes a snapshot. The {@code last} before the JVM ends repeats the sites that have not changed. */
+    public synchronized void write(boolean last) {
+        boolean all = last || chunkIsNew;
+        if (last) {
+            ledger.contributors().forEach(Contributor::finish);
+        }
         snapshot++;
         Map<Site, Census.Row> rows = new HashMap<>();
         for (Kind kind : ledger.kinds()) {
@@ -50,6 +53,9 @@ public final class Snapshots {
             if (site.opened() > 0 || rows.containsKey(site) || written.containsKey(site)) {
                 writeSite(site, rows.getOrDefault(site, new Census.Row()), all);
             }
+        }
+        for (Contributor contributor : ledger.contributors()) {
+            contributor.write(all);
         }
         ledger.faults().write(all);
         ledger.coverage().write(false);

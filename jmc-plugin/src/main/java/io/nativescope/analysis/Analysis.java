@@ -1,33 +1,51 @@
 package io.nativescope.analysis;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** The fold. Give it every event whose type it {@link #wants}, then ask for the {@link #report}. */
+/** The fold. Give a {@link #source} every event whose type it {@link #wants}, then ask for the {@link #report}. */
 public final class Analysis {
     public static final String PREFIX = "nativescope.";
 
+    private static final Set<String> FROM_THE_JDK = Set.of("jdk.GCLocker");
+    private static final Set<String> PER_CALL = Set.of(PREFIX + "HandleOpen", PREFIX + "HandleClose");
+
     private final Map<Long, Jvm> jvms = new HashMap<>();
+    private final List<Jvm> withoutAgent = new ArrayList<>();
     private final Stacks stacks = new Stacks();
 
     public static boolean wants(String type) {
-        return type.startsWith(PREFIX);
+        return type.startsWith(PREFIX) ? !PER_CALL.contains(type) : FROM_THE_JDK.contains(type);
     }
 
-    public void accept(Event event) {
-        jvms.computeIfAbsent(event.number("jvm"), id -> new Jvm(stacks)).accept(event);
+    public Source source() {
+        return new Source(this);
     }
 
     public Report report(Thresholds thresholds) {
-        List<Jvm> inOrder = jvms.values().stream()
+        List<Jvm> inOrder = Stream.concat(jvms.values().stream(), withoutAgent.stream())
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
         Findings findings = new Findings(new Fingerprints(stacks.all()));
         for (Jvm jvm : inOrder) {
             jvm.claims(thresholds).forEach(claim -> findings.add(claim, jvm.rank()));
         }
-        return new Report(inOrder.stream().map(Jvm::describe).toList(), findings.worstFirst());
+        return new Report(
+                inOrder.stream().filter(Jvm::hasAgent).map(Jvm::describe).toList(), findings.worstFirst());
+    }
+
+    Jvm jvm(long id) {
+        return jvms.computeIfAbsent(id, key -> new Jvm(stacks, true));
+    }
+
+    Jvm jvmWithoutAgent() {
+        Jvm jvm = new Jvm(stacks, false);
+        withoutAgent.add(jvm);
+        return jvm;
     }
 }

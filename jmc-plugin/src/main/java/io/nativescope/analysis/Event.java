@@ -1,5 +1,7 @@
 package io.nativescope.analysis;
 
+import java.util.List;
+
 /** One recorded event. A field that the event lacks, as in a recording from an older release, reads as 0 or "". */
 public interface Event {
     String type();
@@ -15,4 +17,7 @@ public interface Event {
     boolean flag(String field);
 
     String text(String field);
+
+    /** The stack that JFR took, or no frames. */
+    List<Frame> stack();
 }

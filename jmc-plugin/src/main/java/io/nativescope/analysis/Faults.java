@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 
 /** One JVM's wrong calls. Each is a fault in itself, so there is nothing to weigh. */
 final class Faults {
@@ -11,7 +12,11 @@ final class Faults {
 
     private record Tally(long count, String detail) {}
 
-    private static final Map<String, Rule> RULES = Map.of("HandleMisuse", Rule.HANDLE_MISUSE);
+    private static final Map<String, Rule> RULES = Map.of(
+            "HandleMisuse", Rule.HANDLE_MISUSE,
+            "PinMismatch", Rule.PIN_MISMATCH,
+            "ArrayOverrun", Rule.ARRAY_OVERRUN,
+            "JniCallInCritical", Rule.JNI_CALL_IN_CRITICAL);
 
     private final Map<Where, Latest<Tally>> faults = new LinkedHashMap<>();
 
@@ -29,27 +34,67 @@ final class Faults {
         return claims;
     }
 
-    private static Claim claim(Jvm jvm, Where where, Tally tally) {
+    private Claim claim(Jvm jvm, Where where, Tally tally) {
         Stack stack = jvm.stack(where.siteId());
+        boolean echo = isEcho(jvm, where);
         Claim claim = new Claim(
                 where.rule(),
-                Severity.WARNING,
+                echo ? Severity.INFO : Severity.WARNING,
                 where.kind(),
                 stack,
                 tally.count(),
-                Claim.passive(jvm.noun(where.kind()), where.problem()));
+                summary(jvm, where));
         claim.problem = where.problem();
         claim.advice = advice(where);
-        claim.evidence.add("in " + stack.callee());
-        if (!tally.detail().isEmpty()) {
-            claim.evidence.add(tally.detail());
+        claim.evidence.add(tally.detail().isEmpty() ? "in " + stack.callee() : tally.detail());
+        if (echo) {
+            claim.evidence.add("as the library set itself up");
         }
         return claim;
     }
 
+    /** A library that tests itself on loading trips over its own bug there too. The warning goes to the real use. */
+    private boolean isEcho(Jvm jvm, Where where) {
+        Stack stack = jvm.stack(where.siteId());
+        return where.rule() != Rule.HANDLE_MISUSE
+                && stack.isInCalleesConstructor()
+                && faults.keySet().stream()
+                        .filter(other ->
+                                other.rule() == where.rule() && other.problem().equals(where.problem()))
+                        .map(other -> jvm.stack(other.siteId()))
+                        .anyMatch(other -> !other.frames().isEmpty()
+                                && !other.isInCalleesConstructor()
+                                && other.frames()
+                                        .get(0)
+                                        .type()
+                                        .equals(stack.frames().get(0).type()));
+    }
+
+    private static LongFunction<String> summary(Jvm jvm, Where where) {
+        return switch (where.rule()) {
+            case PIN_MISMATCH -> count -> Words.count(count, "JNI release") + ' ' + where.problem();
+            case ARRAY_OVERRUN ->
+                count -> "Native code wrote " + where.problem() + " an array " + Words.count(count, "time");
+            case JNI_CALL_IN_CRITICAL ->
+                count -> where.problem() + " was called in a critical section " + Words.count(count, "time");
+            default -> Claim.passive(jvm.noun(where.kind()), where.problem());
+        };
+    }
+
     private static String advice(Where where) {
-        return where.problem().contains("twice")
-                ? "Give each handle one owner, and forget its id when it is closed."
-                : "Call the function that closes this kind. The handle stays open until then.";
+        return switch (where.rule()) {
+            case PIN_MISMATCH ->
+                "Release each pointer once, unchanged, with the object that it came from and the function that pairs"
+                        + " with its get. A critical section must end on the thread that began it.";
+            case ARRAY_OVERRUN ->
+                "Check the native code's bounds against GetArrayLength. Without the guard, this write corrupts"
+                        + " memory and the JVM crashes later, far from here.";
+            case JNI_CALL_IN_CRITICAL ->
+                "Move the call before the first get or after the last release. Inside, it can deadlock the collector.";
+            default ->
+                where.problem().contains("twice")
+                        ? "Give each handle one owner, and forget its id when it is closed."
+                        : "Call the function that closes this kind. The handle stays open until then.";
+        };
     }
 }

@@ -36,8 +36,20 @@ public record Frame(String type, String method, String file, int line) {
         };
     }
 
+    /** JFR records no file names, so the outermost class's name stands in. */
+    public static Frame recorded(String type, String method, int line, boolean isNative) {
+        String simple = type.substring(type.lastIndexOf('.') + 1);
+        String file = simple.substring(0, (simple + '$').indexOf('$', 1)) + ".java";
+        String name = method.replace("$nativescope$", "");
+        return isNative ? new Frame(type, name, null, NATIVE) : new Frame(type, name, file, Math.max(0, line));
+    }
+
     public boolean isJdk() {
         return Stream.of("java.", "javax.", "jdk.", "sun.", "com.sun.").anyMatch(type::startsWith);
+    }
+
+    public String packageName() {
+        return type.substring(0, Math.max(0, type.lastIndexOf('.')));
     }
 
     /** The class without its package, and the method. */

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What is known of one JVM. */
 final class Jvm {
@@ -24,20 +26,25 @@ final class Jvm {
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
     private final Handles handles = new Handles();
     private final Faults faults = new Faults();
+    private final Sections sections = new Sections();
+    private final boolean hasAgent;
     private Identity identity = new Identity(0, "", "", "", "", "", false);
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
     private long start = Long.MAX_VALUE;
     private long end;
 
-    Jvm(Stacks stacks) {
+    Jvm(Stacks stacks, boolean hasAgent) {
         this.stacks = stacks;
+        this.hasAgent = hasAgent;
     }
 
     void accept(Event event) {
         start = Math.min(start, event.time());
         end = Math.max(end, event.time());
-        String type = event.type().substring(Analysis.PREFIX.length());
+        String type = event.type().startsWith(Analysis.PREFIX)
+                ? event.type().substring(Analysis.PREFIX.length())
+                : event.type();
         switch (type) {
             case "Jvm" -> identify(event);
             case "ChunkEnd" -> ending = event.text("ending").isEmpty() ? ending : Ending.of(event.text("ending"));
@@ -52,6 +59,7 @@ final class Jvm {
             default -> {
                 handles.accept(type, event);
                 faults.accept(type, event);
+                sections.accept(type, event);
             }
         }
     }
@@ -71,6 +79,7 @@ final class Jvm {
     List<Claim> claims(Thresholds thresholds) {
         List<Claim> claims = new ArrayList<>(new Leaks(this, handles, thresholds).claims());
         claims.addAll(faults.claims(this));
+        claims.addAll(sections.claims(this, thresholds));
         return claims;
     }
 
@@ -88,7 +97,8 @@ final class Jvm {
                 Instant.ofEpochMilli(end),
                 ending(),
                 coverage.values().stream().map(Latest::value).toList(),
-                handles.totals());
+                handles.totals(),
+                sections.totals());
     }
 
     Stack stack(long siteId) {
@@ -97,6 +107,20 @@ final class Jvm {
 
     String noun(String kind) {
         return handles.noun(kind);
+    }
+
+    boolean hasAgent() {
+        return hasAgent;
+    }
+
+    String collector() {
+        return identity.collector().isEmpty() ? "the collector" : identity.collector();
+    }
+
+    /** As in 17, or 0 if it is not known. */
+    int javaFeature() {
+        Matcher digits = Pattern.compile("\\d{1,3}").matcher(identity.javaVersion());
+        return digits.lookingAt() ? Integer.parseInt(digits.group()) : 0;
     }
 
     boolean isChecking() {

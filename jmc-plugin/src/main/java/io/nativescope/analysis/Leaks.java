@@ -6,6 +6,35 @@ import java.util.Optional;
 
 /** Decides which of a JVM's live handles are leaks. */
 final class Leaks {
+    private static final int IN_FLIGHT = 100;
+
+    /** The kinds that share a rule, and the words for them. */
+    private enum Family {
+        HANDLE(Rule.HANDLE_LEAK, "opened", "open", "closed"),
+        PIN(Rule.PIN_LEAK, "taken", "held", "released"),
+        REFERENCE(Rule.GLOBAL_REF_LEAK, "made", "held", "deleted");
+
+        final Rule rule;
+        final String begun;
+        final String live;
+        final String ended;
+
+        Family(Rule rule, String begun, String live, String ended) {
+            this.rule = rule;
+            this.begun = begun;
+            this.live = live;
+            this.ended = ended;
+        }
+
+        static Family of(String kind) {
+            return switch (kind) {
+                case "jni.array-elements", "jni.string-chars" -> PIN;
+                case "jni.global-ref", "jni.weak-ref" -> REFERENCE;
+                default -> HANDLE;
+            };
+        }
+    }
+
     private final Jvm jvm;
     private final Handles handles;
     private final Thresholds thresholds;
@@ -30,29 +59,34 @@ final class Leaks {
                 Growth.find(series, handles.lastTime(), thresholds.minGrowth()).filter(found -> site.hasOwnGrowth());
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
         boolean filledLedger = filledLedger(last);
-        if (growth.isEmpty() && !filledLedger && (!ended || stack.isLibrarySetUp())) {
+        Family family = Family.of(last.kind());
+        if (growth.isEmpty() && !filledLedger && (!ended || isCache(family, stack, last))
+                || family.rule == Rule.GLOBAL_REF_LEAK && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
         boolean certain = growth.isPresent()
                 || filledLedger
                 || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
         Claim claim = new Claim(
-                Rule.HANDLE_LEAK,
+                family.rule,
                 certain ? Severity.WARNING : Severity.INFO,
                 last.kind(),
                 stack,
                 last.live(),
-                Claim.passive(handles.noun(last.kind()), certain ? "never closed" : "still open at the end"));
+                Claim.passive(
+                        handles.noun(last.kind()),
+                        certain ? "never " + family.ended : "still " + family.live + " at the end"));
         claim.estimated = last.isEstimate();
         claim.advice = handles.advice(last.kind());
         claim.examples = last.examples().lines().toList();
         claim.trend = series.points();
-        claim.evidence.add(origin(stack));
+        claim.evidence.add(origin(family, stack));
         if (ended) {
             claim.evidence.add(
                     jvm.ending().equals(Ending.EXIT)
-                            ? "still open at exit"
-                            : "still open when the JVM " + jvm.ending().words());
+                            ? "still " + family.live + " at exit"
+                            : "still " + family.live + " when the JVM "
+                                    + jvm.ending().words());
         }
         if (filledLedger) {
             claim.evidence.add("they filled the ledger, so there may be many more");
@@ -74,12 +108,24 @@ final class Leaks {
                 .isPresent();
     }
 
-    private static String origin(Stack stack) {
-        return switch (stack.frames().size()) {
-            case 0 -> "no stack is known";
-            case 1 -> "opened by " + stack.callee() + ", from a caller that is not known";
-            default -> "opened by " + stack.callee();
+    private static boolean isCache(Family family, Stack stack, Snapshot last) {
+        return switch (family) {
+            case HANDLE -> stack.isLibrarySetUp();
+            case REFERENCE -> stack.isOneTime();
+            // Without a stack, a few pins cannot be told from calls in flight.
+            case PIN ->
+                stack.frames().isEmpty()
+                        ? last.live() < IN_FLIGHT
+                        : stack.frames().get(0).isJdk();
         };
+    }
+
+    private static String origin(Family family, Stack stack) {
+        if (stack.frames().isEmpty()) {
+            return "no stack is known";
+        }
+        boolean sampled = stack.frames().size() > 1 || stack.frames().get(0).line() == Frame.NATIVE;
+        return family.begun + " by " + stack.callee() + (sampled ? "" : ", from a caller that is not known");
     }
 
     private static void addGrowth(Claim claim, Growth growth) {

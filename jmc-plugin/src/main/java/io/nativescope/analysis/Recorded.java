@@ -23,7 +23,11 @@ public record Recorded(
         Instant end,
         Ending ending,
         List<Watched> watched,
-        List<Total> totals) {
+        List<Total> totals,
+        List<Pinned> pinned) {
+
+    /** All the critical sections of one native function, however short. */
+    public record Pinned(String library, String symbol, long count, long totalNanos) {}
 
     /** {@code status} is watched, partly-watched, not-watched or dropped. */
     public record Watched(String subject, String status, String detail) {}

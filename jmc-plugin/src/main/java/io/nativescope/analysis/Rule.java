@@ -5,7 +5,15 @@ import java.util.Locale;
 /** What nativescope looks for. */
 public enum Rule {
     HANDLE_LEAK("Native handle leak", "Handles of a native library are opened and never closed."),
-    HANDLE_MISUSE("Native handle misuse", "A handle is closed twice, or by the wrong function.");
+    HANDLE_MISUSE("Native handle misuse", "A handle is closed twice, or by the wrong function."),
+    LONG_CRITICAL_SECTION(
+            "Long JNI critical section",
+            "Native code holds an array or a string for so long that the collector may stall."),
+    PIN_LEAK("JNI pin leak", "Array elements or string characters are never released."),
+    PIN_MISMATCH("JNI release mismatch", "A release names another array or pointer, or is of the wrong sort."),
+    ARRAY_OVERRUN("JNI array overrun", "Native code writes before or after an array."),
+    JNI_CALL_IN_CRITICAL("JNI call in a critical section", "Another JNI function is called inside a critical section."),
+    GLOBAL_REF_LEAK("JNI global reference leak", "Global or weak global references pile up from one site.");
 
     private final String title;
     private final String description;

@@ -1,10 +1,15 @@
 package io.nativescope.analysis;
 
+import java.time.Duration;
+
 /**
  * Where the rules draw their lines.
  *
  * @param minGrowth the least rise in a site's live count that can be called growth
+ * @param minReferences how many global references from one site are a pile and not a cache
+ * @param sectionInfo how long a critical section must last to be listed
+ * @param sectionWarning how long one must last to be a warning, under a collector that has to wait
  */
-public record Thresholds(long minGrowth) {
-    public static final Thresholds DEFAULT = new Thresholds(10);
+public record Thresholds(long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning) {
+    public static final Thresholds DEFAULT = new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100));
 }

@@ -1,36 +1,25 @@
 package io.nativescope.jmc;
 
 import io.nativescope.analysis.Event;
+import io.nativescope.analysis.Frame;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.openjdk.jmc.common.item.IAccessorKey;
+import java.util.Objects;
+import org.openjdk.jmc.common.IMCFrame;
+import org.openjdk.jmc.common.IMCStackTrace;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IMemberAccessor;
 import org.openjdk.jmc.common.item.IType;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
 
-/** Shows the analysis one of JMC's items at a time. */
-final class ItemEvent implements Event {
-    private final String type;
-    private final Map<String, IMemberAccessor<?, IItem>> fields = new HashMap<>();
-    private IItem item;
-
-    ItemEvent(IType<IItem> type) {
-        this.type = type.getIdentifier();
-        for (IAccessorKey<?> key : type.getAccessorKeys().keySet()) {
-            fields.put(key.getIdentifier(), type.getAccessor(key));
-        }
-    }
-
-    Event showing(IItem next) {
-        item = next;
-        return this;
-    }
-
-    @Override
-    public String type() {
-        return type;
+/** Shows the analysis one of JMC's items. */
+record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IItem item) implements Event {
+    static Map<String, IMemberAccessor<?, IItem>> fields(IType<IItem> type) {
+        Map<String, IMemberAccessor<?, IItem>> fields = new HashMap<>();
+        type.getAccessorKeys().keySet().forEach(key -> fields.put(key.getIdentifier(), type.getAccessor(key)));
+        return fields;
     }
 
     @Override
@@ -60,6 +49,24 @@ final class ItemEvent implements Event {
     @Override
     public String text(String field) {
         return value(field) instanceof String text ? text : "";
+    }
+
+    @Override
+    public List<Frame> stack() {
+        return value("stackTrace") instanceof IMCStackTrace stack
+                ? stack.getFrames().stream()
+                        .filter(frame -> !Boolean.TRUE.equals(frame.getMethod().isHidden()))
+                        .map(ItemEvent::frame)
+                        .toList()
+                : List.of();
+    }
+
+    private static Frame frame(IMCFrame frame) {
+        return Frame.recorded(
+                frame.getMethod().getType().getFullName(),
+                frame.getMethod().getMethodName(),
+                Objects.requireNonNullElse(frame.getFrameLineNumber(), 0),
+                Boolean.TRUE.equals(frame.getMethod().isNative()));
     }
 
     private Object value(String field) {

@@ -2,10 +2,14 @@ package io.nativescope.jmc;
 
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Source;
 import io.nativescope.analysis.Thresholds;
+import java.util.Comparator;
+import java.util.Map;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
+import org.openjdk.jmc.common.item.IMemberAccessor;
 
 /** Feeds a recording that JMC has loaded to the analysis. */
 public final class Items {
@@ -13,14 +17,24 @@ public final class Items {
 
     public static Report analyse(IItemCollection items, Thresholds thresholds) {
         Analysis analysis = new Analysis();
-        for (IItemIterable ofOneType : items) {
-            if (Analysis.wants(ofOneType.getType().getIdentifier())) {
-                ItemEvent event = new ItemEvent(ofOneType.getType());
-                for (IItem item : ofOneType) {
-                    analysis.accept(event.showing(item));
-                }
-            }
+        try (Source source = analysis.source()) {
+            // Ours come first, so that the JDK's events find their JVM.
+            items.stream()
+                    .filter(ofOneType -> Analysis.wants(type(ofOneType)))
+                    .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(Analysis.PREFIX)))
+                    .forEach(ofOneType -> feed(ofOneType, source));
         }
         return analysis.report(thresholds);
+    }
+
+    private static void feed(IItemIterable ofOneType, Source source) {
+        Map<String, IMemberAccessor<?, IItem>> fields = ItemEvent.fields(ofOneType.getType());
+        for (IItem item : ofOneType) {
+            source.accept(new ItemEvent(type(ofOneType), fields, item));
+        }
+    }
+
+    private static String type(IItemIterable ofOneType) {
+        return ofOneType.getType().getIdentifier();
     }
 }

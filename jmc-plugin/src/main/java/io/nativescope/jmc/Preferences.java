@@ -1,6 +1,7 @@
 package io.nativescope.jmc;
 
 import io.nativescope.analysis.Thresholds;
+import java.time.Duration;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
 import org.openjdk.jmc.common.util.IPreferenceValueProvider;
@@ -8,16 +9,52 @@ import org.openjdk.jmc.common.util.TypedPreference;
 
 /** The analysis's {@link Thresholds}, as Mission Control's preferences. */
 final class Preferences {
-    static final TypedPreference<IQuantity> MIN_GROWTH = new TypedPreference<>(
-            "nativescope.minGrowth",
+    static final TypedPreference<IQuantity> MIN_GROWTH = number(
+            "minGrowth",
             "Least growth",
             "The least rise in a site's live count that can be called a leak",
-            UnitLookup.NUMBER,
-            UnitLookup.NUMBER_UNITY.quantity(Thresholds.DEFAULT.minGrowth()));
+            Thresholds.DEFAULT.minGrowth());
+    static final TypedPreference<IQuantity> MIN_REFERENCES = number(
+            "minReferences",
+            "Least global references",
+            "How many references from one site are a pile and not a cache",
+            Thresholds.DEFAULT.minReferences());
+    static final TypedPreference<IQuantity> SECTION_INFO = span(
+            "sectionInfo",
+            "Critical section, info",
+            "How long a section must last to be listed",
+            Thresholds.DEFAULT.sectionInfo());
+    static final TypedPreference<IQuantity> SECTION_WARNING = span(
+            "sectionWarning",
+            "Critical section, warning",
+            "How long a section must last to be a warning, under a collector that has to wait",
+            Thresholds.DEFAULT.sectionWarning());
 
     private Preferences() {}
 
     static Thresholds thresholds(IPreferenceValueProvider values) {
-        return new Thresholds(values.getPreferenceValue(MIN_GROWTH).longValue());
+        return new Thresholds(
+                values.getPreferenceValue(MIN_GROWTH).longValue(),
+                values.getPreferenceValue(MIN_REFERENCES).longValue(),
+                duration(values.getPreferenceValue(SECTION_INFO)),
+                duration(values.getPreferenceValue(SECTION_WARNING)));
+    }
+
+    private static Duration duration(IQuantity span) {
+        return Duration.ofNanos(span.clampedLongValueIn(UnitLookup.NANOSECOND));
+    }
+
+    private static TypedPreference<IQuantity> number(String id, String name, String description, long value) {
+        return new TypedPreference<>(
+                "nativescope." + id, name, description, UnitLookup.NUMBER, UnitLookup.NUMBER_UNITY.quantity(value));
+    }
+
+    private static TypedPreference<IQuantity> span(String id, String name, String description, Duration value) {
+        return new TypedPreference<>(
+                "nativescope." + id,
+                name,
+                description,
+                UnitLookup.TIMESPAN,
+                UnitLookup.MILLISECOND.quantity(value.toMillis()));
     }
 }

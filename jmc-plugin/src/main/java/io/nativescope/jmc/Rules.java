@@ -7,6 +7,8 @@ import java.util.List;
 public final class Rules {
     private static final String HANDLES = "nativescope_handles";
 
+    private static final String PINNING = "nativescope_pinning";
+
     private Rules() {}
 
     public static final class HandleLeak extends FindingRule {
@@ -18,6 +20,42 @@ public final class Rules {
     public static final class HandleMisuse extends FindingRule {
         public HandleMisuse() {
             super(Rule.HANDLE_MISUSE, HANDLES, List.of());
+        }
+    }
+
+    public static final class LongCriticalSection extends FindingRule {
+        public LongCriticalSection() {
+            super(Rule.LONG_CRITICAL_SECTION, PINNING, List.of(Preferences.SECTION_INFO, Preferences.SECTION_WARNING));
+        }
+    }
+
+    public static final class PinLeak extends FindingRule {
+        public PinLeak() {
+            super(Rule.PIN_LEAK, PINNING, List.of(Preferences.MIN_GROWTH));
+        }
+    }
+
+    public static final class PinMismatch extends FindingRule {
+        public PinMismatch() {
+            super(Rule.PIN_MISMATCH, PINNING, List.of());
+        }
+    }
+
+    public static final class ArrayOverrun extends FindingRule {
+        public ArrayOverrun() {
+            super(Rule.ARRAY_OVERRUN, PINNING, List.of());
+        }
+    }
+
+    public static final class JniCallInCritical extends FindingRule {
+        public JniCallInCritical() {
+            super(Rule.JNI_CALL_IN_CRITICAL, PINNING, List.of());
+        }
+    }
+
+    public static final class GlobalRefLeak extends FindingRule {
+        public GlobalRefLeak() {
+            super(Rule.GLOBAL_REF_LEAK, PINNING, List.of(Preferences.MIN_GROWTH, Preferences.MIN_REFERENCES));
         }
     }
 }

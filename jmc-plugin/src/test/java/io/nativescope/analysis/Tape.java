@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Builds one JVM's events in code. */
 final class Tape {
@@ -29,6 +28,11 @@ final class Tape {
         public String text(String field) {
             return (String) fields.getOrDefault(field, "");
         }
+
+        @Override
+        public List<Frame> stack() {
+            return text("stackTrace").lines().map(Frame::parse).toList();
+        }
     }
 
     final List<Event> events = new ArrayList<>();
@@ -44,7 +48,11 @@ final class Tape {
 
     static List<Finding> findings(Tape... tapes) {
         Analysis analysis = new Analysis();
-        Stream.of(tapes).flatMap(tape -> tape.events.stream()).forEach(analysis::accept);
+        for (Tape tape : tapes) {
+            try (Source source = analysis.source()) {
+                tape.events.forEach(source::accept);
+            }
+        }
         return analysis.report(Thresholds.DEFAULT).findings();
     }
 

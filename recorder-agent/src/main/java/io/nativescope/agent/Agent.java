@@ -1,5 +1,6 @@
 package io.nativescope.agent;
 
+import io.nativescope.jni.Pinning;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbePlan;
@@ -36,11 +37,13 @@ public final class Agent {
             RollingRecording.start(options, internals).ifPresent(recording -> housekeeper.everySecond(recording::roll));
         }
 
+        Pinning.start(options, ledger, housekeeper, mishaps, attached);
+
         Weaver weaver = new Weaver(ledger.coverage(), mishaps);
         for (Probe probe : Probes.builtIn()) {
             weaver.add(new ProbePlan(probe, ledger, mishaps, attached));
         }
-        weaver.install(instrumentation);
+        weaver.install(instrumentation, attached);
         housekeeper.start();
     }
 }

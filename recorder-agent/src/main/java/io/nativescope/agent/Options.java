@@ -9,8 +9,18 @@ import java.util.function.Consumer;
 
 /** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
 public final class Options {
-    private static final List<String> NAMES =
-            List.of("out", "mode", "period", "max-age", "max-size", "max-memory", "record", "settings");
+    private static final List<String> NAMES = List.of(
+            "out",
+            "mode",
+            "period",
+            "max-age",
+            "max-size",
+            "max-memory",
+            "record",
+            "settings",
+            "jni",
+            "guards",
+            "native-dir");
 
     private Path out = Path.of("nativescope-out");
     private Mode mode = Mode.PRODUCTION;
@@ -20,6 +30,10 @@ public final class Options {
     private long maxMemory = 64L << 20;
     private boolean record = true;
     private String settings = "default";
+
+    private boolean jni = true;
+    private long guards = 64L << 20;
+    private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     private Options() {}
 
@@ -58,8 +72,18 @@ public final class Options {
             case "max-memory" -> maxMemory = Amounts.size(value);
             case "record" -> record = either(value, "true", "false");
             case "settings" -> settings = value;
+            case "jni" -> jni = either(value, "true", "false");
+            case "guards" -> guards = guards(value);
+            case "native-dir" -> nativeDir = Path.of(value);
             default -> throw new IllegalStateException(name);
         }
+    }
+
+    private long guards(String value) {
+        if (Character.isDigit(value.charAt(0))) {
+            return Amounts.size(value);
+        }
+        return either(value, "true", "false") ? guards : -1;
     }
 
     private static boolean either(String value, String first, String second) {
@@ -99,5 +123,18 @@ public final class Options {
 
     public String settings() {
         return settings;
+    }
+
+    public boolean jni() {
+        return jni;
+    }
+
+    /** The size of the largest array to guard, or -1 for none. */
+    public long guards() {
+        return guards;
+    }
+
+    public Path nativeDir() {
+        return nativeDir;
     }
 }

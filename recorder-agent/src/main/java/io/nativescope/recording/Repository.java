@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import jdk.jfr.FlightRecorder;
+import jdk.jfr.Recording;
 
 /** JFR's folder of chunks, which is all that a killed JVM leaves. There is one for the whole JVM. */
 public final class Repository {
@@ -15,10 +16,16 @@ public final class Repository {
 
     private Repository() {}
 
-    /** Ends the current chunk, so that all that has been committed is on disk. It takes some tens of milliseconds. */
-    public static void endChunk() {
-        if (FlightRecorder.isInitialized()) {
-            FlightRecorder.getFlightRecorder().takeSnapshot().close();
+    /**
+     * Ends the current chunk, so that a snapshot and all that has been committed are on disk. It takes some tens of
+     * milliseconds. Returns false if nothing is being recorded.
+     */
+    public static boolean endChunk() {
+        if (!FlightRecorder.isInitialized()) {
+            return false;
+        }
+        try (Recording snapshot = FlightRecorder.getFlightRecorder().takeSnapshot()) {
+            return snapshot.getSize() > 0;
         }
     }
 

@@ -78,6 +78,10 @@ public final class RollingRecording {
         for (String event : PRIVATE_EVENTS) {
             settings.put(event + "#enabled", "false");
         }
+        // JDK 17 tells how long a collection waited for a critical section, by default only from a second.
+        settings.put("jdk.GCLocker#enabled", "true");
+        settings.put("jdk.GCLocker#stackTrace", "true");
+        settings.put("jdk.GCLocker#threshold", "10 ms");
         settings.put("nativescope.Snapshot#enabled", "true");
         settings.put("nativescope.Snapshot#period", options.period().toMillis() + " ms");
         return settings;

@@ -39,10 +39,11 @@ public final class Weaver implements ClassFileTransformer {
         }
     }
 
-    public void install(Instrumentation instrumentation) {
+    public void install(Instrumentation instrumentation, boolean attached) {
         instrumentation.addTransformer(this, true);
         instrumentation.setNativeMethodPrefix(this, Sites.WRAPPED_NATIVE);
-        for (Class<?> loaded : instrumentation.getAllLoadedClasses()) {
+        // Before main only the JDK's classes are loaded, and listing all would make -Xcheck:jni print a warning.
+        for (Class<?> loaded : attached ? instrumentation.getAllLoadedClasses() : jdkClasses()) {
             if (plans.containsKey(loaded.getName().replace('.', '/'))) {
                 try {
                     instrumentation.retransformClasses(loaded);
@@ -51,6 +52,20 @@ public final class Weaver implements ClassFileTransformer {
                 }
             }
         }
+    }
+
+    private Class<?>[] jdkClasses() {
+        List<Class<?>> classes = new ArrayList<>();
+        for (String name : plans.keySet()) {
+            if (name.startsWith("java/") || name.startsWith("jdk/")) {
+                try {
+                    classes.add(Class.forName(name.replace('/', '.'), false, null));
+                } catch (ClassNotFoundException notInThisJdk) {
+                    // A probe may name classes of several releases.
+                }
+            }
+        }
+        return classes.toArray(new Class<?>[0]);
     }
 
     @Override

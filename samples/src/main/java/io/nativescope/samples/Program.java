@@ -97,7 +97,8 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         Path c = source.resolveSibling(mainClass() + ".c");
         if (Files.exists(c)) {
             Path include = Jdk.CURRENT.home().resolve("include");
-            List<String> gcc = new ArrayList<>(List.of("gcc -O2 -g -Wall -Wextra -Werror -shared -fPIC".split(" ")));
+            List<String> gcc =
+                    new ArrayList<>(List.of("gcc -O2 -g -Wall -Wextra -Werror -shared -fPIC -pthread".split(" ")));
             gcc.addAll(List.of("-I" + include, "-I" + include.resolve("linux"), c.toString()));
             gcc.addAll(List.of("-o", "lib" + mainClass() + ".so"));
             Child.start(classes, gcc).succeed();

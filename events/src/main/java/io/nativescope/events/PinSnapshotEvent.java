@@ -1,0 +1,26 @@
+package io.nativescope.events;
+
+import jdk.jfr.Category;
+import jdk.jfr.Description;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.Timespan;
+
+@Name("nativescope.PinSnapshot")
+@Label("Critical Section Totals")
+@Description("All the critical sections of one native function since watching began, however short")
+@Category({"Nativescope", "Pinning"})
+public final class PinSnapshotEvent extends NativescopeEvent {
+    @Label("Library")
+    public String library;
+
+    @Label("Symbol")
+    public String symbol;
+
+    @Label("Count")
+    public long count;
+
+    @Label("Total Time")
+    @Timespan
+    public long total;
+}

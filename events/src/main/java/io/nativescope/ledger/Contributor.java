@@ -1,0 +1,10 @@
+package io.nativescope.ledger;
+
+/** Has events of its own to write with each snapshot. */
+public interface Contributor {
+    /** Writes what has changed, or with {@code all} everything. */
+    void write(boolean all);
+
+    /** The JVM is ending, and the next snapshot is the last. */
+    default void finish() {}
+}

@@ -1,0 +1,44 @@
+package io.nativescope.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The events of one JVM's stretch of recording. The JDK's events name no JVM, so they go with ours beside them. */
+public final class Source implements AutoCloseable {
+    /** Our first event comes in a chunk's first second. This many without one mean that there was no agent. */
+    private static final int MAX_WAITING = 20_000;
+
+    private final Analysis analysis;
+    private final List<Event> waiting = new ArrayList<>();
+    private Jvm jvm;
+
+    Source(Analysis analysis) {
+        this.analysis = analysis;
+    }
+
+    public void accept(Event event) {
+        if (event.type().startsWith(Analysis.PREFIX)) {
+            belongTo(analysis.jvm(event.number("jvm")));
+        } else if (jvm == null && waiting.size() == MAX_WAITING) {
+            belongTo(analysis.jvmWithoutAgent());
+        }
+        if (jvm == null) {
+            waiting.add(event);
+        } else {
+            jvm.accept(event);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!waiting.isEmpty()) {
+            belongTo(analysis.jvmWithoutAgent());
+        }
+    }
+
+    private void belongTo(Jvm owner) {
+        jvm = owner;
+        waiting.forEach(owner::accept);
+        waiting.clear();
+    }
+}

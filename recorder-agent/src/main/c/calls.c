@@ -1,0 +1,129 @@
+// Wraps every JNI function that the other hooks leave alone, to notice a call inside a critical section.
+#include "hooks.h"
+
+// clang-format off
+#define PARAMETERS_0()               JNIEnv *env
+#define PARAMETERS_1(A)              JNIEnv *env, A a
+#define PARAMETERS_2(A, B)           JNIEnv *env, A a, B b
+#define PARAMETERS_3(A, B, C)        JNIEnv *env, A a, B b, C c
+#define PARAMETERS_4(A, B, C, D)     JNIEnv *env, A a, B b, C c, D d
+#define ARGUMENTS_0                  env
+#define ARGUMENTS_1                  env, a
+#define ARGUMENTS_2                  env, a, b
+#define ARGUMENTS_3                  env, a, b, c
+#define ARGUMENTS_4                  env, a, b, c, d
+#define LAST_2                       b
+#define LAST_3                       c
+
+// The list below is expanded twice. It uses FIXED(result, name, arity, parameter types...) and VARIADIC likewise.
+#define CALLS(Name, R, n, ...)                                                \
+    VARIADIC(R, Name, n, __VA_ARGS__)                                         \
+    CALLS_WITH_##n(Name, R, __VA_ARGS__)
+#define CALLS_WITH_2(Name, R, ...)                                            \
+    FIXED(R, Name##V, 3, __VA_ARGS__, va_list)                                \
+    FIXED(R, Name##A, 3, __VA_ARGS__, const jvalue *)
+#define CALLS_WITH_3(Name, R, ...)                                            \
+    FIXED(R, Name##V, 4, __VA_ARGS__, va_list)                                \
+    FIXED(R, Name##A, 4, __VA_ARGS__, const jvalue *)
+
+#define METHODS(Type, R)                                                      \
+    CALLS(Call##Type##Method, R, 2, jobject, jmethodID)                       \
+    CALLS(CallStatic##Type##Method, R, 2, jclass, jmethodID)                  \
+    CALLS(CallNonvirtual##Type##Method, R, 3, jobject, jclass, jmethodID)
+
+#define MEMBERS(Type, T)                                                      \
+    METHODS(Type, T)                                                          \
+    FIXED(T, Get##Type##Field, 2, jobject, jfieldID)                          \
+    FIXED(T, GetStatic##Type##Field, 2, jclass, jfieldID)                     \
+    FIXED(void, Set##Type##Field, 3, jobject, jfieldID, T)                    \
+    FIXED(void, SetStatic##Type##Field, 3, jclass, jfieldID, T)
+
+#define PRIMITIVE(Type, T)                                                    \
+    MEMBERS(Type, T)                                                          \
+    FIXED(T##Array, New##Type##Array, 1, jsize)                               \
+    FIXED(void, Get##Type##ArrayRegion, 4, T##Array, jsize, jsize, T *)       \
+    FIXED(void, Set##Type##ArrayRegion, 4, T##Array, jsize, jsize, const T *)
+
+#define ALL_FUNCTIONS                                                                          \
+    PRIMITIVE(Boolean, jboolean) PRIMITIVE(Byte, jbyte) PRIMITIVE(Char, jchar)                 \
+    PRIMITIVE(Short, jshort) PRIMITIVE(Int, jint) PRIMITIVE(Long, jlong)                       \
+    PRIMITIVE(Float, jfloat) PRIMITIVE(Double, jdouble)                                        \
+    MEMBERS(Object, jobject) METHODS(Void, void)                                               \
+    CALLS(NewObject, jobject, 2, jclass, jmethodID)                                            \
+    FIXED(jint, GetVersion, 0, )                                                               \
+    FIXED(jclass, DefineClass, 4, const char *, jobject, const jbyte *, jsize)                 \
+    FIXED(jclass, FindClass, 1, const char *)                                                  \
+    FIXED(jmethodID, FromReflectedMethod, 1, jobject)                                          \
+    FIXED(jfieldID, FromReflectedField, 1, jobject)                                            \
+    FIXED(jobject, ToReflectedMethod, 3, jclass, jmethodID, jboolean)                          \
+    FIXED(jobject, ToReflectedField, 3, jclass, jfieldID, jboolean)                            \
+    FIXED(jclass, GetSuperclass, 1, jclass)                                                    \
+    FIXED(jboolean, IsAssignableFrom, 2, jclass, jclass)                                       \
+    FIXED(jint, Throw, 1, jthrowable)                                                          \
+    FIXED(jint, ThrowNew, 2, jclass, const char *)                                             \
+    FIXED(jthrowable, ExceptionOccurred, 0, )                                                  \
+    FIXED(jboolean, ExceptionCheck, 0, )                                                       \
+    FIXED(void, ExceptionDescribe, 0, )                                                        \
+    FIXED(void, ExceptionClear, 0, )                                                           \
+    FIXED(jint, PushLocalFrame, 1, jint)                                                       \
+    FIXED(jobject, PopLocalFrame, 1, jobject)                                                  \
+    FIXED(jobject, NewLocalRef, 1, jobject)                                                    \
+    FIXED(void, DeleteLocalRef, 1, jobject)                                                    \
+    FIXED(jint, EnsureLocalCapacity, 1, jint)                                                  \
+    FIXED(jboolean, IsSameObject, 2, jobject, jobject)                                         \
+    FIXED(jobject, AllocObject, 1, jclass)                                                     \
+    FIXED(jclass, GetObjectClass, 1, jobject)                                                  \
+    FIXED(jboolean, IsInstanceOf, 2, jobject, jclass)                                          \
+    FIXED(jmethodID, GetMethodID, 3, jclass, const char *, const char *)                       \
+    FIXED(jmethodID, GetStaticMethodID, 3, jclass, const char *, const char *)                 \
+    FIXED(jfieldID, GetFieldID, 3, jclass, const char *, const char *)                         \
+    FIXED(jfieldID, GetStaticFieldID, 3, jclass, const char *, const char *)                   \
+    FIXED(jstring, NewString, 2, const jchar *, jsize)                                         \
+    FIXED(jstring, NewStringUTF, 1, const char *)                                              \
+    FIXED(jsize, GetStringLength, 1, jstring)                                                  \
+    FIXED(jsize, GetStringUTFLength, 1, jstring)                                               \
+    FIXED(void, GetStringRegion, 4, jstring, jsize, jsize, jchar *)                            \
+    FIXED(void, GetStringUTFRegion, 4, jstring, jsize, jsize, char *)                          \
+    FIXED(jsize, GetArrayLength, 1, jarray)                                                    \
+    FIXED(jobjectArray, NewObjectArray, 3, jsize, jclass, jobject)                             \
+    FIXED(jobject, GetObjectArrayElement, 2, jobjectArray, jsize)                              \
+    FIXED(void, SetObjectArrayElement, 3, jobjectArray, jsize, jobject)                        \
+    FIXED(jint, RegisterNatives, 3, jclass, const JNINativeMethod *, jint)                     \
+    FIXED(jint, UnregisterNatives, 1, jclass)                                                  \
+    FIXED(jint, MonitorEnter, 1, jobject)                                                      \
+    FIXED(jint, MonitorExit, 1, jobject)                                                       \
+    FIXED(jint, GetJavaVM, 1, JavaVM **)                                                       \
+    FIXED(jobject, NewDirectByteBuffer, 2, void *, jlong)                                      \
+    FIXED(void *, GetDirectBufferAddress, 1, jobject)                                          \
+    FIXED(jlong, GetDirectBufferCapacity, 1, jobject)                                          \
+    FIXED(jobjectRefType, GetObjectRefType, 1, jobject)                                        \
+    FIXED(jobject, GetModule, 1, jclass)
+
+// GNU C lets a void function return a void call, and ends a va_list by a cleanup, so one shape fits every result.
+static inline void end_list(va_list *list) {
+    va_end(*list);
+}
+
+#define FIXED(R, Name, n, ...)                                                \
+    static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__)) {               \
+        jvm_note_call(this_thread, #Name, __builtin_return_address(0));       \
+        return real.Name(ARGUMENTS_##n);                                      \
+    }
+#define VARIADIC(R, Name, n, ...)                                             \
+    static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__), ...) {          \
+        jvm_note_call(this_thread, #Name, __builtin_return_address(0));       \
+        va_list list __attribute__((cleanup(end_list)));                      \
+        va_start(list, LAST_##n);                                             \
+        return real.Name##V(ARGUMENTS_##n, list);                             \
+    }
+ALL_FUNCTIONS
+#undef FIXED
+#undef VARIADIC
+
+#define FIXED(R, Name, ...) table->Name = wrap_##Name;
+#define VARIADIC FIXED
+// clang-format on
+
+void calls_hook(struct JNINativeInterface_ *table) {
+    ALL_FUNCTIONS
+}

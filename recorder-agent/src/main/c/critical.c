@@ -1,0 +1,214 @@
+// Times critical sections. In production mode a get and its release touch only the thread's own record.
+#include "guard.h"
+#include "hooks.h"
+
+#include <stdlib.h>
+
+// A section that is never released can be named only by a stack from its start. Those are rationed: in production
+// mode to one a second for each caller, and in check mode to all but those of a tight loop, after a burst.
+static const int64_t PRODUCTION_STACK_GAP = 1000000000;
+static const int64_t CHECK_STACK_GAP = 50000;
+static const int64_t CHECK_STACK_BURST = 100000;
+
+static void remember_stack(Thread *thread, Share *share, int64_t time) {
+    bool in_burst = settings.checking && thread->stack_credit++ < CHECK_STACK_BURST;
+    share->stack_due = in_burst ? 0 : time + (settings.checking ? CHECK_STACK_GAP : PRODUCTION_STACK_GAP);
+    if (share->caller->in_jdk) {
+        share->stack_due = INT64_MAX;
+        return;
+    }
+    if (share->stack == NULL) {
+        __atomic_store_n(&share->stack, calloc(1, sizeof(JavaStack)), __ATOMIC_RELEASE);
+    }
+    if (share->stack != NULL) {
+        (*jvmti)->GetStackTrace(jvmti, NULL, 0, MAX_FRAMES, share->stack->frames, &share->stack->depth);
+    }
+}
+
+static void settle_foreign_releases(Thread *thread) {
+    POKE(thread->depth, thread->depth - __atomic_exchange_n(&thread->released_elsewhere, 0, __ATOMIC_RELAXED));
+    thread->checked = thread->depth > 0 ? thread->checked : 0;
+}
+
+// Called after the JVM's get, which may have waited for a collection.
+static inline void enter(Thread *thread, const void *pointer, const void *address) {
+    if (thread->depth > 0 && PEEK(thread->released_elsewhere) > 0) {
+        settle_foreign_releases(thread);
+    }
+    if (thread->depth == 0) {
+        Share *share = thread->share->address == address ? thread->share : thread_find_share(thread, address);
+        int64_t time = now();
+        if (__builtin_expect(time >= share->stack_due, 0)) {
+            remember_stack(thread, share, time);
+            time = now();
+        }
+        POKE(thread->share, share);
+        POKE(thread->pointer, pointer);
+        POKE(thread->since, time);
+    }
+    POKE(thread->depth, thread->depth + 1);
+}
+
+static inline void leave(JNIEnv *env, Thread *thread, jobject object, int64_t end) {
+    POKE(thread->depth, thread->depth - 1);
+    if (thread->depth == 0) {
+        Share *share = thread->share;
+        int64_t nanos = end - thread->since;
+        POKE(share->sections, share->sections + 1);
+        POKE(share->nanos, share->nanos + nanos);
+        if (__builtin_expect(nanos >= PEEK(settings.tell_from), 0)) {
+            jvm_tell_section(env, thread, object, nanos);
+        }
+    }
+}
+
+void critical_leave(JNIEnv *env, Thread *thread, jobject object, int64_t end) {
+    leave(env, thread, object, end);
+}
+
+static Guard *guard_for(JNIEnv *env, const Thread *thread, jarray array, const void *elements) {
+    for (int i = 0; i < thread->checked; i++) {
+        if (thread->holds[i]->real == elements) {
+            Guard *same = thread->holds[i]->guard;
+            if (same != NULL) {
+                same->users++;
+            }
+            return same;
+        }
+    }
+    // These two calls break the rule that we police. They are safe in HotSpot, since they allocate nothing.
+    uint8_t type = settings.jvm_checks || settings.max_guard < 0 ? UNKNOWN_TYPE : jvm_array_type(env, array);
+    int64_t bytes = type == UNKNOWN_TYPE ? INT64_MAX : (int64_t)real.GetArrayLength(env, array) * element_bytes[type];
+    Guard *guard = bytes <= settings.max_guard ? guard_new(elements, (size_t)bytes, true) : NULL;
+    if (guard != NULL) {
+        guard->type = type;
+    }
+    return guard;
+}
+
+// The JDK's own code is trusted. Its zip streams pin on every call, and copying for them is ruinous.
+static const void *check_get(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer,
+                             const void *address) {
+    if (thread->depth > 0) {
+        settle_foreign_releases(thread);
+    }
+    Hold *hold = thread->checked < MAX_NESTED && !caller_of(address)->in_jdk ? hold_new() : NULL;
+    if (hold != NULL) {
+        Guard *guard = sort == SORT_CRITICAL_ARRAY ? guard_for(env, thread, object, pointer) : NULL;
+        *hold = (Hold){.pointer = guard != NULL ? guard_elements(guard) : pointer,
+                       .real = (void *)pointer,
+                       .guard = guard,
+                       .owner = thread,
+                       .identity = jvm_identity(object),
+                       .sort = sort};
+        pointer = hold->pointer;
+        thread->holds[thread->checked++] = hold;
+        holds_add(hold);
+    }
+    enter(thread, pointer, address);
+    return pointer;
+}
+
+static inline const void *get(JNIEnv *env, Sort sort, jobject object, const void *pointer, const void *address) {
+    Thread *thread = thread_self();
+    if (thread == NULL || pointer == NULL) {
+        return pointer;
+    }
+    if (settings.checking) {
+        return check_get(env, thread, sort, object, pointer, address);
+    }
+    enter(thread, pointer, address);
+    return pointer;
+}
+
+// A virtual thread that holds an array across native calls may come back on another carrier.
+static void credit_other_thread(const void *pointer) {
+    for (Thread *other = threads_first(); other != NULL; other = other->next) {
+        if (thread_in_critical(other) && PEEK(other->pointer) == pointer) {
+            __atomic_add_fetch(&other->released_elsewhere, 1, __ATOMIC_RELAXED);
+            return;
+        }
+    }
+}
+
+static inline void plain_release(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer,
+                                 jint mode) {
+    bool inside = thread != NULL && thread_in_critical(thread);
+    int64_t end = inside && thread->depth == 1 ? now() : 0;
+    if (sort == SORT_CRITICAL_ARRAY) {
+        real.ReleasePrimitiveArrayCritical(env, object, (void *)pointer, mode);
+    } else {
+        real.ReleaseStringCritical(env, object, pointer);
+    }
+    if (inside) {
+        leave(env, thread, object, end);
+    } else {
+        credit_other_thread(pointer);
+    }
+}
+
+// HotSpot ignores the pointer here, so code that passes a moved one works. Its writes must not be lost in a guard.
+static Hold *guess_hold(Thread *thread, jobject object) {
+    int32_t identity = jvm_identity(object);
+    int best = thread->checked - 1;
+    for (int i = 0; i < thread->checked; i++) {
+        best = thread->holds[i]->identity == identity ? i : best;
+    }
+    return holds_remove(thread->holds[best]) ? thread->holds[best] : NULL;
+}
+
+static void check_release(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer, jint mode) {
+    Hold *hold = holds_may_have(pointer) ? holds_take(pointer, thread) : NULL;
+    bool has_unchecked = thread->depth > thread->checked;
+    if (hold != NULL && hold->owner != thread && kind_of(hold->sort) == KIND_CRITICAL && has_unchecked) {
+        // Two threads have the same array, and this one's get was not checked.
+        holds_add(hold);
+        hold = NULL;
+    }
+    if (hold == NULL && !has_unchecked && !settings.attached) {
+        jvm_note(thread, (Fault){.problem = OTHER_POINTER, .sort = sort, .function = release_name(sort)});
+        hold = thread->checked > 0 ? guess_hold(thread, object) : NULL;
+    }
+    if (hold != NULL) {
+        release_checked(env, thread, hold, sort, object, mode);
+    } else {
+        // A release without a get may crash the JVM, so that is told first.
+        jvm_tell_faults(env, thread, &callers[CALLER_SLOTS]);
+        plain_release(env, thread, sort, object, pointer, mode);
+    }
+    jvm_tell_faults(env, thread, thread->share->caller != NULL ? thread->share->caller : &callers[CALLER_SLOTS]);
+}
+
+static inline void release(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode) {
+    Thread *thread = thread_self();
+    if (settings.checking && thread != NULL) {
+        check_release(env, thread, sort, object, pointer, mode);
+    } else {
+        plain_release(env, thread, sort, object, pointer, mode);
+    }
+}
+
+static void *JNICALL get_array(JNIEnv *env, jarray array, jboolean *is_copy) {
+    const void *pointer = real.GetPrimitiveArrayCritical(env, array, is_copy);
+    return (void *)get(env, SORT_CRITICAL_ARRAY, array, pointer, __builtin_return_address(0));
+}
+
+static const jchar *JNICALL get_string(JNIEnv *env, jstring string, jboolean *is_copy) {
+    const void *pointer = real.GetStringCritical(env, string, is_copy);
+    return get(env, SORT_CRITICAL_STRING, string, pointer, __builtin_return_address(0));
+}
+
+static void JNICALL release_array(JNIEnv *env, jarray array, void *pointer, jint mode) {
+    release(env, SORT_CRITICAL_ARRAY, array, pointer, mode);
+}
+
+static void JNICALL release_string(JNIEnv *env, jstring string, const jchar *pointer) {
+    release(env, SORT_CRITICAL_STRING, string, pointer, 0);
+}
+
+void critical_hook(struct JNINativeInterface_ *table) {
+    table->GetPrimitiveArrayCritical = get_array;
+    table->GetStringCritical = get_string;
+    table->ReleasePrimitiveArrayCritical = release_array;
+    table->ReleaseStringCritical = release_string;
+}

@@ -1,0 +1,24 @@
+// The parts that replace entries in the JNI function table.
+#pragma once
+
+#include "jvm.h"
+
+// Get<Type>ArrayElements, string characters, and global and weak references.
+void pins_hook(struct JNINativeInterface_ *table);
+
+// Get/ReleasePrimitiveArrayCritical and Get/ReleaseStringCritical.
+void critical_hook(struct JNINativeInterface_ *table);
+
+// All the other functions, to notice their use in a critical section. Check mode only.
+void calls_hook(struct JNINativeInterface_ *table);
+
+const char *release_name(Sort sort);
+
+// Calls the JVM's own release function for a sort of hold.
+void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode);
+
+// Check mode's release of a hold that has been taken out of the table. It names `sort` and `object`, rightly or not.
+void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode);
+
+// Ends one of a thread's nested critical gets. `end` is the time before the JVM's release, which may run a collection.
+void critical_leave(JNIEnv *env, Thread *thread, jobject object, int64_t end);

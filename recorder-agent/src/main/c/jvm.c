@@ -1,0 +1,123 @@
+#include "jvm.h"
+
+#include <errno.h>
+
+Settings settings;
+struct JNINativeInterface_ real;
+jvmtiEnv *jvmti;
+
+const uint8_t element_bytes[] = {1, 1, 2, 2, 4, 8, 4, 8};
+
+static jclass java;
+static jmethodID take_site, section_ended, found_fault;
+static jclass array_classes[SORT_DOUBLE + 1];
+
+bool jvm_connect(JNIEnv *env, jclass upcalls) {
+    for (int type = 0; type <= SORT_DOUBLE; type++) {
+        char name[] = {'[', "ZBCSIJFD"[type], 0};
+        array_classes[type] = real.NewGlobalRef(env, real.FindClass(env, name));
+    }
+    java = real.NewGlobalRef(env, upcalls);
+    return (take_site = real.GetStaticMethodID(env, java, "takeSite", "(III)I")) != NULL &&
+           (section_ended = real.GetStaticMethodID(env, java, "sectionEnded", "(ILjava/lang/Object;J)V")) != NULL &&
+           (found_fault = real.GetStaticMethodID(env, java, "foundFault", "(IIIJLjava/lang/String;IJJ)V")) != NULL;
+}
+
+uint8_t jvm_array_type(JNIEnv *env, jobject array) {
+    static const Sort commonest_first[] = {SORT_BYTE,  SORT_LONG,  SORT_INT,  SORT_DOUBLE,
+                                           SORT_FLOAT, SORT_SHORT, SORT_CHAR, SORT_BOOLEAN};
+    for (int i = 0; i <= SORT_DOUBLE; i++) {
+        if (real.IsInstanceOf(env, array, array_classes[commonest_first[i]])) {
+            return commonest_first[i];
+        }
+    }
+    return UNKNOWN_TYPE;
+}
+
+int32_t jvm_identity(jobject object) {
+    jint hash = 0;
+    return (*jvmti)->GetObjectHashCode(jvmti, object, &hash) == JVMTI_ERROR_NONE ? hash : 0;
+}
+
+// What a call into Java must leave as it found it.
+typedef struct {
+    jthrowable exception;
+    int error;
+} Saved;
+
+static bool may_call_java(const Thread *thread) {
+    return !thread->in_agent && !thread_in_critical(thread);
+}
+
+static Saved enter(JNIEnv *env, Thread *thread) {
+    Saved saved = {.error = errno};
+    thread->in_agent = true;
+    saved.exception = real.ExceptionOccurred(env);
+    real.ExceptionClear(env);
+    return saved;
+}
+
+static void leave(JNIEnv *env, Thread *thread, Saved saved) {
+    real.ExceptionClear(env);
+    if (saved.exception != NULL) {
+        real.Throw(env, saved.exception);
+        real.DeleteLocalRef(env, saved.exception);
+    }
+    thread->in_agent = false;
+    errno = saved.error;
+}
+
+int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *caller, int shift) {
+    if (!may_call_java(thread)) {
+        return -1;
+    }
+    Saved saved = enter(env, thread);
+    jint site = real.CallStaticIntMethod(env, java, take_site, (jint)kind, (jint)(caller - callers), shift);
+    site = real.ExceptionCheck(env) ? -1 : site;
+    leave(env, thread, saved);
+    return site;
+}
+
+void jvm_tell_section(JNIEnv *env, Thread *thread, jobject object, int64_t nanos) {
+    if (may_call_java(thread)) {
+        Saved saved = enter(env, thread);
+        real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->share->caller - callers), object, nanos);
+        leave(env, thread, saved);
+    }
+}
+
+void jvm_note(Thread *thread, Fault fault) {
+    for (int i = 0; i < thread->pending_count; i++) {
+        Fault *known = &thread->pending[i];
+        if (known->problem == fault.problem && known->function == fault.function && known->type == fault.type) {
+            known->count++;
+            return;
+        }
+    }
+    // When the list is full the last place goes to anything but one more forbidden call.
+    if (thread->pending_count < MAX_PENDING || fault.problem != CALL_IN_CRITICAL) {
+        thread->pending_count += thread->pending_count < MAX_PENDING;
+        fault.count = 1;
+        thread->pending[thread->pending_count - 1] = fault;
+    }
+}
+
+void jvm_tell_faults(JNIEnv *env, Thread *thread, const Caller *caller) {
+    if (thread->pending_count == 0 || !may_call_java(thread)) {
+        return;
+    }
+    Saved saved = enter(env, thread);
+    for (int i = 0; i < thread->pending_count; i++) {
+        Fault fault = thread->pending[i];
+        jstring function = real.NewStringUTF(env, fault.function == NULL ? "" : fault.function);
+        if (function != NULL) {
+            real.CallStaticVoidMethod(env, java, found_fault, (jint)fault.problem, (jint)fault.sort,
+                                      (jint)(caller - callers), fault.count, function, (jint)fault.type, fault.bytes,
+                                      fault.reach);
+            real.DeleteLocalRef(env, function);
+        }
+        real.ExceptionClear(env);
+    }
+    thread->pending_count = 0;
+    leave(env, thread, saved);
+}

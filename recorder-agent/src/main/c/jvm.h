@@ -1,0 +1,55 @@
+// The JVM as the hooks see it: its own functions, the agent's settings, and the calls up into Java.
+#pragma once
+
+#include "threads.h"
+
+#include <time.h>
+
+typedef struct {
+    bool checking;
+    bool attached;     // something may have been taken before the hooks were in place
+    bool jvm_checks;   // -Xcheck:jni copies critical arrays itself, and complains of any call inside a section
+    int64_t max_guard; // the largest array to guard, in bytes, or -1
+    int64_t tell_from; // Java hears of sections that last this many nanoseconds
+} Settings;
+
+extern Settings settings;
+extern struct JNINativeInterface_ real;
+extern jvmtiEnv *jvmti;
+
+enum { UNKNOWN_TYPE = 0xFF };
+
+extern const uint8_t element_bytes[SORT_DOUBLE + 1];
+
+// The coarse clock costs a tenth of the precise one. Its steps of a few milliseconds even out in totals.
+static inline int64_t now(void) {
+    struct timespec time;
+    clock_gettime(settings.checking ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+bool jvm_connect(JNIEnv *env, jclass upcalls);
+
+// Returns the Sort of a primitive array's elements, or UNKNOWN_TYPE.
+uint8_t jvm_array_type(JNIEnv *env, jobject array);
+
+// Through JVMTI, so it is allowed inside a critical section and with an exception pending.
+int32_t jvm_identity(jobject object);
+
+// Has Java take the caller's stack, and returns the site's id, or -1 if it cannot.
+int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *caller, int shift);
+
+void jvm_tell_section(JNIEnv *env, Thread *thread, jobject object, int64_t nanos);
+
+// Keeps a fault until jvm_tell_faults.
+void jvm_note(Thread *thread, Fault fault);
+
+// Does nothing inside a critical section, where Java must not run.
+void jvm_tell_faults(JNIEnv *env, Thread *thread, const Caller *caller);
+
+// Notes a JNI call that has no place in a critical section.
+static inline void jvm_note_call(Thread *thread, const char *function, const void *address) {
+    if (thread != NULL && thread_in_critical(thread) && settings.checking && !caller_of(address)->in_jdk) {
+        jvm_note(thread, (Fault){.problem = CALL_IN_CRITICAL, .sort = SORT_CRITICAL_ARRAY, .function = function});
+    }
+}

@@ -1,0 +1,175 @@
+// The native methods of io.nativescope.jni.Natives, which documents them.
+#include "hooks.h"
+#include "stuck.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_jni_Natives_##name
+#define UNUSED __attribute__((unused))
+
+static jlongArray longs(JNIEnv *env, const int64_t *values, size_t count) {
+    jlongArray array = real.NewLongArray(env, (jsize)count);
+    if (array != NULL) {
+        real.SetLongArrayRegion(env, array, 0, (jsize)count, (const jlong *)values);
+    }
+    return array;
+}
+
+static jbyteArray bytes(JNIEnv *env, const char *text) {
+    jbyteArray array = real.NewByteArray(env, (jsize)strlen(text));
+    if (array != NULL) {
+        real.SetByteArrayRegion(env, array, 0, (jsize)strlen(text), (const jbyte *)text);
+    }
+    return array;
+}
+
+// With -Xcheck:jni each get has a copy of its own.
+static bool jvm_copies_critical_arrays(JNIEnv *env) {
+    jarray array = real.NewByteArray(env, 1);
+    void *first = real.GetPrimitiveArrayCritical(env, array, NULL);
+    void *second = real.GetPrimitiveArrayCritical(env, array, NULL);
+    real.ReleasePrimitiveArrayCritical(env, array, second, JNI_ABORT);
+    real.ReleasePrimitiveArrayCritical(env, array, first, JNI_ABORT);
+    return first != second;
+}
+
+NATIVE(jboolean, install)
+(JNIEnv *env, jclass type UNUSED, jclass upcalls, jstring jdk, jboolean checking, jboolean attached, jlong max_guard,
+ jlong max_memory, jlong tell_from) {
+    JavaVM *vm;
+    jniNativeInterface *table;
+    if ((*env)->GetJavaVM(env, &vm) != JNI_OK || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
+        (*jvmti)->GetJNIFunctionTable(jvmti, &table) != JVMTI_ERROR_NONE) {
+        return false;
+    }
+    // A newer JVM's table is longer than our header's, so it is changed in place and only its known part is copied.
+    memcpy(&real, table, offsetof(jniNativeInterface, GetModule) + sizeof table->GetModule);
+    jvmtiCapabilities lines = {.can_get_source_file_name = 1, .can_get_line_numbers = 1};
+    (*jvmti)->AddCapabilities(jvmti, &lines);
+
+    const char *folder = real.GetStringUTFChars(env, jdk, NULL);
+    if (folder == NULL) {
+        return false;
+    }
+    callers_set_jdk(folder);
+    real.ReleaseStringUTFChars(env, jdk, folder);
+    holds_set_limit(max_memory);
+    settings = (Settings){checking, attached, jvm_copies_critical_arrays(env), max_guard, tell_from};
+
+    pins_hook(table);
+    critical_hook(table);
+    if (checking) {
+        calls_hook(table);
+    }
+    bool installed = jvm_connect(env, upcalls) && (*jvmti)->SetJNIFunctionTable(jvmti, table) == JVMTI_ERROR_NONE;
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
+    return installed;
+}
+
+NATIVE(void, tellFrom)(JNIEnv *env UNUSED, jclass type UNUSED, jlong nanos) {
+    POKE(settings.tell_from, nanos);
+}
+
+NATIVE(void, setShift)(JNIEnv *env UNUSED, jclass type UNUSED, jint caller, jint shift) {
+    POKE(callers[caller].shift, (uint8_t)shift);
+}
+
+NATIVE(jbyteArray, describe)(JNIEnv *env, jclass type UNUSED, jint caller) {
+    char text[1024];
+    caller_describe(&callers[caller], text, sizeof text);
+    return bytes(env, text);
+}
+
+NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return holds_overflowed() || threads_overflowed();
+}
+
+NATIVE(jlongArray, totals)(JNIEnv *env, jclass type UNUSED, jint kind) {
+    int64_t totals[] = {0, holds_live(kind), 0};
+    for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
+        totals[0] += PEEK(thread->taken[kind]);
+        totals[2] += PEEK(thread->unsampled[kind]);
+    }
+    return longs(env, totals, 3);
+}
+
+typedef struct {
+    int64_t *rows;
+    int32_t sites;
+    int64_t time;
+    int64_t min_age;
+} Census;
+
+static void count_hold(const Hold *hold, void *context) {
+    const Census *census = context;
+    int64_t age = census->time - hold->since;
+    if (age >= census->min_age && hold->site < census->sites) {
+        int64_t *row = &census->rows[3 * (hold->site + 1)];
+        row[0]++;
+        row[1] += INT64_C(1) << hold->shift;
+        row[2] = age > row[2] ? age : row[2];
+    }
+}
+
+NATIVE(jlongArray, census)(JNIEnv *env, jclass type UNUSED, jint kind, jint sites, jlong min_age) {
+    size_t count = 3 * ((size_t)sites + 1);
+    Census census = {calloc(count, sizeof(int64_t)), sites, now(), min_age};
+    if (census.rows != NULL) {
+        holds_each(kind, count_hold, &census);
+    }
+    jlongArray rows = longs(env, census.rows, census.rows == NULL ? 0 : count);
+    free(census.rows);
+    return rows;
+}
+
+NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
+    int64_t *totals = calloc(3 * (CALLER_SLOTS + 1), 2 * sizeof(int64_t));
+    if (totals == NULL) {
+        return longs(env, NULL, 0);
+    }
+    threads_sum_sections(totals);
+    int64_t *rows = totals + 2 * (CALLER_SLOTS + 1);
+    size_t count = 0;
+    for (int64_t slot = 0; slot <= CALLER_SLOTS; slot++) {
+        if (totals[2 * slot] > 0) {
+            rows[count++] = slot;
+            rows[count++] = totals[2 * slot];
+            rows[count++] = totals[2 * slot + 1];
+        }
+    }
+    jlongArray array = longs(env, rows, count);
+    free(totals);
+    return array;
+}
+
+NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
+    enum { MAX_ROWS = 256 };
+    int64_t rows[4 * MAX_ROWS];
+    size_t count = 0;
+    for (Thread *thread = threads_first(); thread != NULL && count < 4 * MAX_ROWS; thread = thread->next) {
+        int64_t time = now();
+        if (thread_in_critical(thread)) {
+            int64_t since = PEEK(thread->since);
+            rows[count++] = (intptr_t)thread;
+            rows[count++] = PEEK(PEEK(thread->share)->caller) - callers;
+            rows[count++] = since;
+            rows[count++] = time - since;
+        }
+    }
+    return longs(env, rows, count);
+}
+
+NATIVE(jbyteArray, heldStack)(JNIEnv *env, jclass type UNUSED, jlong thread) {
+    char text[16384];
+    stuck_stack(env, (const Thread *)(intptr_t)thread, text, sizeof text);
+    return bytes(env, text);
+}
+
+NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong thread, jlong since) {
+    POKE(((Thread *)(intptr_t)thread)->reported_since, since);
+}
+
+NATIVE(void, watch)(JNIEnv *env, jclass type UNUSED, jlong nanos) {
+    stuck_watch(env, nanos);
+}

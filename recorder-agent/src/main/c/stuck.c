@@ -1,0 +1,105 @@
+#include "stuck.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { NATIVE_LINE = -2, NAME = 256 };
+
+typedef struct {
+    char type[NAME], method[NAME], file[NAME];
+    int line;
+} Frame;
+
+static void keep(char *copy, char *name) {
+    snprintf(copy, NAME, "%s", name == NULL ? "" : name);
+    for (; *copy != 0; copy++) {
+        *copy = (unsigned char)*copy < ' ' ? '?' : *copy == '/' ? '.' : *copy;
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+}
+
+static int line_of(jvmtiFrameInfo frame) {
+    jint count = 0;
+    jvmtiLineNumberEntry *table = NULL;
+    int line = frame.location < 0 ? NATIVE_LINE : -1;
+    if (frame.location >= 0 && (*jvmti)->GetLineNumberTable(jvmti, frame.method, &count, &table) == JVMTI_ERROR_NONE) {
+        jlocation best = -1;
+        for (jint i = 0; i < count; i++) {
+            if (table[i].start_location <= frame.location && table[i].start_location > best) {
+                best = table[i].start_location;
+                line = table[i].line_number;
+            }
+        }
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
+    }
+    return line;
+}
+
+static bool resolve(JNIEnv *env, jvmtiFrameInfo raw, Frame *frame) {
+    jclass type = NULL;
+    char *signature = NULL, *method = NULL, *file = NULL;
+    if ((*jvmti)->GetMethodDeclaringClass(jvmti, raw.method, &type) != JVMTI_ERROR_NONE) {
+        return false;
+    }
+    (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL);
+    (*jvmti)->GetMethodName(jvmti, raw.method, &method, NULL, NULL);
+    (*jvmti)->GetSourceFileName(jvmti, type, &file);
+    frame->line = line_of(raw);
+    real.DeleteLocalRef(env, type);
+
+    // Only the hidden classes behind lambdas have a dot in their signature, and stack traces leave those out.
+    bool shown = signature != NULL && strchr(signature, '.') == NULL;
+    if (signature != NULL) {
+        memmove(signature, signature + 1, strlen(signature));
+        signature[strcspn(signature, ";")] = 0;
+    }
+    keep(frame->type, signature);
+    keep(frame->method, method);
+    keep(frame->file, file);
+    return shown;
+}
+
+static void write_stack(JNIEnv *env, const Thread *thread, const char *format, char *text, size_t size) {
+    const JavaStack *stack = __atomic_load_n(&PEEK(thread->share)->stack, __ATOMIC_ACQUIRE);
+    size_t used = 0;
+    text[0] = 0;
+    for (jint i = 0; stack != NULL && i < PEEK(stack->depth) && used + 4 * NAME < size; i++) {
+        Frame frame;
+        if (resolve(env, stack->frames[i], &frame)) {
+            used +=
+                (size_t)snprintf(text + used, size - used, format, frame.type, frame.method, frame.file, frame.line);
+        }
+    }
+}
+
+void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
+    write_stack(env, thread, "%s\t%s\t%s\t%d\n", text, size);
+}
+
+static void tell(JNIEnv *env, const Thread *thread, int64_t nanos) {
+    char caller[2 * NAME], stack[8192];
+    caller_describe(PEEK(PEEK(thread->share)->caller), caller, sizeof caller);
+    for (char *c = caller; *c != 0; c++) {
+        *c = (unsigned char)*c < ' ' ? ' ' : *c;
+    }
+    write_stack(env, thread, "\tat %s.%s(%s:%d)\n", stack, sizeof stack);
+    dprintf(STDERR_FILENO,
+            "nativescope: a JNI critical section has been held for %lld s by %s, and the JVM can no longer record\n%s",
+            (long long)(nanos / 1000000000), caller, stack);
+}
+
+void stuck_watch(JNIEnv *env, int64_t nanos) {
+    for (;;) {
+        sleep(1);
+        for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
+            int64_t time = now();
+            bool inside = thread_in_critical(thread);
+            int64_t since = PEEK(thread->since);
+            if (inside && time - since >= nanos && PEEK(thread->reported_since) != since) {
+                POKE(thread->reported_since, since);
+                tell(env, thread, time - since);
+            }
+        }
+    }
+}

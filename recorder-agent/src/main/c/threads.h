@@ -1,0 +1,98 @@
+// What each thread keeps for itself, so that the common paths write nothing that another thread writes.
+#pragma once
+
+#include "callers.h"
+#include "holds.h"
+
+#include <jvmti.h>
+
+enum { SHARES = 16, MAX_NESTED = 32, MAX_FRAMES = 32, MAX_PENDING = 4, MAX_THREADS = 16384 };
+
+// Other threads read a thread's fields as it runs, and can do with values that are a moment old.
+#define PEEK(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define POKE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
+
+typedef struct {
+    jint depth;
+    jvmtiFrameInfo frames[MAX_FRAMES];
+} JavaStack;
+
+// One thread's share of a caller's critical sections.
+typedef struct {
+    const void *address;
+    Caller *caller;
+    int64_t sections;
+    int64_t nanos;
+    int64_t stack_due;
+    JavaStack *stack; // of a recent section, in case one is never released
+} Share;
+
+// JniFaults.java has the same order.
+typedef enum {
+    WROTE_BEFORE,
+    WROTE_AFTER,
+    OTHER_OBJECT,
+    OTHER_POINTER,
+    OTHER_SORT,
+    OTHER_THREAD,
+    CALL_IN_CRITICAL,
+} Problem;
+
+typedef struct {
+    Problem problem;
+    Sort sort;
+    int64_t count;
+    const char *function; // the JNI function that was called wrongly, or NULL
+    uint8_t type;         // for an overrun: the array's type, its size, and how far the writes reached
+    int64_t bytes;
+    int64_t reach;
+} Fault;
+
+typedef struct Thread {
+    // The critical section, from the outermost get to the last release.
+    int32_t depth;
+    int32_t released_elsewhere;
+    int64_t since;
+    Share *share;
+    const void *pointer;
+
+    uint64_t random;
+    int64_t taken[KINDS];
+    int64_t unsampled[KINDS]; // taken less given back; negative in a thread that releases for another
+    bool in_agent;
+
+    int64_t reported_since; // the section whose being stuck has been told
+    int64_t stack_credit;
+    int32_t checked; // how many of the nested gets are in `holds`
+    Hold *holds[MAX_NESTED];
+    int32_t pending_count; // faults wait here until the thread may call Java
+    Fault pending[MAX_PENDING];
+
+    Share shares[SHARES];
+    uint32_t evictions;
+    bool in_use;
+    struct Thread *next;
+} Thread;
+
+extern __thread Thread *this_thread __attribute__((tls_model("initial-exec")));
+
+// Returns NULL past MAX_THREADS, and such a thread is not watched.
+Thread *thread_start(void);
+
+static inline Thread *thread_self(void) {
+    return __builtin_expect(this_thread != NULL, 1) ? this_thread : thread_start();
+}
+
+// Records are reused and never freed, so the list can be walked at any time.
+Thread *threads_first(void);
+
+bool threads_overflowed(void);
+
+static inline bool thread_in_critical(const Thread *thread) {
+    return PEEK(thread->depth) > PEEK(thread->released_elsewhere);
+}
+
+Share *thread_find_share(Thread *thread, const void *address);
+
+// Adds every caller's sections and their nanoseconds to totals[2 * slot] and totals[2 * slot + 1].
+void threads_sum_sections(int64_t *totals);

@@ -1,0 +1,89 @@
+package io.nativescope.jni;
+
+import io.nativescope.events.ArrayOverrunEvent;
+import io.nativescope.events.JniCallInCriticalEvent;
+import io.nativescope.events.PinMismatchEvent;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Site;
+import io.nativescope.recording.Repository;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Records the wrong calls that the C library finds in check mode. */
+final class JniFaults {
+    static final String CRITICAL = "jni.critical";
+
+    /** Fault in threads.h. */
+    record Fault(int problem, int sort, int caller, long count, String function, int type, long bytes, long reach) {}
+
+    /** In the order of Problem in threads.h. */
+    private enum Problem {
+        WROTE_BEFORE,
+        WROTE_AFTER,
+        OTHER_OBJECT,
+        OTHER_POINTER,
+        OTHER_SORT,
+        OTHER_THREAD,
+        CALL_IN_CRITICAL
+    }
+
+    private final Ledger ledger;
+    private final Callers callers;
+    private final Map<String, Site> unknown = new ConcurrentHashMap<>();
+
+    JniFaults(Ledger ledger, Callers callers) {
+        this.ledger = ledger;
+        this.callers = callers;
+    }
+
+    void found(Fault fault) {
+        Site stackless = unknown.computeIfAbsent(
+                kind(fault.sort()), kind -> ledger.sites().stackless(kind, null));
+        Site site = callers.here(fault.caller(), stackless);
+        // The C library knows the JDK's code by its address, and a tail call hides that.
+        if (!site.isInJdk() && add(fault, site)) {
+            Repository.endChunk();
+        }
+    }
+
+    private boolean add(Fault fault, Site site) {
+        Problem problem = Problem.values()[fault.problem()];
+        String words = switch (problem) {
+            case WROTE_BEFORE -> "before the start of";
+            case WROTE_AFTER -> "past the end of";
+            case OTHER_OBJECT -> "named another array or string";
+            case OTHER_POINTER -> "named a pointer that was not held";
+            case OTHER_SORT -> "used the wrong function";
+            case OTHER_THREAD -> "came from another thread";
+            case CALL_IN_CRITICAL -> fault.function();
+        };
+        Callers.Symbol symbol = callers.symbol(fault.caller());
+        String by = symbol.name().startsWith("unknown ") ? "" : ", by " + symbol;
+        return switch (problem) {
+            case WROTE_BEFORE, WROTE_AFTER -> {
+                String array = Elements.describe(fault.type(), fault.bytes());
+                String reach = fault.reach() + (fault.reach() == 1 ? " byte " : " bytes ");
+                yield ledger.faults()
+                        .add(ArrayOverrunEvent::new, site, words, reach + words + ' ' + array + by, fault.count());
+            }
+            case CALL_IN_CRITICAL ->
+                ledger.faults()
+                        .add(JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count());
+            default -> {
+                String after = problem == Problem.OTHER_POINTER ? "" : " after " + Elements.getter(fault.sort());
+                yield ledger.faults()
+                        .add(PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count());
+            }
+        };
+    }
+
+    private static String kind(int sort) {
+        String getter = Elements.getter(sort);
+        if (getter.endsWith("Ref")) {
+            return getter.contains("Weak") ? "jni.weak-ref" : "jni.global-ref";
+        }
+        return getter.endsWith("Critical")
+                ? CRITICAL
+                : getter.endsWith("Chars") ? "jni.string-chars" : "jni.array-elements";
+    }
+}

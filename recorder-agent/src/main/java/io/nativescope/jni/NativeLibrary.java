@@ -1,0 +1,50 @@
+package io.nativescope.jni;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Loads the C library out of the agent's jar. */
+final class NativeLibrary {
+    private NativeLibrary() {}
+
+    /** Returns why the library cannot be used, if it cannot. */
+    static Optional<String> load(Path folder) {
+        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + '-' + System.getProperty("os.arch");
+        // Files.createTempFile would start the security providers, which is slow and is the application's business.
+        Path file = folder.toAbsolutePath()
+                .resolve("libnativescope-"
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".so");
+        try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/libnativescope.so")) {
+            if (library == null) {
+                return Optional.of("this build has no C library for " + platform);
+            }
+            if (runsOnMusl()) {
+                return Optional.of("the C library is built for glibc, and this JVM runs on musl");
+            }
+            Files.copy(library, file);
+            System.load(file.toString());
+            return Optional.empty();
+        } catch (IOException | UnsatisfiedLinkError e) {
+            return Optional.of("cannot load the C library from " + folder
+                    + "; set native-dir to a writable folder that is not mounted noexec (" + e + ')');
+        } catch (IllegalCallerException e) {
+            return Optional.of("native access is denied; add --enable-native-access=ALL-UNNAMED");
+        } finally {
+            file.toFile().delete();
+        }
+    }
+
+    /** musl's loader accepts a glibc library, which may then crash. */
+    private static boolean runsOnMusl() throws IOException {
+        try (InputStream maps = new FileInputStream("/proc/self/maps")) {
+            return new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.nativescope.jni;
+
+/** The C library's functions. A caller is the index of a return address in its table. */
+final class Natives {
+    private Natives() {}
+
+    /** Hooks the JNI function table. */
+    static native boolean install(
+            Class<?> upcalls,
+            String jdkFolder,
+            boolean checking,
+            boolean attached,
+            long maxGuard,
+            long maxMemory,
+            long tellFrom);
+
+    /** Sets how long a critical section must last for {@link Upcalls#sectionEnded}. */
+    static native void tellFrom(long nanos);
+
+    /** Has one of a caller's holds in {@code 2^shift} sampled. */
+    static native void setShift(int caller, int shift);
+
+    /** The caller's library and symbol, on two lines. */
+    static native byte[] describe(int caller);
+
+    static native boolean overflowed();
+
+    /** How many holds of a kind were ever taken, how many are in the table, and how many more are live. */
+    static native long[] totals(int kind);
+
+    /** For the holds with no site and then for each site: their number, their weight, and the oldest's nanoseconds. */
+    static native long[] census(int kind, int sites, long minAgeNanos);
+
+    /** For each caller with critical sections: the caller, their number, and their nanoseconds. */
+    static native long[] sections();
+
+    /** For each section that is open: its thread, its caller, when it began, and its nanoseconds so far. */
+    static native long[] held();
+
+    /** Where that thread's section began. Each line has a class, a method, a file and a line number, between tabs. */
+    static native byte[] heldStack(long thread);
+
+    /** Spares a section from being told on standard error. */
+    static native void markRecorded(long thread, long since);
+
+    /** Never returns. Tells standard error of sections held this long that have not been marked. */
+    static native void watch(long nanos);
+}

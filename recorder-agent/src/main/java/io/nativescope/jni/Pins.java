@@ -1,0 +1,150 @@
+package io.nativescope.jni;
+
+import io.nativescope.ledger.Census;
+import io.nativescope.ledger.Clock;
+import io.nativescope.ledger.Contributor;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Holdings;
+import io.nativescope.ledger.Kind;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Mode;
+import io.nativescope.ledger.Sampler;
+import io.nativescope.ledger.Site;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Shows the ledger the C library's table of array elements, string characters and references. */
+final class Pins implements Contributor {
+    /** Longer than a short native call, even one that loses its core for a while. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
+
+    /** The most that a native call is taken to hold at once. */
+    private static final int HOLDS_IN_A_CALL = 8;
+
+    /** A place in native code, with a sampling rate of its own. */
+    private record Source(int caller, Sampler sampler) {}
+
+    private final Ledger ledger;
+    private final Callers callers;
+    private final List<Held> kinds = new ArrayList<>();
+    private final Map<Integer, Source> sources = new ConcurrentHashMap<>();
+    private long minAge = Long.MIN_VALUE;
+    private Collection<StackTraceElement[]> runningAtExit = List.of();
+
+    Pins(Ledger ledger, Callers callers) {
+        this.ledger = ledger;
+        this.callers = callers;
+        // In the order of Kind in holds.h.
+        add(
+                "jni.array-elements",
+                "array-elements buffer",
+                "Call Release<Type>ArrayElements on every path, with 0 or JNI_ABORT. JNI_COMMIT alone keeps the copy.");
+        add(
+                "jni.string-chars",
+                "string-characters buffer",
+                "Call ReleaseStringUTFChars or ReleaseStringChars on every path, those that throw too.");
+        add("jni.global-ref", "global reference", "Call DeleteGlobalRef when the native object that keeps it goes.");
+        add(
+                "jni.weak-ref",
+                "weak global reference",
+                "Call DeleteWeakGlobalRef. A weak reference takes memory even after its object is collected.");
+    }
+
+    private void add(String name, String noun, String advice) {
+        kinds.add(new Held(
+                kinds.size(), ledger.kind(name, noun, advice), ledger.sites().stackless(name, null)));
+    }
+
+    void start() {
+        for (Held held : kinds) {
+            held.kind.add(held);
+        }
+    }
+
+    int takeSite(int kind, int caller, int shift) {
+        long start = System.nanoTime();
+        Held held = kinds.get(kind);
+        Site site = callers.here(caller, held.unsampled);
+        site.addOpened(1L << shift);
+        Sampler sampler = sources.computeIfAbsent(caller, key -> new Source(caller, ledger.sampler(held.kind)))
+                .sampler();
+        sampler.spend(System.nanoTime() - start);
+        if (sampler.shift() != shift) {
+            Natives.setShift(caller, sampler.shift());
+        }
+        return site.id();
+    }
+
+    void review() {
+        for (Source source : sources.values()) {
+            Natives.setShift(source.caller(), source.sampler().shift());
+        }
+    }
+
+    @Override
+    public void write(boolean all) {
+        if (Natives.overflowed()) {
+            ledger.coverage()
+                    .set("JNI pins", Coverage.Status.DROPPED, "the C tables filled; later pins count only in totals");
+        }
+    }
+
+    /** Daemon threads run on during shutdown, and what their native calls hold just now has not leaked. */
+    @Override
+    public void finish() {
+        if (kinds.get(0).live() + kinds.get(1).live() > 0) {
+            LockSupport.parkNanos(2 * GRACE_NANOS);
+            minAge = GRACE_NANOS;
+            runningAtExit = Thread.getAllStackTraces().values();
+        }
+    }
+
+    private final class Held implements Holdings {
+        final int index;
+        final Kind kind;
+        final Site unsampled;
+
+        Held(int index, Kind kind, Site unsampled) {
+            this.index = index;
+            this.kind = kind;
+            this.unsampled = unsampled;
+        }
+
+        @Override
+        public long live() {
+            long[] totals = Natives.totals(index);
+            return totals[1] + Math.max(0, totals[2]);
+        }
+
+        @Override
+        public void count(Census census) {
+            long[] totals = Natives.totals(index);
+            long rest = Math.max(0, totals[2]);
+            // In check mode only a full table leaves a hold out.
+            boolean full = ledger.mode() == Mode.CHECK;
+            census.addTotals(totals[0], full ? rest : 0);
+            if (!full && rest > 0) {
+                census.add(unsampled.id(), rest, rest, 0, null);
+            }
+            long[] rows = totals[1] == 0
+                    ? new long[0]
+                    : Natives.census(index, ledger.sites().count(), minAge);
+            for (int at = 0; at < rows.length; at += 3) {
+                Site site = at == 0 ? unsampled : ledger.sites().byId(at / 3 - 1);
+                if (rows[at] > HOLDS_IN_A_CALL * (rows[at] == 0 ? 0 : threadsAt(site))) {
+                    long since = Math.max(1, Clock.now() - rows[at + 2] / 1_000_000);
+                    census.add(site.id(), rows[at], rows[at + 1], since, null);
+                }
+            }
+        }
+
+        private long threadsAt(Site site) {
+            return runningAtExit.stream().filter(site::isAt).count();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.nativescope.recording;
+
+import java.lang.reflect.Field;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import jdk.jfr.Event;
+
+/**
+ * Gives an event a duration that was measured before the event was made. JFR has no API for that, but it keeps the times
+ * in fields that it adds to the event's own class.
+ */
+public final class Backdating<E extends Event> {
+    private final Supplier<E> maker;
+    private final Field startTime;
+    private final Field duration;
+    private final double ticksPerNano;
+
+    public Backdating(Supplier<E> maker) {
+        this.maker = maker;
+        try {
+            Class<?> type = maker.get().getClass();
+            startTime = type.getDeclaredField("startTime");
+            duration = type.getDeclaredField("duration");
+            startTime.setAccessible(true);
+            duration.setAccessible(true);
+        } catch (NoSuchFieldException e) {
+            throw new IllegalStateException(e);
+        }
+        ticksPerNano = calibrate();
+    }
+
+    /** Makes an event that ends now, and began {@code nanos} ago. */
+    public E lasting(long nanos) {
+        E event = maker.get();
+        event.begin();
+        long ticks = Math.max(1, (long) (nanos * ticksPerNano));
+        try {
+            startTime.setLong(event, startTime.getLong(event) - ticks);
+            duration.setLong(event, ticks);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+        return event;
+    }
+
+    /** Returns a duration, up to {@code most}, below which the recordings' settings want no event. */
+    public long threshold(long most) {
+        long wanted = most;
+        while (wanted > 0 && lasting(wanted - 1).shouldCommit()) {
+            wanted /= 10;
+        }
+        return wanted;
+    }
+
+    private double calibrate() {
+        long[] first = sample();
+        LockSupport.parkNanos(5_000_000);
+        long[] second = sample();
+        return (double) (second[1] - first[1]) / (second[0] - first[0]);
+    }
+
+    /** Reads both clocks at nearly one moment. */
+    private long[] sample() {
+        long[] best = {0, 0, Long.MAX_VALUE};
+        for (int tries = 0; tries < 8; tries++) {
+            E event = maker.get();
+            long before = System.nanoTime();
+            event.begin();
+            long gap = System.nanoTime() - before;
+            try {
+                best = gap < best[2] ? new long[] {before, startTime.getLong(event), gap} : best;
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+        return best;
+    }
+}

@@ -1,0 +1,112 @@
+package io.nativescope.samples;
+
+import static io.nativescope.samples.Library.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CriticalSectionIT extends EndToEnd {
+    private static final Program FAULTY = Program.of("jni/Faulty");
+    private static final Program WRITE = Program.of("hdf5/StallingWrite", HDF5_1_10);
+    private static final String LONG = "long-critical-section jni.critical 1 at long";
+
+    static Stream<Arguments> collectors() {
+        return Jdk.installed().stream()
+                .flatMap(jdk -> Stream.of("G1", "Parallel", "Serial", "Z", "Shenandoah")
+                        .map(collector -> Arguments.of(jdk, collector)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("collectors")
+    void isAWarningOnlyUnderACollectorThatHasToWait(Jdk jdk, String collector) {
+        boolean pinsRegions = collector.equals("Shenandoah") || collector.equals("G1") && jdk.feature() >= 22;
+        recorder.on(jdk).flags("-Xmx128m", "-XX:+Use" + collector + "GC").options("mode=production,settings=none");
+        Outcome outcome = recorder.run(FAULTY, "sections");
+
+        assertThat(pinsRegions ? outcome.infos() : outcome.warnings()).contains(LONG);
+        assertThat(outcome.infos()).contains("long-critical-section jni.critical 1 at brief");
+    }
+
+    @OnEachJdk
+    void tellsWhatWasHeldByWhomAndCountsTheShortOnesToo() {
+        Outcome outcome = recorder.flags("-XX:+UseSerialGC").run(FAULTY, "sections");
+
+        assertThat(outcome.text())
+                .contains(
+                        "double[1000] held by Java_Faulty_hold in libFaulty.so", "Serial has to wait", "direct buffer");
+        assertThat(Outcome.objects(outcome.recording(), "criticalSections"))
+                .anyMatch(row -> row.get("symbol").getAsString().equals("Java_Faulty_hold")
+                        && row.get("count").getAsInt() == 1002);
+        assertThat(outcome.events("nativescope.ArrayPin"))
+                .filteredOn(pin -> pin.getString("array").equals("double[1000]"))
+                .singleElement()
+                .satisfies(pin -> assertThat(pin.getDuration().toMillis())
+                        .isCloseTo(
+                                outcome.finding()
+                                        .getAsJsonObject("details")
+                                        .get("longestMillis")
+                                        .getAsLong(),
+                                withinPercentage(5)));
+    }
+
+    @OnEachJdk
+    void aCompressedWriteStallsAnotherThread() {
+        Outcome outcome = recorder.flags("-XX:+UseSerialGC", "-Xmx200m").run(WRITE);
+
+        assertThat(outcome.warnings()).containsExactly("long-critical-section jni.critical 1 at stall");
+        assertThat(outcome.text()).contains("long[1500000]", "libhdf5_java.so", "isCriticalPinning");
+        // JDK 25 no longer records the wait.
+        assertThat(outcome.text().contains("a collection waited"))
+                .isEqualTo(recorder.jdk().feature() < 25);
+    }
+
+    @Test
+    void theCopyingOverloadDoesNot() {
+        assertThat(recorder.flags("-XX:+UseSerialGC", "-Xmx200m")
+                        .run(WRITE, "fixed")
+                        .warnings())
+                .isEmpty();
+    }
+
+    @OnEachJdk
+    void aNativeMethodThatReturnsWithoutReleasingIsNamed() {
+        Outcome outcome = recorder.run(FAULTY, "neverReleased");
+
+        assertThat(outcome.warnings()).containsExactly("long-critical-section jni.critical 1 at held");
+        assertThat(outcome.text()).contains("never released");
+    }
+
+    @Test
+    void aReleaseOnAnotherThreadIsAMismatchAndEndsTheSection() {
+        assertThat(recorder.flags("-XX:+UseShenandoahGC")
+                        .run(FAULTY, "otherThread")
+                        .warnings())
+                .containsExactly("pin-mismatch jni.critical 1 at elsewhere");
+    }
+
+    @OnEachJdk
+    void aSectionIsReportedWhileItIsStillHeld() {
+        Child child = recorder.flags("-Xmn300m")
+                .options("mode=production")
+                .start(FAULTY, "heldForEver")
+                .await("waited");
+
+        assertThat(recorder.report(FAULTY, child).warnings())
+                .containsExactly("long-critical-section jni.critical 1 at stuck");
+    }
+
+    @OnEachJdk
+    void andOnStandardErrorWhenItHasBlockedTheHeap() {
+        Child child = recorder.flags("-Xmx32m", "-XX:+UseSerialGC")
+                .options("mode=production")
+                .start(FAULTY, "heapBlocked");
+
+        assertThat(child.await("Thread.run").err())
+                .contains("the JVM can no longer record", "Java_Faulty_hold", "heapBlocked$", "(Faulty.java:");
+    }
+}
