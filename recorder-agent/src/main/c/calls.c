@@ -116,6 +116,7 @@ static inline void end_list(va_list *list) {
         va_start(list, LAST_##n);                                             \
         return real.Name##V(ARGUMENTS_##n, list);                             \
     }
+// cppcheck-suppress va_end_missing
 ALL_FUNCTIONS
 #undef FIXED
 #undef VARIADIC

@@ -1,5 +1,7 @@
 package io.nativescope.format;
 
+import io.nativescope.analysis.Rule;
+import java.util.stream.Stream;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
 import io.nativescope.analysis.Severity;
@@ -11,6 +13,7 @@ import java.util.List;
 /** The report for people: how many, of what, where, how we know, and what to do. */
 public final class TextReport {
     private static final int FRAMES = 5;
+    private static final int WAITS = 16;
     private static final String BARS = "▁▂▃▄▅▆▇█";
     private static final int SPARKS = 12;
 
@@ -33,7 +36,11 @@ public final class TextReport {
                 String.format("%-9s", finding.severity()),
                 finding.summary(),
                 finding.rule().id());
-        terminal.paragraph(2, 0, Style.PLAIN, String.join(", ", finding.evidence()) + sparkline(finding.trend()));
+        if (finding.rule() == Rule.MPI_REQUEST_STALLED) {
+            shortened(finding.evidence(), WAITS).forEach(wait -> terminal.paragraph(2, 2, Style.PLAIN, wait));
+        } else {
+            terminal.paragraph(2, 0, Style.PLAIN, String.join(", ", finding.evidence()) + sparkline(finding.trend()));
+        }
         if (!finding.ranks().isEmpty()) {
             terminal.paragraph(2, 2, Style.PLAIN, "on " + Words.ranks(finding.ranks()));
         }
@@ -50,11 +57,15 @@ public final class TextReport {
             terminal.paragraph(2, 5, Style.STRONG, "at " + site);
             List<Frame> callers =
                     stack.frames().subList(stack.blamed() + 1, stack.frames().size());
-            callers.stream().limit(FRAMES).forEach(frame -> terminal.paragraph(2, 5, Style.FAINT, "at " + frame));
-            if (callers.size() > FRAMES) {
-                terminal.paragraph(2, 0, Style.FAINT, "... " + (callers.size() - FRAMES) + " more");
-            }
+            shortened(callers.stream().map(frame -> "at " + frame).toList(), FRAMES)
+                    .forEach(line -> terminal.paragraph(2, 5, Style.FAINT, line));
         });
+    }
+
+    private static List<String> shortened(List<String> lines, int most) {
+        return lines.size() <= most
+                ? lines
+                : Stream.concat(lines.stream().limit(most), Stream.of("... " + (lines.size() - most) + " more")).toList();
     }
 
     private static String sparkline(List<Finding.Point> trend) {

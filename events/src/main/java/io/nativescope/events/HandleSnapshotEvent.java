@@ -36,6 +36,10 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @Description("Live handles that are known to come from this site. The rest of Live is an estimate.")
     public long confirmed;
 
+    @Label("Lost")
+    @Description("Confirmed live handles that can no longer be closed, as when their Java objects were collected")
+    public long lost;
+
     @Label("Oldest Age")
     @Timespan(Timespan.MILLISECONDS)
     public long oldestAge;

@@ -15,6 +15,7 @@ public final class Census {
         long live;
         long confirmed;
         long standsFor;
+        long lost;
         long oldest = Long.MAX_VALUE;
         final TreeSet<String> examples = new TreeSet<>();
 
@@ -65,6 +66,12 @@ public final class Census {
                 row.examples.pollLast();
             }
         }
+    }
+
+    /** Counts live handles of one {@link Origin} that the program can no longer close. */
+    public void addLost(int origin, long handles) {
+        add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
+        rows.get(sites.byId(Origin.siteId(origin))).lost += handles;
     }
 
     /** Adds to the number ever opened, and to the number of live handles for which there was no room. */

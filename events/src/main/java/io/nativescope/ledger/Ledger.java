@@ -42,6 +42,17 @@ public final class Ledger {
         return table;
     }
 
+    public ObjectTable objectTable(Kind kind) {
+        ObjectTable table = new ObjectTable(kind, handleMemory, callEvents);
+        kind.add(table);
+        return table;
+    }
+
+    /** Takes memory for handles that are kept elsewhere, and returns whether the cap allowed it. */
+    public boolean reserve(long bytes) {
+        return handleMemory.take(bytes);
+    }
+
     /** Returns the opener for the function {@code type.method}. */
     public Opener opener(Kind kind, String type, String method) {
         return kind.opener(type + '.' + method, () -> {

@@ -12,16 +12,19 @@ public final class Sampler {
     /** What may be spent at each rate before the rate is halved again. */
     private static final long STEP_NANOS = 500_000;
 
-    /** Lets a short burst, or a small program, have all its stacks. */
-    private static final long MAX_CREDIT_NANOS = 100_000_000;
+    /** What a quiet opener can save up for a short burst. */
+    private static final long MAX_CREDIT_NANOS = 10_000_000;
 
     private final Kind kind;
     private final boolean budgeted;
+    private final AtomicLong reserve;
     private final AtomicLong credit = new AtomicLong(MAX_CREDIT_NANOS);
     private final AtomicLong demand = new AtomicLong();
     private volatile int shift;
 
-    Sampler(Kind kind, boolean budgeted) {
+    /** {@code reserve} is time that all samplers share, and that is not renewed. */
+    Sampler(Kind kind, boolean budgeted, AtomicLong reserve) {
+        this.reserve = reserve;
         this.kind = kind;
         this.budgeted = budgeted;
     }
@@ -45,7 +48,9 @@ public final class Sampler {
             demand.addAndGet(cost << now);
             if (credit.addAndGet(-cost) < 0) {
                 credit.set(STEP_NANOS);
-                shift = Math.min(now + 1, MAX_SHIFT);
+                if (reserve.get() <= 0 || reserve.addAndGet(-STEP_NANOS) < 0) {
+                    shift = Math.min(now + 1, MAX_SHIFT);
+                }
             }
         }
     }

@@ -13,6 +13,7 @@ public final class Snapshots {
     private static final class Written {
         long opened;
         long live;
+        long lost;
         History history;
     }
 
@@ -101,11 +102,12 @@ public final class Snapshots {
         Written last = written.computeIfAbsent(site, key -> new Written());
         remember(site, last, row.live);
         long opened = Math.max(site.opened(), row.live);
-        if (opened == last.opened && row.live == last.live && !(all && row.live > 0)) {
+        if (opened == last.opened && row.live == last.live && row.lost == last.lost && !(all && row.live > 0)) {
             return;
         }
         last.opened = opened;
         last.live = row.live;
+        last.lost = row.lost;
         ledger.sites().write(site);
 
         HandleSnapshotEvent event = new HandleSnapshotEvent();
@@ -117,6 +119,7 @@ public final class Snapshots {
         event.closed = opened - row.live;
         event.live = row.live;
         event.confirmed = row.confirmed;
+        event.lost = row.lost;
         event.oldestAge = Math.max(0, Clock.now() - row.oldest);
         event.examples = String.join("\n", row.examples);
         event.commit();

@@ -1,5 +1,6 @@
 package io.nativescope.ledger;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -11,6 +12,9 @@ final class StackBudget {
     /** 4% of one core, more, for the openers of kinds whose live count is rising. */
     private static final long NANOS_A_SECOND_WHILE_GROWING = 40_000_000;
 
+    /** Lets a small program, or the start of a large one, have all its stacks. */
+    private final AtomicLong reserve = new AtomicLong(200_000_000);
+
     private final Mode mode;
     private final List<Sampler> samplers = new CopyOnWriteArrayList<>();
 
@@ -19,7 +23,7 @@ final class StackBudget {
     }
 
     Sampler sampler(Kind kind) {
-        Sampler sampler = new Sampler(kind, mode == Mode.PRODUCTION);
+        Sampler sampler = new Sampler(kind, mode == Mode.PRODUCTION, reserve);
         samplers.add(sampler);
         return sampler;
     }

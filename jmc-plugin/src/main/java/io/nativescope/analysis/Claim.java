@@ -26,6 +26,9 @@ final class Claim {
     String advice = "";
     boolean estimated;
     List<String> examples = List.of();
+
+    /** Evidence that differs from rank to rank, and so is gathered from all. */
+    List<String> perRank = List.of();
     List<Finding.Point> trend = List.of();
 
     Claim(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {

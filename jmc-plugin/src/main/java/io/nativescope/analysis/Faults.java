@@ -16,7 +16,9 @@ final class Faults {
             "HandleMisuse", Rule.HANDLE_MISUSE,
             "PinMismatch", Rule.PIN_MISMATCH,
             "ArrayOverrun", Rule.ARRAY_OVERRUN,
-            "JniCallInCritical", Rule.JNI_CALL_IN_CRITICAL);
+            "JniCallInCritical", Rule.JNI_CALL_IN_CRITICAL,
+            "MpiBufferCollected", Rule.MPI_BUFFER_COLLECTED,
+            "MpiBufferRace", Rule.MPI_BUFFER_RACE);
 
     private final Map<Where, Latest<Tally>> faults = new LinkedHashMap<>();
 
@@ -56,7 +58,7 @@ final class Faults {
     /** A library that tests itself on loading trips over its own bug there too. The warning goes to the real use. */
     private boolean isEcho(Jvm jvm, Where where) {
         Stack stack = jvm.stack(where.siteId());
-        return where.rule() != Rule.HANDLE_MISUSE
+        return where.kind().startsWith("jni.")
                 && stack.isInCalleesConstructor()
                 && faults.keySet().stream()
                         .filter(other ->
@@ -77,6 +79,11 @@ final class Faults {
                 count -> "Native code wrote " + where.problem() + " an array " + Words.count(count, "time");
             case JNI_CALL_IN_CRITICAL ->
                 count -> where.problem() + " was called in a critical section " + Words.count(count, "time");
+            case MPI_BUFFER_COLLECTED -> Claim.passive("MPI buffer", "collected while in use");
+            case MPI_BUFFER_RACE ->
+                where.problem().equals("changed")
+                        ? Claim.passive("MPI send buffer", "changed before completion")
+                        : Claim.passive("MPI request", "posted on memory that another was using");
             default -> Claim.passive(jvm.noun(where.kind()), where.problem());
         };
     }
@@ -91,6 +98,10 @@ final class Faults {
                         + " memory and the JVM crashes later, far from here.";
             case JNI_CALL_IN_CRITICAL ->
                 "Move the call before the first get or after the last release. Inside, it can deadlock the collector.";
+            case MPI_BUFFER_COLLECTED ->
+                "Keep the Request or the buffer reachable until the request completes, or MPI uses freed memory. Until"
+                        + " then, the agent's option mpi-keep-buffers=true prevents the crash.";
+            case MPI_BUFFER_RACE -> "Complete the request before you reuse its bytes, or give each its own buffer.";
             default ->
                 where.problem().contains("twice")
                         ? "Give each handle one owner, and forget its id when it is closed."

@@ -1,5 +1,7 @@
 package io.nativescope.analysis;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ final class Findings {
         long count;
         boolean estimated;
         final SortedSet<String> examples = new TreeSet<>();
+        final List<String> perRank = new ArrayList<>();
         final SortedSet<Integer> ranks = new TreeSet<>();
     }
 
@@ -40,6 +43,7 @@ final class Findings {
         all.count += claim.count;
         all.estimated |= claim.estimated;
         all.examples.addAll(claim.examples);
+        all.perRank.addAll(claim.perRank);
         if (rank >= 0) {
             all.ranks.add(rank);
         }
@@ -66,7 +70,7 @@ final class Findings {
                 (all.estimated ? "About " : "") + claim.summary.apply(all.count),
                 claim.advice,
                 claim.stack,
-                List.copyOf(claim.evidence),
+                Stream.concat(claim.evidence.stream(), all.perRank.stream()).toList(),
                 all.examples.stream().limit(EXAMPLES).toList(),
                 claim.trend,
                 claim.details,

@@ -27,6 +27,7 @@ final class Jvm {
     private final Handles handles = new Handles();
     private final Faults faults = new Faults();
     private final Sections sections = new Sections();
+    private final Waits waits = new Waits();
     private final boolean hasAgent;
     private Identity identity = new Identity(0, "", "", "", "", "", false);
     private int rank = -1;
@@ -60,6 +61,7 @@ final class Jvm {
                 handles.accept(type, event);
                 faults.accept(type, event);
                 sections.accept(type, event);
+                waits.accept(type, event);
             }
         }
     }
@@ -79,6 +81,7 @@ final class Jvm {
     List<Claim> claims(Thresholds thresholds) {
         List<Claim> claims = new ArrayList<>(new Leaks(this, handles, thresholds).claims());
         claims.addAll(faults.claims(this));
+        claims.addAll(waits.claims(this, thresholds));
         claims.addAll(sections.claims(this, thresholds));
         return claims;
     }

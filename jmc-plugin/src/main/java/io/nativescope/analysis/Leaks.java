@@ -10,16 +10,19 @@ final class Leaks {
 
     /** The kinds that share a rule, and the words for them. */
     private enum Family {
-        HANDLE(Rule.HANDLE_LEAK, "opened", "open", "closed"),
-        PIN(Rule.PIN_LEAK, "taken", "held", "released"),
-        REFERENCE(Rule.GLOBAL_REF_LEAK, "made", "held", "deleted");
+        HANDLE(Rule.HANDLE_LEAK, "opened", "open", "closed", "collected and never freed"),
+        PIN(Rule.PIN_LEAK, "taken", "held", "released", "lost"),
+        REFERENCE(Rule.GLOBAL_REF_LEAK, "made", "held", "deleted", "lost"),
+        REQUEST(Rule.MPI_REQUEST_LEAK, "posted", "pending", "completed or freed", "dropped, or left at Finalize");
 
         final Rule rule;
         final String begun;
         final String live;
         final String ended;
+        final String lost;
 
-        Family(Rule rule, String begun, String live, String ended) {
+        Family(Rule rule, String begun, String live, String ended, String lost) {
+            this.lost = lost;
             this.rule = rule;
             this.begun = begun;
             this.live = live;
@@ -30,6 +33,7 @@ final class Leaks {
             return switch (kind) {
                 case "jni.array-elements", "jni.string-chars" -> PIN;
                 case "jni.global-ref", "jni.weak-ref" -> REFERENCE;
+                case "mpi.request" -> REQUEST;
                 default -> HANDLE;
             };
         }
@@ -60,11 +64,11 @@ final class Leaks {
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
         boolean filledLedger = filledLedger(last);
         Family family = Family.of(last.kind());
-        if (growth.isEmpty() && !filledLedger && (!ended || isCache(family, stack, last))
+        if (growth.isEmpty() && !filledLedger && last.lost() == 0 && (!ended || isCache(family, stack, last))
                 || family.rule == Rule.GLOBAL_REF_LEAK && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
-        boolean certain = growth.isPresent()
+        boolean certain = growth.isPresent() || last.lost() > 0
                 || filledLedger
                 || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
         Claim claim = new Claim(
@@ -88,6 +92,9 @@ final class Leaks {
                             : "still " + family.live + " when the JVM "
                                     + jvm.ending().words());
         }
+        if (last.lost() > 0) {
+            claim.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + family.lost);
+        }
         if (filledLedger) {
             claim.evidence.add("they filled the ledger, so there may be many more");
         }
@@ -110,7 +117,7 @@ final class Leaks {
 
     private static boolean isCache(Family family, Stack stack, Snapshot last) {
         return switch (family) {
-            case HANDLE -> stack.isLibrarySetUp();
+            case HANDLE, REQUEST -> stack.isLibrarySetUp();
             case REFERENCE -> stack.isOneTime();
             // Without a stack, a few pins cannot be told from calls in flight.
             case PIN ->

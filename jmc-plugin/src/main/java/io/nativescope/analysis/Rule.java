@@ -13,7 +13,11 @@ public enum Rule {
     PIN_MISMATCH("JNI release mismatch", "A release names another array or pointer, or is of the wrong sort."),
     ARRAY_OVERRUN("JNI array overrun", "Native code writes before or after an array."),
     JNI_CALL_IN_CRITICAL("JNI call in a critical section", "Another JNI function is called inside a critical section."),
-    GLOBAL_REF_LEAK("JNI global reference leak", "Global or weak global references pile up from one site.");
+    GLOBAL_REF_LEAK("JNI global reference leak", "Global or weak global references pile up from one site."),
+    MPI_REQUEST_LEAK("MPI request leak", "A request is never completed or freed."),
+    MPI_REQUEST_STALLED("MPI request stalled", "A request has been waited for too long."),
+    MPI_BUFFER_COLLECTED("MPI buffer collected", "A buffer is collected while its request is active."),
+    MPI_BUFFER_RACE("MPI buffer race", "A send buffer changes before completion, or an active receive overlaps another request.");
 
     private final String title;
     private final String description;

@@ -9,7 +9,8 @@ import java.time.Duration;
  * @param minReferences how many global references from one site are a pile and not a cache
  * @param sectionInfo how long a critical section must last to be listed
  * @param sectionWarning how long one must last to be a warning, under a collector that has to wait
+ * @param stall how long a blocking wait for an MPI request must last to be a warning
  */
-public record Thresholds(long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning) {
-    public static final Thresholds DEFAULT = new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100));
+public record Thresholds(long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning, Duration stall) {
+    public static final Thresholds DEFAULT = new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(10));
 }

@@ -30,6 +30,9 @@ final class Preferences {
             "How long a section must last to be a warning, under a collector that has to wait",
             Thresholds.DEFAULT.sectionWarning());
 
+    static final TypedPreference<IQuantity> STALL = span(
+            "stall", "MPI stall", "How long a blocking wait must last to be a warning", Thresholds.DEFAULT.stall());
+
     private Preferences() {}
 
     static Thresholds thresholds(IPreferenceValueProvider values) {
@@ -37,7 +40,7 @@ final class Preferences {
                 values.getPreferenceValue(MIN_GROWTH).longValue(),
                 values.getPreferenceValue(MIN_REFERENCES).longValue(),
                 duration(values.getPreferenceValue(SECTION_INFO)),
-                duration(values.getPreferenceValue(SECTION_WARNING)));
+                duration(values.getPreferenceValue(SECTION_WARNING)), duration(values.getPreferenceValue(STALL)));
     }
 
     private static Duration duration(IQuantity span) {

@@ -9,6 +9,8 @@ public final class Rules {
 
     private static final String PINNING = "nativescope_pinning";
 
+    private static final String MPI = "nativescope_mpi";
+
     private Rules() {}
 
     public static final class HandleLeak extends FindingRule {
@@ -56,6 +58,30 @@ public final class Rules {
     public static final class GlobalRefLeak extends FindingRule {
         public GlobalRefLeak() {
             super(Rule.GLOBAL_REF_LEAK, PINNING, List.of(Preferences.MIN_GROWTH, Preferences.MIN_REFERENCES));
+        }
+    }
+
+    public static final class MpiRequestLeak extends FindingRule {
+        public MpiRequestLeak() {
+            super(Rule.MPI_REQUEST_LEAK, MPI, List.of(Preferences.MIN_GROWTH));
+        }
+    }
+
+    public static final class MpiRequestStalled extends FindingRule {
+        public MpiRequestStalled() {
+            super(Rule.MPI_REQUEST_STALLED, MPI, List.of(Preferences.STALL));
+        }
+    }
+
+    public static final class MpiBufferCollected extends FindingRule {
+        public MpiBufferCollected() {
+            super(Rule.MPI_BUFFER_COLLECTED, MPI, List.of());
+        }
+    }
+
+    public static final class MpiBufferRace extends FindingRule {
+        public MpiBufferRace() {
+            super(Rule.MPI_BUFFER_RACE, MPI, List.of());
         }
     }
 }

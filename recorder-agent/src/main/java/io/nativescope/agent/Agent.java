@@ -1,5 +1,8 @@
 package io.nativescope.agent;
 
+import io.nativescope.mpi.MpiPlan;
+import io.nativescope.weave.Plan;
+import io.nativescope.mpi.Requests;
 import io.nativescope.jni.Pinning;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probe;
@@ -30,7 +33,8 @@ public final class Agent {
         Mishaps mishaps = new Mishaps(ledger.coverage());
         JdkInternals internals = new JdkInternals(instrumentation);
 
-        PeriodicEvents.register(ledger, new ThisJvm(options.mode(), attached), new Shutdown(internals), mishaps);
+        ThisJvm jvm = new ThisJvm(options.mode(), attached);
+        PeriodicEvents.register(ledger, jvm, new Shutdown(internals), mishaps);
         Housekeeper housekeeper = new Housekeeper(mishaps);
         housekeeper.everySecond(ledger::review);
         if (options.record()) {
@@ -41,7 +45,11 @@ public final class Agent {
 
         Weaver weaver = new Weaver(ledger.coverage(), mishaps);
         for (Probe probe : Probes.builtIn()) {
-            weaver.add(new ProbePlan(probe, ledger, mishaps, attached));
+            Plan plan = new ProbePlan(probe, ledger, mishaps, attached);
+            if (probe.semantics().equals("mpi")) {
+                plan = new MpiPlan(plan, ledger.coverage(), () -> new Requests(ledger, mishaps, housekeeper, internals, jvm, options.keepBuffers()));
+            }
+            weaver.add(plan);
         }
         weaver.install(instrumentation, attached);
         housekeeper.start();

@@ -20,7 +20,7 @@ public final class Options {
             "settings",
             "jni",
             "guards",
-            "native-dir");
+            "native-dir", "mpi-keep-buffers");
 
     private Path out = Path.of("nativescope-out");
     private Mode mode = Mode.PRODUCTION;
@@ -34,6 +34,8 @@ public final class Options {
     private boolean jni = true;
     private long guards = 64L << 20;
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
+
+    private boolean keepBuffers;
 
     private Options() {}
 
@@ -75,6 +77,7 @@ public final class Options {
             case "jni" -> jni = either(value, "true", "false");
             case "guards" -> guards = guards(value);
             case "native-dir" -> nativeDir = Path.of(value);
+            case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
             default -> throw new IllegalStateException(name);
         }
     }
@@ -132,6 +135,10 @@ public final class Options {
     /** The size of the largest array to guard, or -1 for none. */
     public long guards() {
         return guards;
+    }
+
+    public boolean keepBuffers() {
+        return keepBuffers;
     }
 
     public Path nativeDir() {

@@ -32,6 +32,26 @@ public final class Hooks {
         }
     }
 
+    public static void posted(
+            int hook,
+            Object request,
+            Object owner,
+            Object buffer,
+            int count,
+            Object type,
+            Object secondBuffer,
+            int secondCount,
+            Object secondType,
+            int peer,
+            int tag) {
+        try {
+            ((Mpi.PostHook) hooks[hook])
+                    .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
+        } catch (Throwable error) {
+            failed(hook, error);
+        }
+    }
+
     private static void failed(int hook, Throwable error) {
         try {
             hooks[hook].failed(error);

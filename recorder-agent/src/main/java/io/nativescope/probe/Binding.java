@@ -1,5 +1,8 @@
 package io.nativescope.probe;
 
+import java.util.concurrent.ConcurrentHashMap;
+import io.nativescope.ledger.ObjectTable;
+import java.util.stream.Stream;
 import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
@@ -21,6 +24,8 @@ public class Binding {
     private final Mishaps mishaps;
     private final Map<String, HandleTable> tables = new LinkedHashMap<>();
 
+    private final Map<String, ObjectTable> objectTables = new ConcurrentHashMap<>();
+
     public Binding(Probe probe, Ledger ledger, Mishaps mishaps) {
         this.probe = probe;
         this.ledger = ledger;
@@ -34,6 +39,7 @@ public class Binding {
     protected abstract class Call implements Hook {
         protected final Target method;
         protected final HandleTable[] kinds;
+        private volatile ObjectTable[] objects;
 
         protected Call(Rule rule, Target method) {
             this.method = method;
@@ -41,11 +47,24 @@ public class Binding {
             Arrays.setAll(kinds, i -> table(rule.kinds().get(i)));
         }
 
+        /** The same kinds' tables for handles that are objects. */
+        protected final ObjectTable[] objects() {
+            if (objects == null) {
+                objects = Stream.of(kinds)
+                        .map(table -> objectTables.computeIfAbsent(table.kind().name(), name -> ledger.objectTable(table.kind())))
+                        .toArray(ObjectTable[]::new);
+            }
+            return objects;
+        }
+
         /** A missed close would look like a leak for ever, so nothing that was open before it is held against anyone. */
         @Override
         public void failed(Throwable error) {
             for (HandleTable table : kinds) {
                 table.clear();
+            }
+            if (objects != null) {
+                Stream.of(objects).forEach(ObjectTable::clear);
             }
             mishaps.report(probe.title(), error);
         }
@@ -55,10 +74,12 @@ public class Binding {
     protected class Open extends Call {
         private final Opener[] openers;
         private final boolean shares;
+        private final String unless;
 
         public Open(Rule rule, Target method) {
             super(rule, method);
             shares = rule.verb() == Probe.Verb.SHARE;
+            unless = rule.unless();
             openers = new Opener[kinds.length];
             Arrays.setAll(openers, i -> ledger.opener(kinds[i].kind(), method.type(), method.name()));
         }
@@ -69,8 +90,18 @@ public class Binding {
                 Arrays.stream(ids).forEach(id -> open(id, name));
             } else if (object instanceof int[] ids) {
                 Arrays.stream(ids).forEach(id -> open(id, name));
-            } else {
+            } else if (object == null) {
                 open(number, name);
+            } else if (unless.isEmpty() || !isExempt(object)) {
+                objects()[0].open(object, openers[0], name instanceof String text ? text : null);
+            }
+        }
+
+        private boolean isExempt(Object handle) {
+            try {
+                return (boolean) handle.getClass().getMethod(unless).invoke(handle);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
             }
         }
 
@@ -122,6 +153,12 @@ public class Binding {
 
         @Override
         public void returned(long id, Object object, Object name) {
+            if (object != null) {
+                for (ObjectTable table : objects()) {
+                    table.close(object);
+                }
+                return;
+            }
             for (HandleTable table : kinds) {
                 if (table.close(id)) {
                     return;

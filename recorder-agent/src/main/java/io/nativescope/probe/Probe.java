@@ -1,5 +1,6 @@
 package io.nativescope.probe;
 
+import java.util.StringJoiner;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Target;
 import java.util.List;
@@ -39,7 +40,12 @@ public record Probe(
         }
     }
 
-    /** One statement about some methods, in all their overloads. */
+    /**
+     * One statement about some methods.
+     *
+     * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor
+     * @param unless names a method of the handle that returns true if it needs no closing, or is empty
+     */
     public record Rule(
             int line,
             List<String> classes,
@@ -47,15 +53,30 @@ public record Probe(
             List<String> kinds,
             Set<String> methods,
             Operand handle,
-            Operand name) {
+            Operand name,
+            String unless) {
 
         public boolean names(Target method) {
-            return methods.contains(method.name()) && classes.contains(method.type());
+            if (!classes.contains(method.type())) {
+                return false;
+            }
+            String plain = method.name().equals("<init>") ? "new" : method.name();
+            StringJoiner overload = new StringJoiner(",", plain + '(', ")");
+            for (Type parameter : method.parameters()) {
+                String type = parameter.getClassName();
+                overload.add(type.substring(Math.max(type.lastIndexOf('.'), type.lastIndexOf('$')) + 1));
+            }
+            return methods.contains(plain) || methods.contains(overload.toString());
+        }
+
+        /** A constructor's result is the object that it builds. */
+        public Operand handleIn(Target method) {
+            return handle instanceof Operand.Result && method.name().equals("<init>") ? Operand.THIS : handle;
         }
 
         /** Whether the method is named, and has the values that the rule takes from it. */
         public boolean applies(Target method) {
-            return verb != Verb.IGNORE && names(method) && has(method, handle) && has(method, name);
+            return verb != Verb.IGNORE && names(method) && has(method, handleIn(method)) && has(method, name);
         }
 
         private static boolean has(Target method, Operand operand) {

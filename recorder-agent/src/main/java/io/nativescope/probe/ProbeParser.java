@@ -118,17 +118,19 @@ public final class ProbeParser {
         Set<String> methods = new LinkedHashSet<>();
         Operand handle = verb.yields() ? Operand.RESULT : new Operand.Argument(0);
         Operand name = Operand.NOTHING;
+        String unless = "";
         for (String word : words) {
             String[] pair = word.split("=", 2);
             switch (pair.length == 1 ? "" : pair[0].toLowerCase(Locale.ROOT) + '=') {
                 case "" -> methods.add(word);
                 case "handle=" -> handle = operand(pair[1]);
                 case "name=" -> name = operand(pair[1]);
-                default -> throw mistake("unknown setting '" + word + "'; the settings are handle= and name=");
+                case "unless=" -> unless = pair[1];
+                default -> throw mistake("unknown setting '" + word + "'; the settings are handle=, name= and unless=");
             }
         }
         require(!methods.isEmpty(), "expected method names");
-        rules.add(new Rule(line, classes, verb, named, methods, handle, name));
+        rules.add(new Rule(line, classes, verb, named, methods, handle, name, unless));
     }
 
     private Operand operand(String text) throws ProbeException {
@@ -138,8 +140,9 @@ public final class ProbeParser {
         }
         return switch (word) {
             case "return" -> Operand.RESULT;
+            case "this" -> Operand.THIS;
             case "none" -> Operand.NOTHING;
-            default -> throw mistake("expected return, or arg0 to arg9, not '" + text + "'");
+            default -> throw mistake("expected return, this, or arg0 to arg9, not '" + text + "'");
         };
     }
 

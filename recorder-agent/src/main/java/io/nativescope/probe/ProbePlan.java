@@ -56,7 +56,7 @@ public final class ProbePlan implements Plan {
             if (rule.applies(method)) {
                 Operand hook =
                         new Operand.Constant(Hooks.register(binding(loader).hook(rule, method)));
-                Operand handle = rule.handle();
+                Operand handle = rule.handleIn(method);
                 advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, handle, handle, rule.name()));
                 if (rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {
                     advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, handle, handle));

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Finds probe files. */
 public final class Probes {
-    private static final List<String> BUILT_IN = List.of("hdf5.probe");
+    private static final List<String> BUILT_IN = List.of("hdf5.probe", "mpi.probe");
 
     private Probes() {}
 

@@ -21,11 +21,19 @@ public final class ThisJvm {
     private final boolean attached;
     private final String host = host();
     private volatile String collector = "";
-    private final int rank = launchersRank();
+    private volatile int rank = launchersRank();
 
     public ThisJvm(Mode mode, boolean attached) {
         this.mode = mode;
         this.attached = attached;
+    }
+
+    /** For a launcher that did not say. */
+    public void setRank(int known) {
+        if (rank != known) {
+            rank = known;
+            write();
+        }
     }
 
     /** Writes the event once more when the collector is known. Asking for that at start-up would take too long. */

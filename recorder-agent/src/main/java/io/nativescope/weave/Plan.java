@@ -1,5 +1,6 @@
 package io.nativescope.weave;
 
+import org.objectweb.asm.ClassVisitor;
 import java.util.Collection;
 import java.util.List;
 
@@ -10,6 +11,16 @@ public interface Plan {
 
     /** The binary names of the classes to weave. */
     Collection<String> classes();
+
+    /** Whether a class of the right name is really this library's. */
+    default boolean recognises(Shape shape) {
+        return true;
+    }
+
+    /** May add members and interfaces to a class. */
+    default ClassVisitor reshape(ClassVisitor next) {
+        return next;
+    }
 
     /** Returns the advice for a method of one of those classes. It must keep no strong reference to the loader. */
     List<Advice> advise(ClassLoader loader, Target method);

@@ -92,8 +92,11 @@ public final class Weaver implements ClassFileTransformer {
 
     private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, boolean wrapNatives) {
         ClassReader reader = new ClassReader(bytes);
+        if (!plan.recognises(new Shape(reader, wrapNatives))) {
+            return bytes;
+        }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        ClassWeaver weaver = new ClassWeaver(writer, method -> plan.advise(loader, method), wrapNatives);
+        ClassWeaver weaver = new ClassWeaver(plan.reshape(writer), method -> plan.advise(loader, method), wrapNatives);
         reader.accept(weaver, ClassReader.EXPAND_FRAMES);
         if (weaver.missed() > 0) {
             coverage.set(

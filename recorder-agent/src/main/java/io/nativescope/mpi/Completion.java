@@ -1,0 +1,105 @@
+package io.nativescope.mpi;
+
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Mpi;
+import io.nativescope.weave.Target;
+import org.objectweb.asm.Type;
+/** One form of wait or test. A plain request turns null when it completes; of a persistent one only the result tells. */
+final class Completion implements Hook {
+    private final Requests requests;
+    private final Post.Waiting waiting;
+    private final boolean onlyLooks;
+    private final boolean picks;
+    private final int resultSort;
+
+    Completion(Requests requests, Target method) {
+        this.requests = requests;
+        waiting = method.name().startsWith("wait") ? Post.Waiting.BLOCKED : Post.Waiting.POLLING;
+        onlyLooks = method.name().equals("getStatus");
+        picks = method.name().contains("Any") || method.name().contains("Some");
+        resultSort = method.result().getSort();
+    }
+
+    void begin(Object subject) {
+        if (subject instanceof Object[] array) {
+            for (Object request : array) {
+                await(Post.of(request));
+            }
+        } else {
+            await(Post.of(subject));
+        }
+    }
+
+    private void await(Post post) {
+        if (post != null && post.active) {
+            post.waiting = waiting;
+            post.waiter = Thread.currentThread();
+        }
+    }
+
+    @Override
+    public void returned(long number, Object subject, Object result) {
+        boolean all = !picks
+                && (resultSort == Type.VOID || (resultSort == Type.BOOLEAN ? number != 0 : result != null));
+        if (subject instanceof Object[] array) {
+            boolean some = picks && completePicked(array, number, result);
+            for (Object request : array) {
+                end(request, all, some);
+            }
+        } else {
+            end(subject, all, false);
+        }
+    }
+
+    /** The binding does not learn what became of the requests, so none of them is held against the program. */
+    @Override
+    public void threw(long number, Object subject) {
+        Post.each(subject, post -> requests.complete(post, "failed"));
+    }
+
+    @Override
+    public void failed(Throwable error) {
+        requests.failed(error);
+    }
+
+    private void end(Object request, boolean complete, boolean othersCompleted) {
+        Post post = Post.of(request);
+        if (post == null || !post.live) {
+            return;
+        }
+        if (complete && onlyLooks) {
+            requests.deactivate(post, "completed");
+        } else if (complete || !post.operation.persistent && ((Mpi.Request) request).isNull()) {
+            requests.complete(post, "completed");
+        } else if (othersCompleted) {
+            // The program is getting on. This request may be one that is meant to stay pending.
+            post.waiting = Post.Waiting.NOT;
+            post.waitingSince = 0;
+        }
+    }
+
+    private boolean completePicked(Object[] array, long number, Object result) {
+        if (resultSort == Type.INT) {
+            return complete(array, (int) number);
+        }
+        boolean some = result instanceof Mpi.Status status && complete(array, status.getIndex());
+        if (result instanceof int[] indexes) {
+            for (int index : indexes) {
+                some |= complete(array, index);
+            }
+        } else if (result instanceof Object[] statuses) {
+            for (Object status : statuses) {
+                some |= complete(array, ((Mpi.Status) status).getIndex());
+            }
+        }
+        return some;
+    }
+
+    private boolean complete(Object[] array, int index) {
+        boolean valid = index >= 0 && index < array.length;
+        if (valid) {
+            end(array[index], true, false);
+        }
+        return valid;
+    }
+}

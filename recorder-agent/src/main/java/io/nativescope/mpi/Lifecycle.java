@@ -1,0 +1,65 @@
+package io.nativescope.mpi;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import io.nativescope.events.MpiEvent;
+import io.nativescope.events.MpiPostEvent;
+import io.nativescope.events.MpiRequestEvent;
+import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.Sites;
+/** Writes the events about single requests. */
+final class Lifecycle {
+    private final Sites sites;
+    private final Map<Long, String> names = new ConcurrentHashMap<>();
+    private volatile boolean posts;
+    private volatile boolean requests;
+
+    Lifecycle(Sites sites) {
+        this.sites = sites;
+    }
+
+    void refresh() {
+        posts = new MpiPostEvent().isEnabled();
+        requests = new MpiRequestEvent().isEnabled();
+    }
+
+    boolean isOn() {
+        return posts || requests;
+    }
+
+    void name(long communicator, String name) {
+        names.put(communicator, name);
+    }
+
+    void began(Post post) {
+        if (posts) {
+            MpiPostEvent event = describe(new MpiPostEvent(), post);
+            event.bytes = post.details().bytes;
+            event.commit();
+        }
+        if (requests) {
+            post.details().event = new MpiRequestEvent();
+            post.details.event.begin();
+        }
+    }
+
+    void ended(Post post, String outcome) {
+        MpiRequestEvent event = post.details.event;
+        if (event != null) {
+            post.details.event = null;
+            describe(event, post).outcome = post.cancelled ? "cancelled" : outcome;
+            event.bytes = post.details.bytes;
+            event.commit();
+        }
+    }
+
+    <E extends MpiEvent> E describe(E event, Post post) {
+        event.operation = post.operation.name;
+        String name = names.get(post.communicator);
+        event.communicator = name != null ? name : "0x" + Long.toHexString(post.communicator);
+        event.peer = post.peer;
+        event.tag = post.tag;
+        event.site = sites.byId(Origin.siteId(post.origin)).line();
+        return event;
+    }
+}

@@ -1,0 +1,152 @@
+package io.nativescope.mpi;
+
+import io.nativescope.weave.Advice;
+import java.util.ArrayList;
+import org.objectweb.asm.ClassVisitor;
+import java.util.Collection;
+import io.nativescope.ledger.Coverage;
+import java.util.HashSet;
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Hooks;
+import java.util.List;
+import io.nativescope.weave.Operand;
+import io.nativescope.weave.Plan;
+import java.util.Set;
+import io.nativescope.weave.Shape;
+import java.util.function.Supplier;
+import io.nativescope.weave.Target;
+import org.objectweb.asm.Type;
+import java.lang.ref.WeakReference;
+import io.nativescope.weave.Advice.Moment;
+
+/** What to weave into Open MPI's Java bindings for requests. Their other objects are ordinary handles, in a probe. */
+public final class MpiPlan implements Plan {
+    static final String TITLE = "MPI";
+
+    private static final String MPI = "mpi.MPI";
+    private static final Set<String> REQUEST_TYPES = Set.of("mpi.Request", "mpi.Prequest");
+
+    private final Plan handles;
+    private final Coverage coverage;
+    private final Supplier<Requests> maker;
+    private Requests requests;
+    private boolean foreign;
+
+    /** {@code maker} is called only when MPI loads. */
+    public MpiPlan(Plan handles, Coverage coverage, Supplier<Requests> maker) {
+        this.handles = handles;
+        this.coverage = coverage;
+        this.maker = maker;
+    }
+
+    @Override
+    public String title() {
+        return TITLE;
+    }
+
+    @Override
+    public Collection<String> classes() {
+        Set<String> classes = new HashSet<>(handles.classes());
+        classes.addAll(List.of(MPI, "mpi.Request", "mpi.Prequest", "mpi.Status", "mpi.Message"));
+        return classes;
+    }
+
+    /** MPJ Express has another API under the same names. */
+    @Override
+    public synchronized boolean recognises(Shape shape) {
+        if (shape.type().equals(MPI)) {
+            foreign |= !shape.fields().containsKey("nativeOrder");
+        }
+        // Any class may load first. One that inherits the field has nothing that MPJ's namesake could be taken for.
+        String mark = shape.type().equals("mpi.Status") ? "data" : "handle";
+        boolean derived = shape.type().matches("mpi\\.(MPI|Prequest|\\w+[cC]omm)");
+        boolean openMpi = !foreign && (derived || shape.fields().containsKey(mark));
+        foreign |= !openMpi;
+        if (!shape.isLoading()) {
+            coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "it was loaded before the agent");
+        } else if (!openMpi) {
+            coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "these are not Open MPI's bindings; MPJ Express is not supported");
+        }
+        return openMpi && shape.isLoading();
+    }
+
+    @Override
+    public ClassVisitor reshape(ClassVisitor next) {
+        return new MpiShaper(next);
+    }
+
+    @Override
+    public synchronized List<Advice> advise(ClassLoader loader, Target method) {
+        requests = requests == null ? maker.get() : requests;
+        List<Advice> advice = new ArrayList<>(handles.advise(loader, method));
+        if (method.type().equals(MPI)) {
+            adviseLibrary(new WeakReference<>(loader), method, advice);
+        } else if (method.isPublic() && REQUEST_TYPES.contains(method.type()) && !method.name().equals("<init>")) {
+            adviseRequest(method, advice);
+        } else if (method.isPublic() && isPost(method)) {
+            Operation operation = new Operation(method, requests.opener(method));
+            Operand hook = hook(requests.poster(operation));
+            advice.add(Advice.of(Moment.RETURN, Hooks.class, "posted", operation.operands(hook)));
+        }
+        return advice;
+    }
+
+    /** Going by the result's type leaves no request-returning method out. */
+    private static boolean isPost(Target method) {
+        return REQUEST_TYPES.contains(method.result().getClassName()) && !method.name().equals("getRequest")
+                || method.name().equals("iDup");
+    }
+
+    private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
+        switch (method.name()) {
+            case "check" -> advice.add(call(Moment.ENTRY, (number, object, result) -> requests.beforeCall(), Operand.NOTHING));
+            case "Init", "InitThread" ->
+                advice.add(call(Moment.RETURN, (number, object, result) -> requests.initialised(loader.get()), Operand.NOTHING));
+            case "Finalize" -> advice.add(call(Moment.RETURN, (number, object, result) -> requests.finalised(), Operand.NOTHING));
+            default -> {}
+        }
+    }
+
+    private void adviseRequest(Target method, List<Advice> advice) {
+        String name = method.name();
+        Operand subject = method.isStatic() ? new Operand.Argument(0) : Operand.THIS;
+        if (name.startsWith("wait") || name.startsWith("test") || name.equals("getStatus")) {
+            Completion completion = new Completion(requests, method);
+            Operand result = method.result().getSort() == Type.VOID ? Operand.NOTHING : Operand.RESULT;
+            Operand hook = hook(completion);
+            advice.add(call(Moment.ENTRY, (number, object, none) -> completion.begin(object), subject));
+            advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, result, subject, result));
+            advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, Operand.NOTHING, subject));
+        } else if (name.startsWith("start")) {
+            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::start), subject));
+        } else if (name.equals("cancel")) {
+            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::cancel), subject));
+        } else if (name.equals("free")) {
+            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::free), subject));
+        }
+    }
+
+    private interface Action {
+        void run(long number, Object object, Object result);
+    }
+
+    private Advice call(Moment moment, Action action, Operand subject) {
+        Requests owner = requests;
+        Operand hook = hook(new Hook() {
+            @Override
+            public void returned(long number, Object object, Object result) {
+                action.run(number, object, result);
+            }
+
+            @Override
+            public void failed(Throwable error) {
+                owner.failed(error);
+            }
+        });
+        return Advice.of(moment, Hooks.class, "returned", hook, Operand.NOTHING, subject, Operand.NOTHING);
+    }
+
+    private static Operand hook(Hook hook) {
+        return new Operand.Constant(Hooks.register(hook));
+    }
+}

@@ -1,0 +1,100 @@
+package io.nativescope.mpi;
+
+import java.util.function.Consumer;
+import java.util.List;
+import io.nativescope.bridge.Mpi;
+import io.nativescope.events.MpiRequestEvent;
+import java.lang.ref.Reference;
+/** One request. It refers neither to the {@code Request} nor strongly to the buffers, so both die when they would. */
+final class Post {
+    /** How the program is waiting. */
+    enum Waiting {
+        NOT,
+        POLLING,
+        BLOCKED
+    }
+
+    final Operation operation;
+    final int origin;
+    final long communicator;
+    final int peer;
+    final int tag;
+    final int count;
+
+    Buffers.Watch buffer;
+    Buffers.Watch secondBuffer;
+
+    /** From the post or start until completion. While it is, MPI may use the buffers. */
+    boolean active;
+
+    boolean cancelled;
+
+    /** Whether the loss of a buffer has been reported. */
+    boolean casualty;
+
+    /** These are set by the waiting thread and read by the housekeeper, which may be a look behind. */
+    Waiting waiting = Waiting.NOT;
+
+    Thread waiter;
+    long waitingSince;
+
+    /** What only a sampled or recorded request has. */
+    Details details;
+
+    // The list in Posts.
+    Post previous;
+    Post next;
+    boolean live = true;
+
+    /** Kept apart so that the common post is small. */
+    static final class Details {
+        Reference<Object> request;
+        long since;
+        long bytes;
+        MpiRequestEvent event;
+        List<Races.Region> regions = List.of();
+    }
+
+    Post(Operation operation, int origin, long communicator, int peer, int tag, int count) {
+        this.operation = operation;
+        this.origin = origin;
+        this.communicator = communicator;
+        this.peer = peer;
+        this.tag = tag;
+        this.count = count;
+    }
+
+    /** Null for a null request, or one that was posted by a call that is not followed. */
+    static Post of(Object request) {
+        return request instanceof Mpi.Request woven ? (Post) woven.nativescopePost() : null;
+    }
+
+    /** Acts on the post of a request, or of each in an array. */
+    static void each(Object requests, Consumer<Post> action) {
+        for (Object request : requests instanceof Object[] array ? array : new Object[] {requests}) {
+            Post post = of(request);
+            if (post != null && post.live) {
+                action.accept(post);
+            }
+        }
+    }
+
+    Details details() {
+        if (details == null) {
+            details = new Details();
+        }
+        return details;
+    }
+
+    boolean wasDropped() {
+        return details != null && details.request != null && details.request.refersTo(null);
+    }
+
+    /** As in "iRecv with peer 1 and tag 7". */
+    @Override
+    public String toString() {
+        return operation.name
+                + (peer == Operation.NONE ? "" : " with peer " + (peer == -1 ? "any" : peer))
+                + (tag == Operation.NONE ? "" : " and tag " + (tag == -1 ? "any" : tag));
+    }
+}

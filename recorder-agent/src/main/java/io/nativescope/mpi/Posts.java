@@ -1,0 +1,114 @@
+package io.nativescope.mpi;
+
+import java.util.ArrayList;
+import io.nativescope.ledger.Census;
+import io.nativescope.ledger.Holdings;
+import io.nativescope.ledger.Ledger;
+import java.util.List;
+import io.nativescope.ledger.Origin;
+import java.util.function.Predicate;
+/** The requests that have been neither completed nor freed. */
+final class Posts implements Holdings {
+    private static final int POST_BYTES = 256;
+    private static final int RESERVED_AT_ONCE = 256;
+
+    private final Ledger ledger;
+    private Post first;
+    private long size;
+    private long room;
+    private long posted;
+    private long untracked;
+    private boolean finalised;
+
+    Posts(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /** Returns whether there was room. A post for which there was none is only counted. */
+    synchronized boolean add(Post post) {
+        posted++;
+        if (size == room && ledger.reserve((long) POST_BYTES * RESERVED_AT_ONCE)) {
+            room += RESERVED_AT_ONCE;
+        }
+        if (size == room) {
+            untracked++;
+            return false;
+        }
+        post.next = first;
+        if (first != null) {
+            first.previous = post;
+        }
+        first = post;
+        size++;
+        return true;
+    }
+
+    synchronized void remove(Post post) {
+        if (!post.live) {
+            return;
+        }
+        post.live = false;
+        if (post.previous == null && first != post) {
+            untracked = Math.max(0, untracked - 1);
+            return;
+        }
+        if (post.previous == null) {
+            first = post.next;
+        } else {
+            post.previous.next = post.next;
+        }
+        if (post.next != null) {
+            post.next.previous = post.previous;
+        }
+        post.previous = null;
+        post.next = null;
+        size--;
+    }
+
+    synchronized List<Post> where(Predicate<Post> test) {
+        List<Post> found = new ArrayList<>();
+        for (Post post = first; post != null; post = post.next) {
+            if (test.test(post)) {
+                found.add(post);
+            }
+        }
+        return found;
+    }
+
+    synchronized void clear() {
+        while (first != null) {
+            remove(first);
+        }
+        untracked = 0;
+    }
+
+    synchronized void finalise() {
+        finalised = true;
+    }
+
+    synchronized boolean isFinalised() {
+        return finalised;
+    }
+
+    synchronized long posted() {
+        return posted;
+    }
+
+    @Override
+    public synchronized long live() {
+        return size + untracked;
+    }
+
+    @Override
+    public synchronized void count(Census census) {
+        census.addTotals(posted, untracked);
+        for (Post post = first; post != null; post = post.next) {
+            if (finalised || post.wasDropped()) {
+                census.addLost(post.origin, 1);
+            } else {
+                long since = post.details == null ? 0 : post.details.since;
+                census.add(Origin.siteId(post.origin), 1, Origin.weight(post.origin), since, null);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.nativescope.mpi;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+import java.util.Comparator;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.events.MpiBufferRaceEvent;
+import java.util.Optional;
+import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.Site;
+import java.util.TreeSet;
+/** Check mode's watch on the bytes that active requests use. */
+final class Races {
+    /** The bytes of one buffer that one request uses. */
+    static final class Region {
+        final Post post;
+        final Buffers.Watch watch;
+        final boolean written;
+        final long[] runs;
+        long serial;
+        long checksum;
+        boolean overlapped;
+
+        Region(Post post, Buffers.Watch watch, boolean written, long[] runs) {
+            this.post = post;
+            this.watch = watch;
+            this.written = written;
+            this.runs = runs;
+        }
+
+        long start() {
+            return runs[0];
+        }
+
+        long end() {
+            return runs[runs.length - 1];
+        }
+
+        boolean overlaps(Region other) {
+            for (int mine = 0, theirs = 0; mine < runs.length && theirs < other.runs.length; ) {
+                if (runs[mine + 1] <= other.runs[theirs]) {
+                    mine += 2;
+                } else if (other.runs[theirs + 1] <= runs[mine]) {
+                    theirs += 2;
+                } else {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    /** Regions in order of address, so that a post is compared only with its neighbours. */
+    private static final class Active {
+        final TreeSet<Region> regions =
+                new TreeSet<>(Comparator.comparingLong(Region::start).thenComparingLong(region -> region.serial));
+        long longest;
+
+        Optional<Region> overlapping(Region region) {
+            for (Region other : regions.headSet(new Region(null, null, false, new long[] {region.end()}), false).descendingSet()) {
+                if (other.start() + longest <= region.start()) {
+                    break;
+                }
+                // A collected buffer's memory may since have gone to another.
+                if (other.post != region.post && !other.watch.refersTo(null) && other.overlaps(region)) {
+                    return Optional.of(other);
+                }
+            }
+            return Optional.empty();
+        }
+    }
+
+    private final Ledger ledger;
+    private final Active read = new Active();
+    private final Active written = new Active();
+    private long serial;
+
+    Races(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    synchronized void begin(Region region) {
+        Optional<Region> other =
+                written.overlapping(region).or(() -> region.written ? read.overlapping(region) : Optional.empty());
+        region.overlapped = other.isPresent();
+        other.ifPresent(earlier -> {
+            earlier.overlapped = true;
+            report(region.post, "overlapped", region.post + " overlaps " + earlier.post + ", posted at " + site(earlier.post).line());
+        });
+        Active active = region.written ? written : read;
+        region.serial = ++serial;
+        active.regions.add(region);
+        active.longest = Math.max(active.longest, region.end() - region.start());
+        region.checksum = region.written ? -1 : checksum(region);
+    }
+
+    /** {@code completed} is false if the request was let go while it may still be active. */
+    synchronized void end(Region region, boolean completed) {
+        Active active = region.written ? written : read;
+        if (active.regions.remove(region) && completed && region.checksum >= 0 && !region.overlapped) {
+            long now = checksum(region);
+            if (now >= 0 && now != region.checksum) {
+                report(region.post, "changed", "the buffer of " + region.post + " differed at completion");
+            }
+        }
+        active.longest = active.regions.isEmpty() ? 0 : active.longest;
+    }
+
+    private void report(Post post, String problem, String detail) {
+        ledger.faults().add(MpiBufferRaceEvent::new, site(post), problem, detail, 1);
+    }
+
+    private Site site(Post post) {
+        return ledger.sites().byId(Origin.siteId(post.origin));
+    }
+
+    /** Returns -1 if the buffer is gone. */
+    private static long checksum(Region region) {
+        if (!(region.watch.get() instanceof ByteBuffer owner)) {
+            return -1;
+        }
+        CRC32C sum = new CRC32C();
+        ByteBuffer view = owner.duplicate();
+        for (int i = 0; i < region.runs.length; i += 2) {
+            int end = (int) Math.max(0, Math.min(region.runs[i + 1] - region.watch.address, view.capacity()));
+            sum.update(view.limit(end).position((int) Math.max(0, Math.min(region.runs[i] - region.watch.address, end))));
+        }
+        return sum.getValue();
+    }
+}

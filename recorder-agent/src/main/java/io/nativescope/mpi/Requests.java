@@ -1,0 +1,230 @@
+package io.nativescope.mpi;
+
+import java.util.ArrayList;
+import io.nativescope.ledger.Clock;
+import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.JdkInternals;
+import io.nativescope.ledger.Kind;
+import io.nativescope.ledger.Ledger;
+import java.util.List;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.ledger.Mode;
+import io.nativescope.bridge.Mpi;
+import io.nativescope.ledger.Opener;
+import io.nativescope.ledger.Origin;
+import io.nativescope.weave.Target;
+import io.nativescope.recording.ThisJvm;
+import java.lang.ref.WeakReference;
+import io.nativescope.mpi.Operation.Use;
+
+/** Follows requests through their states. It makes no MPI call that could progress or block. */
+public final class Requests {
+    private final Ledger ledger;
+    private final Mishaps mishaps;
+    private final ThisJvm jvm;
+    private final Kind kind;
+    private final Posts posts;
+    private final Buffers buffers;
+    private final Casualties casualties;
+    private final Lifecycle lifecycle;
+    private final Races races;
+
+    public Requests(Ledger ledger, Mishaps mishaps, Housekeeper housekeeper, JdkInternals internals, ThisJvm jvm, boolean keepBuffers) {
+        this.ledger = ledger;
+        this.mishaps = mishaps;
+        this.jvm = jvm;
+        kind = ledger.kind(
+                "mpi.request",
+                "MPI request",
+                "Keep the Request, and wait for it, test it until it completes, or free it. Free a persistent one when done.");
+        posts = new Posts(ledger);
+        kind.add(posts);
+        try {
+            buffers = new Buffers(internals, keepBuffers);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+        casualties = new Casualties(ledger, posts);
+        lifecycle = new Lifecycle(ledger.sites());
+        races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
+        Stalls stalls = new Stalls(ledger, posts, lifecycle);
+        ledger.add(stalls);
+        housekeeper.everySecond(stalls::review);
+        housekeeper.everySecond(lifecycle::refresh);
+        Housekeeper.daemon("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected))).start();
+    }
+
+    Opener opener(Target method) {
+        return ledger.opener(kind, method.type(), method.name());
+    }
+
+    Mpi.PostHook poster(Operation operation) {
+        return new Poster(operation);
+    }
+
+    void initialised(ClassLoader loader) {
+        try {
+            Class<?> mpi = Class.forName("mpi.MPI", false, loader);
+            for (String name : List.of("COMM_WORLD", "COMM_SELF")) {
+                lifecycle.name(((Mpi.Handle) mpi.getField(name).get(null)).nativescopeHandle(), name);
+            }
+            jvm.setRank(((Mpi.Comm) mpi.getField("COMM_WORLD").get(null)).getRank());
+            lifecycle.refresh();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void finalised() {
+        posts.finalise();
+    }
+
+    void beforeCall() {
+        casualties.beforeCall();
+    }
+
+    void start(Post post) {
+        if (post.active) {
+            return;
+        }
+        post.active = true;
+        post.cancelled = false;
+        reprieve(post, +1);
+        if (lifecycle.isOn()) {
+            lifecycle.began(post);
+        }
+        if (post.details != null) {
+            for (Races.Region region : post.details.regions) {
+                races.begin(region);
+            }
+        }
+    }
+
+    /** MPI is done with the buffers, or will not tell when it is. */
+    void deactivate(Post post, String outcome) {
+        post.waiting = Post.Waiting.NOT;
+        post.waitingSince = 0;
+        post.waiter = null;
+        if (!post.active) {
+            return;
+        }
+        post.active = false;
+        boolean completed = outcome.equals("completed");
+        // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
+        reprieve(post, outcome.equals("freed") ? 0 : -1);
+        if (post.details != null) {
+            lifecycle.ended(post, outcome);
+            for (Races.Region region : post.details.regions) {
+                races.end(region, completed);
+            }
+        }
+    }
+
+    void complete(Post post, String outcome) {
+        deactivate(post, outcome);
+        if (!post.operation.persistent) {
+            posts.remove(post);
+        }
+    }
+
+    void cancel(Post post) {
+        post.cancelled = true;
+    }
+
+    void free(Post post) {
+        deactivate(post, "freed");
+        posts.remove(post);
+    }
+
+    /** A missed completion would look like a leak for ever. */
+    void failed(Throwable error) {
+        posts.clear();
+        mishaps.report(MpiPlan.TITLE, error);
+    }
+
+    private static void reprieve(Post post, int change) {
+        if (post.buffer != null && post.buffer.reprieve != null) {
+            post.buffer.reprieve.addUsers(change);
+        }
+        if (post.secondBuffer != null && post.secondBuffer.reprieve != null) {
+            post.secondBuffer.reprieve.addUsers(change);
+        }
+    }
+
+    private final class Poster implements Mpi.PostHook {
+        private final Operation operation;
+
+        Poster(Operation operation) {
+            this.operation = operation;
+        }
+
+        @Override
+        public void posted(
+                Object result,
+                Object owner,
+                Object buffer,
+                int count,
+                Object type,
+                Object secondBuffer,
+                int secondCount,
+                Object secondType,
+                int peer,
+                int tag) {
+            Mpi.Request request = result instanceof Mpi.Request woven ? woven : requestOf(result);
+            Post post = new Post(
+                    operation,
+                    operation.opener.origin(),
+                    owner instanceof Mpi.Handle handle ? handle.nativescopeHandle() : 0,
+                    operation.hasPeer ? peer : Operation.NONE,
+                    operation.hasTag ? tag : Operation.NONE,
+                    count);
+            Use[] uses = operation.uses(owner, peer);
+            post.buffer = watch(buffer, count, uses[0]);
+            post.secondBuffer = watch(secondBuffer, secondCount, uses[1]);
+            if (Origin.isSampled(post.origin)) {
+                post.details().request = new WeakReference<>(request);
+                post.details.since = Clock.now();
+                operation.remember(Origin.siteId(post.origin), post.tag, count);
+            }
+            if (type != null && count > 0 && (operation.persistent || lifecycle.isOn())) {
+                post.details().bytes = count * Layout.of(type).size();
+            }
+            if (posts.add(post) && races != null) {
+                boolean isRoot = operation.isRoot(uses);
+                addRegion(post, post.buffer, buffer, (long) count * operation.blocks(owner, uses[0], isRoot), type, uses[0]);
+                addRegion(post, post.secondBuffer, secondBuffer, (long) secondCount * operation.blocks(owner, uses[1], isRoot), secondType, uses[1]);
+            }
+            request.nativescopePost(post);
+            if (!operation.persistent) {
+                start(post);
+            }
+        }
+
+        @Override
+        public void failed(Throwable error) {
+            Requests.this.failed(error);
+        }
+
+        private Buffers.Watch watch(Object buffer, int count, Use use) {
+            return buffer == null || count == 0 || use == Use.UNUSED ? null : buffers.watch(buffer);
+        }
+
+        private void addRegion(Post post, Buffers.Watch watch, Object buffer, long count, Object type, Use use) {
+            long[] runs = watch == null || type == null || count <= 0 ? new long[0] : Layout.of(type).runs(Buffers.address(buffer), count);
+            if (runs.length > 0) {
+                List<Races.Region> regions = new ArrayList<>(post.details().regions);
+                regions.add(new Races.Region(post, watch, use == Use.WRITES, runs));
+                post.details.regions = regions;
+            }
+        }
+
+        /** iDup returns the new communicator, which holds the request. */
+        private Mpi.Request requestOf(Object communicator) {
+            try {
+                return (Mpi.Request) communicator.getClass().getMethod("getRequest").invoke(communicator);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}
