@@ -4,7 +4,7 @@ import java.lang.management.ManagementFactory;
 
 /** Prints the whole process's CPU time for each operation, so that the work of background threads is in it. */
 final class Loop {
-    private static final long WARM_UP_NANOS = 4_000_000_000L;
+    private static final long WARM_UP_NANOS = 3_000_000_000L;
     private static final long MEASURED_NANOS = 5_000_000_000L;
 
     interface Operation {
@@ -15,7 +15,7 @@ final class Loop {
 
     static void measure(Operation operation) throws Exception {
         OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-        repeat(operation, WARM_UP_NANOS);
+        warmUp(operation);
         System.out.println("ready");
         while (!new File("go").exists()) {
             repeat(operation, 10_000_000);
@@ -23,6 +23,16 @@ final class Loop {
         long start = system.getProcessCpuTime();
         double count = repeat(operation, MEASURED_NANOS);
         System.out.println("result " + (system.getProcessCpuTime() - start) / count);
+    }
+
+    /** The compiler's threads count as CPU time too, and JFR's start leaves them a long queue. */
+    private static void warmUp(Operation operation) throws Exception {
+        repeat(operation, WARM_UP_NANOS);
+        for (int quiet = 0, seconds = 0; quiet < 2 && seconds < 30; seconds++) {
+            long before = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+            repeat(operation, 1_000_000_000L);
+            quiet = ManagementFactory.getCompilationMXBean().getTotalCompilationTime() - before < 20 ? quiet + 1 : 0;
+        }
     }
 
     private static long repeat(Operation operation, long nanos) throws Exception {

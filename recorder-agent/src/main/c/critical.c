@@ -5,14 +5,13 @@
 #include <stdlib.h>
 
 // A section that is never released can be named only by a stack from its start. Those are rationed: in production
-// mode to one a second for each caller, and in check mode to all but those of a tight loop, after a burst.
-static const int64_t PRODUCTION_STACK_GAP = 1000000000;
-static const int64_t CHECK_STACK_GAP = 50000;
-static const int64_t CHECK_STACK_BURST = 100000;
+// mode to one a second for each caller, and in check mode to a first burst and then a few for each step of the clock.
+enum { PRODUCTION_STACK_GAP = 1000000000, CHECK_STACK_BURST = 100000, CHECK_STACKS_A_STEP = 16 };
 
 static void remember_stack(Thread *thread, Share *share, int64_t time) {
-    bool in_burst = settings.checking && thread->stack_credit++ < CHECK_STACK_BURST;
-    share->stack_due = in_burst ? 0 : time + (settings.checking ? CHECK_STACK_GAP : PRODUCTION_STACK_GAP);
+    int64_t taken = ++thread->stacks_taken;
+    bool more = taken < CHECK_STACK_BURST || taken % CHECK_STACKS_A_STEP != 0;
+    share->stack_due = !settings.checking ? time + PRODUCTION_STACK_GAP : more ? 0 : time + 1;
     if (share->caller->in_jdk) {
         share->stack_due = INT64_MAX;
         return;
@@ -94,12 +93,14 @@ static const void *check_get(JNIEnv *env, Thread *thread, Sort sort, jobject obj
     }
     Hold *hold = thread->checked < MAX_NESTED && !caller_of(address)->in_jdk ? hold_new() : NULL;
     if (hold != NULL) {
+        bool by_address = sort == SORT_CRITICAL_ARRAY && !settings.jvm_checks;
         Guard *guard = sort == SORT_CRITICAL_ARRAY ? guard_for(env, thread, object, pointer) : NULL;
         *hold = (Hold){.pointer = guard != NULL ? guard_elements(guard) : pointer,
                        .real = (void *)pointer,
                        .guard = guard,
                        .owner = thread,
-                       .identity = jvm_identity(object),
+                       .object = by_address ? object : NULL,
+                       .identity = by_address ? 0 : jvm_identity(object),
                        .sort = sort};
         pointer = hold->pointer;
         thread->holds[thread->checked++] = hold;
@@ -109,7 +110,8 @@ static const void *check_get(JNIEnv *env, Thread *thread, Sort sort, jobject obj
     return pointer;
 }
 
-static inline const void *get(JNIEnv *env, Sort sort, jobject object, const void *pointer, const void *address) {
+static __attribute__((noinline)) const void *get(JNIEnv *env, Sort sort, jobject object, const void *pointer,
+                                                 const void *address) {
     Thread *thread = thread_self();
     if (thread == NULL || pointer == NULL) {
         return pointer;
@@ -148,11 +150,10 @@ static inline void plain_release(JNIEnv *env, Thread *thread, Sort sort, jobject
 }
 
 // HotSpot ignores the pointer here, so code that passes a moved one works. Its writes must not be lost in a guard.
-static Hold *guess_hold(Thread *thread, jobject object) {
-    int32_t identity = jvm_identity(object);
+static Hold *guess_hold(JNIEnv *env, Thread *thread, jobject object) {
     int best = thread->checked - 1;
     for (int i = 0; i < thread->checked; i++) {
-        best = thread->holds[i]->identity == identity ? i : best;
+        best = is_same_object(env, thread->holds[i], object) ? i : best;
     }
     return holds_remove(thread->holds[best]) ? thread->holds[best] : NULL;
 }
@@ -167,7 +168,7 @@ static void check_release(JNIEnv *env, Thread *thread, Sort sort, jobject object
     }
     if (hold == NULL && !has_unchecked && !settings.attached) {
         jvm_note(thread, (Fault){.problem = OTHER_POINTER, .sort = sort, .function = release_name(sort)});
-        hold = thread->checked > 0 ? guess_hold(thread, object) : NULL;
+        hold = thread->checked > 0 ? guess_hold(env, thread, object) : NULL;
     }
     if (hold != NULL) {
         release_checked(env, thread, hold, sort, object, mode);
@@ -179,13 +180,44 @@ static void check_release(JNIEnv *env, Thread *thread, Sort sort, jobject object
     jvm_tell_faults(env, thread, thread->share->caller != NULL ? thread->share->caller : &callers[CALLER_SLOTS]);
 }
 
-static inline void release(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode) {
+static __attribute__((noinline)) void release(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode) {
     Thread *thread = thread_self();
     if (settings.checking && thread != NULL) {
         check_release(env, thread, sort, object, pointer, mode);
     } else {
         plain_release(env, thread, sort, object, pointer, mode);
     }
+}
+
+// Production mode's commonest case, with no call but the JVM's: an outermost get, by the same caller as last time.
+static void *JNICALL get_array_quickly(JNIEnv *env, jarray array, jboolean *is_copy) {
+    void *pointer = real.GetPrimitiveArrayCritical(env, array, is_copy);
+    const void *address = __builtin_return_address(0);
+    Thread *thread = this_thread;
+    int64_t time = PEEK(ticker.time);
+    if (__builtin_expect(thread == NULL || pointer == NULL || time == 0 || thread->depth != 0 ||
+                             thread->share->address != address || time >= thread->share->stack_due,
+                         0)) {
+        return (void *)get(env, SORT_CRITICAL_ARRAY, array, pointer, address);
+    }
+    POKE(thread->pointer, pointer);
+    POKE(thread->since, time);
+    POKE(thread->depth, 1);
+    return pointer;
+}
+
+// And its release, within the same tick.
+static void JNICALL release_array_quickly(JNIEnv *env, jarray array, void *pointer, jint mode) {
+    Thread *thread = this_thread;
+    if (__builtin_expect(thread == NULL || thread->depth != 1 || PEEK(thread->released_elsewhere) != 0 ||
+                             thread->since != PEEK(ticker.time) || PEEK(settings.tell_from) == 0,
+                         0)) {
+        release(env, SORT_CRITICAL_ARRAY, array, pointer, mode);
+        return;
+    }
+    POKE(thread->depth, 0);
+    POKE(thread->share->sections, thread->share->sections + 1);
+    real.ReleasePrimitiveArrayCritical(env, array, pointer, mode);
 }
 
 static void *JNICALL get_array(JNIEnv *env, jarray array, jboolean *is_copy) {
@@ -207,8 +239,8 @@ static void JNICALL release_string(JNIEnv *env, jstring string, const jchar *poi
 }
 
 void critical_hook(struct JNINativeInterface_ *table) {
-    table->GetPrimitiveArrayCritical = get_array;
+    table->GetPrimitiveArrayCritical = settings.checking ? get_array : get_array_quickly;
     table->GetStringCritical = get_string;
-    table->ReleasePrimitiveArrayCritical = release_array;
+    table->ReleasePrimitiveArrayCritical = settings.checking ? release_array : release_array_quickly;
     table->ReleaseStringCritical = release_string;
 }

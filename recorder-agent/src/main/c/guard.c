@@ -4,7 +4,7 @@
 #include <string.h>
 
 // The fence after is as long as the array, within these bounds, because a wrong length errs in proportion.
-enum { FENCE_BEFORE = 256, MIN_FENCE_AFTER = 1024, MAX_FENCE_AFTER = 1 << 20, BLOCK = 64 };
+enum { FENCE_BEFORE = 128, MIN_FENCE_AFTER = 512, MAX_FENCE_AFTER = 1 << 20, BLOCK = 64 };
 
 // Setting a bit that is set changes nothing, so guards take turns with a pattern and its complement.
 static __thread uint8_t last_pattern __attribute__((tls_model("initial-exec"))) = 0xA5;

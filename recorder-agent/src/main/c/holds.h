@@ -38,6 +38,7 @@ typedef struct Hold {
     struct Hold *next;
     const void *pointer; // what native code was given
     void *real;          // what the JVM gave, which differs if there is a guard
+    const void *object;  // for a critical array, the reference that was passed; it is compared and never used
     struct Guard *guard;
     struct Thread *owner;
     int64_t since;

@@ -14,6 +14,9 @@ void calls_hook(struct JNINativeInterface_ *table);
 
 const char *release_name(Sort sort);
 
+// Whether a release that names `object` names what was taken.
+bool is_same_object(JNIEnv *env, const Hold *hold, jobject object);
+
 // Calls the JVM's own release function for a sort of hold.
 void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode);
 

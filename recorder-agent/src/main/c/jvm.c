@@ -3,6 +3,7 @@
 #include <errno.h>
 
 Settings settings;
+Ticker ticker;
 struct JNINativeInterface_ real;
 jvmtiEnv *jvmti;
 
@@ -79,7 +80,9 @@ int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *call
 }
 
 void jvm_tell_section(JNIEnv *env, Thread *thread, jobject object, int64_t nanos) {
-    if (may_call_java(thread)) {
+    // A section that saw a single tick was short, however late that tick came.
+    bool late_tick = PEEK(ticker.time) != 0 && thread->since >= PEEK(ticker.previous);
+    if (may_call_java(thread) && !(late_tick && nanos > 0 && PEEK(settings.tell_from) > 0)) {
         Saved saved = enter(env, thread);
         real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->share->caller - callers), object, nanos);
         leave(env, thread, saved);

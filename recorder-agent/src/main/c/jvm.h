@@ -21,11 +21,24 @@ enum { UNKNOWN_TYPE = 0xFF };
 
 extern const uint8_t element_bytes[SORT_DOUBLE + 1];
 
-// The coarse clock costs a tenth of the precise one. Its steps of a few milliseconds even out in totals.
-static inline int64_t now(void) {
+// The coarse clock costs a quarter of the precise one. Its steps of a few milliseconds even out in totals.
+static inline int64_t read_clock(void) {
     struct timespec time;
-    clock_gettime(settings.checking ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE, &time);
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+// While sections are so frequent that even that clock is dear, the watchdog copies it here. Otherwise `time` is 0.
+typedef struct {
+    _Alignas(64) int64_t time;
+    int64_t previous;
+} Ticker;
+
+extern Ticker ticker;
+
+static inline int64_t now(void) {
+    int64_t time = PEEK(ticker.time);
+    return __builtin_expect(time != 0, 1) ? time : read_clock();
 }
 
 bool jvm_connect(JNIEnv *env, jclass upcalls);

@@ -45,6 +45,19 @@ void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, j
     }
 }
 
+bool is_same_object(JNIEnv *env, const Hold *hold, jobject object) {
+    if (hold->object == NULL) {
+        return hold->identity == 0 || hold->identity == jvm_identity(object);
+    }
+    if (hold->object == object || real.IsSameObject(env, object, NULL) || jvm_array_type(env, object) == UNKNOWN_TYPE) {
+        return hold->object == object;
+    }
+    // The array is still held, so it has not moved, and no other has its address.
+    void *elements = real.GetPrimitiveArrayCritical(env, object, NULL);
+    real.ReleasePrimitiveArrayCritical(env, object, elements, JNI_ABORT);
+    return elements == hold->real;
+}
+
 static void inspect(Thread *thread, const Hold *hold) {
     Damage damage = guard_inspect(hold->guard);
     Fault fault = {.sort = hold->sort, .type = hold->guard->type, .bytes = (int64_t)hold->guard->bytes};
@@ -76,7 +89,7 @@ void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject
     int64_t end = critical ? now() : 0;
     Fault mismatch = {.sort = taken, .function = release_name(sort)};
 
-    bool other_object = hold->identity != 0 && hold->identity != jvm_identity(object);
+    bool other_object = !is_same_object(env, hold, object);
     if (sort != taken || other_object || foreign) {
         mismatch.problem = sort != taken ? OTHER_SORT : other_object ? OTHER_OBJECT : OTHER_THREAD;
         jvm_note(thread, mismatch);

@@ -89,9 +89,37 @@ static void tell(JNIEnv *env, const Thread *thread, int64_t nanos) {
             (long long)(nanos / 1000000000), caller, stack);
 }
 
+static int64_t count_sections(void) {
+    int64_t count = 0;
+    for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
+        for (int i = 0; i < SHARES; i++) {
+            count += PEEK(thread->shares[i].sections);
+        }
+    }
+    return count;
+}
+
+// Lets a second pass. Waking to tick costs about as much as reading the clock for BUSY sections.
+static void pass_second(void) {
+    enum { BUSY = 100000, TICKS = 250 };
+    static int64_t before;
+    int64_t count = count_sections();
+    if (count - before < BUSY) {
+        POKE(ticker.time, 0);
+        sleep(1);
+    } else {
+        for (int tick = 0; tick < TICKS; tick++) {
+            POKE(ticker.previous, ticker.time);
+            POKE(ticker.time, read_clock());
+            usleep(1000000 / TICKS);
+        }
+    }
+    before = count;
+}
+
 void stuck_watch(JNIEnv *env, int64_t nanos) {
     for (;;) {
-        sleep(1);
+        pass_second();
         for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
             int64_t time = now();
             bool inside = thread_in_critical(thread);

@@ -62,7 +62,7 @@ typedef struct Thread {
     bool in_agent;
 
     int64_t reported_since; // the section whose being stuck has been told
-    int64_t stack_credit;
+    int64_t stacks_taken;
     int32_t checked; // how many of the nested gets are in `holds`
     Hold *holds[MAX_NESTED];
     int32_t pending_count; // faults wait here until the thread may call Java

@@ -94,7 +94,7 @@ static void guards_measure_damage_and_keep_others_writes(void) {
                 (writer == 0 ? copy : array)[i] = expected[i] = (uint8_t)rand_r(&seed);
             }
         }
-        size_t before = (size_t)(rand_r(&seed) % 3 * 128), after = (size_t)(rand_r(&seed) % 1025);
+        size_t before = (size_t)(rand_r(&seed) % 3 * 64), after = (size_t)(rand_r(&seed) % 513);
         memset(copy - before, 0, before);
         memset(copy + bytes, 0xFF, after);
 

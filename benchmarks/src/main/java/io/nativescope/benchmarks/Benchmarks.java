@@ -26,6 +26,11 @@ public final class Benchmarks {
                 () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
         all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
         all.put("append", () -> Duet.print(9, hdf5("Append"), JFR, PRODUCTION, CHECK));
+        all.put(
+                "mpi-exchange",
+                () -> Duet.print(
+                        5, Program.of("work/Exchange", Library.OPEN_MPI), BARE, PRODUCTION, CHECK, NATIVEMEM_SAMPLED));
+        all.put("many-ranks", ManyRanks::print);
         all.put("start-up", Benchmarks::startUp);
         all.put("live-handles", Benchmarks::liveHandles);
 

@@ -46,6 +46,12 @@ final class RunCommand implements Callable<Integer> {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
         builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
+        if (mode == Recorder.Mode.CHECK) {
+            // Starting JFR makes glibc raise this, and a write to a freed buffer then corrupts malloc's own lists,
+            // which can hang the JVM's crash handler. At glibc's first value the write faults at once, as it does
+            // alone.
+            builder.environment().putIfAbsent("MALLOC_MMAP_THRESHOLD_", "131072");
+        }
         Process process;
         try {
             process = builder.start();

@@ -1,14 +1,14 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.Rule;
-import java.util.stream.Stream;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
+import io.nativescope.analysis.Rule;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Stack;
 import io.nativescope.analysis.Words;
 import io.nativescope.format.Terminal.Style;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
 public final class TextReport {
@@ -65,7 +65,8 @@ public final class TextReport {
     private static List<String> shortened(List<String> lines, int most) {
         return lines.size() <= most
                 ? lines
-                : Stream.concat(lines.stream().limit(most), Stream.of("... " + (lines.size() - most) + " more")).toList();
+                : Stream.concat(lines.stream().limit(most), Stream.of("... " + (lines.size() - most) + " more"))
+                        .toList();
     }
 
     private static String sparkline(List<Finding.Point> trend) {

@@ -4,6 +4,7 @@ import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+
 @Name("nativescope.MpiBufferCollected")
 @Label("MPI Buffer Collected")
 @Description("A buffer was collected while its request was active")

@@ -2,6 +2,7 @@ package io.nativescope.events;
 
 import jdk.jfr.Description;
 import jdk.jfr.Label;
+
 /** What all events about one MPI request share. */
 public abstract class MpiEvent extends NativescopeEvent {
     @Label("Operation")

@@ -7,6 +7,7 @@ import jdk.jfr.Enabled;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+
 @Name("nativescope.MpiPost")
 @Label("MPI Post")
 @Description("A request was posted, or a persistent one was started")

@@ -7,6 +7,7 @@ import jdk.jfr.Enabled;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Threshold;
+
 @Name("nativescope.MpiRequest")
 @Label("MPI Request")
 @Description("A request, from its post or start until the program learnt of its end")

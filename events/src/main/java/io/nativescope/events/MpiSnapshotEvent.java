@@ -4,6 +4,7 @@ import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+
 @Name("nativescope.MpiSnapshot")
 @Label("MPI Snapshot")
 @Description("The counts of this rank's requests")

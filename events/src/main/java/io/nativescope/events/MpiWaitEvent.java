@@ -5,6 +5,7 @@ import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Timespan;
+
 @Name("nativescope.MpiWait")
 @Label("MPI Wait")
 @Description("A request has been waited for, or polled, for two seconds or more")

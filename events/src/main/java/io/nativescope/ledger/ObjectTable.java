@@ -1,9 +1,10 @@
 package io.nativescope.ledger;
 
+import java.lang.ref.PhantomReference;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.lang.ref.PhantomReference;
+
 /** The live handles of one kind that are Java objects. It does not change when they die, and notices those that do. */
 public final class ObjectTable implements Holdings {
     private static final int STRIPES = 16;

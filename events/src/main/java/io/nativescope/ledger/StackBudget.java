@@ -1,8 +1,8 @@
 package io.nativescope.ledger;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Shares out the time that production mode may spend on taking stacks. */
 final class StackBudget {

@@ -13,7 +13,8 @@ public final class Analysis {
     public static final String PREFIX = "nativescope.";
 
     private static final Set<String> FROM_THE_JDK = Set.of("jdk.GCLocker");
-    private static final Set<String> PER_CALL = Set.of(PREFIX + "HandleOpen", PREFIX + "HandleClose", PREFIX + "MpiPost", PREFIX + "MpiRequest");
+    private static final Set<String> PER_CALL =
+            Set.of(PREFIX + "HandleOpen", PREFIX + "HandleClose", PREFIX + "MpiPost", PREFIX + "MpiRequest");
 
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();

@@ -29,6 +29,7 @@ final class Claim {
 
     /** Evidence that differs from rank to rank, and so is gathered from all. */
     List<String> perRank = List.of();
+
     List<Finding.Point> trend = List.of();
 
     Claim(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {

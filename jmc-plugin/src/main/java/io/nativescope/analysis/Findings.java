@@ -1,13 +1,13 @@
 package io.nativescope.analysis;
 
 import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Merges equal claims. They are equal if the user's code is, however many paths it takes inside a library. */
 final class Findings {

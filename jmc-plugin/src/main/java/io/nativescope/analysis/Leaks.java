@@ -68,7 +68,8 @@ final class Leaks {
                 || family.rule == Rule.GLOBAL_REF_LEAK && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
-        boolean certain = growth.isPresent() || last.lost() > 0
+        boolean certain = growth.isPresent()
+                || last.lost() > 0
                 || filledLedger
                 || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
         Claim claim = new Claim(

@@ -17,7 +17,9 @@ public enum Rule {
     MPI_REQUEST_LEAK("MPI request leak", "A request is never completed or freed."),
     MPI_REQUEST_STALLED("MPI request stalled", "A request has been waited for too long."),
     MPI_BUFFER_COLLECTED("MPI buffer collected", "A buffer is collected while its request is active."),
-    MPI_BUFFER_RACE("MPI buffer race", "A send buffer changes before completion, or an active receive overlaps another request.");
+    MPI_BUFFER_RACE(
+            "MPI buffer race",
+            "A send buffer changes before completion, or an active receive overlaps another request.");
 
     private final String title;
     private final String description;

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 final class SiteCounts {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
-    record Snapshot(long number, String kind, long live, long confirmed, long lost, Duration oldestAge, String examples) {
+    record Snapshot(
+            long number, String kind, long live, long confirmed, long lost, Duration oldestAge, String examples) {
         boolean isEstimate() {
             return confirmed < live;
         }
@@ -31,7 +32,8 @@ final class SiteCounts {
                 event.number("snapshot"),
                 event.text("kind"),
                 event.number("live"),
-                event.number("confirmed"), event.number("lost"),
+                event.number("confirmed"),
+                event.number("lost"),
                 Duration.ofNanos(event.nanos("oldestAge")),
                 event.text("examples"));
         series.add(event.time(), snapshot.live());

@@ -11,6 +11,8 @@ import java.time.Duration;
  * @param sectionWarning how long one must last to be a warning, under a collector that has to wait
  * @param stall how long a blocking wait for an MPI request must last to be a warning
  */
-public record Thresholds(long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning, Duration stall) {
-    public static final Thresholds DEFAULT = new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(10));
+public record Thresholds(
+        long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning, Duration stall) {
+    public static final Thresholds DEFAULT =
+            new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(10));
 }

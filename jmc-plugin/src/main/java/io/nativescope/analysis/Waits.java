@@ -1,24 +1,34 @@
 package io.nativescope.analysis;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.time.Duration;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+
 /** One JVM's long waits for MPI requests. */
 final class Waits {
     private static final int NAMED = 4;
 
-    private record Wait(long siteId, String operation, String communicator, long peer, long tag, long since, Duration waited, boolean polled) {
+    private record Wait(
+            long siteId,
+            String operation,
+            String communicator,
+            long peer,
+            long tag,
+            long since,
+            Duration waited,
+            boolean polled) {
         String words(int rank) {
             String whom = peer < -1 ? "" : peer == -1 ? " from any rank" : " with rank " + peer;
             String what = tag < -1 ? "" : tag == -1 ? ", any tag," : ", tag " + tag + ',';
-            return (rank < 0 ? "" : "rank " + rank + ' ') + (polled ? "polled " : "waited for ") + operation + whom + what
-                    + " on " + communicator + " since " + Instant.ofEpochSecond(since / 1000) + " (" + Words.duration(waited) + ')';
+            return (rank < 0 ? "" : "rank " + rank + ' ') + (polled ? "polled " : "waited for ") + operation + whom
+                    + what + " on " + communicator + " since " + Instant.ofEpochSecond(since / 1000) + " ("
+                    + Words.duration(waited) + ')';
         }
     }
 
@@ -58,12 +68,13 @@ final class Waits {
 
     List<Claim> claims(Jvm jvm, Thresholds thresholds) {
         Map<Long, List<Wait>> bySite = new TreeMap<>();
-        current.forEach((wait, count) ->
-                bySite.computeIfAbsent(wait.siteId(), id -> new ArrayList<>()).addAll(Collections.nCopies(count, wait)));
+        current.forEach((wait, count) -> bySite.computeIfAbsent(wait.siteId(), id -> new ArrayList<>())
+                .addAll(Collections.nCopies(count, wait)));
         List<Claim> claims = new ArrayList<>();
         bySite.values().forEach(waits -> {
             // A program may poll for a message that is meant to be rare, so polling alone is never a warning.
-            boolean grave = waits.stream().anyMatch(wait -> !wait.polled() && wait.waited().compareTo(thresholds.stall()) >= 0);
+            boolean grave = waits.stream()
+                    .anyMatch(wait -> !wait.polled() && wait.waited().compareTo(thresholds.stall()) >= 0);
             if (grave || !jvm.ending().equals(Ending.EXIT)) {
                 claims.add(claim(jvm, grave ? Severity.WARNING : Severity.INFO, waits, "still being waited for"));
             }
@@ -78,13 +89,26 @@ final class Waits {
 
     private static Claim claim(Jvm jvm, Severity severity, List<Wait> waits, String state) {
         List<Wait> sorted = waits.stream()
-                .sorted(Comparator.comparing(Wait::waited).reversed().thenComparing(Wait::peer).thenComparing(Wait::tag))
+                .sorted(Comparator.comparing(Wait::waited)
+                        .reversed()
+                        .thenComparing(Wait::peer)
+                        .thenComparing(Wait::tag))
                 .toList();
         Wait worst = sorted.get(0);
         Claim claim = new Claim(
-                Rule.MPI_REQUEST_STALLED, severity, "mpi.request", jvm.stack(worst.siteId()), waits.size(), Claim.passive("MPI request", state));
-        claim.advice = "See what the peer was doing: it may have ended, be waiting too, or use another tag or communicator.";
-        claim.perRank = sorted.stream().map(wait -> wait.words(jvm.rank())).distinct().limit(NAMED).toList();
+                Rule.MPI_REQUEST_STALLED,
+                severity,
+                "mpi.request",
+                jvm.stack(worst.siteId()),
+                waits.size(),
+                Claim.passive("MPI request", state));
+        claim.advice =
+                "See what the peer was doing: it may have ended, be waiting too, or use another tag or communicator.";
+        claim.perRank = sorted.stream()
+                .map(wait -> wait.words(jvm.rank()))
+                .distinct()
+                .limit(NAMED)
+                .toList();
         claim.details.put("operation", worst.operation());
         claim.details.put("peer", worst.peer());
         claim.details.put("tag", worst.tag());

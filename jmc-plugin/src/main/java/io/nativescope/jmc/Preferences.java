@@ -40,7 +40,8 @@ final class Preferences {
                 values.getPreferenceValue(MIN_GROWTH).longValue(),
                 values.getPreferenceValue(MIN_REFERENCES).longValue(),
                 duration(values.getPreferenceValue(SECTION_INFO)),
-                duration(values.getPreferenceValue(SECTION_WARNING)), duration(values.getPreferenceValue(STALL)));
+                duration(values.getPreferenceValue(SECTION_WARNING)),
+                duration(values.getPreferenceValue(STALL)));
     }
 
     private static Duration duration(IQuantity span) {

@@ -1,10 +1,9 @@
 package io.nativescope.agent;
 
-import io.nativescope.mpi.MpiPlan;
-import io.nativescope.weave.Plan;
-import io.nativescope.mpi.Requests;
 import io.nativescope.jni.Pinning;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.mpi.MpiPlan;
+import io.nativescope.mpi.Requests;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbePlan;
 import io.nativescope.probe.Probes;
@@ -12,6 +11,7 @@ import io.nativescope.recording.PeriodicEvents;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
 import io.nativescope.recording.ThisJvm;
+import io.nativescope.weave.Plan;
 import io.nativescope.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 
@@ -47,7 +47,10 @@ public final class Agent {
         for (Probe probe : Probes.builtIn()) {
             Plan plan = new ProbePlan(probe, ledger, mishaps, attached);
             if (probe.semantics().equals("mpi")) {
-                plan = new MpiPlan(plan, ledger.coverage(), () -> new Requests(ledger, mishaps, housekeeper, internals, jvm, options.keepBuffers()));
+                plan = new MpiPlan(
+                        plan,
+                        ledger.coverage(),
+                        () -> new Requests(ledger, mishaps, housekeeper, internals, jvm, options.keepBuffers()));
             }
             weaver.add(plan);
         }

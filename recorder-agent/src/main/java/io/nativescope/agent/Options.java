@@ -20,7 +20,8 @@ public final class Options {
             "settings",
             "jni",
             "guards",
-            "native-dir", "mpi-keep-buffers");
+            "native-dir",
+            "mpi-keep-buffers");
 
     private Path out = Path.of("nativescope-out");
     private Mode mode = Mode.PRODUCTION;

@@ -8,6 +8,7 @@ import io.nativescope.ledger.Site;
 import io.nativescope.recording.Repository;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Records the wrong calls that the C library finds in check mode. */
 final class JniFaults {
@@ -27,6 +28,9 @@ final class JniFaults {
         CALL_IN_CRITICAL
     }
 
+    /** The agent's own use of Open MPI's unpack, which calls JNI in a critical section, is not the program's fault. */
+    private static final String LAYOUT = "io.nativescope.mpi.Layout";
+
     private final Ledger ledger;
     private final Callers callers;
     private final Map<String, Site> unknown = new ConcurrentHashMap<>();
@@ -37,6 +41,10 @@ final class JniFaults {
     }
 
     void found(Fault fault) {
+        if (Stream.of(new Throwable().getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(LAYOUT))) {
+            return;
+        }
         Site stackless = unknown.computeIfAbsent(
                 kind(fault.sort()), kind -> ledger.sites().stackless(kind, null));
         Site site = callers.here(fault.caller(), stackless);

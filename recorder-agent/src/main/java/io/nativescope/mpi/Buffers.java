@@ -1,13 +1,14 @@
 package io.nativescope.mpi;
 
-import java.nio.Buffer;
-import java.lang.reflect.Field;
 import io.nativescope.agent.JdkInternals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.nio.Buffer;
+
 /** Watches the direct buffers that own the memory which requests use. A slice or a view stands for its owner. */
 final class Buffers {
     private static final int CACHE_BITS = 10;

@@ -1,13 +1,14 @@
 package io.nativescope.mpi;
 
-import java.nio.Buffer;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.events.MpiBufferCollectedEvent;
-import java.util.OptionalInt;
+import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Origin;
-import java.lang.ref.ReferenceQueue;
 import io.nativescope.recording.Repository;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.nio.Buffer;
+import java.util.OptionalInt;
+
 /** Finds the active requests whose buffers have been collected, and gets that on disk before MPI touches the memory. */
 final class Casualties {
     private final Ledger ledger;
@@ -26,6 +27,13 @@ final class Casualties {
     /** Open MPI moves data only inside its calls, so holding a call back until the finding is safe wins the race. */
     void beforeCall() {
         if (canary.refersTo(null) || sweeping) {
+            sweep();
+        }
+    }
+
+    /** A persistent request's buffer may have been collected between two starts. */
+    void started(Post post) {
+        if (!post.casualty && isFreed(post.buffer)) {
             sweep();
         }
     }
@@ -50,7 +58,8 @@ final class Casualties {
         try {
             canary = new WeakReference<>(new Object());
             boolean news = false;
-            for (Post post : posts.where(post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer)))) {
+            for (Post post : posts.where(
+                    post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer)))) {
                 post.casualty = true;
                 news |= !posts.isFinalised() && report(post);
             }

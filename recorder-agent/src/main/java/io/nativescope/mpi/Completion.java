@@ -4,6 +4,7 @@ import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.weave.Target;
 import org.objectweb.asm.Type;
+
 /** One form of wait or test. A plain request turns null when it completes; of a persistent one only the result tells. */
 final class Completion implements Hook {
     private final Requests requests;
@@ -39,8 +40,8 @@ final class Completion implements Hook {
 
     @Override
     public void returned(long number, Object subject, Object result) {
-        boolean all = !picks
-                && (resultSort == Type.VOID || (resultSort == Type.BOOLEAN ? number != 0 : result != null));
+        boolean all =
+                !picks && (resultSort == Type.VOID || (resultSort == Type.BOOLEAN ? number != 0 : result != null));
         if (subject instanceof Object[] array) {
             boolean some = picks && completePicked(array, number, result);
             for (Object request : array) {

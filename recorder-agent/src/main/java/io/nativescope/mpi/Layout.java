@@ -1,17 +1,18 @@
 package io.nativescope.mpi;
 
+import io.nativescope.bridge.Mpi;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import java.lang.reflect.Method;
-import io.nativescope.bridge.Mpi;
 import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /**
  * Which bytes one element of a datatype covers. Finding out takes only local MPI calls, which neither progress nor block.
  *

@@ -1,12 +1,13 @@
 package io.nativescope.mpi;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import io.nativescope.events.MpiEvent;
 import io.nativescope.events.MpiPostEvent;
 import io.nativescope.events.MpiRequestEvent;
 import io.nativescope.ledger.Origin;
 import io.nativescope.ledger.Sites;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** Writes the events about single requests. */
 final class Lifecycle {
     private final Sites sites;

@@ -1,23 +1,23 @@
 package io.nativescope.mpi;
 
-import io.nativescope.weave.Advice;
-import java.util.ArrayList;
-import org.objectweb.asm.ClassVisitor;
-import java.util.Collection;
-import io.nativescope.ledger.Coverage;
-import java.util.HashSet;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
-import java.util.List;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Advice.Moment;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Plan;
-import java.util.Set;
 import io.nativescope.weave.Shape;
-import java.util.function.Supplier;
 import io.nativescope.weave.Target;
-import org.objectweb.asm.Type;
 import java.lang.ref.WeakReference;
-import io.nativescope.weave.Advice.Moment;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Type;
 
 /** What to weave into Open MPI's Java bindings for requests. Their other objects are ordinary handles, in a probe. */
 public final class MpiPlan implements Plan {
@@ -65,7 +65,10 @@ public final class MpiPlan implements Plan {
         if (!shape.isLoading()) {
             coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "it was loaded before the agent");
         } else if (!openMpi) {
-            coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "these are not Open MPI's bindings; MPJ Express is not supported");
+            coverage.set(
+                    TITLE,
+                    Coverage.Status.NOT_WATCHED,
+                    "these are not Open MPI's bindings; MPJ Express is not supported");
         }
         return openMpi && shape.isLoading();
     }
@@ -78,10 +81,13 @@ public final class MpiPlan implements Plan {
     @Override
     public synchronized List<Advice> advise(ClassLoader loader, Target method) {
         requests = requests == null ? maker.get() : requests;
-        List<Advice> advice = new ArrayList<>(handles.advise(loader, method));
+        // Each public method has a private native of the same name behind it.
+        List<Advice> advice = new ArrayList<>(method.isPublic() ? handles.advise(loader, method) : List.of());
         if (method.type().equals(MPI)) {
             adviseLibrary(new WeakReference<>(loader), method, advice);
-        } else if (method.isPublic() && REQUEST_TYPES.contains(method.type()) && !method.name().equals("<init>")) {
+        } else if (method.isPublic()
+                && REQUEST_TYPES.contains(method.type())
+                && !method.name().equals("<init>")) {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
@@ -93,16 +99,22 @@ public final class MpiPlan implements Plan {
 
     /** Going by the result's type leaves no request-returning method out. */
     private static boolean isPost(Target method) {
-        return REQUEST_TYPES.contains(method.result().getClassName()) && !method.name().equals("getRequest")
+        return REQUEST_TYPES.contains(method.result().getClassName())
+                        && !method.name().equals("getRequest")
                 || method.name().equals("iDup");
     }
 
     private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
         switch (method.name()) {
-            case "check" -> advice.add(call(Moment.ENTRY, (number, object, result) -> requests.beforeCall(), Operand.NOTHING));
+            case "check" ->
+                advice.add(call(Moment.ENTRY, (number, object, result) -> requests.beforeCall(), Operand.NOTHING));
             case "Init", "InitThread" ->
-                advice.add(call(Moment.RETURN, (number, object, result) -> requests.initialised(loader.get()), Operand.NOTHING));
-            case "Finalize" -> advice.add(call(Moment.RETURN, (number, object, result) -> requests.finalised(), Operand.NOTHING));
+                advice.add(call(
+                        Moment.RETURN,
+                        (number, object, result) -> requests.initialised(loader.get()),
+                        Operand.NOTHING));
+            case "Finalize" ->
+                advice.add(call(Moment.RETURN, (number, object, result) -> requests.finalised(), Operand.NOTHING));
             default -> {}
         }
     }

@@ -1,11 +1,11 @@
 package io.nativescope.mpi;
 
-import org.objectweb.asm.ClassVisitor;
+import io.nativescope.bridge.Mpi;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.bridge.Mpi;
-import org.objectweb.asm.Opcodes;
 import java.util.stream.Stream;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 

@@ -1,14 +1,15 @@
 package io.nativescope.mpi;
 
-import java.util.List;
 import io.nativescope.bridge.Mpi;
-import java.util.Objects;
 import io.nativescope.ledger.Opener;
 import io.nativescope.weave.Operand;
+import io.nativescope.weave.Target;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
-import io.nativescope.weave.Target;
 import org.objectweb.asm.Type;
+
 /** One method that posts a request: where its arguments are, and what it does with its buffers. */
 final class Operation {
     static final int NONE = -3;
@@ -56,7 +57,9 @@ final class Operation {
         boolean fromRoot = name.matches("i(Bcast|Scatterv?)");
         if (second >= 0) {
             atRoot = new Use[] {Use.READS, Use.WRITES};
-            elsewhere = !rooted ? atRoot : new Use[] {fromRoot ? Use.UNUSED : Use.READS, fromRoot ? Use.WRITES : Use.UNUSED};
+            elsewhere = !rooted
+                    ? atRoot
+                    : new Use[] {fromRoot ? Use.UNUSED : Use.READS, fromRoot ? Use.WRITES : Use.UNUSED};
         } else {
             boolean reads = fromRoot || name.matches(".*([sS]end|Write|Put|Accumulate).*");
             atRoot = new Use[] {reads ? Use.READS : Use.WRITES, Use.UNUSED};
@@ -67,7 +70,8 @@ final class Operation {
     /** The operands of {@link Mpi.PostHook#posted}, after the hook's number. */
     Operand[] operands(Operand hook) {
         int last = parameters.size() - 1;
-        int peer = hasTag ? last - 1 : rooted ? last : hasPeer ? after(Math.max(first, second), "mpi.Datatype") + 1 : -1;
+        int peer =
+                hasTag ? last - 1 : rooted ? last : hasPeer ? after(Math.max(first, second), "mpi.Datatype") + 1 : -1;
         return new Operand[] {
             hook,
             Operand.RESULT,
@@ -86,7 +90,8 @@ final class Operation {
     /** What this call does with its first and its second buffer. */
     Use[] uses(Object owner, int peer) {
         // On an intercommunicator, PROC_NULL and ROOT stand in for ranks, and a rank in range is the other group's.
-        if (hasPeer && peer == PROC_NULL || collective && owner.getClass().getName().equals("mpi.Intercomm")) {
+        if (hasPeer && peer == PROC_NULL
+                || collective && owner.getClass().getName().equals("mpi.Intercomm")) {
             return new Use[] {Use.UNUSED, Use.UNUSED};
         }
         return rooted && ((Mpi.Comm) owner).getRank() != peer ? elsewhere : atRoot;
@@ -112,8 +117,10 @@ final class Operation {
     /** For a post whose stack was not taken: the sampled site that posts most like it, if just one does. */
     OptionalInt likeliestSite(int tag, int count) {
         List<Sample> all = Stream.of(recent).filter(Objects::nonNull).toList();
-        List<Sample> sameCount = all.stream().filter(sample -> sample.count() == count).toList();
-        List<Sample> sameBoth = sameCount.stream().filter(sample -> sample.tag() == tag).toList();
+        List<Sample> sameCount =
+                all.stream().filter(sample -> sample.count() == count).toList();
+        List<Sample> sameBoth =
+                sameCount.stream().filter(sample -> sample.tag() == tag).toList();
         return Stream.of(sameBoth, sameCount, all)
                 .filter(samples -> samples.size() == 1)
                 .mapToInt(samples -> samples.get(0).siteId())
@@ -127,7 +134,8 @@ final class Operation {
     }
 
     private int after(int index, String type) {
-        int offset = index < 0 ? -1 : parameters.subList(index, parameters.size()).indexOf(type);
+        int offset =
+                index < 0 ? -1 : parameters.subList(index, parameters.size()).indexOf(type);
         return offset < 0 ? -1 : index + offset;
     }
 

@@ -1,10 +1,11 @@
 package io.nativescope.mpi;
 
-import java.util.function.Consumer;
-import java.util.List;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiRequestEvent;
 import java.lang.ref.Reference;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** One request. It refers neither to the {@code Request} nor strongly to the buffers, so both die when they would. */
 final class Post {
     /** How the program is waiting. */

@@ -1,12 +1,13 @@
 package io.nativescope.mpi;
 
-import java.util.ArrayList;
 import io.nativescope.ledger.Census;
 import io.nativescope.ledger.Holdings;
 import io.nativescope.ledger.Ledger;
-import java.util.List;
 import io.nativescope.ledger.Origin;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
+
 /** The requests that have been neither completed nor freed. */
 final class Posts implements Holdings {
     private static final int POST_BYTES = 256;

@@ -1,14 +1,15 @@
 package io.nativescope.mpi;
 
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.util.Comparator;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.events.MpiBufferRaceEvent;
-import java.util.Optional;
+import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Origin;
 import io.nativescope.ledger.Site;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.zip.CRC32C;
+
 /** Check mode's watch on the bytes that active requests use. */
 final class Races {
     /** The bytes of one buffer that one request uses. */
@@ -57,7 +58,8 @@ final class Races {
         long longest;
 
         Optional<Region> overlapping(Region region) {
-            for (Region other : regions.headSet(new Region(null, null, false, new long[] {region.end()}), false).descendingSet()) {
+            for (Region other : regions.headSet(new Region(null, null, false, new long[] {region.end()}), false)
+                    .descendingSet()) {
                 if (other.start() + longest <= region.start()) {
                     break;
                 }
@@ -85,7 +87,11 @@ final class Races {
         region.overlapped = other.isPresent();
         other.ifPresent(earlier -> {
             earlier.overlapped = true;
-            report(region.post, "overlapped", region.post + " overlaps " + earlier.post + ", posted at " + site(earlier.post).line());
+            report(
+                    region.post,
+                    "overlapped",
+                    region.post + " overlaps " + earlier.post + ", posted at "
+                            + site(earlier.post).line());
         });
         Active active = region.written ? written : read;
         region.serial = ++serial;
@@ -123,7 +129,8 @@ final class Races {
         ByteBuffer view = owner.duplicate();
         for (int i = 0; i < region.runs.length; i += 2) {
             int end = (int) Math.max(0, Math.min(region.runs[i + 1] - region.watch.address, view.capacity()));
-            sum.update(view.limit(end).position((int) Math.max(0, Math.min(region.runs[i] - region.watch.address, end))));
+            sum.update(view.limit(end).position((int)
+                    Math.max(0, Math.min(region.runs[i] - region.watch.address, end))));
         }
         return sum.getValue();
     }

@@ -1,21 +1,21 @@
 package io.nativescope.mpi;
 
-import java.util.ArrayList;
-import io.nativescope.ledger.Clock;
 import io.nativescope.agent.Housekeeper;
 import io.nativescope.agent.JdkInternals;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Mpi;
+import io.nativescope.ledger.Clock;
 import io.nativescope.ledger.Kind;
 import io.nativescope.ledger.Ledger;
-import java.util.List;
-import io.nativescope.agent.Mishaps;
 import io.nativescope.ledger.Mode;
-import io.nativescope.bridge.Mpi;
 import io.nativescope.ledger.Opener;
 import io.nativescope.ledger.Origin;
-import io.nativescope.weave.Target;
-import io.nativescope.recording.ThisJvm;
-import java.lang.ref.WeakReference;
 import io.nativescope.mpi.Operation.Use;
+import io.nativescope.recording.ThisJvm;
+import io.nativescope.weave.Target;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Follows requests through their states. It makes no MPI call that could progress or block. */
 public final class Requests {
@@ -29,7 +29,13 @@ public final class Requests {
     private final Lifecycle lifecycle;
     private final Races races;
 
-    public Requests(Ledger ledger, Mishaps mishaps, Housekeeper housekeeper, JdkInternals internals, ThisJvm jvm, boolean keepBuffers) {
+    public Requests(
+            Ledger ledger,
+            Mishaps mishaps,
+            Housekeeper housekeeper,
+            JdkInternals internals,
+            ThisJvm jvm,
+            boolean keepBuffers) {
         this.ledger = ledger;
         this.mishaps = mishaps;
         this.jvm = jvm;
@@ -51,7 +57,8 @@ public final class Requests {
         ledger.add(stalls);
         housekeeper.everySecond(stalls::review);
         housekeeper.everySecond(lifecycle::refresh);
-        Housekeeper.daemon("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected))).start();
+        Housekeeper.daemon("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected)))
+                .start();
     }
 
     Opener opener(Target method) {
@@ -89,7 +96,9 @@ public final class Requests {
         }
         post.active = true;
         post.cancelled = false;
-        reprieve(post, +1);
+        if (post.operation.persistent) {
+            casualties.started(post);
+        }
         if (lifecycle.isOn()) {
             lifecycle.began(post);
         }
@@ -110,8 +119,7 @@ public final class Requests {
         }
         post.active = false;
         boolean completed = outcome.equals("completed");
-        // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
-        reprieve(post, outcome.equals("freed") ? 0 : -1);
+
         if (post.details != null) {
             lifecycle.ended(post, outcome);
             for (Races.Region region : post.details.regions) {
@@ -123,6 +131,7 @@ public final class Requests {
     void complete(Post post, String outcome) {
         deactivate(post, outcome);
         if (!post.operation.persistent) {
+            reprieve(post, -1);
             posts.remove(post);
         }
     }
@@ -132,6 +141,8 @@ public final class Requests {
     }
 
     void free(Post post) {
+        // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
+        reprieve(post, post.active ? 0 : -1);
         deactivate(post, "freed");
         posts.remove(post);
     }
@@ -191,9 +202,22 @@ public final class Requests {
             }
             if (posts.add(post) && races != null) {
                 boolean isRoot = operation.isRoot(uses);
-                addRegion(post, post.buffer, buffer, (long) count * operation.blocks(owner, uses[0], isRoot), type, uses[0]);
-                addRegion(post, post.secondBuffer, secondBuffer, (long) secondCount * operation.blocks(owner, uses[1], isRoot), secondType, uses[1]);
+                addRegion(
+                        post,
+                        post.buffer,
+                        buffer,
+                        (long) count * operation.blocks(owner, uses[0], isRoot),
+                        type,
+                        uses[0]);
+                addRegion(
+                        post,
+                        post.secondBuffer,
+                        secondBuffer,
+                        (long) secondCount * operation.blocks(owner, uses[1], isRoot),
+                        secondType,
+                        uses[1]);
             }
+            reprieve(post, +1);
             request.nativescopePost(post);
             if (!operation.persistent) {
                 start(post);
@@ -210,7 +234,9 @@ public final class Requests {
         }
 
         private void addRegion(Post post, Buffers.Watch watch, Object buffer, long count, Object type, Use use) {
-            long[] runs = watch == null || type == null || count <= 0 ? new long[0] : Layout.of(type).runs(Buffers.address(buffer), count);
+            long[] runs = watch == null || type == null || count <= 0
+                    ? new long[0]
+                    : Layout.of(type).runs(Buffers.address(buffer), count);
             if (runs.length > 0) {
                 List<Races.Region> regions = new ArrayList<>(post.details().regions);
                 regions.add(new Races.Region(post, watch, use == Use.WRITES, runs));
@@ -221,7 +247,8 @@ public final class Requests {
         /** iDup returns the new communicator, which holds the request. */
         private Mpi.Request requestOf(Object communicator) {
             try {
-                return (Mpi.Request) communicator.getClass().getMethod("getRequest").invoke(communicator);
+                return (Mpi.Request)
+                        communicator.getClass().getMethod("getRequest").invoke(communicator);
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException(e);
             }

@@ -1,14 +1,15 @@
 package io.nativescope.mpi;
 
-import java.util.ArrayList;
+import io.nativescope.events.MpiSnapshotEvent;
+import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.ledger.Clock;
 import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Ledger;
-import java.util.List;
-import io.nativescope.events.MpiSnapshotEvent;
-import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.ledger.Origin;
 import io.nativescope.ledger.Site;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Looks once a second for requests that are being waited for. A wait itself reads no clock. */
 final class Stalls implements Contributor {
     private static final long NOTABLE_MILLIS = 2000;

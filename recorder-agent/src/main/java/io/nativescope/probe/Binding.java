@@ -1,13 +1,11 @@
 package io.nativescope.probe;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.nativescope.ledger.ObjectTable;
-import java.util.stream.Stream;
 import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
 import io.nativescope.ledger.HandleTable;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.ObjectTable;
 import io.nativescope.ledger.Opener;
 import io.nativescope.ledger.Site;
 import io.nativescope.probe.Probe.Rule;
@@ -16,6 +14,8 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** One loaded copy of a library: its tables, and what its calls do to them. Subclasses add what a probe cannot say. */
 public class Binding {
@@ -51,7 +51,8 @@ public class Binding {
         protected final ObjectTable[] objects() {
             if (objects == null) {
                 objects = Stream.of(kinds)
-                        .map(table -> objectTables.computeIfAbsent(table.kind().name(), name -> ledger.objectTable(table.kind())))
+                        .map(table -> objectTables.computeIfAbsent(
+                                table.kind().name(), name -> ledger.objectTable(table.kind())))
                         .toArray(ObjectTable[]::new);
             }
             return objects;

@@ -1,10 +1,10 @@
 package io.nativescope.probe;
 
-import java.util.StringJoiner;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Target;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.objectweb.asm.Type;
 
 /**

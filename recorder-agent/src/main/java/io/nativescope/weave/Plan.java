@@ -1,8 +1,8 @@
 package io.nativescope.weave;
 
-import org.objectweb.asm.ClassVisitor;
 import java.util.Collection;
 import java.util.List;
+import org.objectweb.asm.ClassVisitor;
 
 /** Says what to weave into one library. */
 public interface Plan {

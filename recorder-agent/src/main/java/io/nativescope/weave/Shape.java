@@ -1,11 +1,12 @@
 package io.nativescope.weave;
 
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.FieldVisitor;
-import org.objectweb.asm.ClassVisitor;
 import java.util.HashMap;
 import java.util.Map;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.Opcodes;
+
 /** A first look at a class, to tell a library from another that uses the same names. */
 public final class Shape extends ClassVisitor {
     private final boolean loading;

@@ -18,7 +18,7 @@ public final class Child implements AutoCloseable {
             Path.of("recorder-agent/target/nativescope-agent.jar").toAbsolutePath();
     public static final Path CLI = Path.of("cli/target/nativescope.jar").toAbsolutePath();
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final Process process;
     private final Path out;

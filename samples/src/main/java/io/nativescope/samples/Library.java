@@ -22,6 +22,10 @@ public record Library(String name, List<Path> jars, List<String> flags) {
     public static final Library JHDF5 =
             new Library("JHDF5", debian("sis-jhdf5", "sis-base", "commons-io", "commons-lang3"), List.of());
 
+    public static final Library OPEN_MPI =
+            new Library("Open MPI", List.of(Path.of("target/mpi/mpi.jar").toAbsolutePath()), List.of());
+    public static final Library MPJ_EXPRESS = new Library("MPJ Express", debian("mpj", "log4j-1.2"), List.of());
+
     /** Jars that the samples module has copied from Maven Central. */
     public static Library fromCentral(String... jars) {
         return new Library(jars[0], central(jars), List.of());

@@ -52,6 +52,12 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         if (libraries.contains(Library.HDF5_1_14)) {
             command.addAll(List.of("env", "LD_LIBRARY_PATH=" + Library.HDF5_1_14_FOLDER));
         }
+        if (libraries.contains(Library.OPEN_MPI)) {
+            // Shared memory and loopback only. A rank that is started alone then needs no daemon either.
+            command.addAll(List.of(
+                    "env OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=pt2pt OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_ess_singleton_isolated=1"
+                            .split(" ")));
+        }
         command.addAll(List.of(jdk.tool("java"), "--enable-native-access=ALL-UNNAMED"));
         command.addAll(flags);
         libraries.forEach(library -> command.addAll(library.flags()));
