@@ -4,7 +4,7 @@ import java.lang.management.ManagementFactory;
 
 /** Prints the whole process's CPU time for each operation, so that the work of background threads is in it. */
 final class Loop {
-    private static final long WARM_UP_NANOS = 3_000_000_000L;
+    private static final long WARM_UP_NANOS = 5_000_000_000L;
     private static final long MEASURED_NANOS = 5_000_000_000L;
 
     interface Operation {
@@ -27,7 +27,10 @@ final class Loop {
 
     /** The compiler's threads count as CPU time too, and JFR's start leaves them a long queue. */
     private static void warmUp(Operation operation) throws Exception {
-        repeat(operation, WARM_UP_NANOS);
+        // In pieces, so that the compiler sees the loop end, and need not start again when it does.
+        for (int piece = 0; piece < 500; piece++) {
+            repeat(operation, WARM_UP_NANOS / 500);
+        }
         for (int quiet = 0, seconds = 0; quiet < 2 && seconds < 30; seconds++) {
             long before = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             repeat(operation, 1_000_000_000L);

@@ -20,7 +20,7 @@ void holds_set_limit(int64_t bytes) {
 }
 
 Hold *hold_new(void) {
-    Hold *hold = __atomic_sub_fetch(&room, 1, __ATOMIC_RELAXED) >= 0 ? calloc(1, sizeof(Hold)) : NULL;
+    Hold *hold = __atomic_sub_fetch(&room, 1, __ATOMIC_RELAXED) >= 0 ? malloc(sizeof(Hold)) : NULL;
     if (hold == NULL) {
         __atomic_add_fetch(&room, 1, __ATOMIC_RELAXED);
         __atomic_store_n(&overflowed, true, __ATOMIC_RELAXED);

@@ -63,7 +63,7 @@ static inline bool holds_may_have(const void *pointer) {
 
 void holds_set_limit(int64_t bytes);
 
-// Returns a zeroed hold, or NULL if the table is at its limit.
+// Returns a hold to fill in, or NULL if the table is at its limit.
 Hold *hold_new(void);
 void hold_free(Hold *hold);
 

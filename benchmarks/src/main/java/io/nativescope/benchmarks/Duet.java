@@ -43,6 +43,6 @@ final class Duet {
                 .findFirst()
                 .orElseThrow();
         Child.start(folder.path(), List.of("taskset", "--all-tasks", "--pid", "1", Long.toString(jvm.pid())))
-                .finish();
+                .succeed();
     }
 }

@@ -9,8 +9,9 @@ record Variant(String name, List<String> flags) {
     static final Variant BARE = new Variant("bare", List.of());
     static final Variant JFR =
             new Variant("JFR's default recording", List.of("-XX:StartFlightRecording:filename=jfr.jfr"));
-    static final Variant PRODUCTION = agent("nativescope, production", "mode=production");
-    static final Variant CHECK = agent("nativescope, check", "mode=check");
+    // The first snapshots load and compile code. A shorter period than the default puts that inside the warm-up.
+    static final Variant PRODUCTION = agent("nativescope, production", "mode=production,period=3s");
+    static final Variant CHECK = agent("nativescope, check", "mode=check,period=3s");
     static final Variant CHECK_JNI = new Variant("`-Xcheck:jni`", List.of("-Xcheck:jni"));
     static final Variant NATIVEMEM = asyncProfiler("nativemem");
     static final Variant NATIVEMEM_SAMPLED = asyncProfiler("nativemem=1m");

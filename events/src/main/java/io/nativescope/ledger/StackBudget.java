@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Shares out the time that production mode may spend on taking stacks. */
 final class StackBudget {
-    /** 0.5% of one core. */
-    private static final long NANOS_A_SECOND = 5_000_000;
+    /** 0.2% of one core. */
+    private static final long NANOS_A_SECOND = 2_000_000;
 
     /** 4% of one core, more, for the openers of kinds whose live count is rising. */
     private static final long NANOS_A_SECOND_WHILE_GROWING = 40_000_000;

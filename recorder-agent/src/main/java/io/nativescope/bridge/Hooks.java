@@ -24,6 +24,13 @@ public final class Hooks {
         }
     }
 
+    /** Runs a hook only if the {@link Mpi#canary} is gone. Every MPI call comes through here. */
+    public static void afterCollection(int hook) {
+        if (Mpi.canary.refersTo(null)) {
+            returned(hook, 0, null, null);
+        }
+    }
+
     public static void threw(int hook, long number, Object object) {
         try {
             hooks[hook].threw(number, object);

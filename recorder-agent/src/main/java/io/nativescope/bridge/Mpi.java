@@ -1,7 +1,12 @@
 package io.nativescope.bridge;
 
+import java.lang.ref.WeakReference;
+
 /** Interfaces that are woven into Open MPI's classes, so that hooks can use them without reflection. */
 public final class Mpi {
+    /** Cleared by the next collection, and replaced when the buffers of active requests have been looked at. */
+    public static volatile WeakReference<Object> canary = new WeakReference<>(new Object());
+
     private Mpi() {}
 
     /** Has the binding's {@code handle} field. */

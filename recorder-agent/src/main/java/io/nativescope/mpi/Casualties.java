@@ -1,5 +1,6 @@
 package io.nativescope.mpi;
 
+import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Origin;
@@ -14,19 +15,14 @@ final class Casualties {
     private final Ledger ledger;
     private final Posts posts;
 
-    /** Cleared by the next collection. */
-    private volatile WeakReference<Object> canary = new WeakReference<>(new Object());
-
-    private volatile boolean sweeping;
-
     Casualties(Ledger ledger, Posts posts) {
         this.ledger = ledger;
         this.posts = posts;
     }
 
     /** Open MPI moves data only inside its calls, so holding a call back until the finding is safe wins the race. */
-    void beforeCall() {
-        if (canary.refersTo(null) || sweeping) {
+    synchronized void beforeCall() {
+        if (Mpi.canary.refersTo(null)) {
             sweep();
         }
     }
@@ -54,9 +50,9 @@ final class Casualties {
     }
 
     private synchronized void sweep() {
-        sweeping = true;
+        WeakReference<Object> next = new WeakReference<>(new Object());
+        Mpi.canary.clear();
         try {
-            canary = new WeakReference<>(new Object());
             boolean news = false;
             for (Post post : posts.where(
                     post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer)))) {
@@ -67,7 +63,7 @@ final class Casualties {
                 Repository.endChunk();
             }
         } finally {
-            sweeping = false;
+            Mpi.canary = next;
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Type;
@@ -91,7 +92,7 @@ public final class MpiPlan implements Plan {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
-            Operand hook = hook(requests.poster(operation));
+            Operand hook = register(requests.poster(operation));
             advice.add(Advice.of(Moment.RETURN, Hooks.class, "posted", operation.operands(hook)));
         }
         return advice;
@@ -107,14 +108,11 @@ public final class MpiPlan implements Plan {
     private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
         switch (method.name()) {
             case "check" ->
-                advice.add(call(Moment.ENTRY, (number, object, result) -> requests.beforeCall(), Operand.NOTHING));
+                advice.add(
+                        Advice.of(Moment.ENTRY, Hooks.class, "afterCollection", hook(none -> requests.beforeCall())));
             case "Init", "InitThread" ->
-                advice.add(call(
-                        Moment.RETURN,
-                        (number, object, result) -> requests.initialised(loader.get()),
-                        Operand.NOTHING));
-            case "Finalize" ->
-                advice.add(call(Moment.RETURN, (number, object, result) -> requests.finalised(), Operand.NOTHING));
+                advice.add(call(Moment.RETURN, none -> requests.initialised(loader.get()), Operand.NOTHING));
+            case "Finalize" -> advice.add(call(Moment.RETURN, none -> requests.finalised(), Operand.NOTHING));
             default -> {}
         }
     }
@@ -125,40 +123,38 @@ public final class MpiPlan implements Plan {
         if (name.startsWith("wait") || name.startsWith("test") || name.equals("getStatus")) {
             Completion completion = new Completion(requests, method);
             Operand result = method.result().getSort() == Type.VOID ? Operand.NOTHING : Operand.RESULT;
-            Operand hook = hook(completion);
-            advice.add(call(Moment.ENTRY, (number, object, none) -> completion.begin(object), subject));
+            Operand hook = register(completion);
+            advice.add(call(Moment.ENTRY, completion::begin, subject));
             advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, result, subject, result));
             advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, Operand.NOTHING, subject));
         } else if (name.startsWith("start")) {
-            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::start), subject));
+            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::start), subject));
         } else if (name.equals("cancel")) {
-            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::cancel), subject));
+            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::cancel), subject));
         } else if (name.equals("free")) {
-            advice.add(call(Moment.RETURN, (number, object, none) -> Post.each(object, requests::free), subject));
+            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::free), subject));
         }
     }
 
-    private interface Action {
-        void run(long number, Object object, Object result);
+    private Advice call(Moment moment, Consumer<Object> action, Operand subject) {
+        return Advice.of(moment, Hooks.class, "returned", hook(action), Operand.NOTHING, subject, Operand.NOTHING);
     }
 
-    private Advice call(Moment moment, Action action, Operand subject) {
-        Requests owner = requests;
-        Operand hook = hook(new Hook() {
+    private Operand hook(Consumer<Object> action) {
+        return register(new Hook() {
             @Override
             public void returned(long number, Object object, Object result) {
-                action.run(number, object, result);
+                action.accept(object);
             }
 
             @Override
             public void failed(Throwable error) {
-                owner.failed(error);
+                requests.failed(error);
             }
         });
-        return Advice.of(moment, Hooks.class, "returned", hook, Operand.NOTHING, subject, Operand.NOTHING);
     }
 
-    private static Operand hook(Hook hook) {
+    private static Operand register(Hook hook) {
         return new Operand.Constant(Hooks.register(hook));
     }
 }
