@@ -81,6 +81,11 @@
                 <item><groupId>org.broadinstitute</groupId><artifactId>hdf5-java-bindings</artifactId><version>1.1.0-hdf5_2.11.0</version></item>
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.2.0</version></item>
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.3.0</version></item>
+                <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
+                <item>
+                  <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>
+                  <classifier>runtime</classifier>
+                </item>
               </artifactItems>
             </configuration>
           </execution>

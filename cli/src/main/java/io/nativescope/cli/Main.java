@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
-        subcommands = {RunCommand.class, ReportCommand.class},
+        subcommands = {RunCommand.class, ReportCommand.class, AttachCommand.class, MergeCommand.class},
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:no warning", "1:warnings", "2:wrong usage, or something could not be read or judged"},
         footerHeading = "%nExamples:%n",

@@ -43,6 +43,13 @@ final class Footer {
                         + watched.detail() + '.')
                 .distinct()
                 .forEach(lines::add);
+        if (jvms.stream().anyMatch(Recorded::attached)) {
+            lines.add("Attached late: nothing that was opened or posted before the attach can be seen.");
+        }
+        if (jvms.stream().anyMatch(jvm -> !jvm.privateEvents().isEmpty())) {
+            lines.add("Take care before sharing: another recording brought in environment variables, system properties"
+                    + " or other processes' command lines.");
+        }
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
         verdict.problems().forEach(problem -> lines.add("Not read: " + problem + '.'));
         return lines;

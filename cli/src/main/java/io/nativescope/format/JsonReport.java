@@ -52,6 +52,7 @@ public final class JsonReport {
         json.put("watched", jvm.watched());
         json.put("totals", jvm.totals());
         json.put("criticalSections", jvm.pinned());
+        json.put("privateEvents", jvm.privateEvents());
         return json;
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,10 @@ public final class Recordings {
         return found;
     }
 
+    public boolean isEmpty() {
+        return chunks.isEmpty();
+    }
+
     /** What could not be read. It grows as the chunks are read. */
     public List<Problem> problems() {
         return problems;
@@ -53,6 +58,16 @@ public final class Recordings {
     /** Chunks of JVMs that had written nothing yet. They take nothing away from the others. */
     public List<Problem> unflushed() {
         return unflushed;
+    }
+
+    /** Writes all the chunks into one file, the oldest first, and returns how many there were. */
+    public int writeTo(FileChannel out) throws IOException {
+        for (Chunk chunk : chunks.values().stream()
+                .sorted(Comparator.comparing(Chunk::startNanos))
+                .toList()) {
+            chunk.copyTo(out);
+        }
+        return chunks.size();
     }
 
     /** Groups the chunks so that each group can be parsed in one go. */

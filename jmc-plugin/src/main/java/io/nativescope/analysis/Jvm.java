@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,6 +34,8 @@ final class Jvm {
     private Identity identity = new Identity(0, "", "", "", "", "", false);
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
+
+    private final SortedSet<String> privateEvents = new TreeSet<>();
     private long start = Long.MAX_VALUE;
     private long end;
 
@@ -49,6 +53,9 @@ final class Jvm {
         switch (type) {
             case "Jvm" -> identify(event);
             case "ChunkEnd" -> ending = event.text("ending").isEmpty() ? ending : Ending.of(event.text("ending"));
+
+            case "jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess" ->
+                privateEvents.add(type);
             case "Coverage" ->
                 coverage.computeIfAbsent(event.text("subject"), subject -> new Latest<>())
                         .offer(
@@ -101,7 +108,8 @@ final class Jvm {
                 ending(),
                 coverage.values().stream().map(Latest::value).toList(),
                 handles.totals(),
-                sections.totals());
+                sections.totals(),
+                List.copyOf(privateEvents));
     }
 
     Stack stack(long siteId) {

@@ -58,20 +58,18 @@ final class Leaks {
     private Optional<Claim> judge(SiteCounts site) {
         Snapshot last = site.last();
         Stack stack = jvm.stack(site.siteId());
+        Family family = Family.of(last.kind());
+        if (family == Family.REFERENCE && last.live() < thresholds.minReferences()) {
+            return Optional.empty();
+        }
         Series series = site.series();
         Optional<Growth> growth =
                 Growth.find(series, handles.lastTime(), thresholds.minGrowth()).filter(found -> site.hasOwnGrowth());
-        boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
-        boolean filledLedger = filledLedger(last);
-        Family family = Family.of(last.kind());
-        if (growth.isEmpty() && !filledLedger && last.lost() == 0 && (!ended || isCache(family, stack, last))
-                || family.rule == Rule.GLOBAL_REF_LEAK && last.live() < thresholds.minReferences()) {
+        boolean proven = growth.isPresent() || last.lost() > 0 || filledLedger(last);
+        if (!proven && (jvm.ending().equals(Ending.UNKNOWN) || isCache(family, stack, last))) {
             return Optional.empty();
         }
-        boolean certain = growth.isPresent()
-                || last.lost() > 0
-                || filledLedger
-                || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
+        boolean certain = proven || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
         Claim claim = new Claim(
                 family.rule,
                 certain ? Severity.WARNING : Severity.INFO,
@@ -85,25 +83,28 @@ final class Leaks {
         claim.advice = handles.advice(last.kind());
         claim.examples = last.examples().lines().toList();
         claim.trend = series.points();
-        claim.evidence.add(origin(family, stack));
-        if (ended) {
+        addEvidence(claim, family, last);
+        growth.ifPresent(found -> addGrowth(claim, found));
+        return Optional.of(claim);
+    }
+
+    private void addEvidence(Claim claim, Family family, Snapshot last) {
+        claim.evidence.add(origin(family, claim.stack));
+        if (last.isEstimate()) {
+            claim.evidence.add("estimated from " + Words.count(last.confirmed(), "sampled stack"));
+        }
+        if (jvm.ending().equals(Ending.EXIT)) {
+            claim.evidence.add("still " + family.live + " at exit");
+        } else if (!jvm.ending().equals(Ending.UNKNOWN)) {
             claim.evidence.add(
-                    jvm.ending().equals(Ending.EXIT)
-                            ? "still " + family.live + " at exit"
-                            : "still " + family.live + " when the JVM "
-                                    + jvm.ending().words());
+                    "still " + family.live + " when the JVM " + jvm.ending().words());
         }
         if (last.lost() > 0) {
             claim.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + family.lost);
         }
-        if (filledLedger) {
+        if (filledLedger(last)) {
             claim.evidence.add("they filled the ledger, so there may be many more");
         }
-        growth.ifPresent(found -> addGrowth(claim, found));
-        if (last.isEstimate()) {
-            claim.evidence.add("estimated from " + Words.count(last.confirmed(), "sampled stack"));
-        }
-        return Optional.of(claim);
     }
 
     /** Once the ledger is full, the site that filled it can no longer be seen to grow. */

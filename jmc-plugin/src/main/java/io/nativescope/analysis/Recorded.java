@@ -9,6 +9,7 @@ import java.util.List;
  * @param rank -1 outside an MPI job
  * @param watched what was watched, what was not and what was dropped
  * @param totals exact counts by kind
+ * @param privateEvents the recorded event types that may hold secrets
  */
 public record Recorded(
         long pid,
@@ -24,7 +25,8 @@ public record Recorded(
         Ending ending,
         List<Watched> watched,
         List<Total> totals,
-        List<Pinned> pinned) {
+        List<Pinned> pinned,
+        List<String> privateEvents) {
 
     /** All the critical sections of one native function, however short. */
     public record Pinned(String library, String symbol, long count, long totalNanos) {}

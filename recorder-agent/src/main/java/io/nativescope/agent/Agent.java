@@ -17,29 +17,31 @@ import java.lang.instrument.Instrumentation;
 
 /** Puts the agent together. */
 public final class Agent {
-    private static boolean started;
+    private static Housekeeper housekeeper;
 
     private Agent() {}
 
     /** Called by {@code Entry}, which catches whatever this throws. */
     public static synchronized void start(String text, Instrumentation instrumentation, boolean attached) {
         Options options = Options.parse(text, Messages::say);
-        if (started) {
-            Messages.say("already watching this JVM; the second set of options is ignored");
+        JdkInternals internals = new JdkInternals(instrumentation);
+        if (housekeeper != null) {
+            // The ledger is there already, and it feeds every recording.
+            if (attached) {
+                record(options, internals);
+            } else {
+                Messages.say("already watching this JVM; the second set of options is ignored");
+            }
             return;
         }
-        started = true;
         Ledger ledger = new Ledger(options.mode(), options.maxMemory());
         Mishaps mishaps = new Mishaps(ledger.coverage());
-        JdkInternals internals = new JdkInternals(instrumentation);
 
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
         PeriodicEvents.register(ledger, jvm, new Shutdown(internals), mishaps);
-        Housekeeper housekeeper = new Housekeeper(mishaps);
+        housekeeper = new Housekeeper(mishaps);
         housekeeper.everySecond(ledger::review);
-        if (options.record()) {
-            RollingRecording.start(options, internals).ifPresent(recording -> housekeeper.everySecond(recording::roll));
-        }
+        record(options, internals);
 
         Pinning.start(options, ledger, housekeeper, mishaps, attached);
 
@@ -56,5 +58,11 @@ public final class Agent {
         }
         weaver.install(instrumentation, attached);
         housekeeper.start();
+    }
+
+    private static void record(Options options, JdkInternals internals) {
+        if (options.record()) {
+            RollingRecording.start(options, internals).ifPresent(recording -> housekeeper.everySecond(recording::roll));
+        }
     }
 }

@@ -21,7 +21,8 @@ public final class Options {
             "jni",
             "guards",
             "native-dir",
-            "mpi-keep-buffers");
+            "mpi-keep-buffers",
+            "duration");
 
     private Path out = Path.of("nativescope-out");
     private Mode mode = Mode.PRODUCTION;
@@ -37,6 +38,7 @@ public final class Options {
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     private boolean keepBuffers;
+    private Duration duration;
 
     private Options() {}
 
@@ -79,6 +81,7 @@ public final class Options {
             case "guards" -> guards = guards(value);
             case "native-dir" -> nativeDir = Path.of(value);
             case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
+            case "duration" -> duration = Amounts.duration(value, Duration.ofSeconds(1));
             default -> throw new IllegalStateException(name);
         }
     }
@@ -136,6 +139,11 @@ public final class Options {
     /** The size of the largest array to guard, or -1 for none. */
     public long guards() {
         return guards;
+    }
+
+    /** How long to record, or null for as long as the JVM runs. */
+    public Duration duration() {
+        return duration;
     }
 
     public boolean keepBuffers() {

@@ -53,6 +53,7 @@ public final class RollingRecording {
             recording.setMaxSize(options.maxSize());
             recording.setDestination(out.resolve(name + ".jfr"));
             recording.setDumpOnExit(true);
+            recording.setDuration(options.duration());
             recording.start();
             return Optional.of(new RollingRecording(options, recording));
         } catch (IOException e) {

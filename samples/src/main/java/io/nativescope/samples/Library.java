@@ -24,7 +24,11 @@ public record Library(String name, List<Path> jars, List<String> flags) {
 
     public static final Library OPEN_MPI =
             new Library("Open MPI", List.of(Path.of("target/mpi/mpi.jar").toAbsolutePath()), List.of());
-    public static final Library MPJ_EXPRESS = new Library("MPJ Express", debian("mpj", "log4j-1.2"), List.of());
+    public static final Library MPJ_EXPRESS = new Library(
+            "MPJ Express",
+            Stream.concat(debian("mpj", "log4j-1.2").stream(), Stream.of(Path.of("/usr/share/mpj/lib/smpdev-0.44.jar")))
+                    .toList(),
+            List.of());
 
     /** Jars that the samples module has copied from Maven Central. */
     public static Library fromCentral(String... jars) {

@@ -1,0 +1,74 @@
+package io.nativescope.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Tries the rule on seeded families of shapes. The rates that it prints are those in the manual. */
+class GrowthTest {
+    private static final int TRIALS = 1000;
+
+    enum Shape {
+        STEADY_LEAK(true, (random, size) -> time -> size * time),
+        LEAK_BESIDE_A_POOL(true, (random, size) -> time -> size * (3 + time + 0.1 * random.nextDouble())),
+        LEAK_IN_BURSTS(true, (random, size) -> {
+            int bursts = 10 + random.nextInt(20);
+            return time -> size * Math.floor(time * bursts);
+        }),
+        LEAK_THAT_STARTS_LATE(true, (random, size) -> {
+            double start = 0.45 * random.nextDouble();
+            return time -> size * (1 + Math.max(0, time - start));
+        }),
+        LEAK_UNDER_A_SAWTOOTH(true, (random, size) -> {
+            int teeth = 10 + random.nextInt(10);
+            return time -> size * (time + 0.15 * (time * teeth % 1));
+        }),
+        POOL(false, (random, size) -> time -> size * (0.5 + random.nextDouble())),
+        WARM_UP(false, (random, size) -> {
+            double end = 0.05 + 0.7 * random.nextDouble();
+            return time -> size * (Math.min(1, time / end) + 0.05 * random.nextDouble());
+        }),
+        FILLING_CACHE(false, (random, size) -> {
+            double pace = 4 + 16 * random.nextDouble();
+            return time -> size * (1 - Math.exp(-pace * time));
+        }),
+        SAWTOOTH(false, (random, size) -> {
+            double teeth = 1.2 + 10 * random.nextDouble();
+            return time -> size * (time * teeth % 1);
+        });
+
+        final boolean leaks;
+        final BiFunction<Random, Integer, DoubleUnaryOperator> maker;
+
+        Shape(boolean leaks, BiFunction<Random, Integer, DoubleUnaryOperator> maker) {
+            this.leaks = leaks;
+            this.maker = maker;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void tellsLeaksFromTheirLookalikes(Shape shape) {
+        Random random = new Random(shape.ordinal());
+        int named = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            DoubleUnaryOperator live = shape.maker.apply(random, 200 + random.nextInt(20_000));
+            int snapshots = 30 + random.nextInt(600);
+            long start = random.nextInt(1 << 30);
+            Series series = new Series();
+            for (int i = 1; i <= snapshots; i++) {
+                series.add(start + 1000L * i, (long) live.applyAsDouble((double) i / snapshots));
+            }
+            named += Growth.find(series, start + 1000L * snapshots, 10).isPresent() ? 1 : 0;
+        }
+        System.out.println(shape + ": called growth in " + named + " of " + TRIALS);
+
+        assertThat(shape.leaks ? TRIALS - named : named)
+                .as("wrong verdicts")
+                .isLessThanOrEqualTo(shape.leaks ? 30 : 10);
+    }
+}
