@@ -159,13 +159,9 @@ static Hold *guess_hold(JNIEnv *env, Thread *thread, jobject object) {
 }
 
 static void check_release(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer, jint mode) {
-    Hold *hold = holds_may_have(pointer) ? holds_take(pointer, thread) : NULL;
+    // If one of this thread's gets was not checked, a hold on the same array may well be another thread's.
     bool has_unchecked = thread->depth > thread->checked;
-    if (hold != NULL && hold->owner != thread && kind_of(hold->sort) == KIND_CRITICAL && has_unchecked) {
-        // Two threads have the same array, and this one's get was not checked.
-        holds_add(hold);
-        hold = NULL;
-    }
+    Hold *hold = holds_may_have(pointer) ? holds_take(pointer, thread, has_unchecked) : NULL;
     if (hold == NULL && !has_unchecked && !settings.attached) {
         jvm_note(thread, (Fault){.problem = OTHER_POINTER, .sort = sort, .function = release_name(sort)});
         hold = thread->checked > 0 ? guess_hold(env, thread, object) : NULL;

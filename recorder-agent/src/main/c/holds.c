@@ -59,11 +59,12 @@ void holds_add(Hold *hold) {
     unlock(bucket);
 }
 
-Hold *holds_take(const void *pointer, const struct Thread *owner) {
+Hold *holds_take(const void *pointer, const struct Thread *owner, bool only_own) {
     size_t bucket = lock(hold_bucket(pointer));
     Hold **best = NULL;
     for (Hold **link = &hold_buckets[bucket]; *link != NULL; link = &(*link)->next) {
-        if ((*link)->pointer == pointer) {
+        bool anothers = (*link)->owner != NULL && (*link)->owner != owner;
+        if ((*link)->pointer == pointer && !(only_own && anothers)) {
             best = link;
             if ((*link)->owner == owner) {
                 break;

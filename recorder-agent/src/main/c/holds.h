@@ -73,7 +73,8 @@ bool holds_overflowed(void);
 void holds_add(Hold *hold);
 
 // Takes a pointer's hold out of the table. Of several it prefers the newest of this owner. NULL if there is none.
-Hold *holds_take(const void *pointer, const struct Thread *owner);
+// With `only_own`, it leaves alone the holds that other threads own.
+Hold *holds_take(const void *pointer, const struct Thread *owner, bool only_own);
 
 // Takes this very hold out of the table, and returns whether it was there.
 bool holds_remove(Hold *hold);

@@ -58,7 +58,7 @@ static inline const void *got(JNIEnv *env, Sort sort, jobject object, const void
 
 // The hold leaves the table before the JVM frees its pointer, which another thread may be given at once.
 static bool release_held(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer, jint mode) {
-    Hold *hold = holds_take(pointer, NULL);
+    Hold *hold = holds_take(pointer, NULL, false);
     if (hold == NULL) {
         return false;
     }

@@ -83,7 +83,9 @@ static void forget(Thread *thread, const Hold *hold) {
 }
 
 void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode) {
-    Sort taken = hold->sort;
+    // Unguarded empty arrays of all types share one pointer, so this hold may be another's.
+    bool anonymous = kind_of(hold->sort) == KIND_ELEMENTS && hold->guard == NULL && hold->identity == 0;
+    Sort taken = anonymous && kind_of(sort) == KIND_ELEMENTS ? sort : hold->sort;
     bool critical = kind_of(taken) == KIND_CRITICAL;
     bool foreign = critical && hold->owner != thread;
     int64_t end = critical ? now() : 0;

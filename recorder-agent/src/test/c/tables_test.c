@@ -40,7 +40,7 @@ static void *hold_and_release(void *number) {
             live++;
         } else {
             CHECK(expected[index] == 0 || holds_may_have(pointer));
-            Hold *hold = holds_take(pointer, NULL);
+            Hold *hold = holds_take(pointer, NULL, false);
             CHECK((hold != NULL) == (expected[index] > 0));
             if (hold != NULL) {
                 CHECK(hold->pointer == pointer && !holds_remove(hold));

@@ -28,6 +28,13 @@ NATIVE(void, everyType, jarray z, jarray b, jarray c, jarray s, jarray i, jarray
     SET_LAST(Double, jdouble, d);
 }
 
+NATIVE(void, twoEmpties, jintArray ints, jbyteArray bytes) {
+    jint *first = (*env)->GetIntArrayElements(env, ints, NULL);
+    jbyte *second = (*env)->GetByteArrayElements(env, bytes, NULL);
+    (*env)->ReleaseIntArrayElements(env, ints, first, 0);
+    (*env)->ReleaseByteArrayElements(env, bytes, second, 0);
+}
+
 NATIVE(void, commitThenAbort, jintArray array) {
     jint *elements = (*env)->GetIntArrayElements(env, array, NULL);
     elements[0] = 1;

@@ -6,6 +6,8 @@ import java.util.concurrent.Executors;
 public class Correct {
     static native void everyType(boolean[] z, byte[] b, char[] c, short[] s, int[] i, long[] j, float[] f, double[] d);
 
+    static native void twoEmpties(int[] ints, byte[] bytes);
+
     static native void commitThenAbort(int[] array);
 
     static native void criticalAbort(int[] array);
@@ -52,6 +54,7 @@ public class Correct {
         }
         int[] a = new int[4];
         int[] b = new int[4];
+        twoEmpties(new int[0], new byte[0]);
         commitThenAbort(a);
         criticalAbort(b);
         show(a, b);

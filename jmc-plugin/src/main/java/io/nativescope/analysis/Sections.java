@@ -73,9 +73,12 @@ final class Sections {
         List<Claim> claims = new ArrayList<>();
         sites.forEach((siteId, latest) -> {
             Longs longs = latest.value();
-            if (longs.stillHeld() > 0
-                    || longs.count() > 0 && longs.longest().compareTo(thresholds.sectionInfo()) >= 0) {
-                claims.add(claim(jvm, jvm.stack(siteId), longs, thresholds));
+            Stack stack = jvm.stack(siteId);
+            // The JDK's zip code pins all the time, so on a busy machine it is often caught losing its core.
+            boolean inJdk = !stack.frames().isEmpty() && stack.frames().get(0).isJdk();
+            Duration least = inJdk ? thresholds.sectionWarning() : thresholds.sectionInfo();
+            if (longs.stillHeld() > 0 || longs.count() > 0 && longs.longest().compareTo(least) >= 0) {
+                claims.add(claim(jvm, stack, longs, thresholds));
             }
         });
         if (!jvm.hasAgent()) {

@@ -56,7 +56,8 @@ final class Operation {
 
         boolean fromRoot = name.matches("i(Bcast|Scatterv?)");
         if (second >= 0) {
-            atRoot = new Use[] {Use.READS, Use.WRITES};
+            // With NO_OP, rGetAccumulate ignores its first buffer and that buffer's type.
+            atRoot = new Use[] {name.equals("rGetAccumulate") ? Use.UNUSED : Use.READS, Use.WRITES};
             elsewhere = !rooted
                     ? atRoot
                     : new Use[] {fromRoot ? Use.UNUSED : Use.READS, fromRoot ? Use.WRITES : Use.UNUSED};

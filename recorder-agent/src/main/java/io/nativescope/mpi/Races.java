@@ -112,6 +112,11 @@ final class Races {
         active.longest = active.regions.isEmpty() ? 0 : active.longest;
     }
 
+    synchronized void clear() {
+        read.regions.clear();
+        written.regions.clear();
+    }
+
     private void report(Post post, String problem, String detail) {
         ledger.faults().add(MpiBufferRaceEvent::new, site(post), problem, detail, 1);
     }

@@ -150,6 +150,9 @@ public final class Requests {
     /** A missed completion would look like a leak for ever. */
     void failed(Throwable error) {
         posts.clear();
+        if (races != null) {
+            races.clear();
+        }
         mishaps.report(MpiPlan.TITLE, error);
     }
 
@@ -197,7 +200,8 @@ public final class Requests {
                 post.details.since = Clock.now();
                 operation.remember(Origin.siteId(post.origin), post.tag, count);
             }
-            if (type != null && count > 0 && (operation.persistent || lifecycle.isOn())) {
+            // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.
+            if (post.buffer != null && type != null && count > 0 && (operation.persistent || lifecycle.isOn())) {
                 post.details().bytes = count * Layout.of(type).size();
             }
             if (posts.add(post) && races != null) {

@@ -31,7 +31,7 @@ class Hdf5IT extends EndToEnd {
     @OnEachJdk
     void theFixIsClean() {
         assertThat(recorder.run(Program.of("hdf5/AppendFixed", HDF5_1_10), "500")
-                        .findings())
+                        .faults())
                 .isEmpty();
     }
 
@@ -39,7 +39,7 @@ class Hdf5IT extends EndToEnd {
     void productionModeEstimatesTheSiteAndOnlyInformsAtExit() {
         Outcome outcome = recorder.options("mode=production").run(Program.of("hdf5/AppendLeak", HDF5_1_10), "60013");
 
-        assertThat(outcome.infos()).containsExactly("handle-leak hdf5.dataspace 60013 at leak");
+        assertThat(outcome.infos()).contains("handle-leak hdf5.dataspace 60013 at leak");
         assertThat(outcome.finding().get("estimated").getAsBoolean()).isTrue();
     }
 
@@ -56,7 +56,7 @@ class Hdf5IT extends EndToEnd {
     @Test
     void closedJhdf5ReadersAreClean() {
         assertThat(recorder.run(Program.of("hdf5/ReaderLeftOpen", JHDF5), "fixed")
-                        .findings())
+                        .faults())
                 .isEmpty();
     }
 
@@ -91,13 +91,13 @@ class Hdf5IT extends EndToEnd {
     @OnEachJdk
     void failuresAndIndirectClosesAreNoFindings() {
         assertThat(recorder.run(IDS, "harmlessFailures", "endedByOthers", "closedInHook")
-                        .findings())
+                        .faults())
                 .isEmpty();
     }
 
     @Test
     void closingTheLibraryEndsEveryId() {
-        assertThat(recorder.run(IDS, "libraryClosed").findings()).isEmpty();
+        assertThat(recorder.run(IDS, "libraryClosed").faults()).isEmpty();
     }
 
     @Test

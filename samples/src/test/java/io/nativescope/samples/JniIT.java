@@ -108,6 +108,7 @@ class JniIT extends EndToEnd {
         Outcome outcome = recorder.options("guards=false").run(FAULTY, "slackOverrun", "calls");
 
         assertThat(outcome.warnings()).containsExactly("jni-call-in-critical jni.critical 17 at call");
+        assertThat(recorder.run(CORRECT).warnings()).isEmpty();
     }
 
     @Test

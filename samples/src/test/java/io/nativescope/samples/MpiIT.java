@@ -154,7 +154,7 @@ class MpiIT extends EndToEnd {
 
         assertThat(outcome.child().out()).contains("received 77");
         assertThat(outcome.watched()).contains("MPI not-watched");
-        assertThat(outcome.findings()).isEmpty();
+        assertThat(outcome.faults()).isEmpty();
     }
 
     private static Set<String> requestReturningMethods() throws IOException {

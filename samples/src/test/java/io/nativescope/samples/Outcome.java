@@ -40,6 +40,14 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
         return objects(json, "findings");
     }
 
+    /** The findings, but for the brief critical sections that a busy machine makes of any native call. */
+    List<JsonObject> faults() {
+        return findings().stream()
+                .filter(finding -> !finding.get("rule").getAsString().equals("long-critical-section")
+                        || finding.get("severity").getAsString().equals("warning"))
+                .toList();
+    }
+
     /** The worst finding. */
     JsonObject finding() {
         assertThat(findings()).as("findings").isNotEmpty();
