@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs a workload in two JVMs at once, the base and a variant, and pins both to one core once they are warm. They then
- * take turns every few milliseconds, so a noisy machine slows both alike, and a ratio is good to a percent or two.
+ * take turns every few milliseconds, so a noisy machine slows both alike.
  */
 final class Duet {
     private Duet() {}
