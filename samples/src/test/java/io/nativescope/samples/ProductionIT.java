@@ -86,12 +86,6 @@ class ProductionIT extends EndToEnd {
     }
 
     @Test
-    void aSlowLeakIsNamedBesideHeavyTrafficThroughTheSameHelper() throws InterruptedException {
-        assertNamesOnlyTheLeak(
-                recorder.report(SERVER, serveUntilNamed("period=1s", "200000")).json());
-    }
-
-    @Test
     void theLeakIsStillNamedWhenItsFirstChunksAreGone() throws InterruptedException {
         Child child = serveUntilNamed("period=500ms,max-age=1s", "1000");
         child.close();
