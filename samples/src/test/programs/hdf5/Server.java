@@ -32,7 +32,12 @@ public class Server {
             if (new File("halt").exists()) {
                 Runtime.getRuntime().halt(3);
             }
-            while (new File("OutOfMemoryError").exists()) {
+            if (new File("segfault").exists()) {
+Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+unsafe.setAccessible(true);
+unsafe.getType().getMethod("putLong", long.class, long.class).invoke(unsafe.get(null), 8, 1);
+}
+while (new File("OutOfMemoryError").exists()) {
                 HOARD.add(new long[4096]);
             }
         }

@@ -13,6 +13,6 @@ import jdk.jfr.Period;
 @Period("endChunk")
 public final class ChunkEndEvent extends NativescopeEvent {
     @Label("Ending")
-    @Description("How the JVM is ending: exit, exit-with-hooks-running or a signal's name. Empty if it runs on.")
+    @Description("How the JVM is ending: exit, exit-with-hooks-running, halt or a signal's name. Empty if it runs on.")
     public String ending;
 }

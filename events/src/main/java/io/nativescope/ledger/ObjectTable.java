@@ -22,7 +22,7 @@ public final class ObjectTable implements Holdings {
             super(handle, null);
             this.hash = hash;
             this.origin = origin;
-            this.since = Origin.isSampled(origin) ? Clock.now() : 0;
+            this.since = Origin.time(origin);
             this.name = name;
         }
     }
@@ -89,6 +89,11 @@ public final class ObjectTable implements Holdings {
 
         private long collectedInAll;
 
+/** Handles for which there was no room. Closing an object twice is usual, so this may be too low. */
+private long untracked;
+
+private int lastUntracked;
+
         synchronized boolean add(Object handle, Entry entry) {
             for (Entry other = table[entry.hash & table.length - 1]; other != null; other = other.next) {
                 if (other.refersTo(handle)) {
@@ -99,32 +104,39 @@ public final class ObjectTable implements Holdings {
                 sweep();
                 rehash(size > table.length / 2 ? 2 * table.length : table.length);
             }
-            // Closing an object twice is usual, so one without an entry could not even be counted. It is left out.
             if (memory.take(ENTRY_BYTES)) {
-                link(entry);
-                size++;
-                opened++;
-            }
-            return true;
-        }
+link(entry);
+size++;
+} else if (entry.hash == lastUntracked) {
+return false;
+} else {
+lastUntracked = entry.hash;
+untracked++;
+}
+opened++;
+return true;
+}
 
         synchronized boolean remove(Object handle, int hash) {
-            return unlink(hash & table.length - 1, handle) != null;
+            boolean found = unlink(hash & table.length - 1, handle) != null;
+untracked -= found || untracked == 0 ? 0 : 1;
+return found;
         }
 
         synchronized void clear() {
             memory.giveBack((long) ENTRY_BYTES * size);
             table = new Entry[2];
             size = 0;
+untracked = 0;
         }
 
         synchronized long live() {
-            return size + collectedInAll;
+            return size + collectedInAll + untracked;
         }
 
         synchronized void count(Census census) {
             sweep();
-            census.addTotals(opened, 0);
+            census.addTotals(opened, untracked);
             collected.forEach((origin, count) -> census.addLost(origin, count[0]));
             for (Entry head : table) {
                 for (Entry entry = head; entry != null; entry = entry.next) {

@@ -48,7 +48,7 @@ final class Stripe {
         if (size >= notes.length - notes.length / 4 && !resize(Math.max(MIN_SLOTS, 2 * notes.length))) {
             untracked++;
         } else {
-            int slot = place(id, (long) origin << Integer.SIZE | 1, Origin.isSampled(origin) ? Clock.now() : 0);
+            int slot = place(id, (long) origin << Integer.SIZE | 1, Origin.time(origin));
             if (name != null && noted < MAX_NAMES) {
                 note(slot, name);
             }

@@ -1,5 +1,7 @@
 package io.nativescope.ledger;
 
+import java.util.List;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -96,6 +98,33 @@ class HandleTableTest {
     }
 
     @Test
+void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
+start(Mode.PRODUCTION, ROOMY);
+LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null));
+Clock.tick();
+Clock.tick();
+LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null));
+
+assertThat(kind.census(ledger.sites()).rows().values()).extracting(Census.Row::live).containsExactlyInAnyOrder(300_000L, 100_000L);
+}
+
+@Test
+void objectsPastTheCapCountInTotals() {
+start(Mode.PRODUCTION, 1 << 20);
+ObjectTable objects = ledger.objectTable(kind);
+List<Object> handles = Stream.generate(Object::new).limit(30_000).toList();
+for (Object handle : handles) {
+objects.open(handle, opener, null);
+objects.open(handle, opener, null);
+}
+assertThat(objects.live()).isEqualTo(30_000);
+assertThat(kind.census(ledger.sites()).untracked()).isPositive();
+
+handles.forEach(objects::close);
+assertThat(objects.live()).isZero();
+}
+
+@Test
     void anUnsampledOpenAndItsCloseAllocateNothing() {
         start(Mode.PRODUCTION, ROOMY);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -14,7 +14,10 @@ import java.util.regex.Pattern;
 
 /** What is known of one JVM. */
 final class Jvm {
-    private record Identity(
+    /** The reasons for which the JVM itself writes out a recording as it dies. */
+private static final Map<String, String> EMERGENCIES = Map.of("Crash", "crash", "Out of Memory", "out-of-memory");
+
+private record Identity(
             long pid,
             String host,
             String program,
@@ -52,7 +55,8 @@ final class Jvm {
                 : event.type();
         switch (type) {
             case "Jvm" -> identify(event);
-            case "ChunkEnd" -> ending = event.text("ending").isEmpty() ? ending : Ending.of(event.text("ending"));
+            case "ChunkEnd" -> end(event.text("ending"));
+case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
 
             case "jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess" ->
                 privateEvents.add(type);
@@ -73,7 +77,14 @@ final class Jvm {
         }
     }
 
-    private void identify(Event event) {
+    /** A JVM can crash while it exits, and then the crash is the news. */
+private void end(String id) {
+if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
+ending = Ending.of(id);
+}
+}
+
+private void identify(Event event) {
         rank = Math.max(rank, (int) event.number("rank"));
         identity = new Identity(
                 event.number("pid"),

@@ -1,5 +1,7 @@
 package io.nativescope.agent;
 
+import io.nativescope.recording.HaltPlan;
+import java.util.Optional;
 import io.nativescope.jni.Pinning;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.mpi.MpiPlan;
@@ -18,6 +20,7 @@ import java.lang.instrument.Instrumentation;
 /** Puts the agent together. */
 public final class Agent {
     private static Housekeeper housekeeper;
+private static Ledger ledger;
 
     private Agent() {}
 
@@ -34,16 +37,18 @@ public final class Agent {
             }
             return;
         }
-        Ledger ledger = new Ledger(options.mode(), options.maxMemory());
+        ledger = new Ledger(options.mode(), options.maxMemory());
         Mishaps mishaps = new Mishaps(ledger.coverage());
 
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
-        PeriodicEvents.register(ledger, jvm, new Shutdown(internals), mishaps);
+        Shutdown shutdown = new Shutdown(internals);
+PeriodicEvents.register(ledger, jvm, shutdown, mishaps);
         housekeeper = new Housekeeper(mishaps);
         housekeeper.everySecond(ledger::review);
-        record(options, internals);
-
-        Pinning.start(options, ledger, housekeeper, mishaps, attached);
+        Optional<Runnable> roll = record(options, internals);
+Pinning.start(options, ledger, housekeeper, mishaps, attached);
+// The C library is there now, and can set disk space aside before JFR's first flush.
+roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
 
         Weaver weaver = new Weaver(ledger.coverage(), mishaps);
         for (Probe probe : Probes.builtIn()) {
@@ -56,13 +61,17 @@ public final class Agent {
             }
             weaver.add(plan);
         }
-        weaver.install(instrumentation, attached);
+        weaver.add(new HaltPlan(shutdown, mishaps));
+weaver.install(instrumentation, attached);
         housekeeper.start();
     }
 
-    private static void record(Options options, JdkInternals internals) {
-        if (options.record()) {
-            RollingRecording.start(options, internals).ifPresent(recording -> housekeeper.everySecond(recording::roll));
-        }
-    }
+    /** Starts our own recording, if one is wanted, and returns the chore that keeps it rolling. */
+private static Optional<Runnable> record(Options options, JdkInternals internals) {
+Optional<Runnable> roll = options.record()
+? RollingRecording.start(options, internals, ledger.coverage()).map(recording -> recording::roll)
+: Optional.empty();
+roll.ifPresent(housekeeper::everySecond);
+return roll;
+}
 }

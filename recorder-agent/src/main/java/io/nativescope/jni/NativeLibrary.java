@@ -11,8 +11,14 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Loads the C library out of the agent's jar. */
-final class NativeLibrary {
-    private NativeLibrary() {}
+public final class NativeLibrary {
+private static volatile boolean loaded;
+
+private NativeLibrary() {}
+
+public static boolean isLoaded() {
+return loaded;
+}
 
     /** Returns why the library cannot be used, if it cannot. */
     static Optional<String> load(Path folder) {
@@ -30,6 +36,7 @@ final class NativeLibrary {
             }
             Files.copy(library, file);
             System.load(file.toString());
+loaded = true;
             return Optional.empty();
         } catch (IOException | UnsatisfiedLinkError e) {
             return Optional.of("cannot load the C library from " + folder

@@ -26,13 +26,13 @@ final class Pins implements Contributor {
     /** The most that a native call is taken to hold at once. */
     private static final int HOLDS_IN_A_CALL = 8;
 
-    /** A place in native code, with a sampling rate of its own. */
-    private record Source(int caller, Sampler sampler) {}
+    
 
     private final Ledger ledger;
     private final Callers callers;
     private final List<Held> kinds = new ArrayList<>();
-    private final Map<Integer, Source> sources = new ConcurrentHashMap<>();
+    /** Each place in native code has a sampling rate of its own. */
+private final Map<Integer, Sampler> samplers = new ConcurrentHashMap<>();
     private long minAge = Long.MIN_VALUE;
     private Collection<StackTraceElement[]> runningAtExit = List.of();
 
@@ -71,8 +71,7 @@ final class Pins implements Contributor {
         Held held = kinds.get(kind);
         Site site = callers.here(caller, held.unsampled);
         site.addOpened(1L << shift);
-        Sampler sampler = sources.computeIfAbsent(caller, key -> new Source(caller, ledger.sampler(held.kind)))
-                .sampler();
+        Sampler sampler = samplers.computeIfAbsent(caller, key -> ledger.sampler(held.kind));
         sampler.spend(System.nanoTime() - start);
         if (sampler.shift() != shift) {
             Natives.setShift(caller, sampler.shift());
@@ -81,9 +80,7 @@ final class Pins implements Contributor {
     }
 
     void review() {
-        for (Source source : sources.values()) {
-            Natives.setShift(source.caller(), source.sampler().shift());
-        }
+        samplers.forEach((caller, sampler) -> Natives.setShift(caller, sampler.shift()));
     }
 
     @Override

@@ -92,7 +92,7 @@ public final class MpiPlan implements Plan {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
-            Operand hook = register(requests.poster(operation));
+            Operand hook = Operand.of(requests.poster(operation));
             advice.add(Advice.of(Moment.RETURN, Hooks.class, "posted", operation.operands(hook)));
         }
         return advice;
@@ -123,7 +123,7 @@ public final class MpiPlan implements Plan {
         if (name.startsWith("wait") || name.startsWith("test") || name.equals("getStatus")) {
             Completion completion = new Completion(requests, method);
             Operand result = method.result().getSort() == Type.VOID ? Operand.NOTHING : Operand.RESULT;
-            Operand hook = register(completion);
+            Operand hook = Operand.of(completion);
             advice.add(call(Moment.ENTRY, completion::begin, subject));
             advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, result, subject, result));
             advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, Operand.NOTHING, subject));
@@ -141,7 +141,7 @@ public final class MpiPlan implements Plan {
     }
 
     private Operand hook(Consumer<Object> action) {
-        return register(new Hook() {
+        return Operand.of(new Hook() {
             @Override
             public void returned(long number, Object object, Object result) {
                 action.accept(object);
@@ -154,7 +154,5 @@ public final class MpiPlan implements Plan {
         });
     }
 
-    private static Operand register(Hook hook) {
-        return new Operand.Constant(Hooks.register(hook));
-    }
+    
 }

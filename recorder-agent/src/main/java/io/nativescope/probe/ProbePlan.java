@@ -55,7 +55,7 @@ public final class ProbePlan implements Plan {
         for (Rule rule : probe.rules()) {
             if (rule.applies(method)) {
                 Operand hook =
-                        new Operand.Constant(Hooks.register(binding(loader).hook(rule, method)));
+                        Operand.of(binding(loader).hook(rule, method));
                 Operand handle = rule.handleIn(method);
                 advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, handle, handle, rule.name()));
                 if (rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {

@@ -1,5 +1,8 @@
 package io.nativescope.recording;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import java.io.File;
@@ -49,12 +52,14 @@ public final class Repository {
         }
     }
 
-    static long currentChunkSize() {
-        File[] chunks = new File(System.getProperty("jdk.jfr.repository", "")).listFiles();
-        File newest = null;
-        for (File chunk : chunks == null ? new File[0] : chunks) {
-            newest = newest == null || chunk.lastModified() > newest.lastModified() ? chunk : newest;
-        }
-        return newest == null ? 0 : newest.length();
-    }
+    /** The chunks, the oldest first. JFR makes the next one's file, empty, before it has finished the last. */
+static List<File> chunks() {
+File[] files = new File(System.getProperty("jdk.jfr.repository", "")).listFiles(file -> file.length() > 0);
+return Stream.ofNullable(files).flatMap(Stream::of).sorted(Comparator.comparing(File::getName)).toList();
+}
+
+/** Null if there is none. Names tell the local time, which can run backwards, so they only settle ties. */
+static File currentChunk() {
+return chunks().stream().reduce((one, later) -> one.lastModified() > later.lastModified() ? one : later).orElse(null);
+}
 }

@@ -19,7 +19,8 @@ public final class Shutdown {
     /** The JDK drops its own reference to this map when shutdown begins, and then no longer changes it. */
     private final Map<?, ?> hooks;
 
-    private String ending;
+    private volatile String ending;
+private volatile boolean halted;
 
     public Shutdown(JdkInternals internals) {
         hooks = hooks(internals);
@@ -28,16 +29,22 @@ public final class Shutdown {
     /** Returns how the JVM is ending, or at once an empty string if the caller is not JFR shutting down. */
     String awaitApplication() {
         if (!Thread.currentThread().getName().equals(JFR_HOOK)) {
-            return "";
-        }
+            return halted ? "halt" : "";
+}
         if (ending == null) {
             boolean finished = awaitHooks();
-            ending = signal().orElse(finished ? "exit" : "exit-with-hooks-running");
+            ending = halted ? "halt" : signal().orElse(finished ? "exit" : "exit-with-hooks-running");
         }
         return ending;
     }
 
-    private boolean awaitHooks() {
+    /** Notes a call of {@code Runtime.halt}. Returns false if JFR has had its last word already. */
+boolean halting() {
+halted = true;
+return ending == null;
+}
+
+private boolean awaitHooks() {
         if (hooks == null) {
             return false;
         }
@@ -46,7 +53,7 @@ public final class Shutdown {
         for (Object key : hooks.keySet()) {
             Thread hook = (Thread) key;
             while (hook != Thread.currentThread() && hook.getState() != Thread.State.TERMINATED) {
-                if (System.nanoTime() - start > PATIENCE_NANOS || isWaitingForJfr(hook)) {
+                if (System.nanoTime() - start > PATIENCE_NANOS || halted || isWaitingForJfr(hook)) {
                     finished = false;
                     break;
                 }

@@ -1,5 +1,7 @@
 package io.nativescope.weave;
 
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Hooks;
 /** A value that woven code passes to the bridge. */
 public sealed interface Operand {
     /** Null, or 0. */
@@ -8,7 +10,12 @@ public sealed interface Operand {
     Operand THIS = new This();
     Operand RESULT = new Result();
 
-    /** A string or an integer. */
+    /** Registers a hook, and returns the number by which woven code calls it. */
+static Operand of(Hook hook) {
+return new Constant(Hooks.register(hook));
+}
+
+/** A string or an integer. */
     record Constant(Object value) implements Operand {}
 
     record This() implements Operand {}

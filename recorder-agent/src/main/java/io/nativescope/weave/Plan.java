@@ -9,7 +9,12 @@ public interface Plan {
     /** The library's name in reports. */
     String title();
 
-    /** The binary names of the classes to weave. */
+    /** Whether reports list it among what was watched. */
+default boolean isLibrary() {
+return true;
+}
+
+/** The binary names of the classes to weave. */
     Collection<String> classes();
 
     /** Whether a class of the right name is really this library's. */

@@ -103,7 +103,7 @@ public final class Weaver implements ClassFileTransformer {
                     plan.title(),
                     Coverage.Status.PARTLY_WATCHED,
                     "it was loaded before the agent, so " + weaver.missed() + " native methods cannot be seen");
-        } else if (weaver.woven() > 0) {
+        } else if (weaver.woven() > 0 && plan.isLibrary()) {
             coverage.set(plan.title(), Coverage.Status.WATCHED, "");
         }
         return writer.toByteArray();

@@ -56,7 +56,7 @@ class ProductionIT extends EndToEnd {
     static Stream<Object[]> deaths() {
         return Jdk.installed().stream()
                 .flatMap(jdk -> Stream.of(
-                                "KILL unknown", "TERM SIGTERM", "SEGV unknown", "halt unknown", "OutOfMemoryError .*")
+                                "KILL unknown", "TERM SIGTERM", "segfault crash", "halt halt", "OutOfMemoryError .*")
                         .map(death -> new Object[] {jdk, death.split(" ")[0], death.split(" ")[1]}));
     }
 
@@ -98,7 +98,55 @@ class ProductionIT extends EndToEnd {
                 .isLessThan(Duration.ofMillis(4000));
     }
 
-    @OnEachJdk
+    @Test
+void aSlowLeakIsNamedBesideHeavyTrafficThroughTheSameHelper() throws InterruptedException {
+assertNamesOnlyTheLeak(recorder.report(SERVER, serveUntilNamed("period=1s", "200000")).json());
+}
+
+@Test
+void maxSizeHolds() throws Exception {
+Path jfc = Files.writeString(folder.resolve("calls.jfc"), """
+        <configuration version="2.0">
+          <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
+        </configuration>""");
+Child child = serveUntilNamed("period=500ms,max-size=1m,settings=" + jfc, "10000");
+Outcome outcome = recorder.report(SERVER, child);
+while (outcome.total("hdf5.dataspace", "opened") < 90_000) {
+Thread.sleep(500);
+outcome = recorder.report(SERVER, child);
+}
+child.process().destroy();
+child.finish();
+
+outcome = recorder.report(SERVER, child);
+assertNamesOnlyTheLeak(outcome.json());
+assertThat(outcome.events("nativescope.HandleOpen")).hasSizeBetween(1, 80_000);
+assertThat(Files.size(outcome.files().get(0))).isLessThan(1_500_000);
+}
+
+@OnEachJdk
+void aDiskThatFillsAtAStrokeStopsOnlyTheRecording() throws Exception {
+// A file system of its own, which is copied out at the end.
+String script = """
+        mkdir small && mount -t tmpfs -o size=16m none small || exit 9
+        "$@" 2>said &
+        until [ -e fill ]; do sleep 0.1; done
+        cat /dev/zero >small/filler
+        until [ -s said ]; do sleep 0.1; done
+        sleep 1.5 && kill $! && wait $!
+        echo "status $?" && cat said && cp -r small/out out1""";
+recorder.launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"));
+Child child = recorder.options("out=small/out,period=200ms").start(SERVER, "100").await("serving");
+Thread.sleep(3000);
+Files.createFile(folder.resolve("fill"));
+
+assertThat(child.succeed().out()).contains("status 143", "its disk is nearly full").doesNotContain("jfr");
+Outcome outcome = recorder.report(SERVER, child);
+assertNamesOnlyTheLeak(outcome.json());
+assertThat(outcome.watched()).contains("recording dropped");
+}
+
+@OnEachJdk
     void attachingNamesTheLeakAndMayBeRepeated() {
         Child server = recorder.startWithoutAgent(SERVER, "1000").await("serving");
         String pid = Long.toString(server.process().pid());

@@ -1,0 +1,53 @@
+package io.nativescope.recording;
+
+import java.io.RandomAccessFile;
+import java.io.File;
+import java.io.IOException;
+import io.nativescope.jni.NativeLibrary;
+/**
+ * Keeps disk space ahead of JFR, which aborts the JVM when a write fails. Blocks beyond the end of the current chunk are
+ * allocated in advance, so there is room to finish it even if another process fills the disk at a stroke.
+ */
+final class Headroom {
+    static final long BYTES = 4 << 20;
+
+    private File chunk;
+    private long allocatedTo;
+
+    static boolean existsIn(File folder) {
+        return folder.getUsableSpace() >= BYTES;
+    }
+
+    /** Moves the room along, and returns whether it is safe to go on. Call it every second, and after ending a chunk. */
+    boolean extend() throws IOException {
+        File current = Repository.currentChunk();
+        if (current == null) {
+            return true;
+        }
+        if (!current.equals(chunk)) {
+            giveBack();
+            chunk = current;
+        }
+        if (NativeLibrary.isLoaded() && allocatedTo - chunk.length() < BYTES / 2) {
+            long length = chunk.length();
+            if (!allocate(chunk.getPath(), length, BYTES)) {
+                return false;
+            }
+            allocatedTo = length + BYTES;
+        }
+        return existsIn(chunk.getParentFile());
+    }
+
+    /** Frees what a finished chunk did not use. */
+    private void giveBack() throws IOException {
+        if (allocatedTo > 0 && chunk.exists()) {
+            try (RandomAccessFile file = new RandomAccessFile(chunk, "rw")) {
+                file.setLength(file.length());
+            }
+        }
+        allocatedTo = 0;
+    }
+
+    /** Allocates blocks without changing the file's length. Returns false only for lack of space. */
+    private static native boolean allocate(String path, long from, long bytes);
+}
