@@ -80,6 +80,8 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/services/org.openjdk.jmc.*</exclude>
                     <exclude>io/nativescope/jmc/**</exclude>
+                    <exclude>plugin.xml</exclude>
+                    <exclude>pages/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -24,6 +24,11 @@
       <version>${jmc.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.platform</groupId>
+      <artifactId>org.eclipse.equinox.registry</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

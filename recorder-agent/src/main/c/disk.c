@@ -3,17 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <jni.h>
+#include <limits.h>
 #include <unistd.h>
 
-JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_Headroom_allocate(JNIEnv *env, jclass type, jstring path,
+JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_Headroom_allocate(JNIEnv *env, jclass type, jbyteArray path,
                                                                            jlong from, jlong bytes) {
     (void)type;
-    const char *name = (*env)->GetStringUTFChars(env, path, NULL);
-    if (name == NULL) {
-        return JNI_TRUE;
-    }
+    char name[PATH_MAX] = {0};
+    jsize length = (*env)->GetArrayLength(env, path);
+    (*env)->GetByteArrayRegion(env, path, 0, length < PATH_MAX ? length : 0, (jbyte *)name);
     int file = open(name, O_WRONLY | O_CLOEXEC);
-    (*env)->ReleaseStringUTFChars(env, path, name);
     if (file < 0) {
         return JNI_TRUE;
     }

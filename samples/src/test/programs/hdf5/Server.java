@@ -33,11 +33,11 @@ public class Server {
                 Runtime.getRuntime().halt(3);
             }
             if (new File("segfault").exists()) {
-Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
-unsafe.setAccessible(true);
-unsafe.getType().getMethod("putLong", long.class, long.class).invoke(unsafe.get(null), 8, 1);
-}
-while (new File("OutOfMemoryError").exists()) {
+                Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+                unsafe.setAccessible(true);
+                unsafe.getType().getMethod("putLong", long.class, long.class).invoke(unsafe.get(null), 8, 1);
+            }
+            while (new File("OutOfMemoryError").exists()) {
                 HOARD.add(new long[4096]);
             }
         }

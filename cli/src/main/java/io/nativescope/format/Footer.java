@@ -104,8 +104,7 @@ final class Footer {
     private static String watched(List<Recorded> jvms) {
         String subjects = jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
-                .filter(watched -> watched.status().endsWith("watched")
-                        && !watched.status().startsWith("not"))
+                .filter(Watched::isSeen)
                 .map(Watched::subject)
                 .distinct()
                 .sorted()

@@ -22,6 +22,10 @@ public abstract class FaultEvent extends NativescopeEvent {
     @Description("How often this site has had this problem since watching began")
     public long count;
 
+    @Label("Calls")
+    @Description("The change in Count since this site's last event")
+    public double calls;
+
     @Label("Detail")
     @Description("The particulars of the first occurrence")
     public String detail;

@@ -40,6 +40,22 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @Description("Confirmed live handles that can no longer be closed, as when their Java objects were collected")
     public long lost;
 
+    @Label("Live Count")
+    @Description("Live, for charts")
+    public int level;
+
+    @Label("Opens")
+    @Description("The change in Opened since this site's last snapshot")
+    public int opens;
+
+    @Label("Closes")
+    @Description("The change in Closed since this site's last snapshot")
+    public int closes;
+
+    @Label("Left Open")
+    @Description("The change in Live since this site's last snapshot")
+    public int leftOpen;
+
     @Label("Oldest Age")
     @Timespan(Timespan.MILLISECONDS)
     public long oldestAge;

@@ -22,6 +22,18 @@ public final class HandleTotalEvent extends NativescopeEvent {
     @Label("Live")
     public long live;
 
+    @Label("Live Count")
+    @Description("Live, for charts")
+    public double level;
+
+    @Label("Opens")
+    @Description("The change in Opened since this kind's last event")
+    public double opens;
+
+    @Label("Left Open")
+    @Description("The change in Live since this kind's last event")
+    public double leftOpen;
+
     @Label("Untracked")
     @Description("Live handles for which the ledger had no room")
     public long untracked;

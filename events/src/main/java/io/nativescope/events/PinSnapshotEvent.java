@@ -23,4 +23,13 @@ public final class PinSnapshotEvent extends NativescopeEvent {
     @Label("Total Time")
     @Timespan
     public long total;
+
+    @Label("Sections")
+    @Description("The change in Count since this function's last event")
+    public double sections;
+
+    @Label("Time Held")
+    @Description("The change in Total Time since this function's last event")
+    @Timespan
+    public long timeHeld;
 }

@@ -1,12 +1,12 @@
 package io.nativescope.ledger;
 
 import java.util.ArrayList;
-import java.util.List;
-import java.util.function.ToLongFunction;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToLongFunction;
 
 /** The live handles of one kind at one moment, by site. */
 public final class Census {
@@ -18,8 +18,8 @@ public final class Census {
         long live;
         long confirmed;
         long standsFor;
-long old;
-long oldStandsFor;
+        long old;
+        long oldStandsFor;
         long lost;
         long oldest = Long.MAX_VALUE;
         final TreeSet<String> examples = new TreeSet<>();
@@ -63,10 +63,10 @@ long oldStandsFor;
         row.confirmed += handles;
         row.standsFor += weight - handles;
         if (Clock.isLongAgo(since)) {
-row.old += handles;
-row.oldStandsFor += weight - handles;
-}
-if (since != 0) {
+            row.old += handles;
+            row.oldStandsFor += weight - handles;
+        }
+        if (since != 0) {
             row.oldest = Math.min(row.oldest, since);
         }
         if (name != null) {
@@ -97,38 +97,40 @@ if (since != 0) {
      * sites by weight, so the estimates add up to the truth, and a sole leaking site gets its true count. Old and young
      * handles are shared apart: the few samples of a slow leak would be lost among those of a busy pool.
      */
-void shareOutUnsampled() {
-Map<Row, List<Row>> takersByPool = new HashMap<>();
-rows.forEach((site, row) -> {
-if (row.standsFor > 0 && site != site.unsampled() && rows.containsKey(site.unsampled())) {
-takersByPool.computeIfAbsent(rows.get(site.unsampled()), pool -> new ArrayList<>()).add(row);
-}
-});
-takersByPool.forEach((pool, takers) -> {
-long young = pool.live - pool.old;
-share(pool, pool.old, takers, row -> row.oldStandsFor);
-boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
-if (!(agesAreKnown && share(pool, young, takers, row -> row.standsFor - row.oldStandsFor))) {
-share(pool, young, takers, row -> row.standsFor);
-}
-});
-rows.values().removeIf(row -> row.live == 0);
-}
+    void shareOutUnsampled() {
+        Map<Row, List<Row>> takersByPool = new HashMap<>();
+        rows.forEach((site, row) -> {
+            if (row.standsFor > 0 && site != site.unsampled() && rows.containsKey(site.unsampled())) {
+                takersByPool
+                        .computeIfAbsent(rows.get(site.unsampled()), pool -> new ArrayList<>())
+                        .add(row);
+            }
+        });
+        takersByPool.forEach((pool, takers) -> {
+            long young = pool.live - pool.old;
+            share(pool, pool.old, takers, row -> row.oldStandsFor);
+            boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
+            if (!(agesAreKnown && share(pool, young, takers, row -> row.standsFor - row.oldStandsFor))) {
+                share(pool, young, takers, row -> row.standsFor);
+            }
+        });
+        rows.values().removeIf(row -> row.live == 0);
+    }
 
-/** Returns false if no taker has any weight. */
-private static boolean share(Row pool, long handles, List<Row> takers, ToLongFunction<Row> weight) {
-long weightLeft = takers.stream().mapToLong(weight).sum();
-long left = handles;
-for (int i = 0; weightLeft > 0; i++) {
-Row taker = takers.get(i);
-long share = Math.round((double) left * weight.applyAsLong(taker) / weightLeft);
-weightLeft -= weight.applyAsLong(taker);
-left -= share;
-taker.live += share;
-pool.live -= share;
-}
-return left == 0;
-}
+    /** Returns false if no taker has any weight. */
+    private static boolean share(Row pool, long handles, List<Row> takers, ToLongFunction<Row> weight) {
+        long weightLeft = takers.stream().mapToLong(weight).sum();
+        long left = handles;
+        for (int i = 0; weightLeft > 0; i++) {
+            Row taker = takers.get(i);
+            long share = Math.round((double) left * weight.applyAsLong(taker) / weightLeft);
+            weightLeft -= weight.applyAsLong(taker);
+            left -= share;
+            taker.live += share;
+            pool.live -= share;
+        }
+        return left == 0;
+    }
 
     public Map<Site, Row> rows() {
         return rows;

@@ -24,7 +24,7 @@ public final class Faults {
             this.detail = detail;
         }
 
-        private void write(Sites sites) {
+        private synchronized void write(Sites sites) {
             sites.write(site);
             FaultEvent event = type.get();
             event.kind = site.kind();
@@ -33,6 +33,7 @@ public final class Faults {
             event.site = site.line();
             event.count = count.get();
             event.detail = detail;
+            event.calls = event.count - written;
             written = event.count;
             event.commit();
         }

@@ -72,7 +72,7 @@ public final class Ledger {
 
     /** Call once a second, to share out the stack budget and to notice changed JFR settings. */
     public void review() {
-Clock.tick();
+        Clock.tick();
         for (Kind kind : kinds.values()) {
             kind.review();
         }

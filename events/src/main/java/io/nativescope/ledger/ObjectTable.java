@@ -89,10 +89,10 @@ public final class ObjectTable implements Holdings {
 
         private long collectedInAll;
 
-/** Handles for which there was no room. Closing an object twice is usual, so this may be too low. */
-private long untracked;
+        /** Handles for which there was no room. Closing an object twice is usual, so this may be too low. */
+        private long untracked;
 
-private int lastUntracked;
+        private int lastUntracked;
 
         synchronized boolean add(Object handle, Entry entry) {
             for (Entry other = table[entry.hash & table.length - 1]; other != null; other = other.next) {
@@ -105,29 +105,29 @@ private int lastUntracked;
                 rehash(size > table.length / 2 ? 2 * table.length : table.length);
             }
             if (memory.take(ENTRY_BYTES)) {
-link(entry);
-size++;
-} else if (entry.hash == lastUntracked) {
-return false;
-} else {
-lastUntracked = entry.hash;
-untracked++;
-}
-opened++;
-return true;
-}
+                link(entry);
+                size++;
+            } else if (entry.hash == lastUntracked) {
+                return false;
+            } else {
+                lastUntracked = entry.hash;
+                untracked++;
+            }
+            opened++;
+            return true;
+        }
 
         synchronized boolean remove(Object handle, int hash) {
             boolean found = unlink(hash & table.length - 1, handle) != null;
-untracked -= found || untracked == 0 ? 0 : 1;
-return found;
+            untracked -= found || untracked == 0 ? 0 : 1;
+            return found;
         }
 
         synchronized void clear() {
             memory.giveBack((long) ENTRY_BYTES * size);
             table = new Entry[2];
             size = 0;
-untracked = 0;
+            untracked = 0;
         }
 
         synchronized long live() {

@@ -24,11 +24,11 @@ public final class Origin {
     }
 
     /** The time to note for a handle that is opened now. Only one that paid for a stack pays for the exact time. */
-static long time(int origin) {
-return isSampled(origin) ? Clock.now() : Clock.roughly();
-}
+    static long time(int origin) {
+        return isSampled(origin) ? Clock.now() : Clock.roughly();
+    }
 
-public static long weight(int origin) {
+    public static long weight(int origin) {
         return isSampled(origin) ? 1L << (origin & RATE_MASK) - 1 : 1;
     }
 }

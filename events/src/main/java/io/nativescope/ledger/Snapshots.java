@@ -94,8 +94,15 @@ public final class Snapshots {
             event.closed = census.opened() - census.live();
             event.live = census.live();
             event.untracked = census.untracked();
+            event.level = census.live();
+            event.opens = totals[0] - (before == null ? 0 : before[0]);
+            event.leftOpen = totals[1] - (before == null ? 0 : before[1]);
             event.commit();
         }
+    }
+
+    private static int saturated(long value) {
+        return (int) Math.max(Integer.MIN_VALUE, Math.min(value, Integer.MAX_VALUE));
     }
 
     private void writeSite(Site site, Census.Row row, boolean all) {
@@ -105,12 +112,15 @@ public final class Snapshots {
         if (opened == last.opened && row.live == last.live && row.lost == last.lost && !(all && row.live > 0)) {
             return;
         }
+        HandleSnapshotEvent event = new HandleSnapshotEvent();
+        event.level = saturated(row.live);
+        event.opens = saturated(opened - last.opened);
+        event.leftOpen = saturated(row.live - last.live);
+        event.closes = event.opens - event.leftOpen;
         last.opened = opened;
         last.live = row.live;
         last.lost = row.lost;
         ledger.sites().write(site);
-
-        HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.snapshot = snapshot;
         event.kind = site.kind();
         event.siteId = site.id();

@@ -1,16 +1,16 @@
 package io.nativescope.ledger;
 
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,33 +98,35 @@ class HandleTableTest {
     }
 
     @Test
-void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
-start(Mode.PRODUCTION, ROOMY);
-LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null));
-Clock.tick();
-Clock.tick();
-LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null));
+    void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
+        start(Mode.PRODUCTION, ROOMY);
+        LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null));
+        Clock.tick();
+        Clock.tick();
+        LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null));
 
-assertThat(kind.census(ledger.sites()).rows().values()).extracting(Census.Row::live).containsExactlyInAnyOrder(300_000L, 100_000L);
-}
+        assertThat(kind.census(ledger.sites()).rows().values())
+                .extracting(Census.Row::live)
+                .containsExactlyInAnyOrder(300_000L, 100_000L);
+    }
 
-@Test
-void objectsPastTheCapCountInTotals() {
-start(Mode.PRODUCTION, 1 << 20);
-ObjectTable objects = ledger.objectTable(kind);
-List<Object> handles = Stream.generate(Object::new).limit(30_000).toList();
-for (Object handle : handles) {
-objects.open(handle, opener, null);
-objects.open(handle, opener, null);
-}
-assertThat(objects.live()).isEqualTo(30_000);
-assertThat(kind.census(ledger.sites()).untracked()).isPositive();
+    @Test
+    void objectsPastTheCapCountInTotals() {
+        start(Mode.PRODUCTION, 1 << 20);
+        ObjectTable objects = ledger.objectTable(kind);
+        List<Object> handles = Stream.generate(Object::new).limit(30_000).toList();
+        for (Object handle : handles) {
+            objects.open(handle, opener, null);
+            objects.open(handle, opener, null);
+        }
+        assertThat(objects.live()).isEqualTo(30_000);
+        assertThat(kind.census(ledger.sites()).untracked()).isPositive();
 
-handles.forEach(objects::close);
-assertThat(objects.live()).isZero();
-}
+        handles.forEach(objects::close);
+        assertThat(objects.live()).isZero();
+    }
 
-@Test
+    @Test
     void anUnsampledOpenAndItsCloseAllocateNothing() {
         start(Mode.PRODUCTION, ROOMY);
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();

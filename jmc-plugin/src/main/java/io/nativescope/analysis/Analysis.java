@@ -12,8 +12,12 @@ import java.util.stream.Stream;
 public final class Analysis {
     public static final String PREFIX = "nativescope.";
 
-    private static final Set<String> FROM_THE_JDK =
-            Set.of("jdk.GCLocker", "jdk.DumpReason", "jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess");
+    private static final Set<String> FROM_THE_JDK = Set.of(
+            "jdk.GCLocker",
+            "jdk.DumpReason",
+            "jdk.InitialEnvironmentVariable",
+            "jdk.InitialSystemProperty",
+            "jdk.SystemProcess");
     private static final Set<String> PER_CALL =
             Set.of(PREFIX + "HandleOpen", PREFIX + "HandleClose", PREFIX + "MpiPost", PREFIX + "MpiRequest");
 

@@ -9,9 +9,9 @@ public record Ending(String id, String words) {
         return switch (id) {
             case "" -> UNKNOWN;
             case "exit" -> EXIT;
-case "halt" -> new Ending(id, "was stopped by Runtime.halt");
-case "crash" -> new Ending(id, "crashed");
-case "out-of-memory" -> new Ending(id, "ran out of memory");
+            case "halt" -> new Ending(id, "was stopped by Runtime.halt");
+            case "crash" -> new Ending(id, "crashed");
+            case "out-of-memory" -> new Ending(id, "ran out of memory");
             case "exit-with-hooks-running" -> new Ending(id, "was exiting, with shutdown hooks still running");
             default -> new Ending(id, "was stopped by " + id);
         };

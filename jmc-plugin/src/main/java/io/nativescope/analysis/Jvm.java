@@ -15,9 +15,9 @@ import java.util.regex.Pattern;
 /** What is known of one JVM. */
 final class Jvm {
     /** The reasons for which the JVM itself writes out a recording as it dies. */
-private static final Map<String, String> EMERGENCIES = Map.of("Crash", "crash", "Out of Memory", "out-of-memory");
+    private static final Map<String, String> EMERGENCIES = Map.of("Crash", "crash", "Out of Memory", "out-of-memory");
 
-private record Identity(
+    private record Identity(
             long pid,
             String host,
             String program,
@@ -56,7 +56,7 @@ private record Identity(
         switch (type) {
             case "Jvm" -> identify(event);
             case "ChunkEnd" -> end(event.text("ending"));
-case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
+            case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
 
             case "jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess" ->
                 privateEvents.add(type);
@@ -78,13 +78,13 @@ case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""))
     }
 
     /** A JVM can crash while it exits, and then the crash is the news. */
-private void end(String id) {
-if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
-ending = Ending.of(id);
-}
-}
+    private void end(String id) {
+        if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
+            ending = Ending.of(id);
+        }
+    }
 
-private void identify(Event event) {
+    private void identify(Event event) {
         rank = Math.max(rank, (int) event.number("rank"));
         identity = new Identity(
                 event.number("pid"),

@@ -28,11 +28,19 @@ public record Recorded(
         List<Pinned> pinned,
         List<String> privateEvents) {
 
+    public boolean watches(String subject) {
+        return watched.stream().anyMatch(each -> each.subject().equals(subject) && each.isSeen());
+    }
+
     /** All the critical sections of one native function, however short. */
     public record Pinned(String library, String symbol, long count, long totalNanos) {}
 
     /** {@code status} is watched, partly-watched, not-watched or dropped. */
-    public record Watched(String subject, String status, String detail) {}
+    public record Watched(String subject, String status, String detail) {
+        public boolean isSeen() {
+            return status.equals("watched") || status.equals("partly-watched");
+        }
+    }
 
     /** The counts for one kind. */
     public record Total(String kind, long opened, long closed, long live, long untracked) {}

@@ -1,12 +1,16 @@
 package io.nativescope.jmc;
 
+import io.nativescope.analysis.Blindness;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
@@ -30,24 +34,25 @@ public abstract class FindingRule extends AbstractRule {
     public static final TypedResult<String> WORST = text("worst", "Worst finding");
     public static final TypedResult<String> SITE = text("site", "Worst site");
     public static final TypedResult<String> ADVICE = text("advice", "Advice");
-    public static final TypedCollectionResult<String> FINDINGS = new TypedCollectionResult<>(
-            "findings", "Findings", "The worst findings, with their stacks", UnitLookup.PLAIN_TEXT, String.class);
-    public static final TypedCollectionResult<String> FINGERPRINTS = new TypedCollectionResult<>(
-            "fingerprints", "Fingerprints", "The fingerprints of all findings", UnitLookup.PLAIN_TEXT, String.class);
+    public static final TypedCollectionResult<String> FINDINGS =
+            texts("findings", "The worst findings, with their stacks");
+    public static final TypedCollectionResult<String> FINGERPRINTS =
+            texts("fingerprints", "The fingerprints of all findings");
 
     private static final int EXPLAINED = 5;
     private static final int FRAMES = 6;
 
+    /** The places of one finding in the explanation. JMC draws a collection as a list, which suits a stack. */
+    private record Slot(TypedResult<String> finding, TypedCollectionResult<String> stack) {}
+
+    private static final List<Slot> SLOTS = IntStream.rangeClosed(1, EXPLAINED)
+            .mapToObj(n -> new Slot(text("finding" + n, "Finding " + n), texts("stack" + n, "Stack " + n)))
+            .toList();
+
     private final Rule rule;
 
     FindingRule(Rule rule, String topic, List<TypedPreference<?>> preferences) {
-        super(
-                "nativescope." + rule.id(),
-                rule.title(),
-                topic,
-                preferences,
-                List.of(TypedResult.SCORE, COUNT, WORST, SITE, ADVICE, FINDINGS, FINGERPRINTS),
-                Map.of());
+        super("nativescope." + rule.id(), rule.title(), topic, preferences, results(), Map.of());
         this.rule = rule;
     }
 
@@ -59,18 +64,18 @@ public abstract class FindingRule extends AbstractRule {
                 .toList();
         ResultBuilder result = ResultBuilder.createFor(this, values);
         if (!findings.isEmpty()) {
-            return describe(findings, result).build();
-        }
-        if (report.recordings().isEmpty()) {
-            return result.setSeverity(Severity.NA)
-                    .setSummary("This recording was made without the nativescope agent.")
-                    .setSolution("Start the JVM with -javaagent:nativescope-agent.jar, and record again.")
+            return describe(findings, result)
+                    .setExplanation(explain(findings, result))
                     .build();
         }
-        return result.setSeverity(Severity.OK)
-                .addResult(TypedResult.SCORE, UnitLookup.NUMBER_UNITY.quantity(0))
-                .setSummary("Nothing was found.")
-                .setExplanation(rule.description())
+        return Blindness.of(rule, report)
+                .map(blind -> result.setSeverity(Severity.NA)
+                        .setSummary(blind.reason())
+                        .setSolution(blind.remedy()))
+                .orElseGet(() -> result.setSeverity(Severity.OK)
+                        .addResult(TypedResult.SCORE, UnitLookup.NUMBER_UNITY.quantity(0))
+                        .setSummary("Nothing was found."))
+                .setExplanation("This rule looks for one thing. " + rule.description())
                 .build();
     }
 
@@ -88,32 +93,77 @@ public abstract class FindingRule extends AbstractRule {
                         FINDINGS,
                         findings.stream()
                                 .limit(EXPLAINED)
-                                .map(FindingRule::explain)
+                                .map(finding -> headline(finding) + ' ' + String.join(", ", frames(finding)))
                                 .toList())
                 .addResult(
                         FINGERPRINTS,
                         findings.stream().map(Finding::fingerprint).toList())
-                .setSummary("{worst}, at {site}.")
-                .setExplanation(rule.description() + " {findings}")
+                .setSummary(worst.stack().site().isPresent() ? "{worst}, at {site}." : "{worst}.")
                 .setSolution("{advice}");
     }
 
-    /** Info scores from 25 and a warning from 75. Within each, ten times the count adds four points. */
-    private static double score(Finding finding) {
-        Severity band = finding.severity().id().equals("warning") ? Severity.WARNING : Severity.INFO;
-        return band.getLimit() + Math.min(24, 1 + 4 * Math.log10(Math.max(1, finding.count())));
+    /** Fills the slots, and returns the message that names them. */
+    private String explain(List<Finding> findings, ResultBuilder result) {
+        StringJoiner message = new StringJoiner(" ");
+        for (int i = 0; i < Math.min(EXPLAINED, findings.size()); i++) {
+            Slot slot = SLOTS.get(i);
+            // The summary, just above, has named the first.
+            String words = i == 0 ? "How we know: " + evidence(findings.get(i)) : headline(findings.get(i));
+            result.addResult(slot.finding(), words).addResult(slot.stack(), frames(findings.get(i)));
+            message.add(
+                    '{' + slot.finding().getIdentifier() + "} {" + slot.stack().getIdentifier() + '}');
+        }
+        if (findings.size() > EXPLAINED) {
+            message.add("The command nativescope report lists " + (findings.size() - EXPLAINED) + " more.");
+        }
+        return message.toString();
     }
 
-    private static String explain(Finding finding) {
-        String frames = finding.stack().frames().stream()
+    /**
+     * Info scores from 25 and a warning from 75. Within each, ten times the count adds two points, and what corrupts
+     * memory or stops the program lies above all that only wastes.
+     */
+    private static double score(Finding finding) {
+        Severity band = finding.severity().id().equals("warning") ? Severity.WARNING : Severity.INFO;
+        int harm = switch (finding.rule()) {
+            case ARRAY_OVERRUN, PIN_MISMATCH, MPI_BUFFER_COLLECTED, MPI_BUFFER_RACE, MPI_REQUEST_STALLED -> 13;
+            default -> 1;
+        };
+        return band.getLimit() + harm + Math.min(11.5, 2 * Math.log10(Math.max(1, finding.count())));
+    }
+
+    private static String headline(Finding finding) {
+        return finding.summary() + ": " + evidence(finding);
+    }
+
+    private static String evidence(Finding finding) {
+        return String.join(", ", finding.evidence())
+                + (finding.ranks().isEmpty() ? "" : ", on " + Words.ranks(finding.ranks()))
+                + (finding.examples().isEmpty() ? "" : ", such as " + String.join(", ", finding.examples()))
+                + '.';
+    }
+
+    /** The Results view joins a list with bare commas, so each frame brings its own space. */
+    private static List<String> frames(Finding finding) {
+        return finding.stack().frames().stream()
                 .skip(Math.max(0, finding.stack().blamed()))
                 .limit(FRAMES)
-                .map(Frame::toString)
-                .collect(Collectors.joining(", called from ", " at ", ""));
-        return finding.summary() + " (" + String.join(", ", finding.evidence()) + ')' + frames;
+                .map(frame -> " at " + frame)
+                .toList();
+    }
+
+    private static List<TypedResult<?>> results() {
+        List<TypedResult<?>> results =
+                new ArrayList<>(List.of(TypedResult.SCORE, COUNT, WORST, SITE, ADVICE, FINDINGS, FINGERPRINTS));
+        SLOTS.forEach(slot -> results.addAll(List.of(slot.finding(), slot.stack())));
+        return results;
     }
 
     private static TypedResult<String> text(String id, String name) {
         return new TypedResult<>(id, name, name, UnitLookup.PLAIN_TEXT, String.class);
+    }
+
+    private static TypedCollectionResult<String> texts(String id, String name) {
+        return new TypedCollectionResult<>(id, name, name, UnitLookup.PLAIN_TEXT, String.class);
     }
 }

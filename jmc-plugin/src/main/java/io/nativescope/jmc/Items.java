@@ -6,6 +6,7 @@ import io.nativescope.analysis.Source;
 import io.nativescope.analysis.Thresholds;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
@@ -13,9 +14,16 @@ import org.openjdk.jmc.common.item.IMemberAccessor;
 
 /** Feeds a recording that JMC has loaded to the analysis. */
 public final class Items {
+    /** Every rule is handed the same items, so they are folded once. */
+    private static final Map<IItemCollection, Analysis> FOLDED = new WeakHashMap<>();
+
     private Items() {}
 
-    public static Report analyse(IItemCollection items, Thresholds thresholds) {
+    public static synchronized Report analyse(IItemCollection items, Thresholds thresholds) {
+        return FOLDED.computeIfAbsent(items, Items::fold).report(thresholds);
+    }
+
+    private static Analysis fold(IItemCollection items) {
         Analysis analysis = new Analysis();
         try (Source source = analysis.source()) {
             // Ours come first, so that the JDK's events find their JVM.
@@ -24,7 +32,7 @@ public final class Items {
                     .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(Analysis.PREFIX)))
                     .forEach(ofOneType -> feed(ofOneType, source));
         }
-        return analysis.report(thresholds);
+        return analysis;
     }
 
     private static void feed(IItemIterable ofOneType, Source source) {

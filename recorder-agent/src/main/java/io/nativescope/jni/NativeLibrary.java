@@ -12,13 +12,13 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Loads the C library out of the agent's jar. */
 public final class NativeLibrary {
-private static volatile boolean loaded;
+    private static volatile boolean loaded;
 
-private NativeLibrary() {}
+    private NativeLibrary() {}
 
-public static boolean isLoaded() {
-return loaded;
-}
+    public static boolean isLoaded() {
+        return loaded;
+    }
 
     /** Returns why the library cannot be used, if it cannot. */
     static Optional<String> load(Path folder) {
@@ -36,7 +36,7 @@ return loaded;
             }
             Files.copy(library, file);
             System.load(file.toString());
-loaded = true;
+            loaded = true;
             return Optional.empty();
         } catch (IOException | UnsatisfiedLinkError e) {
             return Optional.of("cannot load the C library from " + folder

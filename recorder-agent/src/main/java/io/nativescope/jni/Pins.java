@@ -26,13 +26,12 @@ final class Pins implements Contributor {
     /** The most that a native call is taken to hold at once. */
     private static final int HOLDS_IN_A_CALL = 8;
 
-    
-
     private final Ledger ledger;
     private final Callers callers;
     private final List<Held> kinds = new ArrayList<>();
     /** Each place in native code has a sampling rate of its own. */
-private final Map<Integer, Sampler> samplers = new ConcurrentHashMap<>();
+    private final Map<Integer, Sampler> samplers = new ConcurrentHashMap<>();
+
     private long minAge = Long.MIN_VALUE;
     private Collection<StackTraceElement[]> runningAtExit = List.of();
 

@@ -43,7 +43,7 @@ final class Sections implements Contributor {
     private final Callers callers;
     private final Site unknown;
     private final Map<Site, Tally> tallies = new HashMap<>();
-    private final Map<String, Long> writtenCounts = new HashMap<>();
+    private final Map<String, PinSnapshotEvent> written = new HashMap<>();
     private Set<Long> recorded = Set.of();
     private long stuckNanos = STUCK_NANOS;
     private long revision;
@@ -186,7 +186,10 @@ final class Sections implements Contributor {
             event.total += rows[at + 2];
         }
         bySymbol.forEach((symbol, event) -> {
-            if (!Objects.equals(writtenCounts.put(symbol, event.count), event.count) || all) {
+            PinSnapshotEvent before = Objects.requireNonNullElseGet(written.put(symbol, event), PinSnapshotEvent::new);
+            event.sections = event.count - before.count;
+            event.timeHeld = event.total - before.total;
+            if (event.sections != 0 || all) {
                 event.commit();
             }
         });

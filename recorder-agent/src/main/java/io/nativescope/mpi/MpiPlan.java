@@ -153,6 +153,4 @@ public final class MpiPlan implements Plan {
             }
         });
     }
-
-    
 }

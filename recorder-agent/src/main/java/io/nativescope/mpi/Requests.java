@@ -28,6 +28,7 @@ public final class Requests {
     private final Casualties casualties;
     private final Lifecycle lifecycle;
     private final Races races;
+    private final Traffic traffic;
 
     public Requests(
             Ledger ledger,
@@ -55,6 +56,8 @@ public final class Requests {
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
         Stalls stalls = new Stalls(ledger, posts, lifecycle);
         ledger.add(stalls);
+        traffic = new Traffic(ledger, posts);
+        ledger.add(traffic);
         housekeeper.everySecond(stalls::review);
         housekeeper.everySecond(lifecycle::refresh);
         Housekeeper.daemon("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected)))
@@ -198,6 +201,7 @@ public final class Requests {
             if (Origin.isSampled(post.origin)) {
                 post.details().request = new WeakReference<>(request);
                 post.details.since = Clock.now();
+                traffic.add(post);
                 operation.remember(Origin.siteId(post.origin), post.tag, count);
             }
             // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.

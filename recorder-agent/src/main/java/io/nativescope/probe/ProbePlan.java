@@ -54,8 +54,7 @@ public final class ProbePlan implements Plan {
         List<Advice> advice = new ArrayList<>();
         for (Rule rule : probe.rules()) {
             if (rule.applies(method)) {
-                Operand hook =
-                        Operand.of(binding(loader).hook(rule, method));
+                Operand hook = Operand.of(binding(loader).hook(rule, method));
                 Operand handle = rule.handleIn(method);
                 advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, handle, handle, rule.name()));
                 if (rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {

@@ -1,15 +1,16 @@
 package io.nativescope.recording;
 
-import io.nativescope.weave.Advice;
-import java.util.Collection;
+import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
-import io.nativescope.agent.Housekeeper;
-import java.util.List;
-import io.nativescope.agent.Mishaps;
+import io.nativescope.weave.Advice;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Target;
+import java.util.Collection;
+import java.util.List;
+
 /** {@code Runtime.halt} runs no shutdown hook, so the recording's last words are written on the way in. */
 public final class HaltPlan implements Plan, Hook {
     private static final long PATIENCE_MILLIS = 500;

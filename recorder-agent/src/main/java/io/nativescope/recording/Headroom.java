@@ -1,9 +1,12 @@
 package io.nativescope.recording;
 
-import java.io.RandomAccessFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nativescope.jni.NativeLibrary;
 import java.io.File;
 import java.io.IOException;
-import io.nativescope.jni.NativeLibrary;
+import java.io.RandomAccessFile;
+
 /**
  * Keeps disk space ahead of JFR, which aborts the JVM when a write fails. Blocks beyond the end of the current chunk are
  * allocated in advance, so there is room to finish it even if another process fills the disk at a stroke.
@@ -30,7 +33,7 @@ final class Headroom {
         }
         if (NativeLibrary.isLoaded() && allocatedTo - chunk.length() < BYTES / 2) {
             long length = chunk.length();
-            if (!allocate(chunk.getPath(), length, BYTES)) {
+            if (!allocate(chunk.getPath().getBytes(UTF_8), length, BYTES)) {
                 return false;
             }
             allocatedTo = length + BYTES;
@@ -49,5 +52,5 @@ final class Headroom {
     }
 
     /** Allocates blocks without changing the file's length. Returns false only for lack of space. */
-    private static native boolean allocate(String path, long from, long bytes);
+    private static native boolean allocate(byte[] path, long from, long bytes);
 }

@@ -1,8 +1,5 @@
 package io.nativescope.recording;
 
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import java.io.File;
@@ -10,6 +7,9 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 
@@ -53,13 +53,18 @@ public final class Repository {
     }
 
     /** The chunks, the oldest first. JFR makes the next one's file, empty, before it has finished the last. */
-static List<File> chunks() {
-File[] files = new File(System.getProperty("jdk.jfr.repository", "")).listFiles(file -> file.length() > 0);
-return Stream.ofNullable(files).flatMap(Stream::of).sorted(Comparator.comparing(File::getName)).toList();
-}
+    static List<File> chunks() {
+        File[] files = new File(System.getProperty("jdk.jfr.repository", "")).listFiles(file -> file.length() > 0);
+        return Stream.ofNullable(files)
+                .flatMap(Stream::of)
+                .sorted(Comparator.comparing(File::getName))
+                .toList();
+    }
 
-/** Null if there is none. Names tell the local time, which can run backwards, so they only settle ties. */
-static File currentChunk() {
-return chunks().stream().reduce((one, later) -> one.lastModified() > later.lastModified() ? one : later).orElse(null);
-}
+    /** Null if there is none. Names tell the local time, which can run backwards, so they only settle ties. */
+    static File currentChunk() {
+        return chunks().stream()
+                .reduce((one, later) -> one.lastModified() > later.lastModified() ? one : later)
+                .orElse(null);
+    }
 }

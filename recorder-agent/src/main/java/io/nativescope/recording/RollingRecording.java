@@ -1,16 +1,15 @@
 package io.nativescope.recording;
 
-import io.nativescope.ledger.Coverage;
-import java.io.File;
-import java.io.UncheckedIOException;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import io.nativescope.agent.Options;
+import io.nativescope.ledger.Coverage;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.ParseException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,16 +35,16 @@ public final class RollingRecording {
     private final Options options;
     private final Recording recording;
     private final Path folder;
-private final Coverage coverage;
-private final Headroom headroom = new Headroom();
-private long chunkStart = System.nanoTime();
+    private final Coverage coverage;
+    private final Headroom headroom = new Headroom();
+    private long chunkStart = System.nanoTime();
 
-private RollingRecording(Options options, Recording recording, Path folder, Coverage coverage) {
-this.options = options;
-this.recording = recording;
-this.folder = folder;
-this.coverage = coverage;
-}
+    private RollingRecording(Options options, Recording recording, Path folder, Coverage coverage) {
+        this.options = options;
+        this.recording = recording;
+        this.folder = folder;
+        this.coverage = coverage;
+    }
 
     /** Starts recording, or says why it cannot. Other recordings get our events either way. */
     public static Optional<RollingRecording> start(Options options, JdkInternals internals, Coverage coverage) {
@@ -53,9 +52,9 @@ this.coverage = coverage;
         try {
             String name = ThisJvm.uniqueName();
             Files.createDirectories(out);
-if (!Headroom.existsIn(out.toFile())) {
-throw new IOException("the disk is nearly full");
-}
+            if (!Headroom.existsIn(out.toFile())) {
+                throw new IOException("the disk is nearly full");
+            }
             Repository.moveUnlessChosen(out.resolve(name), internals);
             Recording recording = new Recording(settings(options));
             recording.setName("nativescope");
@@ -75,41 +74,42 @@ throw new IOException("the disk is nearly full");
 
     /** Ends the chunk when it is old or large. Left alone, a quiet JVM would write one chunk for ever. */
     public synchronized void roll() {
-if (recording.getState() != RecordingState.RUNNING) {
-return;
-}
-try {
-boolean safe = headroom.extend();
-if (safe && isChunkDue()) {
-chunkStart = System.nanoTime();
-Repository.endChunk();
-safe = headroom.extend();
-}
-if (!safe) {
-stopForLackOfSpace();
-}
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+        if (recording.getState() != RecordingState.RUNNING) {
+            return;
+        }
+        try {
+            boolean safe = headroom.extend();
+            if (safe && isChunkDue()) {
+                chunkStart = System.nanoTime();
+                Repository.endChunk();
+                safe = headroom.extend();
+            }
+            if (!safe) {
+                stopForLackOfSpace();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-private boolean isChunkDue() {
-File chunk = Repository.currentChunk();
-return System.nanoTime() - chunkStart >= options.maxAge().dividedBy(CHUNKS).toMillis() * 1e6
-|| chunk != null && chunk.length() > options.maxSize() / CHUNKS;
-}
+    private boolean isChunkDue() {
+        File chunk = Repository.currentChunk();
+        return System.nanoTime() - chunkStart
+                        >= options.maxAge().dividedBy(CHUNKS).toMillis() * 1e6
+                || chunk != null && chunk.length() > options.maxSize() / CHUNKS;
+    }
 
-/** There is no room for the final copy, and JFR deletes its repository at exit, so the chunks get second names. */
-private void stopForLackOfSpace() throws IOException {
-Messages.say("the recording has stopped, because its disk is nearly full");
-coverage.set("recording", Coverage.Status.DROPPED, "it stopped early, because its disk was nearly full");
-recording.setDestination(null);
-recording.stop();
-Files.createDirectories(folder);
-for (File chunk : Repository.chunks()) {
-Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
-}
-}
+    /** There is no room for the final copy, and JFR deletes its repository at exit, so the chunks get second names. */
+    private void stopForLackOfSpace() throws IOException {
+        Messages.say("the recording has stopped, because its disk is nearly full");
+        coverage.set("recording", Coverage.Status.DROPPED, "it stopped early, because its disk was nearly full");
+        recording.setDestination(null);
+        recording.stop();
+        Files.createDirectories(folder);
+        for (File chunk : Repository.chunks()) {
+            Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
+        }
+    }
 
     private static Map<String, String> settings(Options options) throws IOException {
         Map<String, String> settings = new HashMap<>(configuration(options.settings()));
@@ -121,7 +121,7 @@ Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
         settings.put("jdk.GCLocker#stackTrace", "true");
         settings.put("jdk.GCLocker#threshold", "10 ms");
         settings.put("jdk.DumpReason#enabled", "true");
-settings.put("nativescope.Snapshot#enabled", "true");
+        settings.put("nativescope.Snapshot#enabled", "true");
         settings.put("nativescope.Snapshot#period", options.period().toMillis() + " ms");
         return settings;
     }

@@ -20,7 +20,7 @@ public final class Shutdown {
     private final Map<?, ?> hooks;
 
     private volatile String ending;
-private volatile boolean halted;
+    private volatile boolean halted;
 
     public Shutdown(JdkInternals internals) {
         hooks = hooks(internals);
@@ -30,7 +30,7 @@ private volatile boolean halted;
     String awaitApplication() {
         if (!Thread.currentThread().getName().equals(JFR_HOOK)) {
             return halted ? "halt" : "";
-}
+        }
         if (ending == null) {
             boolean finished = awaitHooks();
             ending = halted ? "halt" : signal().orElse(finished ? "exit" : "exit-with-hooks-running");
@@ -39,12 +39,12 @@ private volatile boolean halted;
     }
 
     /** Notes a call of {@code Runtime.halt}. Returns false if JFR has had its last word already. */
-boolean halting() {
-halted = true;
-return ending == null;
-}
+    boolean halting() {
+        halted = true;
+        return ending == null;
+    }
 
-private boolean awaitHooks() {
+    private boolean awaitHooks() {
         if (hooks == null) {
             return false;
         }

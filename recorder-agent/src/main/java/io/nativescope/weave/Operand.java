@@ -2,6 +2,7 @@ package io.nativescope.weave;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
+
 /** A value that woven code passes to the bridge. */
 public sealed interface Operand {
     /** Null, or 0. */
@@ -11,11 +12,11 @@ public sealed interface Operand {
     Operand RESULT = new Result();
 
     /** Registers a hook, and returns the number by which woven code calls it. */
-static Operand of(Hook hook) {
-return new Constant(Hooks.register(hook));
-}
+    static Operand of(Hook hook) {
+        return new Constant(Hooks.register(hook));
+    }
 
-/** A string or an integer. */
+    /** A string or an integer. */
     record Constant(Object value) implements Operand {}
 
     record This() implements Operand {}

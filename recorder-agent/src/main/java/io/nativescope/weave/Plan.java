@@ -10,11 +10,11 @@ public interface Plan {
     String title();
 
     /** Whether reports list it among what was watched. */
-default boolean isLibrary() {
-return true;
-}
+    default boolean isLibrary() {
+        return true;
+    }
 
-/** The binary names of the classes to weave. */
+    /** The binary names of the classes to weave. */
     Collection<String> classes();
 
     /** Whether a class of the right name is really this library's. */

@@ -42,6 +42,12 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         });
     }
 
+    /** The words that start some ranks on this machine alone. */
+    public static List<String> mpirun(int ranks) {
+        return List.of(
+                ("mpirun --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo -np " + ranks).split(" "));
+    }
+
     public String mainClass() {
         return source.getFileName().toString().replace(".java", "");
     }

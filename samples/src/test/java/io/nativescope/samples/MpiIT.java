@@ -1,6 +1,7 @@
 package io.nativescope.samples;
 
 import static io.nativescope.samples.Library.*;
+import static io.nativescope.samples.Program.mpirun;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -26,11 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MpiIT extends EndToEnd {
     private static final Program SCENES = Program.of("mpi/Scenes", OPEN_MPI);
     private static final Program COLLECTED = Program.of("mpi/CollectedBuffer", OPEN_MPI);
-
-    private static List<String> mpirun(int ranks) {
-        return List.of(
-                ("mpirun --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo -np " + ranks).split(" "));
-    }
 
     @BeforeEach
     void onTwoRanks() {

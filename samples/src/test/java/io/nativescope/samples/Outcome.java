@@ -59,13 +59,15 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
     }
 
     /** One of the exact counts of a kind, over all JVMs. */
-long total(String kind, String count) {
-return objects(json, "recordings").stream().flatMap(recording -> objects(recording, "totals").stream())
-.filter(total -> total.get("kind").getAsString().equals(kind))
-.mapToLong(total -> total.get(count).getAsLong()).sum();
-}
+    long total(String kind, String count) {
+        return objects(json, "recordings").stream()
+                .flatMap(recording -> objects(recording, "totals").stream())
+                .filter(total -> total.get("kind").getAsString().equals(kind))
+                .mapToLong(total -> total.get(count).getAsLong())
+                .sum();
+    }
 
-/** Each as "subject status". */
+    /** Each as "subject status". */
     List<String> watched() {
         return objects(recording(), "watched").stream()
                 .map(watched -> watched.get("subject").getAsString()

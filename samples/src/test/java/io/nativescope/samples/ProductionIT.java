@@ -99,35 +99,36 @@ class ProductionIT extends EndToEnd {
     }
 
     @Test
-void aSlowLeakIsNamedBesideHeavyTrafficThroughTheSameHelper() throws InterruptedException {
-assertNamesOnlyTheLeak(recorder.report(SERVER, serveUntilNamed("period=1s", "200000")).json());
-}
+    void aSlowLeakIsNamedBesideHeavyTrafficThroughTheSameHelper() throws InterruptedException {
+        assertNamesOnlyTheLeak(
+                recorder.report(SERVER, serveUntilNamed("period=1s", "200000")).json());
+    }
 
-@Test
-void maxSizeHolds() throws Exception {
-Path jfc = Files.writeString(folder.resolve("calls.jfc"), """
+    @Test
+    void maxSizeHolds() throws Exception {
+        Path jfc = Files.writeString(folder.resolve("calls.jfc"), """
         <configuration version="2.0">
           <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
         </configuration>""");
-Child child = serveUntilNamed("period=500ms,max-size=1m,settings=" + jfc, "10000");
-Outcome outcome = recorder.report(SERVER, child);
-while (outcome.total("hdf5.dataspace", "opened") < 90_000) {
-Thread.sleep(500);
-outcome = recorder.report(SERVER, child);
-}
-child.process().destroy();
-child.finish();
+        Child child = serveUntilNamed("period=500ms,max-size=1m,settings=" + jfc, "10000");
+        Outcome outcome = recorder.report(SERVER, child);
+        while (outcome.total("hdf5.dataspace", "opened") < 90_000) {
+            Thread.sleep(500);
+            outcome = recorder.report(SERVER, child);
+        }
+        child.process().destroy();
+        child.finish();
 
-outcome = recorder.report(SERVER, child);
-assertNamesOnlyTheLeak(outcome.json());
-assertThat(outcome.events("nativescope.HandleOpen")).hasSizeBetween(1, 80_000);
-assertThat(Files.size(outcome.files().get(0))).isLessThan(1_500_000);
-}
+        outcome = recorder.report(SERVER, child);
+        assertNamesOnlyTheLeak(outcome.json());
+        assertThat(outcome.events("nativescope.HandleOpen")).hasSizeBetween(1, 80_000);
+        assertThat(Files.size(outcome.files().get(0))).isLessThan(1_500_000);
+    }
 
-@OnEachJdk
-void aDiskThatFillsAtAStrokeStopsOnlyTheRecording() throws Exception {
-// A file system of its own, which is copied out at the end.
-String script = """
+    @OnEachJdk
+    void aDiskThatFillsAtAStrokeStopsOnlyTheRecording() throws Exception {
+        // A file system of its own, which is copied out at the end.
+        String script = """
         mkdir small && mount -t tmpfs -o size=16m none small || exit 9
         "$@" 2>said &
         until [ -e fill ]; do sleep 0.1; done
@@ -135,18 +136,22 @@ String script = """
         until [ -s said ]; do sleep 0.1; done
         sleep 1.5 && kill $! && wait $!
         echo "status $?" && cat said && cp -r small/out out1""";
-recorder.launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"));
-Child child = recorder.options("out=small/out,period=200ms").start(SERVER, "100").await("serving");
-Thread.sleep(3000);
-Files.createFile(folder.resolve("fill"));
+        recorder.launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"));
+        Child child = recorder.options("out=small/out,period=200ms")
+                .start(SERVER, "100")
+                .await("serving");
+        Thread.sleep(3000);
+        Files.createFile(folder.resolve("fill"));
 
-assertThat(child.succeed().out()).contains("status 143", "its disk is nearly full").doesNotContain("jfr");
-Outcome outcome = recorder.report(SERVER, child);
-assertNamesOnlyTheLeak(outcome.json());
-assertThat(outcome.watched()).contains("recording dropped");
-}
+        assertThat(child.succeed().out())
+                .contains("status 143", "its disk is nearly full")
+                .doesNotContain("jfr");
+        Outcome outcome = recorder.report(SERVER, child);
+        assertNamesOnlyTheLeak(outcome.json());
+        assertThat(outcome.watched()).contains("recording dropped");
+    }
 
-@OnEachJdk
+    @OnEachJdk
     void attachingNamesTheLeakAndMayBeRepeated() {
         Child server = recorder.startWithoutAgent(SERVER, "1000").await("serving");
         String pid = Long.toString(server.process().pid());

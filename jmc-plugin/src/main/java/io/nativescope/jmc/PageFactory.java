@@ -1,0 +1,81 @@
+package io.nativescope.jmc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.eclipse.core.runtime.CoreException;
+import org.eclipse.core.runtime.IConfigurationElement;
+import org.eclipse.core.runtime.IExecutableExtension;
+import org.eclipse.core.runtime.IExecutableExtensionFactory;
+import org.eclipse.core.runtime.RegistryFactory;
+import org.eclipse.core.runtime.Status;
+import org.openjdk.jmc.common.IState;
+import org.openjdk.jmc.common.util.StateToolkit;
+import org.xml.sax.SAXException;
+
+/**
+ * Draws a page with Mission Control's generic factory, from the layout that this jar holds.
+ *
+ * <p>Mission Control saves each page's layout in the workspace and prefers that copy. One look at a recording without a
+ * page's events would hide its columns for good, and an upgraded page would be ignored. So every layout on its way into
+ * the generic page is swapped for ours. That takes proxies, because the UI's interfaces are in no Maven repository.
+ */
+public final class PageFactory implements IExecutableExtension, IExecutableExtensionFactory {
+    private static final String POINT = "org.openjdk.jmc.flightrecorder.ui.datapage";
+    private static final String GENERIC = "org.openjdk.jmc.flightrecorder.ui.itemhandler";
+
+    private IState layout;
+
+    @Override
+    public void setInitializationData(IConfigurationElement element, String attribute, Object page) {
+        try (InputStream in = PageFactory.class.getResourceAsStream("/pages/" + page + ".xml")) {
+            layout = StateToolkit.fromXMLString(new String(in.readAllBytes(), UTF_8));
+        } catch (IOException | SAXException e) {
+            throw new IllegalStateException("the plugin's jar is damaged", e);
+        }
+    }
+
+    @Override
+    public Object create() throws CoreException {
+        IConfigurationElement generic = Stream.of(RegistryFactory.getRegistry().getConfigurationElementsFor(POINT))
+                .filter(element -> GENERIC.equals(element.getAttribute("id")))
+                .findFirst()
+                .orElseThrow(() -> new CoreException(Status.error("this Mission Control has no generic page")));
+        return withOurLayout(generic.createExecutableExtension("class"), "IDataPageFactory");
+    }
+
+    Object withOurLayout(Object target, String interfaceName) {
+        Class<?> type = Stream.<Class<?>>iterate(target.getClass(), Objects::nonNull, Class::getSuperclass)
+                .flatMap(each -> Stream.of(each.getInterfaces()))
+                .filter(each -> each.getSimpleName().equals(interfaceName))
+                .findFirst()
+                .orElseThrow();
+        return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
+            if (method.getName().equals("equals")) {
+                return proxy == args[0];
+            }
+            Class<?>[] parameters = method.getParameterTypes();
+            for (int i = 0; i < parameters.length; i++) {
+                args[i] = swap(args[i], parameters[i]);
+            }
+            try {
+                return swap(method.invoke(target, args), method.getReturnType());
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        });
+    }
+
+    private Object swap(Object value, Class<?> type) {
+        return switch (type.getSimpleName()) {
+            case "IState" -> layout;
+            case "IPageDefinition", "IDisplayablePage" -> withOurLayout(value, type.getSimpleName());
+            default -> value;
+        };
+    }
+}

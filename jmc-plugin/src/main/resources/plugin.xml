@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<?eclipse version="3.4"?>
+<plugin>
+  <extension point="org.openjdk.jmc.flightrecorder.rules.ruleProvider">
+    <ruleProvider/>
+  </extension>
+
+  <!-- Workspaces remember these ids, so they never change. Each page's layout is in pages/. -->
+  <extension point="org.openjdk.jmc.flightrecorder.ui.datapage">
+    <factory id="nativescope.coverage" class="io.nativescope.jmc.PageFactory:coverage"/>
+    <factory id="nativescope.handles" class="io.nativescope.jmc.PageFactory:handles"/>
+    <factory id="nativescope.totals" class="io.nativescope.jmc.PageFactory:totals"/>
+    <factory id="nativescope.pinning" class="io.nativescope.jmc.PageFactory:pinning"/>
+    <factory id="nativescope.sections" class="io.nativescope.jmc.PageFactory:sections"/>
+    <factory id="nativescope.mpi" class="io.nativescope.jmc.PageFactory:mpi"/>
+    <factory id="nativescope.waits" class="io.nativescope.jmc.PageFactory:waits"/>
+    <factory id="nativescope.faults" class="io.nativescope.jmc.PageFactory:faults"/>
+    <pages weight="200">
+      <page id="nativescope" factory="nativescope.coverage">
+        <page id="nativescope-handles" factory="nativescope.handles">
+          <page id="nativescope-totals" factory="nativescope.totals"/>
+        </page>
+        <page id="nativescope-pinning" factory="nativescope.pinning">
+          <page id="nativescope-sections" factory="nativescope.sections"/>
+        </page>
+        <page id="nativescope-mpi" factory="nativescope.mpi">
+          <page id="nativescope-waits" factory="nativescope.waits"/>
+        </page>
+        <page id="nativescope-faults" factory="nativescope.faults"/>
+      </page>
+    </pages>
+  </extension>
+</plugin>

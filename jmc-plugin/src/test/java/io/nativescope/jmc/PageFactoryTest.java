@@ -1,0 +1,49 @@
+package io.nativescope.jmc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.openjdk.jmc.common.IState;
+import org.openjdk.jmc.common.util.StateToolkit;
+import org.xml.sax.SAXException;
+
+/** The interfaces here stand in for those of Mission Control's UI, which are known by name. */
+class PageFactoryTest {
+    public interface IDataPageFactory {
+        String getName(IState state);
+
+        IDisplayablePage createPage(IPageDefinition definition);
+    }
+
+    public interface IPageDefinition {
+        IState getState();
+    }
+
+    public interface IDisplayablePage {
+        String display(IState state);
+    }
+
+    public static final class Generic implements IDataPageFactory {
+        @Override
+        public String getName(IState state) {
+            return state.getAttribute("name");
+        }
+
+        @Override
+        public IDisplayablePage createPage(IPageDefinition definition) {
+            return state -> getName(definition.getState()) + " and " + getName(state);
+        }
+    }
+
+    @Test
+    void aLayoutFromTheWorkspaceNeverReachesThePage() throws SAXException {
+        PageFactory factory = new PageFactory();
+        factory.setInitializationData(null, "class", "pinning");
+        IDataPageFactory ours = (IDataPageFactory) factory.withOurLayout(new Generic(), "IDataPageFactory");
+        IState saved = StateToolkit.fromXMLString("<state name='Old'/>");
+
+        assertThat(ours.getName(saved)).isEqualTo("JNI Pinning");
+        assertThat(ours.createPage(() -> saved).display(saved)).isEqualTo("JNI Pinning and JNI Pinning");
+        assertThat(ours).isEqualTo(ours);
+    }
+}

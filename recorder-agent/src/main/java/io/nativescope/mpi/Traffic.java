@@ -1,0 +1,64 @@
+package io.nativescope.mpi;
+
+import io.nativescope.events.MpiTrafficEvent;
+import io.nativescope.ledger.Contributor;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Origin;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Counts requests by operation, peer and site. Only those whose stack was taken come here, so the rest pay nothing. */
+final class Traffic implements Contributor {
+    private static final int MAX_ROUTES = 4096;
+
+    private record Route(String operation, int peer, int siteId) {
+        static Route of(Post post) {
+            return new Route(post.operation.name, post.peer, Origin.siteId(post.origin));
+        }
+    }
+
+    private static final class Counts {
+        long posts;
+        long pending;
+    }
+
+    private final Ledger ledger;
+    private final Posts posts;
+    private final Map<Route, Counts> routes = new HashMap<>();
+
+    Traffic(Ledger ledger, Posts posts) {
+        this.ledger = ledger;
+        this.posts = posts;
+    }
+
+    synchronized void add(Post post) {
+        Route route = Route.of(post);
+        if (routes.size() < MAX_ROUTES || routes.containsKey(route)) {
+            routes.computeIfAbsent(route, key -> new Counts()).posts += Origin.weight(post.origin);
+        } else {
+            ledger.coverage().set("MPI traffic", Coverage.Status.DROPPED, "too many pairs of site and peer to count");
+        }
+    }
+
+    @Override
+    public synchronized void write(boolean all) {
+        Map<Route, Long> pending = new HashMap<>();
+        for (Post post : posts.where(post -> Origin.isSampled(post.origin))) {
+            pending.merge(Route.of(post), Origin.weight(post.origin), Long::sum);
+        }
+        routes.forEach((route, counts) -> {
+            MpiTrafficEvent event = new MpiTrafficEvent();
+            event.operation = route.operation();
+            event.peer = route.peer();
+            event.site = ledger.sites().byId(route.siteId()).line();
+            event.posts = counts.posts;
+            event.leftPending = pending.getOrDefault(route, 0L) - counts.pending;
+            counts.posts = 0;
+            counts.pending = pending.getOrDefault(route, 0L);
+            if (event.posts != 0 || event.leftPending != 0) {
+                event.commit();
+            }
+        });
+    }
+}
