@@ -10,4 +10,7 @@
 
   <artifactId>nativescope-events</artifactId>
   <description>The JFR event types, and the ledger of what is open.</description>
+<build>
+    <finalName>nativescope-events</finalName>
+  </build>
 </project>

@@ -29,6 +29,12 @@
       <artifactId>org.eclipse.equinox.registry</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -86,6 +92,7 @@
                 <item><groupId>org.broadinstitute</groupId><artifactId>hdf5-java-bindings</artifactId><version>1.1.0-hdf5_2.11.0</version></item>
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.2.0</version></item>
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.3.0</version></item>
+                <item><groupId>com.contrastsecurity</groupId><artifactId>java-sarif</artifactId><version>2.0</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>
@@ -100,6 +107,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
+          <systemPropertyVariables>
+            <version>${project.version}</version>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

@@ -2,6 +2,7 @@ import static hdf.hdf5lib.H5.*;
 import static hdf.hdf5lib.HDF5Constants.*;
 
 import java.io.File;
+import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

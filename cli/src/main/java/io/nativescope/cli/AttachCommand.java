@@ -5,6 +5,7 @@ import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import io.nativescope.analysis.Words;
+import io.nativescope.read.BadInput;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,11 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,7 +55,11 @@ final class AttachCommand implements Callable<Integer> {
     @Override
     public Integer call() throws BadInput, InterruptedException {
         ProcessHandle target = ProcessHandle.of(pid).orElseThrow(() -> new BadInput("there is no process " + pid));
+        if (duration.toSeconds() < 1) {
+            throw new BadInput("the least --duration is 1s");
+        }
         requireJvm();
+        reporting.prepare();
         recorder.prepare();
         // About thirty snapshots are enough to tell growth from a pool.
         long period = Math.max(200, Math.min(1000, duration.toMillis() / 30));
@@ -109,17 +112,6 @@ final class AttachCommand implements Callable<Integer> {
             }
         } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException | IOException e) {
             throw new BadInput("cannot attach to process " + pid + ": " + e.getMessage());
-        }
-    }
-
-    static final class Time implements CommandLine.ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            String time = text.replace(" ", "").toUpperCase(Locale.ROOT);
-            if (!time.matches("0*[1-9]\\d{0,4}[SMH]?")) {
-                throw new CommandLine.TypeConversionException("expected a time such as 15s, 5m or 1h");
-            }
-            return Duration.parse("PT" + time + (time.matches("\\d+") ? "S" : ""));
         }
     }
 }

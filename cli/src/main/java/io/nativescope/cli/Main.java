@@ -3,6 +3,7 @@ package io.nativescope.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.format.Terminal;
+import io.nativescope.read.BadInput;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -19,9 +20,19 @@ import picocli.CommandLine.Spec;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
-        subcommands = {RunCommand.class, ReportCommand.class, AttachCommand.class, MergeCommand.class},
+        subcommands = {
+            RunCommand.class,
+            ReportCommand.class,
+            AttachCommand.class,
+            MergeCommand.class,
+            CompletionCommand.class
+        },
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:no warning", "1:warnings", "2:wrong usage, or something could not be read or judged"},
+        exitCodeList = {
+            "0:no warning, or none that is new",
+            "1:warnings",
+            "2:wrong usage, or something could not be read or judged"
+        },
         footerHeading = "%nExamples:%n",
         footer = {
             "  nativescope run -- java -jar app.jar",
@@ -51,6 +62,8 @@ public final class Main implements Callable<Integer> {
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(
+                        Screen.hasColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler(Main::failed);

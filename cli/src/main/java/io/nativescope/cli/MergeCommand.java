@@ -2,6 +2,7 @@ package io.nativescope.cli;
 
 import io.nativescope.analysis.Words;
 import io.nativescope.format.Terminal;
+import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
 import java.io.IOException;
@@ -40,7 +41,12 @@ final class MergeCommand implements Callable<Integer> {
         if (Files.exists(output)) {
             throw new BadInput(output + ": it exists already");
         }
-        Recordings recordings = Recordings.find(paths);
+        try (Recordings recordings = Recordings.find(paths)) {
+            return write(recordings);
+        }
+    }
+
+    private int write(Recordings recordings) throws BadInput {
         recordings.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (recordings.isEmpty()) {
             return Main.NOT_JUDGED;

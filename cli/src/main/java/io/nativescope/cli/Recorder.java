@@ -1,5 +1,6 @@
 package io.nativescope.cli;
 
+import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package io.nativescope.cli;
 
+import io.nativescope.read.BadInput;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -10,7 +11,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description = "Reports on recordings, those of running and killed JVMs too.",
-        footer = {"  nativescope report nativescope-out", "  nativescope report --format json app.jfr > report.json"})
+        footer = {
+            "  nativescope report nativescope-out",
+            "  nativescope report --output report.html app.jfr.gz",
+            "  nativescope report --baseline known.json --output new.sarif recordings/"
+        })
 final class ReportCommand implements Callable<Integer> {
     @Mixin
     private Reporting reporting;
@@ -19,7 +24,8 @@ final class ReportCommand implements Callable<Integer> {
     private List<Path> paths;
 
     @Override
-    public Integer call() {
+    public Integer call() throws BadInput {
+        reporting.prepare();
         return reporting.report(paths);
     }
 }

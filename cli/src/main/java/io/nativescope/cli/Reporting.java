@@ -1,58 +1,143 @@
 package io.nativescope.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nativescope.analysis.Report;
-import io.nativescope.analysis.Severity;
-import io.nativescope.analysis.Thresholds;
-import io.nativescope.format.JsonReport;
-import io.nativescope.format.Terminal;
-import io.nativescope.format.TextReport;
-import io.nativescope.format.Verdict;
+import io.nativescope.format.Format;
+import io.nativescope.gate.Baseline;
+import io.nativescope.gate.Gate;
+import io.nativescope.gate.Suppressions;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.BadInput;
 import io.nativescope.read.Events;
+import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
+import io.nativescope.read.Sources;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The options and the work that every command which ends in a report shares. */
 final class Reporting {
-    enum Format {
-        TEXT,
-        JSON;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
-
     @Spec(Spec.Target.MIXEE)
     private CommandSpec spec;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "${COMPLETION-CANDIDATES}. Default: text.")
-    private Format format = Format.TEXT;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "${COMPLETION-CANDIDATES}. Default: text, or what the name of --output suggests.")
+    private Format format;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Where the report goes. Standard output then gets the text report, unless the file does.")
+    private Path output;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE.json",
+            description = "An earlier JSON report. Only what is new, or has grown well past it, fails.")
+    private Path baseline;
+
+    @Option(
+            names = "--suppressions",
+            paramLabel = "FILE",
+            description = "Lines of RULE KIND FRAME patterns for findings to accept. May be repeated.")
+    private List<Path> suppressions = new ArrayList<>();
+
+    @Option(names = "--fail-on", paramLabel = "SEVERITY", description = "${COMPLETION-CANDIDATES}. Default: warning.")
+    private Gate.FailOn failOn = Gate.FailOn.WARNING;
+
+    @Option(
+            names = "--sources",
+            paramLabel = "DIR",
+            description = "Where to look for source files. May be repeated. Default: the current folder.")
+    private List<Path> sources = new ArrayList<>();
+
+    @Mixin
+    private ThresholdOptions limits;
+
+    private Gate gate;
+
+    /** Reads and checks all that the options name, so that a mistake shows before a long run and not after it. */
+    void prepare() throws BadInput {
+        gate = new Gate(
+                baseline == null ? Baseline.NONE : Baseline.read(baseline), Suppressions.read(suppressions), failOn);
+        format = format != null ? format : output != null ? Format.of(output) : Format.TEXT;
+        for (Path folder : sources) {
+            if (!Files.isDirectory(folder)) {
+                throw new BadInput(folder + ": there is no such folder");
+            }
+        }
+        if (output != null) {
+            checkOutput();
+        }
+    }
+
+    private void checkOutput() throws BadInput {
+        try {
+            if (Files.isDirectory(output)) {
+                throw new IOException("it is a folder");
+            }
+            if (Recordings.isNamedAsOne(output)) {
+                throw new IOException("a report must not take the place of a recording");
+            }
+            for (Path input : Stream.concat(
+                            suppressions.stream(), Stream.ofNullable(format == Format.JSON ? null : baseline))
+                    .toList()) {
+                if (Files.exists(output) && Files.isSameFile(input, output)) {
+                    throw new IOException("it is also an input");
+                }
+            }
+            Path folder = output.toAbsolutePath().getParent();
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException e) {
+            throw new BadInput(Problem.of(output, e));
+        }
+    }
 
     /** Reports on recordings, and returns the exit status. */
-    int report(List<Path> paths) {
-        Recordings recordings = Recordings.find(paths);
-        Report report = Events.analyse(recordings, Thresholds.DEFAULT);
-        Verdict verdict = new Verdict(report, recordings.problems(), recordings.unflushed());
+    int report(List<Path> paths) throws BadInput {
+        Verdict verdict;
+        try (Recordings recordings = Recordings.find(paths)) {
+            Report report = Events.analyse(recordings, limits.thresholds(), Screen.progress(spec.commandLine()));
+            verdict = gate.judge(report, recordings.problems(), recordings.unflushed());
+        }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
-        if (report.recordings().isEmpty() && report.findings().isEmpty()) {
-            return Main.NOT_JUDGED;
+        if (!verdict.isEmpty()) {
+            write(verdict);
         }
-        PrintWriter out = spec.commandLine().getOut();
-        switch (format) {
-            case TEXT -> new TextReport(new Terminal(out, false)).write(verdict);
-            case JSON -> JsonReport.write(verdict, out);
+        return verdict.isEmpty() || !verdict.problems().isEmpty()
+                ? Main.NOT_JUDGED
+                : verdict.fails() ? Main.WARNINGS : Main.CLEAN;
+    }
+
+    private void write(Verdict verdict) throws BadInput {
+        Sources found = new Sources(sources.isEmpty() ? List.of(Path.of("")) : sources);
+        if (output == null || format != Format.TEXT) {
+            (output == null ? format : Format.TEXT)
+                    .write(verdict, found, spec.commandLine().getOut(), Screen.hasColour());
         }
-        out.flush();
-        if (!verdict.problems().isEmpty()) {
-            return Main.NOT_JUDGED;
+        if (output != null) {
+            StringWriter whole = new StringWriter();
+            format.write(verdict, found, new PrintWriter(whole), false);
+            try {
+                Files.write(output, whole.toString().getBytes(UTF_8));
+            } catch (IOException e) {
+                throw new BadInput(Problem.of(output, e));
+            }
         }
-        return verdict.count(Severity.WARNING) > 0 ? Main.WARNINGS : Main.CLEAN;
     }
 }

@@ -1,5 +1,6 @@
 package io.nativescope.cli;
 
+import io.nativescope.read.BadInput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,6 +43,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws BadInput, InterruptedException {
+        reporting.prepare();
         recorder.prepare();
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
@@ -58,13 +60,17 @@ final class RunCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new BadInput(e.getMessage());
         }
-        int status = process.waitFor();
+        int status = Signals.passOnUntilEnd(process);
         List<Path> recordings = recorder.newRecordings();
         int verdict = Main.NOT_JUDGED;
         if (recordings.isEmpty()) {
             Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");
         } else {
-            verdict = reporting.report(recordings);
+            try {
+                verdict = reporting.report(recordings);
+            } catch (BadInput e) {
+                Main.say(spec.commandLine(), e.getMessage());
+            }
         }
         return status != 0 ? status : verdict;
     }

@@ -1,9 +1,10 @@
 package io.nativescope.format;
 
+import io.nativescope.analysis.BuildTools;
 import io.nativescope.analysis.Recorded;
 import io.nativescope.analysis.Recorded.Watched;
-import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Words;
+import io.nativescope.gate.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,23 +18,19 @@ import java.util.stream.Collectors;
 
 /** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
 final class Footer {
+    static final String NOT_READ = "Not read: ";
+
     private static final int LISTED_JVMS = 4;
     private static final long NOTABLE_PINNING_NANOS = 100_000_000;
 
     private Footer() {}
 
-    static String tally(Verdict verdict) {
-        long warnings = verdict.count(Severity.WARNING);
-        long infos = verdict.count(Severity.INFO);
-        String tally = warnings == 0 ? "No warnings" : Words.count(warnings, "warning");
-        return tally
-                + (infos == 0 ? "" : ", " + Words.number(infos) + " for information")
-                + (verdict.problems().isEmpty() ? "." : ", but not everything could be read.");
-    }
-
     static List<String> lines(Verdict verdict) {
-        List<Recorded> jvms = verdict.report().recordings();
-        List<String> lines = new ArrayList<>(recorded(jvms));
+        List<Recorded> jvms = verdict.recordings();
+        List<String> lines = new ArrayList<>();
+        verdict.fixed().forEach(fixed -> lines.add("Fixed: " + fixed + '.'));
+        verdict.unusedSuppressions().forEach(unused -> lines.add("Unused suppression: " + unused));
+        lines.addAll(recorded(jvms));
         lines.add("Watched: " + watched(jvms) + '.');
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
@@ -43,6 +40,9 @@ final class Footer {
                         + watched.detail() + '.')
                 .distinct()
                 .forEach(lines::add);
+        if (jvms.stream().anyMatch(jvm -> BuildTools.isOne(jvm.program()))) {
+            lines.add("In a build tool's own JVM, only what tests and exec:java do is judged.");
+        }
         if (jvms.stream().anyMatch(Recorded::attached)) {
             lines.add("Attached late: nothing that was opened or posted before the attach can be seen.");
         }
@@ -51,14 +51,15 @@ final class Footer {
                     + " or other processes' command lines.");
         }
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
-        verdict.problems().forEach(problem -> lines.add("Not read: " + problem + '.'));
+        verdict.problems().forEach(problem -> lines.add(NOT_READ + problem + '.'));
         return lines;
     }
 
     private static List<String> recorded(List<Recorded> jvms) {
         if (jvms.size() <= LISTED_JVMS) {
             return jvms.stream()
-                    .map(jvm -> "Recorded: " + jvm.program() + (jvm.rank() < 0 ? "" : ", rank " + jvm.rank())
+                    .map(jvm -> "Recorded: " + jvm.program().replaceFirst(".*/", "")
+                            + (jvm.rank() < 0 ? "" : ", rank " + jvm.rank())
                             + " (pid " + jvm.pid() + " on " + jvm.host() + ", " + setting(jvm) + ") for "
                             + Words.duration(Duration.between(jvm.start(), jvm.end())) + "; it "
                             + jvm.ending().words() + '.')
@@ -115,7 +116,9 @@ final class Footer {
                 .mapToLong(Recorded.Total::opened)
                 .sum();
         return subjects.isEmpty()
-                ? "nothing, as no library that has a probe was loaded"
+                ? jvms.isEmpty()
+                        ? "only the JDK's own events, as the agent was not there"
+                        : "nothing, as no library that has a probe was loaded"
                 : subjects + " (" + Words.count(opened, "handle") + " opened)";
     }
 

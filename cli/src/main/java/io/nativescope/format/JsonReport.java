@@ -1,39 +1,53 @@
 package io.nativescope.format;
 
-import com.google.gson.GsonBuilder;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
 import io.nativescope.analysis.Recorded;
+import io.nativescope.gate.Verdict;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The report for programs. Keys may be added, and are never changed or removed. */
-public final class JsonReport {
+final class JsonReport {
     private static final int SCHEMA = 1;
 
     private JsonReport() {}
 
-    public static void write(Verdict verdict, PrintWriter out) {
+    static void write(Verdict verdict, PrintWriter out) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("schema", SCHEMA);
         json.put(
                 "recordings",
-                verdict.report().recordings().stream()
-                        .map(JsonReport::recording)
-                        .toList());
+                verdict.recordings().stream().map(JsonReport::recording).toList());
         json.put(
                 "findings",
-                verdict.report().findings().stream().map(JsonReport::finding).toList());
+                verdict.findings().stream()
+                        .map(judged -> judged(judged, verdict.hasBaseline()))
+                        .toList());
+        json.put(
+                "suppressed",
+                verdict.suppressed().stream().map(JsonReport::suppressed).toList());
+        json.put("unusedSuppressions", verdict.unusedSuppressions());
+        json.put("fixed", verdict.fixed());
         json.put("problems", verdict.problems());
         json.put("notes", verdict.notes());
-        new GsonBuilder()
-                .setPrettyPrinting()
-                .serializeNulls()
-                .disableHtmlEscaping()
-                .create()
-                .toJson(json, out);
-        out.println();
+        Json.print(json, out);
+    }
+
+    private static Map<String, Object> judged(Verdict.Judged judged, boolean hasBaseline) {
+        Map<String, Object> json = finding(judged.finding());
+        json.put("fails", judged.fails());
+        json.put(
+                "baseline",
+                hasBaseline ? Json.object("standing", judged.standing().id(), "count", judged.earlierCount()) : null);
+        return json;
+    }
+
+    private static Map<String, Object> suppressed(Verdict.Suppressed suppressed) {
+        Map<String, Object> json = finding(suppressed.finding());
+        json.put("suppression", suppressed.by());
+        return json;
     }
 
     private static Map<String, Object> recording(Recorded jvm) {
@@ -70,19 +84,8 @@ public final class JsonReport {
         json.put("examples", finding.examples());
         json.put("details", finding.details());
         json.put("ranks", finding.ranks());
-        json.put("site", frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
-        json.put(
-                "stack",
-                finding.stack().frames().stream().map(JsonReport::frame).toList());
-        return json;
-    }
-
-    private static Map<String, Object> frame(Frame frame) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("class", frame.type());
-        json.put("method", frame.method());
-        json.put("file", frame.file());
-        json.put("line", frame.line() > 0 ? frame.line() : null);
+        json.put("site", Json.frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
+        json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
         return json;
     }
 }

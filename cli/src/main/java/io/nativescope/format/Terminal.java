@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 public final class Terminal {
     static final int WIDTH = 100;
 
-    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\p{Cs}\\uFFFE\\uFFFF]");
 
     /** ANSI styles. */
     enum Style {
@@ -50,6 +50,14 @@ public final class Terminal {
             out.println(" ".repeat(left) + styled(style, rest.substring(0, end).stripTrailing()));
             rest = rest.substring(end).stripLeading();
         }
+    }
+
+    /** Writes text on one line, cut short if it must be. */
+    void line(int indent, Style style, String text) {
+        String whole = safe(text.replace('\t', ' '));
+        int width = WIDTH - indent;
+        String cut = whole.length() <= width ? whole : whole.substring(0, breakAt(whole, width - 4)) + " ...";
+        out.println(" ".repeat(indent) + styled(style, cut));
     }
 
     /** Writes a label, a title and, against the right margin, a tag. */

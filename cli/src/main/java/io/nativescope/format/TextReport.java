@@ -2,59 +2,62 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Rule;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Stack;
-import io.nativescope.analysis.Words;
 import io.nativescope.format.Terminal.Style;
+import io.nativescope.gate.Standing;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Sources;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
-public final class TextReport {
+final class TextReport {
     private static final int FRAMES = 5;
-    private static final int WAITS = 16;
+    private static final int FACTS = 18;
     private static final String BARS = "▁▂▃▄▅▆▇█";
     private static final int SPARKS = 12;
 
     private final Terminal terminal;
 
-    public TextReport(Terminal terminal) {
+    private final Sources sources;
+
+    TextReport(Terminal terminal, Sources sources) {
         this.terminal = terminal;
+        this.sources = sources;
     }
 
-    public void write(Verdict verdict) {
-        verdict.report().findings().forEach(this::finding);
-        terminal.paragraph(0, 0, Style.STRONG, Footer.tally(verdict));
+    void write(Verdict verdict) {
+        verdict.findings().forEach(this::finding);
+        terminal.paragraph(0, 0, Style.STRONG, verdict.tally());
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
     }
 
-    private void finding(Finding finding) {
-        Style style = finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO;
+    void finding(Verdict.Judged judged) {
+        Finding finding = judged.finding();
+        boolean known = judged.standing() == Standing.KNOWN;
+        Style style = known ? Style.FAINT : finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO;
         terminal.heading(
                 style,
-                String.format("%-9s", finding.severity()),
+                String.format("%-9s", judged.label()),
                 finding.summary(),
                 finding.rule().id());
-        if (finding.rule() == Rule.MPI_REQUEST_STALLED) {
-            shortened(finding.evidence(), WAITS).forEach(wait -> terminal.paragraph(2, 2, Style.PLAIN, wait));
+        if (known) {
+            finding.stack().site().ifPresent(site -> terminal.paragraph(2, 5, Style.FAINT, "at " + site));
         } else {
-            terminal.paragraph(2, 0, Style.PLAIN, String.join(", ", finding.evidence()) + sparkline(finding.trend()));
+            List<String> facts = shortened(judged.facts(), FACTS);
+            terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
+            facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
+            stack(finding.stack());
+            terminal.paragraph(2, 0, Style.PLAIN, finding.advice());
         }
-        if (!finding.ranks().isEmpty()) {
-            terminal.paragraph(2, 2, Style.PLAIN, "on " + Words.ranks(finding.ranks()));
-        }
-        if (!finding.examples().isEmpty()) {
-            terminal.paragraph(2, 2, Style.PLAIN, "such as " + String.join(", ", finding.examples()));
-        }
-        stack(finding.stack());
-        terminal.paragraph(2, 0, Style.PLAIN, finding.advice());
         terminal.blank();
     }
 
     private void stack(Stack stack) {
         stack.site().ifPresent(site -> {
             terminal.paragraph(2, 5, Style.STRONG, "at " + site);
+            sources.find(site).ifPresent(line -> terminal.line(5, Style.PLAIN, line.number() + " | " + line.text()));
             List<Frame> callers =
                     stack.frames().subList(stack.blamed() + 1, stack.frames().size());
             shortened(callers.stream().map(frame -> "at " + frame).toList(), FRAMES)

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /**
@@ -35,6 +36,10 @@ record Chunk(Path file, String name, long offset, ByteBuffer header) {
         return header.getLong(32);
     }
 
+    long endNanos() {
+        return startNanos() + header.getLong(40);
+    }
+
     boolean isFinished() {
         return header.get(STATE) == FINISHED;
     }
@@ -50,9 +55,23 @@ record Chunk(Path file, String name, long offset, ByteBuffer header) {
 
     /** Whether this chunk comes straight after the other, in the file and in one JVM's time. */
     boolean follows(Chunk other) {
-        return file.equals(other.file)
-                && offset == other.offset + other.size()
-                && startNanos() == other.startNanos() + other.header.getLong(40);
+        return file.equals(other.file) && offset == other.offset + other.size() && startNanos() == other.endNanos();
+    }
+
+    /** What can be read of a chunk that is cut off. Each flush ends in a copy of the header as it then was. */
+    Optional<Chunk> lastFlush(FileChannel channel) throws IOException {
+        ByteBuffer rest = channel.map(
+                FileChannel.MapMode.READ_ONLY, offset, Math.min(channel.size() - offset, Integer.MAX_VALUE));
+        for (int at = rest.limit() - HEADER_BYTES; at > 0; at--) {
+            if (rest.getInt(at) == MAGIC) {
+                Chunk earlier = new Chunk(
+                        file, name, offset, ByteBuffer.allocate(HEADER_BYTES).put(0, rest, at, HEADER_BYTES));
+                if (earlier.id().equals(id()) && earlier.size() <= rest.limit() && earlier.isSound()) {
+                    return Optional.of(earlier);
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Appends the chunk, marked as finished. All that the header's size covers was flushed whole. */

@@ -10,47 +10,75 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
 /** Streams the events of some recordings. */
 public final class Events {
-    private Events() {}
+    private static final int BETWEEN_LOOKS = 4096;
 
-    /** Runs the analysis over all that can be read. What cannot is added to the recordings' problems. */
-    public static Report analyse(Recordings recordings, Thresholds thresholds) {
-        Analysis analysis = new Analysis();
-        Set<String> read = new LinkedHashSet<>();
-        for (List<Chunk> run : recordings.runs()) {
-            String name = run.get(0).name();
-            try {
-                read(run, analysis);
-                read.add(name);
-            } catch (NoSuchFileException dropped) {
-                // A running JVM drops old chunks as it goes, and each later one stands alone.
-            } catch (IOException | RuntimeException | InternalError | OutOfMemoryError | StackOverflowError e) {
-                // The JDK's parser trusts the file, so damage can come out as any of these.
-                recordings.problems().add(new Problem(name, "it is damaged, and was read only in part (" + e + ')'));
-            }
-        }
-        Report report = analysis.report(thresholds);
-        if (report.recordings().isEmpty() && report.findings().isEmpty()) {
-            for (String name : read) {
-                recordings.problems().add(new Problem(name, "it was recorded without the nativescope agent"));
-            }
-        }
-        return report;
+    private final Recordings recordings;
+    private final Analysis analysis;
+    private final Progress progress;
+    private final long size;
+    private long done;
+
+    private Events(Recordings recordings, Analysis analysis, Progress progress) {
+        this.recordings = recordings;
+        this.analysis = analysis;
+        this.progress = progress;
+        size = recordings.runs().stream().mapToLong(Events::size).sum();
     }
 
-    private static void read(List<Chunk> run, Analysis analysis) throws IOException {
+    /** Runs the analysis over all that can be read. What cannot be read or judged is added to the problems. */
+    public static Report analyse(Recordings recordings, Thresholds thresholds, Progress progress) {
+        Analysis analysis = new Analysis();
+        feed(recordings, analysis, progress).forEach((name, sources) -> {
+            if (sources.stream().noneMatch(source -> source.hasVerdict(thresholds))) {
+                recordings.problems().add(new Problem(name, "it was recorded without the nativescope agent"));
+            }
+        });
+        return analysis.report(thresholds);
+    }
+
+    /** Returns what was read to its end, by the file's name. */
+    public static Map<String, List<Source>> feed(Recordings recordings, Analysis analysis, Progress progress) {
+        Events events = new Events(recordings, analysis, progress);
+        Map<String, List<Source>> read = new LinkedHashMap<>();
+        try (progress) {
+            for (List<Chunk> run : recordings.runs()) {
+                events.tryToRead(run)
+                        .ifPresent(source -> read.computeIfAbsent(run.get(0).name(), name -> new ArrayList<>())
+                                .add(source));
+                events.done += size(run);
+            }
+        }
+        return read;
+    }
+
+    private Optional<Source> tryToRead(List<Chunk> run) {
+        try {
+            return Optional.of(read(run));
+        } catch (NoSuchFileException dropped) {
+            // A running JVM drops old chunks as it goes, and each later one stands alone.
+        } catch (IOException | RuntimeException | InternalError | OutOfMemoryError | StackOverflowError e) {
+            // The JDK's parser trusts the file, so damage can come out as any of these.
+            recordings
+                    .problems()
+                    .add(new Problem(run.get(0).name(), "it is damaged, and was read only in part (" + e + ')'));
+        }
+        return Optional.empty();
+    }
+
+    private Source read(List<Chunk> run) throws IOException {
         Path file = run.get(0).file();
-        if (run.stream().allMatch(Chunk::isFinished)
-                && run.stream().mapToLong(Chunk::size).sum() == Files.size(file)) {
-            read(file, analysis);
-            return;
+        if (run.stream().allMatch(Chunk::isFinished) && size(run) == Files.size(file)) {
+            return parse(file, run);
         }
         Path copy = Files.createTempFile("nativescope", ".jfr");
         try {
@@ -59,21 +87,37 @@ public final class Events {
                     chunk.copyTo(out);
                 }
             }
-            read(copy, analysis);
+            return parse(copy, run);
         } finally {
             Files.delete(copy);
         }
     }
 
-    private static void read(Path file, Analysis analysis) throws IOException {
+    private Source parse(Path file, List<Chunk> run) throws IOException {
+        FileEvent.Stacks stacks = new FileEvent.Stacks();
         try (RecordingFile recording = new RecordingFile(file);
                 Source source = analysis.source()) {
-            while (recording.hasMoreEvents()) {
+            for (long count = 0; recording.hasMoreEvents(); count++) {
                 RecordedEvent event = recording.readEvent();
-                if (Analysis.wants(event.getEventType().getName())) {
-                    source.accept(new FileEvent(event));
+                if (analysis.wants(event.getEventType().getName())) {
+                    source.accept(new FileEvent(event, stacks));
+                }
+                if (count % BETWEEN_LOOKS == 0) {
+                    // The parser does not tell where it is, but an event's time tells its chunk.
+                    long nanos = event.getEndTime().toEpochMilli() * 1_000_000;
+                    progress.show(
+                            done
+                                    + size(run.stream()
+                                            .filter(chunk -> chunk.endNanos() < nanos)
+                                            .toList()),
+                            size);
                 }
             }
+            return source;
         }
+    }
+
+    private static long size(List<Chunk> run) {
+        return run.stream().mapToLong(Chunk::size).sum();
     }
 }

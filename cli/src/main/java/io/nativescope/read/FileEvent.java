@@ -3,12 +3,29 @@ package io.nativescope.read;
 import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Frame;
 import java.lang.reflect.Modifier;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedStackTrace;
 
 /** Shows the analysis an event from the JDK's parser. */
-record FileEvent(RecordedEvent event) implements Event {
+record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
+    /** The parser shares one stack among a chunk's events, and converting it again for each would take most of the time. */
+    static final class Stacks {
+        private static final int KEPT = 10_000;
+
+        private final Map<RecordedStackTrace, List<Frame>> converted = new IdentityHashMap<>();
+
+        List<Frame> of(RecordedStackTrace stack) {
+            if (converted.size() == KEPT) {
+                converted.clear();
+            }
+            return converted.computeIfAbsent(stack, FileEvent::frames);
+        }
+    }
+
     @Override
     public String type() {
         return event.getEventType().getName();
@@ -44,7 +61,11 @@ record FileEvent(RecordedEvent event) implements Event {
         if (event.getStackTrace() == null) {
             return List.of();
         }
-        return event.getStackTrace().getFrames().stream()
+        return stacks.of(event.getStackTrace());
+    }
+
+    private static List<Frame> frames(RecordedStackTrace stack) {
+        return stack.getFrames().stream()
                 .filter(frame -> !frame.getMethod().isHidden())
                 .map(frame -> Frame.recorded(
                         frame.getMethod().getType().getName(),

@@ -12,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -20,15 +21,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** The chunks in some files and folders, each once. The files are only ever read. */
-public final class Recordings {
+public final class Recordings implements AutoCloseable {
     private final Map<Chunk.Id, Chunk> chunks = new LinkedHashMap<>();
     private final List<Problem> problems = new ArrayList<>();
     private final List<Problem> unflushed = new ArrayList<>();
 
+    private final Archives archives = new Archives(problems);
+
     private Recordings() {}
+
+    public static boolean isNamedAsOne(Path file) {
+        return Stream.of(".jfr", ".jfr.gz", ".jfr.zip").anyMatch(file.toString().toLowerCase(Locale.ROOT)::endsWith);
+    }
 
     public static Recordings find(List<Path> paths) {
         Recordings found = new Recordings();
@@ -70,6 +79,11 @@ public final class Recordings {
         return chunks.size();
     }
 
+    @Override
+    public void close() {
+        archives.close();
+    }
+
     /** Groups the chunks so that each group can be parsed in one go. */
     List<List<Chunk>> runs() {
         List<List<Chunk>> runs = new ArrayList<>();
@@ -102,7 +116,7 @@ public final class Recordings {
         Files.walkFileTree(folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), 64, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jfr")) {
+                if (isNamedAsOne(file)) {
                     files.add(file);
                 }
                 return FileVisitResult.CONTINUE;
@@ -126,7 +140,9 @@ public final class Recordings {
         try (FileChannel channel = FileChannel.open(file)) {
             Path repository = Path.of(file.toString().replaceFirst("\\.jfr$", ""));
             if (channel.size() > 0) {
-                addChunks(file, channel);
+                if (!archives.unpack(file, channel, this::addUnpacked)) {
+                    addChunks(file, file.toString(), channel);
+                }
             } else if (!Files.isDirectory(repository)) {
                 problems.add(new Problem(file.toString(), "the file is empty"));
             } else if (!searchedFor) {
@@ -141,28 +157,46 @@ public final class Recordings {
         }
     }
 
-    private void addChunks(Path file, FileChannel channel) throws IOException {
+    private void addUnpacked(Path file, String name) {
+        try (FileChannel channel = FileChannel.open(file)) {
+            addChunks(file, name, channel);
+        } catch (IOException e) {
+            problems.add(Problem.of(name, e));
+        }
+    }
+
+    private void addChunks(Path file, String name, FileChannel channel) throws IOException {
         for (long offset = 0; offset < channel.size(); ) {
-            Chunk chunk = header(file, channel, offset);
+            Chunk chunk = header(file, name, channel, offset);
             if (chunk.size() == Chunk.HEADER_BYTES && !chunk.isFinished()) {
                 if (!follows(chunk)) {
-                    unflushed.add(new Problem(file.toString(), "the JVM had not yet written any events"));
+                    unflushed.add(new Problem(name, "the JVM had not yet written any events"));
                 }
                 return;
             }
             if (offset + chunk.size() > channel.size()) {
+                Optional<Chunk> part = chunk.lastFlush(channel);
+                part.ifPresent(this::add);
                 throw new IOException("it is cut off: the chunk at byte " + Words.number(offset) + " lacks "
-                        + Words.count(offset + chunk.size() - channel.size(), "byte") + " and cannot be read");
+                        + Words.count(offset + chunk.size() - channel.size(), "byte")
+                        + part.map(read -> ", and only its first "
+                                        + Words.duration(Duration.ofNanos(read.endNanos() - read.startNanos()))
+                                        + " can be read")
+                                .orElse(" and cannot be read"));
             }
             if (!chunk.isSound()) {
                 throw new IOException("the header of the chunk at byte " + Words.number(offset) + " is damaged");
             }
-            chunks.merge(chunk.id(), chunk, (one, other) -> other.size() > one.size() ? other : one);
+            add(chunk);
             if (!chunk.isFinished()) {
                 return;
             }
             offset += chunk.size();
         }
+    }
+
+    private void add(Chunk chunk) {
+        chunks.merge(chunk.id(), chunk, (one, other) -> other.size() > one.size() ? other : one);
     }
 
     /** Whether an earlier chunk from the same repository is known. */
@@ -172,7 +206,7 @@ public final class Recordings {
                         Objects.equals(other.file().getParent(), chunk.file().getParent()));
     }
 
-    private static Chunk header(Path file, FileChannel channel, long offset) throws IOException {
+    private static Chunk header(Path file, String name, FileChannel channel, long offset) throws IOException {
         for (int tries = 0; ; tries++) {
             ByteBuffer header = ByteBuffer.allocate(Chunk.HEADER_BYTES);
             channel.read(header, offset);
@@ -185,7 +219,7 @@ public final class Recordings {
             if (header.hasRemaining()) {
                 throw new IOException("it is cut off in the header at byte " + Words.number(offset));
             }
-            Chunk chunk = new Chunk(file, file.toString(), offset, header);
+            Chunk chunk = new Chunk(file, name, offset, header);
             if (!chunk.isBeingUpdated() || tries == 20) {
                 return chunk;
             }

@@ -15,17 +15,22 @@ public final class Analysis {
     private static final Set<String> FROM_THE_JDK = Set.of(
             "jdk.GCLocker",
             "jdk.DumpReason",
+            "jdk.GarbageCollection",
             "jdk.InitialEnvironmentVariable",
             "jdk.InitialSystemProperty",
             "jdk.SystemProcess");
-    private static final Set<String> PER_CALL =
-            Set.of(PREFIX + "HandleOpen", PREFIX + "HandleClose", PREFIX + "MpiPost", PREFIX + "MpiRequest");
+    private static final Set<String> PER_CALL = Set.of(
+            PREFIX + "HandleOpen",
+            PREFIX + "HandleClose",
+            PREFIX + "MpiPost",
+            PREFIX + "MpiRequest",
+            PREFIX + "MpiTraffic");
 
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
     private final Stacks stacks = new Stacks();
 
-    public static boolean wants(String type) {
+    public boolean wants(String type) {
         return type.startsWith(PREFIX) ? !PER_CALL.contains(type) : FROM_THE_JDK.contains(type);
     }
 

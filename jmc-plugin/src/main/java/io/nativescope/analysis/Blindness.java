@@ -6,14 +6,14 @@ import java.util.Optional;
 
 /** Says why a rule had nothing to judge, so that its silence is not taken for a pass. */
 public record Blindness(String reason, String remedy) {
-    public static Optional<Blindness> of(Rule rule, Report report) {
-        if (report.recordings().isEmpty()) {
+    public static Optional<Blindness> of(Rule rule, List<Recorded> recordings) {
+        if (recordings.isEmpty()) {
             return Optional.of(new Blindness(
                     "This recording was made without the nativescope agent.",
                     "Start the JVM with -javaagent:nativescope-agent.jar, and record again."));
         }
         String subject = subject(rule);
-        List<Recorded> watching = report.recordings().stream()
+        List<Recorded> watching = recordings.stream()
                 .filter(jvm -> subject.isEmpty() || jvm.watches(subject))
                 .toList();
         if (watching.isEmpty()) {

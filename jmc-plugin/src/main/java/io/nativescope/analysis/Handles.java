@@ -1,14 +1,18 @@
 package io.nativescope.analysis;
 
 import io.nativescope.analysis.Recorded.Total;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** One JVM's snapshots of its ledger. */
 final class Handles {
+    private static final int TRACKS = 6;
+
     private record Description(String noun, String advice) {}
 
     private final Map<String, Description> kinds = new HashMap<>();
@@ -50,6 +54,29 @@ final class Handles {
                 .filter(site -> site.last() != null
                         && site.last().live() > 0
                         && site.last().number() >= lastComplete)
+                .toList();
+    }
+
+    /** The live counts of the sites with the highest peaks. */
+    List<Timeline.Track> tracks(Jvm jvm) {
+        return sites.values().stream()
+                .filter(site -> site.last() != null)
+                .map(site -> {
+                    Series series = site.series();
+                    series.add(
+                            lastTime,
+                            site.last().number() >= lastComplete ? site.last().live() : 0);
+                    Stack stack = jvm.stack(site.siteId());
+                    String place = stack.frames().stream()
+                            .skip(Math.max(0, stack.blamed()))
+                            .limit(2)
+                            .map(frame -> frame.function() + (frame.line() > 0 ? ":" + frame.line() : ""))
+                            .collect(Collectors.joining(" from ", stack.frames().isEmpty() ? "" : " at ", ""));
+                    return new Timeline.Track(site.last().kind() + place, series.points());
+                })
+                .filter(track -> track.peak() > 0)
+                .sorted(Comparator.comparing(Timeline.Track::peak).reversed())
+                .limit(TRACKS)
                 .toList();
     }
 

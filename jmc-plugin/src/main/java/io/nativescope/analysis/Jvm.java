@@ -33,6 +33,8 @@ final class Jvm {
     private final Faults faults = new Faults();
     private final Sections sections = new Sections();
     private final Waits waits = new Waits();
+    private final Spans longSections = new Spans();
+    private final Spans collections = new Spans();
     private final boolean hasAgent;
     private Identity identity = new Identity(0, "", "", "", "", "", false);
     private int rank = -1;
@@ -55,6 +57,8 @@ final class Jvm {
                 : event.type();
         switch (type) {
             case "Jvm" -> identify(event);
+            case "ArrayPin" -> longSections.add(event, "site");
+            case "jdk.GarbageCollection" -> collections.add(event, "name");
             case "ChunkEnd" -> end(event.text("ending"));
             case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
 
@@ -101,6 +105,7 @@ final class Jvm {
         claims.addAll(faults.claims(this));
         claims.addAll(waits.claims(this, thresholds));
         claims.addAll(sections.claims(this, thresholds));
+        claims.removeIf(claim -> BuildTools.isToBlame(identity.program(), claim.stack));
         return claims;
     }
 
@@ -120,7 +125,8 @@ final class Jvm {
                 coverage.values().stream().map(Latest::value).toList(),
                 handles.totals(),
                 sections.totals(),
-                List.copyOf(privateEvents));
+                List.copyOf(privateEvents),
+                new Timeline(handles.tracks(this), longSections.inOrder(), collections.inOrder()));
     }
 
     Stack stack(long siteId) {

@@ -26,7 +26,13 @@ public record Recorded(
         List<Watched> watched,
         List<Total> totals,
         List<Pinned> pinned,
-        List<String> privateEvents) {
+        List<String> privateEvents,
+        Timeline timeline) {
+
+    /** Tells this JVM from the others in a report. */
+    public String name() {
+        return rank >= 0 ? "rank " + rank : program.replaceFirst(".*/", "") + " (pid " + pid + ')';
+    }
 
     public boolean watches(String subject) {
         return watched.stream().anyMatch(each -> each.subject().equals(subject) && each.isSeen());

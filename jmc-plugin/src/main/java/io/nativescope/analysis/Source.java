@@ -29,6 +29,11 @@ public final class Source implements AutoCloseable {
         }
     }
 
+    /** Whether these events can be judged: they are the agent's, or the JDK's own show a fault. */
+    public boolean hasVerdict(Thresholds thresholds) {
+        return jvm != null && (jvm.hasAgent() || !jvm.claims(thresholds).isEmpty());
+    }
+
     @Override
     public void close() {
         if (!waiting.isEmpty()) {

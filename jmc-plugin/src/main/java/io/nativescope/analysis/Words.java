@@ -1,6 +1,7 @@
 package io.nativescope.analysis;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.StringJoiner;
@@ -16,6 +17,17 @@ public final class Words {
     /** As in "1 dataset" and "5,000 datasets". */
     public static String count(long count, String noun) {
         return number(count) + ' ' + (count == 1 ? noun : plural(noun));
+    }
+
+    /** As in "1.5 MB" and "340 MB", of 1,024 kB each. */
+    public static String bytes(long bytes) {
+        int power = Math.min(4, (63 - Long.numberOfLeadingZeros(Math.abs(bytes) | 1)) / 10);
+        double value = (double) bytes / (1L << 10 * power);
+        return String.format(
+                Locale.ROOT,
+                power > 0 && Math.abs(value) < 10 ? "%.1f %s" : "%.0f %s",
+                value,
+                List.of("B", "kB", "MB", "GB", "TB").get(power));
     }
 
     static String plural(String noun) {

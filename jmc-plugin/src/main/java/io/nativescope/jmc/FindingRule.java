@@ -68,7 +68,7 @@ public abstract class FindingRule extends AbstractRule {
                     .setExplanation(explain(findings, result))
                     .build();
         }
-        return Blindness.of(rule, report)
+        return Blindness.of(rule, report.recordings())
                 .map(blind -> result.setSeverity(Severity.NA)
                         .setSummary(blind.reason())
                         .setSolution(blind.remedy()))

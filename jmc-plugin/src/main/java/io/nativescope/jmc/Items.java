@@ -28,7 +28,7 @@ public final class Items {
         try (Source source = analysis.source()) {
             // Ours come first, so that the JDK's events find their JVM.
             items.stream()
-                    .filter(ofOneType -> Analysis.wants(type(ofOneType)))
+                    .filter(ofOneType -> analysis.wants(type(ofOneType)))
                     .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(Analysis.PREFIX)))
                     .forEach(ofOneType -> feed(ofOneType, source));
         }

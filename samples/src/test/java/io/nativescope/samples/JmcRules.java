@@ -6,6 +6,7 @@ import io.nativescope.analysis.Thresholds;
 import io.nativescope.jmc.FindingRule;
 import io.nativescope.jmc.Items;
 import io.nativescope.read.Events;
+import io.nativescope.read.Progress;
 import io.nativescope.read.Recordings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ final class JmcRules {
         assertThat(Items.analyse(items, Thresholds.DEFAULT).findings())
                 .usingRecursiveFieldByFieldElementComparatorOnFields(
                         "fingerprint", "severity", "count", "summary", "stack")
-                .isEqualTo(Events.analyse(Recordings.find(outcome.files()), Thresholds.DEFAULT)
+                .isEqualTo(Events.analyse(Recordings.find(outcome.files()), Thresholds.DEFAULT, Progress.SILENT)
                         .findings());
 
         List<String> fingerprints = evaluate(items).values().stream()

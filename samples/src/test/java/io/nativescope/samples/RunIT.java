@@ -1,10 +1,17 @@
 package io.nativescope.samples;
 
 import static io.nativescope.samples.Library.*;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RunIT extends EndToEnd {
     private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
@@ -41,6 +48,35 @@ class RunIT extends EndToEnd {
     @Test
     void passesOnTheCommandsFailure() {
         assertThat(run("out", List.of("sh", "-c", "exit 7")).finish()).isEqualTo(7);
+    }
+
+    @Test
+    void keepsTheUsersToolOptionsAndPassesOnStandardInput() throws IOException {
+        Child child = recorder.start(
+                recorder.nativescope(List.of("run", "--", "sh", "-c", "cat; echo $JAVA_TOOL_OPTIONS"), List.of()),
+                Map.of("JAVA_TOOL_OPTIONS", "-Dmine=1"));
+        try (OutputStream in = child.process().getOutputStream()) {
+            in.write("typed ".getBytes(UTF_8));
+        }
+        child.finish();
+
+        assertThat(child.out()).startsWith("typed -javaagent:").endsWith(" -Dmine=1\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TERM, 143", "INT, 130", "HUP, 129"})
+    void passesOnASignalAndStillReports(String signal, int status) {
+        // A shell that starts the tests in the background would have these signals ignored.
+        List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
+        command.addAll(recorder.nativescope(
+                List.of("run", "--"), Program.of("hdf5/Server", HDF5_1_10).command(Jdk.CURRENT, List.of(), "100")));
+        Child child = recorder.start(command).await("serving");
+
+        recorder.start(List.of(
+                        "sh", "-c", "kill -s " + signal + ' ' + child.process().pid()))
+                .succeed();
+        assertThat(child.finish()).isEqualTo(status);
+        assertThat(child.out().replaceAll("\\s+", " ")).contains("it was stopped by SIG" + signal);
     }
 
     @Test

@@ -1,0 +1,109 @@
+package io.nativescope.format;
+
+import io.nativescope.analysis.BuildTools;
+import io.nativescope.analysis.Recorded;
+import io.nativescope.analysis.Timeline;
+import io.nativescope.analysis.Words;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Chooses the charts of the HTML report. One with nothing to show is left out. */
+final class Charts {
+    private static final int TRACKS = 6;
+    private static final int JVMS = 3;
+    private static final int MAX_BARS = 128;
+
+    private Charts() {}
+
+    static List<Chart> of(List<Recorded> all) {
+        List<Recorded> jvms =
+                all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
+        return Stream.of(handles(jvms), sections(jvms), requests(jvms))
+                .flatMap(charts -> charts)
+                .toList();
+    }
+
+    private static Stream<Chart> handles(List<Recorded> jvms) {
+        List<Timeline.Track> tracks = jvms.stream()
+                .flatMap(jvm -> jvm.timeline().handles().stream()
+                        .map(track -> new Timeline.Track(
+                                track.label() + (jvms.size() > 1 ? ", " + jvm.name() : ""), track.points())))
+                .sorted(Comparator.comparing(Timeline.Track::peak).reversed())
+                .limit(TRACKS)
+                .toList();
+        return tracks.stream()
+                .limit(1)
+                .map(highest -> during("Live handles by site", jvms)
+                        .upTo(highest.peak(), 1, Words::number)
+                        .with(tracks));
+    }
+
+    private static Stream<Chart> sections(List<Recorded> jvms) {
+        return jvms.stream()
+                .filter(jvm -> !jvm.timeline().sections().isEmpty())
+                .sorted(Comparator.comparing(jvm -> -jvm.timeline().sections().stream()
+                        .mapToLong(span -> span.length().toMillis())
+                        .max()
+                        .orElse(0)))
+                .limit(JVMS)
+                .map(jvm -> during("Long critical sections against collections: " + jvm.name(), List.of(jvm))
+                        .lane(0, "Sections", jvm.timeline().sections())
+                        .lane(1, "Collections", jvm.timeline().collections()));
+    }
+
+    private static Stream<Chart> requests(List<Recorded> jvms) {
+        record Rank(int rank, Recorded.Total requests) {}
+        List<Rank> ranks = jvms.stream()
+                .flatMap(jvm -> jvm.totals().stream()
+                        .filter(total -> total.kind().equals("mpi.request"))
+                        .map(total -> new Rank(jvm.rank(), total)))
+                .sorted(Comparator.comparing(rank -> -rank.requests().live()))
+                .limit(MAX_BARS)
+                .sorted(Comparator.comparing(Rank::rank))
+                .toList();
+        if (ranks.isEmpty()) {
+            return Stream.empty();
+        }
+        Chart chart = new Chart(
+                        "MPI requests by rank" + (ranks.size() == MAX_BARS ? ": those with the most pending" : ""))
+                .upTo(
+                        ranks.stream()
+                                .mapToLong(rank -> rank.requests().opened())
+                                .max()
+                                .orElseThrow(),
+                        1,
+                        Words::number);
+        int posted = chart.key("Posted");
+        int pending = chart.key("Of those, still pending");
+        int pitch = Math.min(100, (Chart.RIGHT - Chart.LEFT) / ranks.size());
+        for (int i = 0; i < ranks.size(); i++) {
+            Recorded.Total total = ranks.get(i).requests();
+            String label = "rank " + ranks.get(i).rank() + ": " + Words.number(total.opened()) + " posted, "
+                    + Words.number(total.live()) + " pending";
+            int x = Chart.LEFT + i * pitch + pitch / 6;
+            chart.boxes.add(new Chart.Box(
+                    posted, x, chart.y(total.opened()), pitch * 2 / 3, Chart.BOTTOM - chart.y(total.opened()), label));
+            chart.boxes.add(new Chart.Box(
+                    pending, x, chart.y(total.live()), pitch * 2 / 3, Chart.BOTTOM - chart.y(total.live()), label));
+            if (i % (1 + 30 / pitch) == 0) {
+                chart.across.add(new Chart.Tick(
+                        x + pitch / 3, Integer.toString(ranks.get(i).rank())));
+            }
+        }
+        return Stream.of(chart);
+    }
+
+    private static Chart during(String title, List<Recorded> jvms) {
+        return new Chart(title)
+                .during(
+                        jvms.stream()
+                                .mapToLong(jvm -> jvm.start().toEpochMilli())
+                                .min()
+                                .orElseThrow(),
+                        jvms.stream()
+                                .mapToLong(jvm -> jvm.end().toEpochMilli())
+                                .max()
+                                .orElseThrow());
+    }
+}

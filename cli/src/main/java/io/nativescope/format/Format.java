@@ -1,0 +1,50 @@
+package io.nativescope.format;
+
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Sources;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The forms of a report. */
+public enum Format {
+    TEXT(".txt"),
+    JSON(".json"),
+    SARIF(".sarif"),
+    JUNIT(".xml"),
+    MARKDOWN(".md"),
+    HTML(".html");
+
+    private final String extension;
+
+    Format(String extension) {
+        this.extension = extension;
+    }
+
+    /** The format that a file's name suggests. */
+    public static Format of(Path file) {
+        String name = file.toString().toLowerCase(Locale.ROOT).replace(".sarif.json", ".sarif");
+        return Stream.of(values())
+                .filter(format -> name.endsWith(format.extension))
+                .findFirst()
+                .orElse(TEXT);
+    }
+
+    public void write(Verdict verdict, Sources sources, PrintWriter out, boolean colour) {
+        switch (this) {
+            case TEXT -> new TextReport(new Terminal(out, colour), sources).write(verdict);
+            case JSON -> JsonReport.write(verdict, out);
+            case SARIF -> SarifReport.write(verdict, sources, out);
+            case JUNIT -> JunitReport.write(verdict, sources, out);
+            case MARKDOWN -> MarkdownReport.write(verdict, sources, out);
+            case HTML -> HtmlReport.write(verdict, sources, out);
+        }
+        out.flush();
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

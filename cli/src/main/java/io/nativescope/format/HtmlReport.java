@@ -1,0 +1,51 @@
+package io.nativescope.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.samskivert.mustache.Mustache;
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Stack;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Sources;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** One page that needs no script and no other file. The template escapes every value. */
+final class HtmlReport {
+    private HtmlReport() {}
+
+    static void write(Verdict verdict, Sources sources, PrintWriter out) {
+        Map<String, Object> page = Map.of(
+                "tally", verdict.tally(),
+                "findings",
+                        verdict.findings().stream()
+                                .map(judged -> finding(judged, sources))
+                                .toList(),
+                "charts", Charts.of(verdict.recordings()),
+                "footer", Footer.lines(verdict));
+        Mustache.compiler()
+                .withFormatter(value -> Terminal.safe(value.toString()))
+                .compile(new InputStreamReader(HtmlReport.class.getResourceAsStream("report.html"), UTF_8))
+                .execute(page, out);
+    }
+
+    private static Map<String, Object> finding(Verdict.Judged judged, Sources sources) {
+        Finding finding = judged.finding();
+        Stack stack = finding.stack();
+        return Map.of(
+                "label", judged.label(),
+                "summary", finding.summary(),
+                "rule", finding.rule().id(),
+                "facts", judged.facts(),
+                "site", stack.site().stream().toList(),
+                "source", sources.nearest(stack).stream().toList(),
+                "frames",
+                        IntStream.range(0, stack.frames().size())
+                                .mapToObj(i -> Map.of("frame", stack.frames().get(i), "blamed", i == stack.blamed()))
+                                .toList(),
+                "advice", finding.advice(),
+                "fingerprint", finding.fingerprint());
+    }
+}

@@ -1,0 +1,109 @@
+package io.nativescope.format;
+
+import io.nativescope.analysis.Blindness;
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Rule;
+import io.nativescope.gate.Standing;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Sources;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** JUnit XML: a test case for each finding, for each file that could not be read, and for each rule that found nothing. */
+final class JunitReport {
+    /** {@code outcome} is the name of the element inside the case, or empty for a pass. */
+    private record Case(String group, String name, String outcome, String message, String text) {}
+
+    private JunitReport() {}
+
+    static void write(Verdict verdict, Sources sources, PrintWriter out) {
+        List<Case> cases = cases(verdict, sources);
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeStartElement("testsuites");
+            xml.writeStartElement("testsuite");
+            xml.writeAttribute("name", "nativescope");
+            xml.writeAttribute("tests", Integer.toString(cases.size()));
+            xml.writeAttribute("failures", count(cases, "failure"));
+            xml.writeAttribute("errors", count(cases, "error"));
+            xml.writeAttribute("skipped", count(cases, "skipped"));
+            for (Case each : cases) {
+                write(each, xml);
+            }
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(
+                    Footer.lines(verdict).stream().map(Terminal::safe).collect(Collectors.joining("\n")));
+            xml.writeEndDocument();
+            xml.flush();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+        out.println();
+    }
+
+    private static List<Case> cases(Verdict verdict, Sources sources) {
+        List<Case> cases = new ArrayList<>();
+        Set<Rule> silent = EnumSet.allOf(Rule.class);
+        for (Verdict.Judged judged : verdict.findings()) {
+            Finding finding = judged.finding();
+            StringWriter text = new StringWriter();
+            new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
+            String outcome =
+                    judged.fails() ? "failure" : judged.standing() == Standing.KNOWN ? "skipped" : "system-out";
+            cases.add(new Case(finding.rule().id(), name(finding), outcome, finding.summary(), text.toString()));
+            silent.remove(finding.rule());
+        }
+        verdict.suppressed()
+                .forEach(each -> cases.add(new Case(
+                        each.finding().rule().id(),
+                        name(each.finding()),
+                        "skipped",
+                        "suppressed by " + each.by(),
+                        "")));
+        verdict.problems()
+                .forEach(problem -> cases.add(new Case("recordings", problem.file(), "error", problem.cause(), "")));
+        for (Rule rule : silent) {
+            cases.add(Blindness.of(rule, verdict.recordings())
+                    .map(blind -> new Case(rule.id(), rule.title(), "skipped", blind.reason(), ""))
+                    .orElse(new Case(rule.id(), rule.title(), "", "", "")));
+        }
+        return cases;
+    }
+
+    /** CI servers follow a case by its name, so it has no count and no line. */
+    private static String name(Finding finding) {
+        return finding.kind()
+                + finding.stack().site().map(site -> " in " + site.function()).orElse("") + " (" + finding.fingerprint()
+                + ')';
+    }
+
+    private static void write(Case each, XMLStreamWriter xml) throws XMLStreamException {
+        xml.writeCharacters("\n");
+        xml.writeStartElement("testcase");
+        xml.writeAttribute("classname", "nativescope." + each.group());
+        xml.writeAttribute("name", Terminal.safe(each.name()));
+        if (!each.outcome().isEmpty()) {
+            xml.writeStartElement(each.outcome());
+            if (!each.outcome().equals("system-out")) {
+                xml.writeAttribute("message", Terminal.safe(each.message()));
+            }
+            xml.writeCharacters(each.text());
+            xml.writeEndElement();
+        }
+        xml.writeEndElement();
+    }
+
+    private static String count(List<Case> cases, String outcome) {
+        return Long.toString(
+                cases.stream().filter(each -> each.outcome().equals(outcome)).count());
+    }
+}

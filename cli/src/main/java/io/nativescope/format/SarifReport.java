@@ -1,0 +1,133 @@
+package io.nativescope.format;
+
+import static io.nativescope.format.Json.object;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Frame;
+import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Severity;
+import io.nativescope.analysis.Stack;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Sources;
+import java.io.PrintWriter;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** SARIF 2.1.0, for code scanning. */
+final class SarifReport {
+    private static final String SCHEMA =
+            "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+    private final Sources sources;
+
+    private SarifReport(Sources sources) {
+        this.sources = sources;
+    }
+
+    static void write(Verdict verdict, Sources sources, PrintWriter out) {
+        SarifReport report = new SarifReport(sources);
+        List<Object> results = new ArrayList<>();
+        for (Verdict.Judged judged : verdict.findings()) {
+            Map<String, Object> result = report.result(judged.finding(), judged.facts());
+            if (verdict.hasBaseline()) {
+                result.put(
+                        "baselineState",
+                        switch (judged.standing()) {
+                            case NEW -> "new";
+                            case GROWN -> "updated";
+                            case KNOWN -> "unchanged";
+                        });
+            }
+            results.add(result);
+        }
+        for (Verdict.Suppressed each : verdict.suppressed()) {
+            Map<String, Object> result =
+                    report.result(each.finding(), each.finding().evidence());
+            result.put(
+                    "suppressions",
+                    List.of(object(
+                            "kind", "external", "justification", each.by().reason())));
+            results.add(result);
+        }
+        Object driver = object(
+                "name",
+                "nativescope",
+                "rules",
+                Stream.of(Rule.values()).map(SarifReport::rule).toList());
+        Object run = object(
+                "tool", object("driver", driver), "invocations", List.of(invocation(verdict)), "results", results);
+        Json.print(object("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run)), out);
+    }
+
+    private static Object rule(Rule rule) {
+        return object(
+                "id", rule.id(), "shortDescription", text(rule.title()), "fullDescription", text(rule.description()));
+    }
+
+    private static Object invocation(Verdict verdict) {
+        return object(
+                "executionSuccessful", verdict.problems().isEmpty(),
+                "toolExecutionNotifications",
+                        Footer.lines(verdict).stream()
+                                .map(line -> object(
+                                        "level",
+                                        line.startsWith(Footer.NOT_READ) ? "error" : "note",
+                                        "message",
+                                        text(line)))
+                                .toList());
+    }
+
+    private Map<String, Object> result(Finding finding, List<String> facts) {
+        Stack stack = finding.stack();
+        Map<String, Object> result = object(
+                "ruleId", finding.rule().id(),
+                "ruleIndex", finding.rule().ordinal(),
+                "level", finding.severity() == Severity.WARNING ? "warning" : "note",
+                "message", text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
+                "partialFingerprints", object("nativescope/v1", finding.fingerprint()),
+                "properties",
+                        object("kind", finding.kind(), "count", finding.count(), "estimated", finding.estimated()));
+        stack.site().ifPresent(site -> {
+            // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
+            Frame shown = stack.frames().stream()
+                    .skip(stack.blamed())
+                    .filter(frame -> sources.find(frame).isPresent())
+                    .findFirst()
+                    .orElse(site);
+            result.put("locations", List.of(location(shown)));
+            result.put(
+                    "stacks",
+                    List.of(object(
+                            "frames",
+                            stack.frames().stream()
+                                    .map(frame -> object("location", location(frame)))
+                                    .toList())));
+        });
+        return result;
+    }
+
+    private Object location(Frame frame) {
+        Map<String, Object> location = object(
+                "logicalLocations",
+                List.of(object("fullyQualifiedName", frame.type() + '.' + frame.method(), "kind", "function")));
+        if (frame.file() != null && frame.line() > 0) {
+            String inPackage =
+                    (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + frame.file();
+            String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);
+            String uri = URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
+            location.put(
+                    "physicalLocation",
+                    object("artifactLocation", object("uri", uri), "region", object("startLine", frame.line())));
+        }
+        return location;
+    }
+
+    /** In a message, brackets make a link and braces a placeholder. */
+    private static Object text(String text) {
+        return object("text", Terminal.safe(text).replace("](", "\\](").replaceAll("[{}]", "$0$0"));
+    }
+}

@@ -1,0 +1,119 @@
+package io.nativescope.gate;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import com.google.gson.annotations.SerializedName;
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Severity;
+import io.nativescope.read.BadInput;
+import io.nativescope.read.TextFile;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** An earlier JSON report. Findings are compared by fingerprint, and the counts of those that share one are added. */
+public final class Baseline {
+    public static final Baseline NONE = new Baseline(Map.of());
+
+    private static final int SCHEMA = 1;
+    private static final int MAX_MEGABYTES = 64;
+
+    /** Counts vary from run to run, so growth is half as many again, and at least this many more. */
+    private static final long LEAST_GROWTH = 5;
+
+    /** What is kept of an earlier finding. */
+    public record Entry(
+            String fingerprint, String rule, String severity, String kind, long count, String summary, Site site) {
+        boolean isWarning() {
+            return Severity.WARNING.id().equalsIgnoreCase(severity);
+        }
+
+        Entry plus(Entry other) {
+            return new Entry(
+                    fingerprint,
+                    rule,
+                    isWarning() ? severity : other.severity,
+                    kind,
+                    count + other.count,
+                    summary,
+                    site);
+        }
+
+        @Override
+        public String toString() {
+            return Objects.requireNonNullElse(summary, fingerprint)
+                    + (site == null || site.type() == null ? "" : ", in " + site.type() + '.' + site.method());
+        }
+    }
+
+    /** A frame as the JSON report writes it. */
+    public record Site(@SerializedName("class") String type, String method, String file, Integer line) {}
+
+    private record Saved(Integer schema, List<Entry> findings) {}
+
+    private final Map<String, Entry> entries;
+
+    private Baseline(Map<String, Entry> entries) {
+        this.entries = entries;
+    }
+
+    public static Baseline read(Path file) throws BadInput {
+        return parse(file.toString(), TextFile.read(file, MAX_MEGABYTES));
+    }
+
+    static Baseline parse(String file, String text) throws BadInput {
+        String hint = "; make a baseline with --format json --output FILE";
+        Saved saved;
+        try {
+            saved = new Gson().fromJson(text, Saved.class);
+        } catch (JsonParseException | NumberFormatException e) {
+            Matcher place = Pattern.compile(" at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
+            throw new BadInput(
+                    file + ": it is not a JSON report" + (place.find() ? ", as shows" + place.group() : "") + hint);
+        }
+        if (saved == null || saved.schema() == null || saved.findings() == null) {
+            throw new BadInput(
+                    file + (saved == null ? ": the file is empty" : ": it has no 'schema' or no 'findings'") + hint);
+        }
+        if (saved.schema() > SCHEMA) {
+            throw new BadInput(file + ": its schema " + saved.schema() + " is from a later release of nativescope");
+        }
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        // A comma that is left after deleting the last finding reads as a null.
+        for (Entry entry : saved.findings().stream().filter(Objects::nonNull).toList()) {
+            if (entry.fingerprint() == null) {
+                throw new BadInput(file + ": a finding has no 'fingerprint'" + hint);
+            }
+            entries.merge(entry.fingerprint().strip().toLowerCase(Locale.ROOT), entry, Entry::plus);
+        }
+        return new Baseline(entries);
+    }
+
+    long count(Finding finding) {
+        return entries.containsKey(finding.fingerprint())
+                ? entries.get(finding.fingerprint()).count()
+                : 0;
+    }
+
+    /** {@code count} is that of all today's findings with this fingerprint. */
+    Standing standing(Finding finding, long count) {
+        Entry earlier = entries.get(finding.fingerprint());
+        if (earlier == null) {
+            return Standing.NEW;
+        }
+        boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
+        return more || finding.severity() == Severity.WARNING && !earlier.isWarning() ? Standing.GROWN : Standing.KNOWN;
+    }
+
+    /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
+    List<Entry> fixed(List<Finding> findings) {
+        Map<String, Entry> left = new LinkedHashMap<>(entries);
+        findings.forEach(finding -> left.remove(finding.fingerprint()));
+        return left.values().stream().filter(Entry::isWarning).toList();
+    }
+}

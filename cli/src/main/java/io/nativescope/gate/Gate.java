@@ -1,0 +1,61 @@
+package io.nativescope.gate;
+
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Severity;
+import io.nativescope.read.Problem;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Decides which findings fail a build. */
+public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) {
+    /** The least severity that fails. */
+    public enum FailOn {
+        WARNING,
+        INFO,
+        NEVER;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public Verdict judge(Report report, List<Problem> problems, List<Problem> notes) {
+        List<Verdict.Suppressed> suppressed = new ArrayList<>();
+        List<Finding> standing = new ArrayList<>();
+        for (Finding finding : report.findings()) {
+            suppressions
+                    .match(finding)
+                    .ifPresentOrElse(
+                            entry -> suppressed.add(new Verdict.Suppressed(finding, entry)),
+                            () -> standing.add(finding));
+        }
+        Map<String, Long> counts = standing.stream()
+                .collect(Collectors.groupingBy(Finding::fingerprint, Collectors.summingLong(Finding::count)));
+        List<Verdict.Judged> findings = standing.stream()
+                .map(finding -> judge(finding, baseline.standing(finding, counts.get(finding.fingerprint()))))
+                .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
+                .toList();
+        // What was not read may hold the very findings that seem to be gone.
+        boolean whole = problems.isEmpty();
+        return new Verdict(
+                report.recordings(),
+                findings,
+                suppressed,
+                baseline != Baseline.NONE,
+                whole ? baseline.fixed(report.findings()) : List.of(),
+                whole ? suppressions.unusedBy(report.findings()) : List.of(),
+                problems,
+                notes);
+    }
+
+    private Verdict.Judged judge(Finding finding, Standing standing) {
+        boolean grave = failOn == FailOn.INFO || failOn == FailOn.WARNING && finding.severity() == Severity.WARNING;
+        return new Verdict.Judged(finding, standing, baseline.count(finding), grave && standing != Standing.KNOWN);
+    }
+}

@@ -1,0 +1,84 @@
+package io.nativescope.gate;
+
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Recorded;
+import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Words;
+import io.nativescope.read.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * What a report shows.
+ *
+ * @param findings those that are not suppressed: the worst first, and the baseline's last
+ * @param problems what could not be read or judged
+ * @param notes JVMs that had written nothing yet
+ */
+public record Verdict(
+        List<Recorded> recordings,
+        List<Judged> findings,
+        List<Suppressed> suppressed,
+        boolean hasBaseline,
+        List<Baseline.Entry> fixed,
+        List<Suppressions.Entry> unusedSuppressions,
+        List<Problem> problems,
+        List<Problem> notes) {
+
+    /** A finding beside the baseline. */
+    public record Judged(Finding finding, Standing standing, long earlierCount, boolean fails) {
+        /** WARNING, INFO or KNOWN. */
+        public String label() {
+            return (standing == Standing.KNOWN ? standing : finding.severity()).toString();
+        }
+
+        /** How we know, and the facts that tell where to look, each as a phrase. */
+        public List<String> facts() {
+            List<String> facts = new ArrayList<>(
+                    finding.rule() == Rule.MPI_REQUEST_STALLED
+                            ? finding.evidence()
+                            : List.of(String.join(", ", finding.evidence())));
+            if (!finding.ranks().isEmpty()) {
+                facts.add("on " + Words.ranks(finding.ranks()));
+            }
+            if (!finding.examples().isEmpty()) {
+                facts.add("such as " + String.join(", ", finding.examples()));
+            }
+            if (standing == Standing.GROWN) {
+                facts.add("worse than in the baseline, which has " + Words.number(earlierCount));
+            }
+            return facts;
+        }
+    }
+
+    /** A finding, and the first line that accepts it. */
+    public record Suppressed(Finding finding, Suppressions.Entry by) {}
+
+    public boolean fails() {
+        return findings.stream().anyMatch(Judged::fails);
+    }
+
+    /** Whether there was anything to judge. */
+    public boolean isEmpty() {
+        return recordings.isEmpty() && findings.isEmpty() && suppressed.isEmpty();
+    }
+
+    /** As in "2 new warnings, 1 for information, 3 known". */
+    public String tally() {
+        Map<String, Long> counts =
+                findings.stream().collect(Collectors.groupingBy(Judged::label, Collectors.counting()));
+        String noun = hasBaseline ? "new warning" : "warning";
+        return (counts.containsKey("WARNING") ? Words.count(counts.get("WARNING"), noun) : "No " + noun + 's')
+                + part(counts.getOrDefault("INFO", 0L), "for information")
+                + part(counts.getOrDefault("KNOWN", 0L), "known")
+                + part(fixed.size(), "fixed")
+                + part(suppressed.size(), "suppressed")
+                + (problems.isEmpty() ? "." : ", but not everything could be read.");
+    }
+
+    private static String part(long count, String words) {
+        return count == 0 ? "" : ", " + Words.number(count) + ' ' + words;
+    }
+}

@@ -1,0 +1,30 @@
+package io.nativescope.analysis;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** Keeps the longest of some events. */
+final class Spans {
+    private static final int KEPT = 200;
+
+    private final Queue<Timeline.Span> shortestFirst = new PriorityQueue<>(Comparator.comparing(Timeline.Span::length));
+
+    void add(Event event, String labelField) {
+        Duration length = Duration.ofNanos(event.nanos("duration"));
+        if (shortestFirst.size() < KEPT || length.compareTo(shortestFirst.peek().length()) > 0) {
+            shortestFirst.add(new Timeline.Span(event.text(labelField), event.time(), length));
+        }
+        if (shortestFirst.size() > KEPT) {
+            shortestFirst.remove();
+        }
+    }
+
+    List<Timeline.Span> inOrder() {
+        return shortestFirst.stream()
+                .sorted(Comparator.comparing(Timeline.Span::start))
+                .toList();
+    }
+}
