@@ -21,7 +21,13 @@
       <groupId>io.nativescope</groupId>
       <artifactId>nativescope-agent</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
+      <exclusions>
+        <!-- The agent's jar has them inside. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -93,6 +99,15 @@
                     <exclude>plugin.xml</exclude>
                     <exclude>pages/**</exclude>
                   </excludes>
+                </filter>
+              <filter>
+                  <!-- Only what reads probes and class files. The whole agent is a resource. -->
+                  <artifact>io.nativescope:nativescope-agent</artifact>
+                  <includes>
+                    <include>io/nativescope/probe/*.class</include>
+                    <include>io/nativescope/weave/*.class</include>
+                    <include>io/nativescope/shaded/**</include>
+                  </includes>
                 </filter>
               </filters>
             </configuration>

@@ -93,6 +93,15 @@
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.2.0</version></item>
                 <item><groupId>net.jpountz.lz4</groupId><artifactId>lz4</artifactId><version>1.3.0</version></item>
                 <item><groupId>com.contrastsecurity</groupId><artifactId>java-sarif</artifactId><version>2.0</version></item>
+                <item><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.4.4-7</version></item>
+                <item><groupId>com.github.luben</groupId><artifactId>zstd-jni</artifactId><version>1.6.0-1</version></item>
+                <item><groupId>org.rocksdb</groupId><artifactId>rocksdbjni</artifactId><version>6.15.5</version><classifier>linux64</classifier></item>
+                <item><groupId>org.rocksdb</groupId><artifactId>rocksdbjni</artifactId><version>7.9.2</version><classifier>linux64</classifier></item>
+                <item><groupId>org.rocksdb</groupId><artifactId>rocksdbjni</artifactId><version>11.8.1</version><classifier>linux64</classifier></item>
+                <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.21.0.1</version></item>
+                <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.54.1.0</version></item>
+                <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.8</version></item>
+                <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.9</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>

@@ -25,6 +25,7 @@ import picocli.CommandLine.Spec;
             ReportCommand.class,
             AttachCommand.class,
             MergeCommand.class,
+            ProbeCommand.class,
             CompletionCommand.class
         },
         exitCodeListHeading = "%nExit status:%n",

@@ -38,11 +38,21 @@ final class Recorder {
             description = "An option for the agent, such as period=5s. May be repeated.")
     private List<String> agentOptions = new ArrayList<>();
 
+    @Option(
+            names = "--probe",
+            paramLabel = "FILE",
+            description = "A probe file for a library that is not built in. May be repeated.")
+    private List<Path> probes = new ArrayList<>();
+
     private Set<Path> earlier;
     private Path agentJar;
 
     /** Makes the folder and unpacks the agent there, where every node of a shared file system can read it. */
     void prepare() throws BadInput {
+        for (Path probe : probes) {
+            ProbeCommand.read(probe);
+            agentOptions.add("probe=" + probe.toAbsolutePath());
+        }
         out = out.toAbsolutePath().normalize();
         try (InputStream agent = Recorder.class.getResourceAsStream(AGENT)) {
             if (Files.exists(out) && !Files.isDirectory(out)) {

@@ -36,6 +36,7 @@ final class Footer {
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
                 .filter(watched -> !watched.status().equals("watched"))
+                .filter(watched -> !matchedElsewhere(watched, jvms))
                 .map(watched -> capitalised(watched.status().replace('-', ' ')) + ": " + watched.subject() + ": "
                         + watched.detail() + '.')
                 .distinct()
@@ -53,6 +54,15 @@ final class Footer {
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
         verdict.problems().forEach(problem -> lines.add(NOT_READ + problem + '.'));
         return lines;
+    }
+
+    /** A probe need not match in every JVM of a build. */
+    private static boolean matchedElsewhere(Watched probe, List<Recorded> jvms) {
+        return probe.detail().endsWith(" matched nothing")
+                && jvms.stream()
+                        .flatMap(jvm -> jvm.watched().stream())
+                        .filter(other -> other.subject().equals(probe.subject()))
+                        .anyMatch(other -> probe.isSeen() ? other.status().equals("watched") : other.isSeen());
     }
 
     private static List<String> recorded(List<Recorded> jvms) {

@@ -1,6 +1,7 @@
 package io.nativescope.events;
 
 import jdk.jfr.Category;
+import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
@@ -39,6 +40,23 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @Label("Lost")
     @Description("Confirmed live handles that can no longer be closed, as when their Java objects were collected")
     public long lost;
+
+    @Label("Forgotten")
+    @Description("Confirmed live handles whose owners the program has closed, and which the library did not free")
+    public long forgotten;
+
+    @Label("Freed Late")
+    @Description("Of Closed, those that were left to a cleaner or a finalizer")
+    public long late;
+
+    @Label("Confirmed Freed Late")
+    @Description("Those that are known to come from this site. The rest of Freed Late is an estimate.")
+    public long confirmedLate;
+
+    @Label("Live Size")
+    @Description("The native memory behind the live handles, if the probe tells it")
+    @DataAmount
+    public long liveSize;
 
     @Label("Live Count")
     @Description("Live, for charts")

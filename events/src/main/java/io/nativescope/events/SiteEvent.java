@@ -20,4 +20,9 @@ public final class SiteEvent extends NativescopeEvent {
     @Label("Stack")
     @Description("One frame on each line, the innermost first")
     public String stack;
+
+    @Label("Jar")
+    @Description(
+            "The library that holds the site or, for JNI's kinds, the native method. Empty for the program's own code.")
+    public String jar;
 }

@@ -31,6 +31,11 @@ final class Allowance {
         return false;
     }
 
+    /** Takes memory for something that can be done without, and leaves half of the cap for what cannot. */
+    boolean takeIfSpare(long bytes) {
+        return used.get() < limit / 2 && take(bytes);
+    }
+
     void giveBack(long bytes) {
         used.addAndGet(-bytes);
     }

@@ -21,6 +21,9 @@ public final class Census {
         long old;
         long oldStandsFor;
         long lost;
+        long forgotten;
+        private long sized;
+        private long bytes;
         long oldest = Long.MAX_VALUE;
         final TreeSet<String> examples = new TreeSet<>();
 
@@ -30,6 +33,17 @@ public final class Census {
 
         public long confirmed() {
             return confirmed;
+        }
+
+        /** Tells the size of some of the handles that have been counted. */
+        public void addSize(long handles, long size) {
+            sized += size > 0 ? handles : 0;
+            bytes += Math.max(0, size);
+        }
+
+        /** The handles whose size is not known are taken to be like the others. */
+        long size() {
+            return sized == 0 ? 0 : Math.round((double) bytes / sized * live);
         }
 
         public Set<String> examples() {
@@ -44,19 +58,22 @@ public final class Census {
     private long live;
     private long untracked;
 
+    /** The handles that a cleaner or a finalizer freed. Their stacks were sampled too, and are scaled in the same way. */
+    private Census late;
+
     Census(Sites sites, Site overflow) {
         this.sites = sites;
         this.overflow = overflow;
     }
 
     /**
-     * Counts live handles.
+     * Counts live handles, and returns their site's row.
      *
      * @param weight how many opens these handles stand for, themselves included
      * @param since when the oldest was opened, on the {@link Clock}, or 0 if that is not known
      * @param name a path or name, or null
      */
-    public void add(int siteId, long handles, long weight, long since, String name) {
+    public Row add(int siteId, long handles, long weight, long since, String name) {
         Row row = rows.computeIfAbsent(sites.byId(siteId), site -> new Row());
         live += handles;
         row.live += handles;
@@ -75,12 +92,21 @@ public final class Census {
                 row.examples.pollLast();
             }
         }
+        return row;
     }
 
     /** Counts live handles of one {@link Origin} that the program can no longer close. */
     public void addLost(int origin, long handles) {
-        add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
-        rows.get(sites.byId(Origin.siteId(origin))).lost += handles;
+        add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null).lost += handles;
+    }
+
+    void addLate(int origin, long handles) {
+        late = late == null ? new Census(sites, overflow) : late;
+        late.add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
+    }
+
+    Map<Site, Row> lateRows() {
+        return late == null ? Map.of() : late.rows;
     }
 
     /** Adds to the number ever opened, and to the number of live handles for which there was no room. */
@@ -98,6 +124,9 @@ public final class Census {
      * handles are shared apart: the few samples of a slow leak would be lost among those of a busy pool.
      */
     void shareOutUnsampled() {
+        if (late != null) {
+            late.shareOutUnsampled();
+        }
         Map<Row, List<Row>> takersByPool = new HashMap<>();
         rows.forEach((site, row) -> {
             if (row.standsFor > 0 && site != site.unsampled() && rows.containsKey(site.unsampled())) {

@@ -1,6 +1,7 @@
 package io.nativescope.ledger;
 
 import io.nativescope.events.CoverageEvent;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,28 +16,31 @@ public final class Coverage {
         DROPPED
     }
 
-    private static final class Entry {
-        final Status status;
-        final String detail;
-        boolean written;
-
-        Entry(Status status, String detail) {
-            this.status = status;
-            this.detail = detail;
+    private record Entry(Status status, String detail) {
+        Entry orWorse(Entry later) {
+            return status.compareTo(later.status) > 0 ? this : later;
         }
     }
 
-    private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<String, Entry> facts = new ConcurrentHashMap<>();
+    private final Map<String, Entry> forNow = new ConcurrentHashMap<>();
+    private final Map<String, Entry> written = new HashMap<>();
 
     /** Records a subject's status, unless a worse one is known. */
     public void set(String subject, Status status, String detail) {
-        entries.merge(subject, new Entry(status, detail), (old, now) -> old.status.compareTo(status) > 0 ? old : now);
+        facts.merge(subject, new Entry(status, detail), Entry::orWorse);
+    }
+
+    /** Records a status that the next such call replaces, even with a better one. */
+    public void setForNow(String subject, Status status, String detail) {
+        forNow.put(subject, new Entry(status, detail));
     }
 
     void write(boolean all) {
+        Map<String, Entry> entries = new HashMap<>(facts);
+        forNow.forEach((subject, entry) -> entries.merge(subject, entry, (fact, passing) -> passing.orWorse(fact)));
         entries.forEach((subject, entry) -> {
-            if (all || !entry.written) {
-                entry.written = true;
+            if (written.put(subject, entry) != entry || all) {
                 CoverageEvent event = new CoverageEvent();
                 event.subject = subject;
                 event.status = entry.status.name().toLowerCase(Locale.ROOT).replace('_', '-');

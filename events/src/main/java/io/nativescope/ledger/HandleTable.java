@@ -22,15 +22,15 @@ public final class HandleTable implements Holdings {
     }
 
     /** Enters a new handle. An id that is already live stays as it is: one overload has called another. */
-    public void open(long id, Opener opener, String name) {
-        if (stripe(id).open(id, opener.origin(), name)) {
+    public void open(long id, Opener opener, String name, Object owner, long size) {
+        if (stripe(id).open(id, opener.origin(), name, owner, size)) {
             events.opened(kind, id, name);
         }
     }
 
     /** Enters a handle, or one more reference to it if it is live. */
-    public void share(long id, Opener opener, String name) {
-        if (stripe(id).share(id, opener.origin(), name)) {
+    public void share(long id, Opener opener, String name, Object owner, long size) {
+        if (stripe(id).share(id, opener.origin(), name, owner, size)) {
             events.opened(kind, id, name);
         }
     }
@@ -38,6 +38,16 @@ public final class HandleTable implements Holdings {
     /** Adds a reference to a live handle, and returns whether there was one. */
     public boolean retain(long id) {
         return stripe(id).retain(id);
+    }
+
+    /** Names the object without which a live handle cannot be closed. Returns whether the handle was live. */
+    public boolean own(long id, Object owner) {
+        return stripe(id).own(id, owner);
+    }
+
+    /** Notes that the program has done its part in closing a handle. Returns whether the handle was live. */
+    public boolean markDone(long id) {
+        return stripe(id).markDone(id);
     }
 
     /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */

@@ -2,13 +2,11 @@ package io.nativescope.ledger;
 
 import java.lang.ref.PhantomReference;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 
 /** The live handles of one kind that are Java objects. It does not change when they die, and notices those that do. */
 public final class ObjectTable implements Holdings {
     private static final int STRIPES = 16;
-    private static final int ENTRY_BYTES = 80;
+    private static final int ENTRY_BYTES = 88;
 
     /** Phantom, so that a finalizer that closes the handle still finds it. */
     private static final class Entry extends PhantomReference<Object> {
@@ -16,10 +14,12 @@ public final class ObjectTable implements Holdings {
         final int origin;
         final long since;
         final String name;
+        final long size;
         Entry next;
 
-        Entry(Object handle, int hash, int origin, String name) {
+        Entry(Object handle, int hash, int origin, String name, long size) {
             super(handle, null);
+            this.size = size;
             this.hash = hash;
             this.origin = origin;
             this.since = Origin.time(origin);
@@ -40,9 +40,9 @@ public final class ObjectTable implements Holdings {
     }
 
     /** Enters a handle, unless it is live already: one constructor or overload has called another. */
-    public void open(Object handle, Opener opener, String name) {
+    public void open(Object handle, Opener opener, String name, long size) {
         int hash = System.identityHashCode(handle);
-        if (stripes[hash % STRIPES].add(handle, new Entry(handle, hash / STRIPES, opener.origin(), name))) {
+        if (stripes[hash % STRIPES].add(handle, new Entry(handle, hash / STRIPES, opener.origin(), name, size))) {
             events.opened(kind, hash, name);
         }
     }
@@ -85,9 +85,9 @@ public final class ObjectTable implements Holdings {
         private long opened;
 
         /** Handles that died unclosed need no entry any more: how many, by origin. */
-        private final Map<Integer, long[]> collected = new HashMap<>();
+        private final Tally collected = new Tally();
 
-        private long collectedInAll;
+        private final Tally late = new Tally();
 
         /** Handles for which there was no room. Closing an object twice is usual, so this may be too low. */
         private long untracked;
@@ -118,9 +118,13 @@ public final class ObjectTable implements Holdings {
         }
 
         synchronized boolean remove(Object handle, int hash) {
-            boolean found = unlink(hash & table.length - 1, handle) != null;
-            untracked -= found || untracked == 0 ? 0 : 1;
-            return found;
+            Entry entry = unlink(hash & table.length - 1, handle);
+            if (entry == null) {
+                untracked = Math.max(0, untracked - 1);
+            } else if (Cleaners.isCalling()) {
+                late.add(entry.origin);
+            }
+            return entry != null;
         }
 
         synchronized void clear() {
@@ -131,16 +135,18 @@ public final class ObjectTable implements Holdings {
         }
 
         synchronized long live() {
-            return size + collectedInAll + untracked;
+            return size + collected.sum() + untracked;
         }
 
         synchronized void count(Census census) {
             sweep();
             census.addTotals(opened, untracked);
-            collected.forEach((origin, count) -> census.addLost(origin, count[0]));
+            collected.forEach(census::addLost);
+            late.forEach(census::addLate);
             for (Entry head : table) {
                 for (Entry entry = head; entry != null; entry = entry.next) {
-                    census.add(Origin.siteId(entry.origin), 1, Origin.weight(entry.origin), entry.since, entry.name);
+                    census.add(Origin.siteId(entry.origin), 1, Origin.weight(entry.origin), entry.since, entry.name)
+                            .addSize(1, entry.size);
                 }
             }
         }
@@ -148,8 +154,7 @@ public final class ObjectTable implements Holdings {
         private void sweep() {
             for (int slot = 0; slot < table.length; slot++) {
                 for (Entry dead = unlink(slot, null); dead != null; dead = unlink(slot, null)) {
-                    collected.computeIfAbsent(dead.origin, origin -> new long[1])[0]++;
-                    collectedInAll++;
+                    collected.add(dead.origin);
                 }
             }
         }

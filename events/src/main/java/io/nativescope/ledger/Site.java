@@ -10,6 +10,7 @@ public final class Site {
     private final String kind;
     private final StackTraceElement[] frames;
     private final String line;
+    private final String author;
     private final Site unsampled;
     private final AtomicLong opened = new AtomicLong();
     private volatile long writtenInChunk = -1;
@@ -19,6 +20,8 @@ public final class Site {
         this.kind = kind;
         this.frames = frames;
         this.line = blamed == null ? "" : text(blamed);
+        // What JNI code takes, the native method's own code must release.
+        author = blamed == null ? "" : (kind.startsWith("jni.") ? frames[0] : blamed).getClassName();
         this.unsampled = unsampled == null ? this : unsampled;
     }
 
@@ -63,7 +66,7 @@ public final class Site {
         return unsampled;
     }
 
-    void writeOnce(long chunk) {
+    void writeOnce(long chunk, Jars jars) {
         if (writtenInChunk != chunk) {
             writtenInChunk = chunk;
             StringJoiner stack = new StringJoiner("\n");
@@ -74,6 +77,7 @@ public final class Site {
             event.siteId = id;
             event.site = line;
             event.stack = stack.toString();
+            event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
             event.commit();
         }
     }

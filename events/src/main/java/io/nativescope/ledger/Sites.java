@@ -23,6 +23,7 @@ public final class Sites {
     private final Map<Key, Site> byStack = new ConcurrentHashMap<>();
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
     private final Set<String> libraryPackages = ConcurrentHashMap.newKeySet();
+    private final Jars jars = new Jars();
     private volatile Site[] byId = new Site[64];
     private volatile int count;
     private volatile long chunk;
@@ -34,6 +35,10 @@ public final class Sites {
     /** Keeps the blame off a package and those under it, so that it falls on the library's caller. */
     public void addLibraryPackage(String name) {
         libraryPackages.add(name + '.');
+    }
+
+    public Jars jars() {
+        return jars;
     }
 
     /** Returns the caller's site, or {@code unsampled} if there is no room for another. */
@@ -56,7 +61,7 @@ public final class Sites {
 
     /** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
     public void write(Site site) {
-        site.writeOnce(chunk);
+        site.writeOnce(chunk, jars);
     }
 
     public Site byId(int id) {
@@ -99,8 +104,13 @@ public final class Sites {
 
     private StackTraceElement blame(StackTraceElement[] frames) {
         StackTraceElement withoutLine = null;
+        boolean inOpener = true;
         for (StackTraceElement frame : frames) {
-            if (!isIn(JDK, frame) && !isIn(libraryPackages, frame)) {
+            // The function that opens is not at fault, nor are its overloads, whatever their package.
+            inOpener &= frame.getMethodName().equals(frames[0].getMethodName())
+                    && frame.getClassName().equals(frames[0].getClassName())
+                    && (frame == frames[0] || !frames[0].isNativeMethod());
+            if (!inOpener && !isIn(JDK, frame) && !isIn(libraryPackages, frame)) {
                 if (frame.getLineNumber() > 0) {
                     return frame;
                 }
@@ -123,12 +133,14 @@ public final class Sites {
         return false;
     }
 
-    /** Woven code enters the agent through the bridge, so that frame and all inside it are the agent's. */
+    /** Woven code enters the agent through the bridge and a library through the API, so that frame and all inside it are the agent's. */
     private static StackTraceElement[] withoutAgent(StackTraceElement[] stack) {
         int first = 0;
         for (int i = 0; i < Math.min(stack.length, 16); i++) {
             String type = stack[i].getClassName();
-            if (type.startsWith("java.nativescope.") || stack[i].getMethodName().startsWith(WRAPPED_NATIVE)) {
+            if (type.startsWith("java.nativescope.")
+                    || type.startsWith("io.nativescope.api.")
+                    || stack[i].getMethodName().startsWith(WRAPPED_NATIVE)) {
                 first = i + 1;
             }
         }

@@ -14,6 +14,7 @@ public final class Snapshots {
         long opened;
         long live;
         long lost;
+        long late;
         History history;
     }
 
@@ -42,17 +43,20 @@ public final class Snapshots {
         }
         snapshot++;
         Map<Site, Census.Row> rows = new HashMap<>();
+        Map<Site, Census.Row> late = new HashMap<>();
+        Census.Row none = new Census.Row();
         for (Kind kind : ledger.kinds()) {
             Census census = kind.census(ledger.sites());
             rows.putAll(census.rows());
+            late.putAll(census.lateRows());
             if (census.opened() > 0) {
                 writeTotal(kind, census, all);
             }
         }
         for (int id = 0; id < ledger.sites().count(); id++) {
             Site site = ledger.sites().byId(id);
-            if (site.opened() > 0 || rows.containsKey(site) || written.containsKey(site)) {
-                writeSite(site, rows.getOrDefault(site, new Census.Row()), all);
+            if (site.opened() > 0 || rows.containsKey(site) || late.containsKey(site) || written.containsKey(site)) {
+                writeSite(site, rows.getOrDefault(site, none), late.getOrDefault(site, none), all);
             }
         }
         for (Contributor contributor : ledger.contributors()) {
@@ -105,11 +109,13 @@ public final class Snapshots {
         return (int) Math.max(Integer.MIN_VALUE, Math.min(value, Integer.MAX_VALUE));
     }
 
-    private void writeSite(Site site, Census.Row row, boolean all) {
+    private void writeSite(Site site, Census.Row row, Census.Row late, boolean all) {
         Written last = written.computeIfAbsent(site, key -> new Written());
         remember(site, last, row.live);
-        long opened = Math.max(site.opened(), row.live);
-        if (opened == last.opened && row.live == last.live && row.lost == last.lost && !(all && row.live > 0)) {
+        long opened = Math.max(site.opened(), row.live + late.live);
+        boolean same =
+                opened == last.opened && row.live == last.live && row.lost == last.lost && late.live == last.late;
+        if (same && !(all && row.live + late.live > 0)) {
             return;
         }
         HandleSnapshotEvent event = new HandleSnapshotEvent();
@@ -120,6 +126,7 @@ public final class Snapshots {
         last.opened = opened;
         last.live = row.live;
         last.lost = row.lost;
+        last.late = late.live;
         ledger.sites().write(site);
         event.snapshot = snapshot;
         event.kind = site.kind();
@@ -130,6 +137,10 @@ public final class Snapshots {
         event.live = row.live;
         event.confirmed = row.confirmed;
         event.lost = row.lost;
+        event.forgotten = row.forgotten;
+        event.late = late.live;
+        event.confirmedLate = late.confirmed;
+        event.liveSize = row.size();
         event.oldestAge = Math.max(0, Clock.now() - row.oldest);
         event.examples = String.join("\n", row.examples);
         event.commit();

@@ -21,12 +21,12 @@ final class Stripe {
     private static final int SINCE = 2;
     private static final int WIDTH = 3;
 
-    /** Who last took one more reference to a handle. */
-    private record Shared(int origin, String name) {}
-
     private final Allowance memory;
     private long[] slots = NONE;
+    /** For each slot: null, a name, or a {@link Note}. */
     private Object[] notes = {};
+
+    private final Tally late = new Tally();
     private int size;
     private int noted;
     private long opened;
@@ -39,7 +39,7 @@ final class Stripe {
     }
 
     /** Returns false if the id is already live. */
-    synchronized boolean open(long id, int origin, String name) {
+    synchronized boolean open(long id, int origin, String name, Object owner, long bytes) {
         if (find(id) >= 0) {
             return false;
         }
@@ -50,7 +50,13 @@ final class Stripe {
         } else {
             int slot = place(id, (long) origin << Integer.SIZE | 1, Origin.time(origin));
             if (name != null && noted < MAX_NAMES) {
-                note(slot, name);
+                notes[slot] = name;
+                noted++;
+            }
+            Note note = (owner != null || bytes > 0) && Origin.isSampled(origin) ? note(slot) : null;
+            if (note != null) {
+                note.own(owner);
+                note.size = bytes;
             }
             size++;
         }
@@ -59,15 +65,34 @@ final class Stripe {
     }
 
     /** Returns whether the handle is new. */
-    synchronized boolean share(long id, int origin, String name) {
-        if (!retain(id)) {
-            return open(id, origin, name);
+    synchronized boolean share(long id, int origin, String name, Object owner, long bytes) {
+        if (open(id, origin, name, owner, bytes)) {
+            return true;
         }
-        if (Origin.isSampled(origin)) {
-            int slot = find(id);
-            note(slot, new Shared(origin, name(slot)));
+        retain(id);
+        Note note = Origin.isSampled(origin) ? note(find(id)) : null;
+        if (note != null) {
+            note.sharedAt = origin;
         }
         return false;
+    }
+
+    synchronized boolean own(long id, Object owner) {
+        int slot = find(id);
+        Note note = slot >= 0 && Origin.isSampled(origin(slot)) ? note(slot) : null;
+        if (note != null) {
+            note.own(owner);
+        }
+        return slot >= 0;
+    }
+
+    synchronized boolean markDone(long id) {
+        int slot = find(id);
+        Note note = slot >= 0 && Origin.isSampled(origin(slot)) ? note(slot) : null;
+        if (note != null) {
+            note.done = true;
+        }
+        return slot >= 0;
     }
 
     synchronized boolean retain(long id) {
@@ -86,6 +111,9 @@ final class Stripe {
         }
         if (references(slot) > 1) {
             return (int) --slots[WIDTH * slot + STATE];
+        }
+        if (Cleaners.isCalling() || notes[slot] instanceof Note note && note.isOrphan() && Cleaners.isOnStack()) {
+            late.add(origin(slot));
         }
         vacate(slot);
         return 0;
@@ -111,7 +139,9 @@ final class Stripe {
     }
 
     synchronized void clear() {
-        memory.giveBack((long) SLOT_BYTES * notes.length);
+        for (Object note : notes) {
+            memory.giveBack(SLOT_BYTES + (note instanceof Note ? Note.BYTES : 0));
+        }
         slots = NONE;
         notes = new Object[0];
         size = 0;
@@ -152,15 +182,23 @@ final class Stripe {
             resize(notes.length / 2);
         }
         census.addTotals(opened, untracked);
+        late.forEach(census::addLate);
         for (int slot = 0; slot < notes.length; slot++) {
-            if (isUsed(slot)) {
+            if (notes[slot] instanceof Note note) {
                 // With two references left, one that was taken later is surely unmatched. The first may not be.
-                int origin = references(slot) > 1 && notes[slot] instanceof Shared shared
-                        ? shared.origin()
-                        : (int) (slots[WIDTH * slot + STATE] >>> Integer.SIZE);
-                census.add(Origin.siteId(origin), 1, Origin.weight(origin), slots[WIDTH * slot + SINCE], name(slot));
+                int origin = references(slot) > 1 && note.sharedAt != 0 ? note.sharedAt : origin(slot);
+                Census.Row row = count(census, slot, origin, note.name);
+                row.addSize(1, note.size);
+                row.lost += note.isOrphan() && references(slot) == 1 ? 1 : 0;
+                row.forgotten += note.done ? 1 : 0;
+            } else if (isUsed(slot)) {
+                count(census, slot, origin(slot), (String) notes[slot]);
             }
         }
+    }
+
+    private Census.Row count(Census census, int slot, int origin, String name) {
+        return census.add(Origin.siteId(origin), 1, Origin.weight(origin), slots[WIDTH * slot + SINCE], name);
     }
 
     private int find(long id) {
@@ -189,7 +227,12 @@ final class Stripe {
     private void vacate(int slot) {
         int mask = notes.length - 1;
         int hole = slot;
-        noted -= notes[slot] == null ? 0 : 1;
+        if (notes[slot] instanceof Note note) {
+            memory.giveBack(Note.BYTES);
+            noted -= note.name == null ? 0 : 1;
+        } else if (notes[slot] != null) {
+            noted--;
+        }
         for (int later = next(hole); isUsed(later); later = next(later)) {
             if ((later - home(slots[WIDTH * later + ID]) & mask) >= (later - hole & mask)) {
                 System.arraycopy(slots, WIDTH * later, slots, WIDTH * hole, WIDTH);
@@ -225,13 +268,18 @@ final class Stripe {
         return true;
     }
 
-    private void note(int slot, Object note) {
-        noted += notes[slot] == null ? 1 : 0;
-        notes[slot] = note;
+    /** Returns the slot's note, which it makes if it must, or null if there is no room for one. */
+    private Note note(int slot) {
+        if (!(notes[slot] instanceof Note) && memory.takeIfSpare(Note.BYTES)) {
+            Note note = new Note();
+            note.name = (String) notes[slot];
+            notes[slot] = note;
+        }
+        return notes[slot] instanceof Note note ? note : null;
     }
 
-    private String name(int slot) {
-        return notes[slot] instanceof Shared shared ? shared.name() : (String) notes[slot];
+    private int origin(int slot) {
+        return (int) (slots[WIDTH * slot + STATE] >>> Integer.SIZE);
     }
 
     private int references(int slot) {

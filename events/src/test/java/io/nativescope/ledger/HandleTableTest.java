@@ -44,10 +44,10 @@ class HandleTableTest {
             // The mix changes, so that the table grows and shrinks.
             int action = random.nextInt(step / 15_000 % 2 == 0 ? 5 : 25);
             if (action < 2) {
-                table.open(id, opener, "name" + id);
+                table.open(id, opener, "name" + id, null, 0);
                 opened += references.putIfAbsent(id, 1) == null ? 1 : 0;
             } else if (action == 2) {
-                table.share(id, opener, null);
+                table.share(id, opener, null, null, 0);
                 opened += references.merge(id, 1, Integer::sum) == 1 ? 1 : 0;
             } else if (action == 3) {
                 assertThat(table.retain(id)).isEqualTo(live);
@@ -72,7 +72,7 @@ class HandleTableTest {
     void countsStayExactAcrossThreads() {
         start(Mode.PRODUCTION, ROOMY);
         IntStream.range(0, 400_000).parallel().forEach(id -> {
-            table.open(id, opener, null);
+            table.open(id, opener, null, null, 0);
             if (id % 1000 != 0) {
                 table.close(id);
             }
@@ -86,9 +86,9 @@ class HandleTableTest {
     void aSoleLeakingSiteGetsItsTrueCountFromASample() {
         start(Mode.PRODUCTION, ROOMY);
         for (long id = 0; id < 600_000; id += 2) {
-            table.open(id, opener, null);
+            table.open(id, opener, null, null, 0);
             table.close(id);
-            table.open(id + 1, opener, null);
+            table.open(id + 1, opener, null, null, 0);
         }
 
         assertThat(kind.census(ledger.sites()).rows().values()).singleElement().satisfies(row -> {
@@ -100,10 +100,10 @@ class HandleTableTest {
     @Test
     void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
         start(Mode.PRODUCTION, ROOMY);
-        LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null));
+        LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null, null, 0));
         Clock.tick();
         Clock.tick();
-        LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null));
+        LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null, null, 0));
 
         assertThat(kind.census(ledger.sites()).rows().values())
                 .extracting(Census.Row::live)
@@ -116,8 +116,8 @@ class HandleTableTest {
         ObjectTable objects = ledger.objectTable(kind);
         List<Object> handles = Stream.generate(Object::new).limit(30_000).toList();
         for (Object handle : handles) {
-            objects.open(handle, opener, null);
-            objects.open(handle, opener, null);
+            objects.open(handle, opener, null, 0);
+            objects.open(handle, opener, null, 0);
         }
         assertThat(objects.live()).isEqualTo(30_000);
         assertThat(kind.census(ledger.sites()).untracked()).isPositive();
@@ -133,7 +133,7 @@ class HandleTableTest {
         int free = 0;
         for (long id = 0; id < 200_000; id++) {
             long before = threads.getCurrentThreadAllocatedBytes();
-            table.open(id, opener, "name");
+            table.open(id, opener, "name", null, 0);
             table.close(id);
             free += id >= 190_000 && threads.getCurrentThreadAllocatedBytes() == before ? 1 : 0;
         }
@@ -144,7 +144,7 @@ class HandleTableTest {
     @Test
     void pastItsCapItKeepsTotalsAndRecovers() {
         start(Mode.PRODUCTION, 1 << 20);
-        LongStream.range(0, 200_000).forEach(id -> table.open(id, opener, null));
+        LongStream.range(0, 200_000).forEach(id -> table.open(id, opener, null, null, 0));
 
         assertThat(ledger.bytes()).isLessThanOrEqualTo(1 << 20);
         assertThat(kind.census(ledger.sites()).untracked()).isPositive();

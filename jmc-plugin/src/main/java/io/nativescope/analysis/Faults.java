@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** One JVM's wrong calls. Each is a fault in itself, so there is nothing to weigh. */
@@ -47,7 +48,13 @@ final class Faults {
                 tally.count(),
                 summary(jvm, where));
         claim.problem = where.problem();
-        claim.advice = advice(where);
+        Optional<String> jar =
+                jvm.jar(where.siteId()).filter(name -> where.kind().startsWith("jni."));
+        jar.ifPresent(name -> claim.details.put("jar", name));
+        claim.advice =
+                jar.map(name -> "This is in the native code of " + name + ", so it may be the library's own fault. ")
+                                .orElse("")
+                        + advice(where);
         claim.evidence.add(tally.detail().isEmpty() ? "in " + stack.callee() : tally.detail());
         if (echo) {
             claim.evidence.add("as the library set itself up");

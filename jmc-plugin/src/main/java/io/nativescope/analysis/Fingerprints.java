@@ -7,12 +7,10 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Names findings without line numbers. Where a method makes the same call on several lines, a line is named by its
@@ -23,7 +21,6 @@ final class Fingerprints {
     private static final int DEPTH = 3;
 
     private static final Pattern GENERATED = Pattern.compile("\\$\\d+|(?<=\\$Proxy)\\d+|/0x\\p{XDigit}+");
-    private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
 
     private final Map<String, TreeSet<Integer>> linesByCall = new HashMap<>();
 
@@ -60,12 +57,7 @@ final class Fingerprints {
     }
 
     private static int[] named(Stack stack) {
-        return IntStream.range(Math.max(0, stack.blamed()), stack.frames().size())
-                .takeWhile(i -> i == stack.blamed()
-                        || RUNNERS.stream().noneMatch(stack.frames().get(i).type()::startsWith))
-                .filter(i -> i == stack.blamed() || !stack.frames().get(i).isJdk())
-                .limit(DEPTH)
-                .toArray();
+        return stack.callers().limit(DEPTH).toArray();
     }
 
     /** Lambdas and anonymous classes are numbered by their place in the file, which is a line number in disguise. */

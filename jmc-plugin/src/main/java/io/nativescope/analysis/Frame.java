@@ -2,7 +2,6 @@ package io.nativescope.analysis;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * One frame of a stack.
@@ -45,7 +44,11 @@ public record Frame(String type, String method, String file, int line) {
     }
 
     public boolean isJdk() {
-        return Stream.of("java.", "javax.", "jdk.", "sun.", "com.sun.").anyMatch(type::startsWith);
+        return type.startsWith("java.")
+                || type.startsWith("javax.")
+                || type.startsWith("jdk.")
+                || type.startsWith("sun.")
+                || type.startsWith("com.sun.");
     }
 
     public String packageName() {

@@ -49,10 +49,10 @@ final class Handles {
     }
 
     /** A site that a complete snapshot left out has nothing live, though the chunk that said so may be gone. */
-    List<SiteCounts> withLiveHandles() {
+    List<SiteCounts> suspects() {
         return sites.values().stream()
                 .filter(site -> site.last() != null
-                        && site.last().live() > 0
+                        && site.last().live() + site.last().late() > 0
                         && site.last().number() >= lastComplete)
                 .toList();
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -28,6 +29,7 @@ final class Jvm {
 
     private final Stacks stacks;
     private final Map<Long, Stack> sites = new HashMap<>();
+    private final Map<Long, String> jars = new HashMap<>();
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
     private final Handles handles = new Handles();
     private final Faults faults = new Faults();
@@ -69,9 +71,7 @@ final class Jvm {
                         .offer(
                                 event.time(),
                                 new Watched(event.text("subject"), event.text("status"), event.text("detail")));
-            case "Site" ->
-                sites.computeIfAbsent(
-                        event.number("siteId"), id -> stacks.parse(event.text("stack"), event.text("site")));
+            case "Site" -> addSite(event);
             default -> {
                 handles.accept(type, event);
                 faults.accept(type, event);
@@ -85,6 +85,13 @@ final class Jvm {
     private void end(String id) {
         if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
             ending = Ending.of(id);
+        }
+    }
+
+    private void addSite(Event event) {
+        sites.computeIfAbsent(event.number("siteId"), id -> stacks.parse(event.text("stack"), event.text("site")));
+        if (!event.text("jar").isEmpty()) {
+            jars.put(event.number("siteId"), event.text("jar"));
         }
     }
 
@@ -131,6 +138,11 @@ final class Jvm {
 
     Stack stack(long siteId) {
         return sites.getOrDefault(siteId, Stack.UNKNOWN);
+    }
+
+    /** The library that holds a site's code, if it is not the program's own. */
+    Optional<String> jar(long siteId) {
+        return Optional.ofNullable(jars.get(siteId));
     }
 
     String noun(String kind) {

@@ -13,6 +13,7 @@ final class Leaks {
         HANDLE(Rule.HANDLE_LEAK, "opened", "open", "closed", "collected and never freed"),
         PIN(Rule.PIN_LEAK, "taken", "held", "released", "lost"),
         REFERENCE(Rule.GLOBAL_REF_LEAK, "made", "held", "deleted", "lost"),
+        PILE(Rule.HANDLE_LEAK, "allocated", "held", "freed", "lost"),
         REQUEST(Rule.MPI_REQUEST_LEAK, "posted", "pending", "completed or freed", "dropped, or left at Finalize");
 
         final Rule rule;
@@ -34,6 +35,7 @@ final class Leaks {
                 case "jni.array-elements", "jni.string-chars" -> PIN;
                 case "jni.global-ref", "jni.weak-ref" -> REFERENCE;
                 case "mpi.request" -> REQUEST;
+                case "ffm.auto-allocation" -> PILE;
                 default -> HANDLE;
             };
         }
@@ -50,57 +52,102 @@ final class Leaks {
     }
 
     List<Claim> claims() {
-        return handles.withLiveHandles().stream()
-                .flatMap(site -> judge(site).stream())
-                .toList();
+        return handles.suspects().stream().flatMap(site -> judge(site).stream()).toList();
     }
 
     private Optional<Claim> judge(SiteCounts site) {
         Snapshot last = site.last();
         Stack stack = jvm.stack(site.siteId());
         Family family = Family.of(last.kind());
-        if (family == Family.REFERENCE && last.live() < thresholds.minReferences()) {
+        if ((family == Family.REFERENCE || family == Family.PILE) && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
-        Series series = site.series();
-        Optional<Growth> growth =
-                Growth.find(series, handles.lastTime(), thresholds.minGrowth()).filter(found -> site.hasOwnGrowth());
-        boolean proven = growth.isPresent() || last.lost() > 0 || filledLedger(last);
-        if (!proven && (jvm.ending().equals(Ending.UNKNOWN) || isCache(family, stack, last))) {
+        Optional<Growth> growth = Growth.find(site.series(), handles.lastTime(), thresholds.minGrowth())
+                .filter(found -> site.hasOwnGrowth());
+        boolean piling = growth.isPresent() || filledLedger(last);
+        // The JDK may leave its own handles to its cleaners.
+        boolean dropped = last.lost() + last.late() > 0 && !(family == Family.HANDLE && stack.isAllJdk());
+        boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
+        if (!piling && !dropped && (!ended || isCache(family, stack, last))) {
             return Optional.empty();
         }
-        boolean certain = proven || jvm.isChecking() && jvm.ending().equals(Ending.EXIT);
+        // In a running JVM, what is live beside the dropped ones may be in use.
+        long count = last.late() + (piling || ended || last.lost() > 0 ? last.live() : 0);
+        Claim claim = claim(
+                site,
+                family,
+                count,
+                piling || dropped || jvm.isChecking() && jvm.ending().equals(Ending.EXIT));
+        growth.ifPresent(found -> addGrowth(claim, found));
+        addBlame(claim, family, site);
+        return Optional.of(claim);
+    }
+
+    private Claim claim(SiteCounts site, Family family, long count, boolean certain) {
+        Snapshot last = site.last();
         Claim claim = new Claim(
                 family.rule,
                 certain ? Severity.WARNING : Severity.INFO,
                 last.kind(),
-                stack,
-                last.live(),
+                jvm.stack(site.siteId()),
+                count,
                 Claim.passive(
                         handles.noun(last.kind()),
                         certain ? "never " + family.ended : "still " + family.live + " at the end"));
         claim.estimated = last.isEstimate();
         claim.advice = handles.advice(last.kind());
         claim.examples = last.examples().lines().toList();
-        claim.trend = series.points();
+        claim.trend = last.late() > 0 ? List.of() : site.series().points();
         addEvidence(claim, family, last);
-        growth.ifPresent(found -> addGrowth(claim, found));
-        return Optional.of(claim);
+        addFates(claim, family, last);
+        return claim;
+    }
+
+    private static void addFates(Claim claim, Family family, Snapshot last) {
+        if (last.late() > 0) {
+            claim.evidence.add(Words.number(last.late()) + " freed late by a cleaner or finalizer");
+            claim.details.put("freedLate", last.late());
+        }
+        if (last.lost() > 0) {
+            claim.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + family.lost);
+            claim.details.put("lost", last.lost());
+        }
+        if (last.size() > 0) {
+            claim.evidence.add("holding " + Words.bytes(last.size()));
+            claim.details.put("bytes", last.size());
+        }
+    }
+
+    /** Says so when the fault may be a library's own. */
+    private void addBlame(Claim claim, Family family, SiteCounts site) {
+        Optional<String> jar = jvm.jar(site.siteId());
+        jar.ifPresent(name -> claim.details.put("jar", name));
+        String blame;
+        if (2 * site.last().forgotten() > site.last().confirmed()) {
+            blame =
+                    "Their owners were closed, and the library did not free them: that is the library's own fault, unless it demands another order of closing.";
+        } else if (jar.isPresent() && family == Family.PIN) {
+            blame = "This is the library's own fault, in the native code of " + jar.get() + ". Try a later release.";
+        } else if (jar.isPresent() && family == Family.HANDLE) {
+            blame = "This line is in " + jar.get()
+                    + ": unless that library gives you something to close, the fault is its own.";
+        } else {
+            return;
+        }
+        claim.advice = blame + ' ' + claim.advice;
     }
 
     private void addEvidence(Claim claim, Family family, Snapshot last) {
         claim.evidence.add(origin(family, claim.stack));
         if (last.isEstimate()) {
-            claim.evidence.add("estimated from " + Words.count(last.confirmed(), "sampled stack"));
-        }
-        if (jvm.ending().equals(Ending.EXIT)) {
-            claim.evidence.add("still " + family.live + " at exit");
-        } else if (!jvm.ending().equals(Ending.UNKNOWN)) {
             claim.evidence.add(
-                    "still " + family.live + " when the JVM " + jvm.ending().words());
+                    "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
         }
-        if (last.lost() > 0) {
-            claim.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + family.lost);
+        if (last.live() > 0 && !jvm.ending().equals(Ending.UNKNOWN)) {
+            claim.evidence.add((last.late() > 0 ? Words.number(last.live()) + ' ' : "") + "still " + family.live
+                    + (jvm.ending().equals(Ending.EXIT)
+                            ? " at exit"
+                            : " when the JVM " + jvm.ending().words()));
         }
         if (filledLedger(last)) {
             claim.evidence.add("they filled the ledger, so there may be many more");
@@ -119,7 +166,8 @@ final class Leaks {
 
     private static boolean isCache(Family family, Stack stack, Snapshot last) {
         return switch (family) {
-            case HANDLE, REQUEST -> stack.isLibrarySetUp();
+            case HANDLE, REQUEST -> stack.isLibrarySetUp() || stack.isAllJdk();
+            case PILE -> stack.isAllJdk() || stack.isInInitialiser();
             case REFERENCE -> stack.isOneTime();
             // Without a stack, a few pins cannot be told from calls in flight.
             case PIN ->

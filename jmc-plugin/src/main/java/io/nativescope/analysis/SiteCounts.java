@@ -1,6 +1,5 @@
 package io.nativescope.analysis;
 
-import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,9 +8,19 @@ final class SiteCounts {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
     record Snapshot(
-            long number, String kind, long live, long confirmed, long lost, Duration oldestAge, String examples) {
+            long number,
+            String kind,
+            long opened,
+            long live,
+            long confirmed,
+            long lost,
+            long forgotten,
+            long late,
+            long confirmedLate,
+            long size,
+            String examples) {
         boolean isEstimate() {
-            return confirmed < live;
+            return confirmed < live || confirmedLate < late;
         }
     }
 
@@ -31,10 +40,14 @@ final class SiteCounts {
         Snapshot snapshot = new Snapshot(
                 event.number("snapshot"),
                 event.text("kind"),
+                event.number("opened"),
                 event.number("live"),
                 event.number("confirmed"),
                 event.number("lost"),
-                Duration.ofNanos(event.nanos("oldestAge")),
+                event.number("forgotten"),
+                event.number("late"),
+                event.number("confirmedLate"),
+                event.number("liveSize"),
                 event.text("examples"));
         series.add(event.time(), snapshot.live());
         first = first == null || snapshot.number() < first.number() ? snapshot : first;
@@ -65,7 +78,9 @@ final class SiteCounts {
 
     /** An estimate can rise because of another site's unsampled handles. Then nothing more is seen to come from here. */
     boolean hasOwnGrowth() {
-        return !last.isEstimate() || last.number() - first.number() < 4 || last.confirmed() > first.confirmed();
+        return last.confirmed() == last.live()
+                || last.number() - first.number() < 4
+                || last.confirmed() > first.confirmed();
     }
 
     long siteId() {

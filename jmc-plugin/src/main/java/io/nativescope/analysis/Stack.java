@@ -1,9 +1,9 @@
 package io.nativescope.analysis;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where something happened, the innermost frame first.
@@ -13,13 +13,26 @@ import java.util.stream.IntStream;
 public record Stack(List<Frame> frames, int blamed) {
     public static final Stack UNKNOWN = new Stack(List.of(), -1);
 
+    private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
+
     /** Blames the first frame with a line number outside the JDK. */
     public static Stack of(List<Frame> frames) {
-        int blamed = IntStream.range(0, frames.size())
-                .filter(i -> frames.get(i).line() > 0 && !frames.get(i).isJdk())
-                .findFirst()
-                .orElse(frames.isEmpty() ? -1 : 0);
-        return new Stack(frames, blamed);
+        for (int i = 0; i < frames.size(); i++) {
+            if (frames.get(i).line() > 0 && !frames.get(i).isJdk()) {
+                return new Stack(frames, i);
+            }
+        }
+        return new Stack(frames, frames.isEmpty() ? -1 : 0);
+    }
+
+    /** Whether this is work of the agent or of JFR. */
+    public boolean isRecorders() {
+        for (Frame frame : frames) {
+            if (frame.type().startsWith("io.nativescope.") || frame.type().startsWith("jdk.jfr.")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Optional<Frame> site() {
@@ -28,17 +41,41 @@ public record Stack(List<Frame> frames, int blamed) {
 
     /** The function that was called, as in "H5.H5Fopen". */
     String callee() {
-        return frames.isEmpty() ? "" : frames.get(0).function();
+        if (frames.isEmpty()) {
+            return "";
+        }
+        // The innermost frame may lie deep in a library. What the site itself called says more.
+        Frame called = frames.get(
+                frames.get(0).method().equals("<init>") || frames.get(0).isJdk() ? Math.max(0, blamed - 1) : 0);
+        return called.method().equals("<init>") ? "new " + called.function().replace(".<init>", "") : called.function();
     }
 
-    /** The frames that the user's code decides: the site, its callers, and the function that the site calls. */
+    boolean isAllJdk() {
+        return !frames.isEmpty() && frames.stream().allMatch(Frame::isJdk);
+    }
+
+    boolean isInInitialiser() {
+        return frames.stream().anyMatch(frame -> frame.method().equals("<clinit>"));
+    }
+
+    /** The frames that the user's code decides: the function that the site calls, the site, and its {@link #callers}. */
     List<Frame> usersPart() {
         if (blamed <= 0) {
-            return frames;
+            return callers().mapToObj(frames::get).toList();
         }
-        List<Frame> part = new ArrayList<>(frames.subList(blamed - 1, frames.size()));
-        part.set(0, new Frame(part.get(0).type(), part.get(0).method(), null, 0));
-        return part;
+        Frame called = frames.get(blamed - 1);
+        return Stream.concat(
+                        Stream.of(new Frame(called.type(), called.method(), null, 0)),
+                        callers().mapToObj(frames::get))
+                .toList();
+    }
+
+    /** The indexes of the site and its callers. Reflection and test runners take other paths from call to call. */
+    IntStream callers() {
+        return IntStream.range(Math.max(0, blamed), frames.size())
+                .takeWhile(i ->
+                        i == blamed || RUNNERS.stream().noneMatch(frames.get(i).type()::startsWith))
+                .filter(i -> i == blamed || !frames.get(i).isJdk());
     }
 
     /** Whether the call came from a constructor or initialiser in the called class's own named package. */
@@ -51,8 +88,7 @@ public record Stack(List<Frame> frames, int blamed) {
 
     /** Whether this was done as a class or a native library was being loaded, and so only once. */
     boolean isOneTime() {
-        return !frames.isEmpty() && frames.get(0).isJdk()
-                || frames.stream().anyMatch(frame -> frame.method().equals("<clinit>"));
+        return !frames.isEmpty() && frames.get(0).isJdk() || isInInitialiser();
     }
 
     /** Whether a library did this once, for itself, as it was being initialised. */

@@ -1,17 +1,19 @@
 package io.nativescope.agent;
 
 import io.nativescope.jni.Pinning;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Host;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.PeriodicEvents;
+import io.nativescope.ledger.ThisJvm;
 import io.nativescope.mpi.MpiPlan;
 import io.nativescope.mpi.Requests;
-import io.nativescope.probe.Probe;
+import io.nativescope.probe.Libraries;
 import io.nativescope.probe.ProbePlan;
 import io.nativescope.probe.Probes;
 import io.nativescope.recording.HaltPlan;
-import io.nativescope.recording.PeriodicEvents;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
-import io.nativescope.recording.ThisJvm;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -19,55 +21,81 @@ import java.util.Optional;
 
 /** Puts the agent together. */
 public final class Agent {
-    private static Housekeeper housekeeper;
-    private static Ledger ledger;
+    private static Agent running;
 
-    private Agent() {}
+    private final JdkInternals internals;
+    private final Ledger ledger;
+    private final Mishaps mishaps;
+    private final Housekeeper housekeeper;
+    private final Weaver weaver;
+    private final ProbePlan.Context context;
+    private final Libraries libraries;
+
+    private Agent(Options options, Instrumentation instrumentation, boolean attached) {
+        internals = new JdkInternals(instrumentation);
+        ledger = new Ledger(options.mode(), options.maxMemory());
+        mishaps = new Mishaps(ledger.coverage());
+        housekeeper = new Housekeeper(mishaps);
+        weaver = new Weaver(instrumentation, ledger.coverage(), mishaps);
+        context = new ProbePlan.Context(ledger, mishaps, internals, attached);
+        libraries = new Libraries(context, weaver::add);
+    }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
     public static synchronized void start(String text, Instrumentation instrumentation, boolean attached) {
         Options options = Options.parse(text, Messages::say);
-        JdkInternals internals = new JdkInternals(instrumentation);
-        if (housekeeper != null) {
+        if (running == null) {
+            running = new Agent(options, instrumentation, attached);
+            running.watch(options, attached);
+        } else if (attached) {
             // The ledger is there already, and it feeds every recording.
-            if (attached) {
-                record(options, internals);
-            } else {
-                Messages.say("already watching this JVM; the second set of options is ignored");
-            }
-            return;
+            options.probes().forEach(running.libraries::addProbe);
+            running.weaver.catchUp(true);
+            running.record(options);
+        } else {
+            Messages.say("already watching this JVM; the second set of options is ignored");
         }
-        ledger = new Ledger(options.mode(), options.maxMemory());
-        Mishaps mishaps = new Mishaps(ledger.coverage());
+    }
 
+    private void watch(Options options, boolean attached) {
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
         Shutdown shutdown = new Shutdown(internals);
-        PeriodicEvents.register(ledger, jvm, shutdown, mishaps);
-        housekeeper = new Housekeeper(mishaps);
+        PeriodicEvents.register(ledger, jvm, shutdown::awaitApplication, task -> mishaps.guard("snapshots", task));
         housekeeper.everySecond(ledger::review);
-        Optional<Runnable> roll = record(options, internals);
+        Optional<Runnable> roll = record(options);
         Pinning.start(options, ledger, housekeeper, mishaps, attached);
         // The C library is there now, and can set disk space aside before JFR's first flush.
         roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
 
-        Weaver weaver = new Weaver(ledger.coverage(), mishaps);
-        for (Probe probe : Probes.builtIn()) {
-            Plan plan = new ProbePlan(probe, ledger, mishaps, attached);
-            if (probe.semantics().equals("mpi")) {
-                plan = new MpiPlan(
-                        plan,
-                        ledger.coverage(),
-                        () -> new Requests(ledger, mishaps, housekeeper, internals, jvm, options.keepBuffers()));
-            }
-            weaver.add(plan);
-        }
+        Host.share(ledger);
+        addBuiltInProbes(options, jvm);
+        options.probes().forEach(libraries::addProbe);
         weaver.add(new HaltPlan(shutdown, mishaps));
-        weaver.install(instrumentation, attached);
+        weaver.install(libraries::meet);
+        weaver.catchUp(attached);
         housekeeper.start();
     }
 
+    private void addBuiltInProbes(Options options, ThisJvm jvm) {
+        for (String name : Probes.BUILT_IN) {
+            if (options.skipped().contains(name)) {
+                ledger.coverage().set(name, Coverage.Status.NOT_WATCHED, "it is switched off by skip=" + name);
+            } else if (!name.equals("ffm") || Runtime.version().feature() >= 22) {
+                Plan plan = new ProbePlan(Probes.builtIn(name), context, true);
+                weaver.add(
+                        name.equals("mpi")
+                                ? new MpiPlan(
+                                        plan,
+                                        ledger.coverage(),
+                                        () -> new Requests(
+                                                ledger, mishaps, housekeeper, internals, jvm, options.keepBuffers()))
+                                : plan);
+            }
+        }
+    }
+
     /** Starts our own recording, if one is wanted, and returns the chore that keeps it rolling. */
-    private static Optional<Runnable> record(Options options, JdkInternals internals) {
+    private Optional<Runnable> record(Options options) {
         Optional<Runnable> roll = options.record()
                 ? RollingRecording.start(options, internals, ledger.coverage()).map(recording -> recording::roll)
                 : Optional.empty();

@@ -14,15 +14,25 @@ public final class JdkInternals {
     }
 
     public Class<?> open(String className) throws ClassNotFoundException {
-        Class<?> type = Class.forName(className, true, null);
-        Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(JdkInternals.class.getModule()));
-        instrumentation.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        return open(Class.forName(className, true, null));
+    }
+
+    private Class<?> open(Class<?> type) {
+        Module agent = JdkInternals.class.getModule();
+        if (!type.getModule().isOpen(type.getPackageName(), agent)) {
+            Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(agent));
+            instrumentation.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        }
         return type;
     }
 
-    public Field field(String className, String name) throws ReflectiveOperationException {
-        Field field = open(className).getDeclaredField(name);
+    public Field open(Field field) {
+        open(field.getDeclaringClass());
         field.setAccessible(true);
         return field;
+    }
+
+    public Field field(String className, String name) throws ReflectiveOperationException {
+        return open(Class.forName(className, true, null).getDeclaredField(name));
     }
 }

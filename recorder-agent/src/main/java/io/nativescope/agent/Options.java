@@ -1,10 +1,15 @@
 package io.nativescope.agent;
 
 import io.nativescope.ledger.Mode;
+import io.nativescope.probe.Probes;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
@@ -22,7 +27,9 @@ public final class Options {
             "guards",
             "native-dir",
             "mpi-keep-buffers",
-            "duration");
+            "duration",
+            "probe",
+            "skip");
 
     private Path out = Path.of("nativescope-out");
     private Mode mode = Mode.PRODUCTION;
@@ -39,6 +46,8 @@ public final class Options {
 
     private boolean keepBuffers;
     private Duration duration;
+    private final List<File> probes = new ArrayList<>();
+    private final Set<String> skipped = new HashSet<>();
 
     private Options() {}
 
@@ -82,8 +91,28 @@ public final class Options {
             case "native-dir" -> nativeDir = Path.of(value);
             case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
             case "duration" -> duration = Amounts.duration(value, Duration.ofSeconds(1));
-            default -> throw new IllegalStateException(name);
+            default -> add(name, value);
         }
+    }
+
+    /** These options may be repeated. */
+    private void add(String name, String value) {
+        if (name.equals("probe")) {
+            probes.add(new File(value));
+        } else if (Probes.BUILT_IN.contains(value.toLowerCase(Locale.ROOT))) {
+            skipped.add(value.toLowerCase(Locale.ROOT));
+        } else {
+            throw new IllegalArgumentException("the values are " + String.join(", ", Probes.BUILT_IN));
+        }
+    }
+
+    public List<File> probes() {
+        return probes;
+    }
+
+    /** The built-in probes to leave out. */
+    public Set<String> skipped() {
+        return skipped;
     }
 
     private long guards(String value) {

@@ -4,6 +4,9 @@ package io.nativescope.bridge;
 public interface Hook {
     void returned(long number, Object object, Object name);
 
+    /** For a hook that needs more of the call. */
+    default void called(long number, Object object, long result, Object name, Object owner, long size, Object sized) {}
+
     default void threw(long number, Object object) {}
 
     /** Another method of this hook has thrown, so the ledger has missed a call. */

@@ -24,6 +24,15 @@ public final class Hooks {
         }
     }
 
+    public static void called(
+            int hook, long number, Object object, long result, Object name, Object owner, long size, Object sized) {
+        try {
+            hooks[hook].called(number, object, result, name, owner, size, sized);
+        } catch (Throwable error) {
+            failed(hook, error);
+        }
+    }
+
     /** Runs a hook only if the {@link Mpi#canary} is gone. Every MPI call comes through here. */
     public static void afterCollection(int hook) {
         if (Mpi.canary.refersTo(null)) {

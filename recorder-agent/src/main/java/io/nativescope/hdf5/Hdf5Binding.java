@@ -1,7 +1,6 @@
 package io.nativescope.hdf5;
 
 import io.nativescope.agent.Mishaps;
-import io.nativescope.bridge.Hook;
 import io.nativescope.ledger.HandleTable;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Binding;
@@ -43,7 +42,7 @@ public final class Hdf5Binding extends Binding {
     }
 
     @Override
-    protected Hook hook(Rule rule, Target method) {
+    protected Call hook(Rule rule, Target method) {
         return switch (rule.verb()) {
             case OPEN, SHARE -> new OpenId(rule, method);
             case CLOSE -> new CloseId(rule, method);

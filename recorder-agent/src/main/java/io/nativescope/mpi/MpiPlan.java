@@ -12,9 +12,11 @@ import io.nativescope.weave.Target;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.objectweb.asm.ClassVisitor;
@@ -31,7 +33,8 @@ public final class MpiPlan implements Plan {
     private final Coverage coverage;
     private final Supplier<Requests> maker;
     private Requests requests;
-    private boolean foreign;
+    /** The class loaders whose package {@code mpi} is another library's. */
+    private final Set<ClassLoader> foreigners = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** {@code maker} is called only when MPI loads. */
     public MpiPlan(Plan handles, Coverage coverage, Supplier<Requests> maker) {
@@ -54,15 +57,15 @@ public final class MpiPlan implements Plan {
 
     /** MPJ Express has another API under the same names. */
     @Override
-    public synchronized boolean recognises(Shape shape) {
-        if (shape.type().equals(MPI)) {
-            foreign |= !shape.fields().containsKey("nativeOrder");
-        }
+    public synchronized boolean recognises(ClassLoader loader, Shape shape) {
+        boolean foreign = foreigners.contains(loader) || shape.type().equals(MPI) && !shape.hasField("nativeOrder");
         // Any class may load first. One that inherits the field has nothing that MPJ's namesake could be taken for.
         String mark = shape.type().equals("mpi.Status") ? "data" : "handle";
         boolean derived = shape.type().matches("mpi\\.(MPI|Prequest|\\w+[cC]omm)");
-        boolean openMpi = !foreign && (derived || shape.fields().containsKey(mark));
-        foreign |= !openMpi;
+        boolean openMpi = !foreign && (derived || shape.hasField(mark));
+        if (!openMpi) {
+            foreigners.add(loader);
+        }
         if (!shape.isLoading()) {
             coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "it was loaded before the agent");
         } else if (!openMpi) {
@@ -81,7 +84,10 @@ public final class MpiPlan implements Plan {
 
     @Override
     public synchronized List<Advice> advise(ClassLoader loader, Target method) {
-        requests = requests == null ? maker.get() : requests;
+        if (requests == null) {
+            requests = maker.get();
+            coverage.set(TITLE, Coverage.Status.WATCHED, "");
+        }
         // Each public method has a private native of the same name behind it.
         List<Advice> advice = new ArrayList<>(method.isPublic() ? handles.advise(loader, method) : List.of());
         if (method.type().equals(MPI)) {

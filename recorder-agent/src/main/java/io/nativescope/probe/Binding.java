@@ -3,17 +3,21 @@ package io.nativescope.probe;
 import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
+import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.HandleTable;
+import io.nativescope.ledger.Kind;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.ObjectTable;
 import io.nativescope.ledger.Opener;
 import io.nativescope.ledger.Site;
 import io.nativescope.probe.Probe.Rule;
+import io.nativescope.weave.Operand;
 import io.nativescope.weave.Target;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -23,8 +27,9 @@ public class Binding {
     private final Ledger ledger;
     private final Mishaps mishaps;
     private final Map<String, HandleTable> tables = new LinkedHashMap<>();
-
     private final Map<String, ObjectTable> objectTables = new ConcurrentHashMap<>();
+    private final Set<Kind> blind = ConcurrentHashMap.newKeySet();
+    private volatile boolean anyBlind;
 
     public Binding(Probe probe, Ledger ledger, Mishaps mishaps) {
         this.probe = probe;
@@ -36,13 +41,15 @@ public class Binding {
     }
 
     /** One woven method, with the tables of the kinds that its rule names. */
-    protected abstract class Call implements Hook {
+    protected abstract class Call implements Hook, Reading.Listener {
         protected final Target method;
         protected final HandleTable[] kinds;
+        private final int line;
         private volatile ObjectTable[] objects;
 
         protected Call(Rule rule, Target method) {
             this.method = method;
+            line = rule.line();
             kinds = new HandleTable[rule.kinds().size()];
             Arrays.setAll(kinds, i -> table(rule.kinds().get(i)));
         }
@@ -50,24 +57,34 @@ public class Binding {
         /** The same kinds' tables for handles that are objects. */
         protected final ObjectTable[] objects() {
             if (objects == null) {
-                objects = Stream.of(kinds)
-                        .map(table -> objectTables.computeIfAbsent(
-                                table.kind().name(), name -> ledger.objectTable(table.kind())))
-                        .toArray(ObjectTable[]::new);
+                objects =
+                        Stream.of(kinds).map(table -> objectTable(table.kind())).toArray(ObjectTable[]::new);
             }
             return objects;
+        }
+
+        @Override
+        public void read(long number, Object object, Object name, Object owner, long size) {
+            returned(number, object, name);
         }
 
         /** A missed close would look like a leak for ever, so nothing that was open before it is held against anyone. */
         @Override
         public void failed(Throwable error) {
             for (HandleTable table : kinds) {
-                table.clear();
+                forget(table.kind());
             }
-            if (objects != null) {
-                Stream.of(objects).forEach(ObjectTable::clear);
+            report(error);
+        }
+
+        final void report(Throwable error) {
+            if (error instanceof FieldPath.Missing) {
+                for (HandleTable table : kinds) {
+                    giveUp(table.kind().name(), probe.source() + ':' + line + ": " + error.getMessage());
+                }
+            } else {
+                mishaps.report(probe.title(), error);
             }
-            mishaps.report(probe.title(), error);
         }
     }
 
@@ -75,26 +92,39 @@ public class Binding {
     protected class Open extends Call {
         private final Opener[] openers;
         private final boolean shares;
+        private final boolean anyNumber;
         private final String unless;
+        private final KindByClass byClass;
 
         public Open(Rule rule, Target method) {
             super(rule, method);
             shares = rule.verb() == Probe.Verb.SHARE;
+            anyNumber = rule.fails() != null && rule.handle().operand() instanceof Operand.Result;
             unless = rule.unless();
+            byClass = kinds.length > 1 && probe.semantics().isEmpty() ? new KindByClass(probe, rule) : null;
             openers = new Opener[kinds.length];
             Arrays.setAll(openers, i -> ledger.opener(kinds[i].kind(), method.type(), method.name()));
         }
 
         @Override
         public void returned(long number, Object object, Object name) {
-            if (object instanceof long[] ids) {
-                Arrays.stream(ids).forEach(id -> open(id, name));
+            read(number, object, name, null, 0);
+        }
+
+        @Override
+        public void read(long number, Object object, Object name, Object owner, long size) {
+            String label = name == null ? null : Reading.label(name);
+            if (object == null) {
+                open(number, label, owner, size);
+            } else if (object instanceof long[] ids) {
+                Arrays.stream(ids).forEach(id -> open(id, label, owner, size));
             } else if (object instanceof int[] ids) {
-                Arrays.stream(ids).forEach(id -> open(id, name));
-            } else if (object == null) {
-                open(number, name);
+                Arrays.stream(ids).forEach(id -> open(id, label, owner, size));
             } else if (unless.isEmpty() || !isExempt(object)) {
-                objects()[0].open(object, openers[0], name instanceof String text ? text : null);
+                int kind = byClass == null ? 0 : byClass.get(object.getClass());
+                if (sees(kind)) {
+                    objects()[kind].open(object, openers[kind], label, size);
+                }
             }
         }
 
@@ -108,38 +138,53 @@ public class Binding {
 
         /** Returns the index in {@link #kinds} for an id, or -1 if it is no handle. */
         protected int kindOf(long id) {
-            return id == 0 || id == -1 ? -1 : 0;
+            return !anyNumber && (id == 0 || id == -1) ? -1 : 0;
         }
 
-        private void open(long id, Object name) {
+        private void open(long id, String label, Object owner, long size) {
             int kind = kindOf(id);
-            if (kind >= 0) {
-                String text = name instanceof String string ? string : null;
-                if (shares) {
-                    kinds[kind].share(id, openers[kind], text);
-                } else {
-                    kinds[kind].open(id, openers[kind], text);
-                }
+            kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
+            if (sees(kind) && shares) {
+                kinds[kind].share(id, openers[kind], label, owner, size);
+            } else if (sees(kind)) {
+                kinds[kind].open(id, openers[kind], label, owner, size);
             }
+        }
+
+        private boolean sees(int kind) {
+            return kind >= 0 && !(anyBlind && blind.contains(kinds[kind].kind()));
         }
 
         /** A missed open makes no false leak. */
         @Override
         public void failed(Throwable error) {
-            mishaps.report(probe.title(), error);
+            report(error);
         }
     }
 
-    /** Takes one more reference. */
-    protected final class Retain extends Call {
-        Retain(Rule rule, Target method) {
+    /** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
+    private final class Touch extends Call {
+        private final Probe.Verb verb;
+
+        Touch(Rule rule, Target method) {
             super(rule, method);
+            verb = rule.verb();
         }
 
         @Override
         public void returned(long id, Object object, Object name) {
+            read(id, object, name, null, 0);
+        }
+
+        @Override
+        public void read(long id, Object object, Object name, Object owner, long size) {
             for (HandleTable table : kinds) {
-                if (table.retain(id)) {
+                boolean found = switch (verb) {
+                    case OWN -> table.own(id, owner);
+                    case DONE -> table.markDone(id);
+                    default -> table.retain(id);
+                };
+                if (found) {
                     return;
                 }
             }
@@ -154,12 +199,20 @@ public class Binding {
 
         @Override
         public void returned(long id, Object object, Object name) {
-            if (object != null) {
+            if (object instanceof long[] ids) {
+                Arrays.stream(ids).forEach(this::close);
+            } else if (object instanceof int[] ids) {
+                Arrays.stream(ids).forEach(this::close);
+            } else if (object == null) {
+                close(id);
+            } else {
                 for (ObjectTable table : objects()) {
                     table.close(object);
                 }
-                return;
             }
+        }
+
+        private void close(long id) {
             for (HandleTable table : kinds) {
                 if (table.close(id)) {
                     return;
@@ -180,13 +233,33 @@ public class Binding {
         }
     }
 
-    protected Hook hook(Rule rule, Target method) {
+    protected Call hook(Rule rule, Target method) {
         return switch (rule.verb()) {
             case OPEN, SHARE -> new Open(rule, method);
-            case RETAIN -> new Retain(rule, method);
-            case CLOSE -> new Close(rule, method);
+            case RETAIN, OWN, DONE -> new Touch(rule, method);
+            case CLOSE, PASS -> new Close(rule, method);
             case WATCH, IGNORE -> throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
+    }
+
+    /** Stops counting a kind whose closes cannot all be seen, since each of those would look like a leak. */
+    final void giveUp(String kind, String reason) {
+        if (blind.add(table(kind).kind())) {
+            anyBlind = true;
+            forget(table(kind).kind());
+            ledger.coverage().set(kind, Coverage.Status.NOT_WATCHED, reason);
+        }
+    }
+
+    private void forget(Kind kind) {
+        table(kind.name()).clear();
+        if (objectTables.containsKey(kind.name())) {
+            objectTable(kind).clear();
+        }
+    }
+
+    private ObjectTable objectTable(Kind kind) {
+        return objectTables.computeIfAbsent(kind.name(), name -> ledger.objectTable(kind));
     }
 
     protected final HandleTable table(String kind) {

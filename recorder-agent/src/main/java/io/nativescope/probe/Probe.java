@@ -1,6 +1,5 @@
 package io.nativescope.probe;
 
-import io.nativescope.weave.Operand;
 import io.nativescope.weave.Target;
 import java.util.List;
 import java.util.Set;
@@ -17,8 +16,12 @@ import org.objectweb.asm.Type;
 public record Probe(
         String source, String title, List<String> packages, String semantics, List<Described> kinds, List<Rule> rules) {
 
-    /** A kind of handle, and the words for it. */
-    public record Described(String name, String noun, String advice) {}
+    /**
+     * A kind of handle, and the words for it.
+     *
+     * @param types picks this kind, where a rule opens several, for an owner of one of these classes
+     */
+    public record Described(String name, String noun, String advice, List<String> types) {}
 
     /** What a call means. */
     public enum Verb {
@@ -30,6 +33,12 @@ public record Probe(
         RETAIN,
         /** Drops a reference. */
         CLOSE,
+        /** Passes a reference to something else, which answers for it from then on. */
+        PASS,
+        /** Makes an object the owner of a live handle. */
+        OWN,
+        /** Is all that the program must do. If the handle stays live, that is the library's doing. */
+        DONE,
         /** Means something to the probe's built-in semantics. */
         WATCH,
         /** Is known not to yield or end a handle. */
@@ -38,12 +47,18 @@ public record Probe(
         boolean yields() {
             return this == OPEN || this == SHARE;
         }
+
+        boolean ends() {
+            return this == CLOSE || this == PASS;
+        }
     }
 
     /**
      * One statement about some methods.
      *
+     * @param classes binary names, or a package's name and {@code .*}
      * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor
+     * @param fails null if the rule does not say
      * @param unless names a method of the handle that returns true if it needs no closing, or is empty
      */
     public record Rule(
@@ -52,41 +67,48 @@ public record Probe(
             Verb verb,
             List<String> kinds,
             Set<String> methods,
-            Operand handle,
-            Operand name,
+            Value handle,
+            Value name,
+            Value owner,
+            Value size,
+            Failure fails,
             String unless) {
 
-        public boolean names(Target method) {
-            if (!classes.contains(method.type())) {
-                return false;
-            }
-            String plain = method.name().equals("<init>") ? "new" : method.name();
-            StringJoiner overload = new StringJoiner(",", plain + '(', ")");
-            for (Type parameter : method.parameters()) {
-                String type = parameter.getClassName();
-                overload.add(type.substring(Math.max(type.lastIndexOf('.'), type.lastIndexOf('$')) + 1));
-            }
-            return methods.contains(plain) || methods.contains(overload.toString());
+        boolean covers(String type) {
+            return classes.contains(type) || classes.contains(type.substring(0, type.lastIndexOf('.') + 1) + '*');
         }
 
-        /** A constructor's result is the object that it builds. */
-        public Operand handleIn(Target method) {
-            return handle instanceof Operand.Result && method.name().equals("<init>") ? Operand.THIS : handle;
+        public boolean names(Target method) {
+            return covers(method.type()) && (methods.contains(plainName(method)) || methods.contains(overload(method)));
         }
 
         /** Whether the method is named, and has the values that the rule takes from it. */
         public boolean applies(Target method) {
-            return verb != Verb.IGNORE && names(method) && has(method, handleIn(method)) && has(method, name);
+            if (verb == Verb.IGNORE || !names(method)) {
+                return false;
+            }
+            for (Value value : List.of(handle, name, owner, size)) {
+                if (value.in(method).type(method) == null) {
+                    return false;
+                }
+            }
+            return fails == null
+                    || !fails.needsResult()
+                    || method.result().getSort() != Type.VOID && method.result().getSort() < Type.ARRAY;
         }
 
-        private static boolean has(Target method, Operand operand) {
-            if (operand instanceof Operand.Argument argument) {
-                return argument.index() < method.parameters().length;
+        static String plainName(Target method) {
+            return method.name().equals("<init>") ? "new" : method.name();
+        }
+
+        /** As in {@code free(long,String)}. */
+        static String overload(Target method) {
+            StringJoiner overload = new StringJoiner(",", plainName(method) + '(', ")");
+            for (Type parameter : method.parameters()) {
+                String type = parameter.getClassName();
+                overload.add(type.substring(Math.max(type.lastIndexOf('.'), type.lastIndexOf('$')) + 1));
             }
-            if (operand instanceof Operand.Result) {
-                return method.result().getSort() != Type.VOID;
-            }
-            return !(operand instanceof Operand.This && method.isStatic());
+            return overload.toString();
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.nativescope.probe;
 
-/** A mistake in a probe file. The message names the file and the line. */
+/** A probe file that cannot be used. The message names the file and, for a mistake in it, the line. */
 public final class ProbeException extends Exception {
     private static final long serialVersionUID = 1;
 
-    ProbeException(String source, int line, String problem) {
-        super(source + ':' + line + ": " + problem);
+    ProbeException(String place, String problem) {
+        super(place + ": " + problem);
     }
 }

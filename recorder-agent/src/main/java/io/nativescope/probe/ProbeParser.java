@@ -3,11 +3,10 @@ package io.nativescope.probe;
 import io.nativescope.probe.Probe.Described;
 import io.nativescope.probe.Probe.Rule;
 import io.nativescope.probe.Probe.Verb;
-import io.nativescope.weave.Operand;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +16,8 @@ import java.util.StringTokenizer;
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */
 public final class ProbeParser {
     private static final String KEYWORDS =
-            "library, packages, kind, advice, class, open, share, retain, close and ignore";
+            "library, packages, kind, advice, for, class, open, share, retain, close, pass, own and done";
+    private static final int SHOWN = 40;
 
     private final String source;
     private final List<String> packages = new ArrayList<>();
@@ -52,7 +52,21 @@ public final class ProbeParser {
         line = Math.max(1, number);
         require(title != null, "there is no 'library' line");
         require(!rules.isEmpty(), "there is no 'open' or 'close' line");
+        requireClosers();
         return new Probe(source, title, packages, semantics, List.copyOf(kinds.values()), rules);
+    }
+
+    private void requireClosers() throws ProbeException {
+        Set<String> ended = new HashSet<>();
+        for (Rule rule : rules) {
+            ended.addAll(rule.verb().ends() ? rule.kinds() : List.of());
+        }
+        for (Rule rule : rules) {
+            line = rule.line();
+            for (String kind : rule.verb().yields() ? rule.kinds() : List.<String>of()) {
+                require(ended.contains(kind), "no 'close' line names " + kind + ", so each would look like a leak");
+            }
+        }
     }
 
     /** Returns whether the statement goes on in the next line. */
@@ -71,21 +85,42 @@ public final class ProbeParser {
     private void statement(String keyword, List<String> words) throws ProbeException {
         switch (keyword) {
             case "library" -> title = String.join(" ", some(words, "the library's name"));
-            case "packages" -> packages.addAll(some(words, "package names"));
-            case "semantics" -> semantics = some(words, "a name").get(0);
-            case "class" -> classes = some(words, "class names");
+            case "packages" -> names(words, "package names").forEach(name -> packages.add(name.replace(".*", "")));
+            case "semantics" -> semantics(some(words, "a name").get(0).toLowerCase(Locale.ROOT));
+            case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));
-            case "advice" -> {
-                require(lastKind != null, "'advice' must follow a 'kind' line");
-                describe(new Described(lastKind.name(), lastKind.noun(), String.join(" ", some(words, "text"))));
+            case "advice", "for" -> describe(keyword, words);
+            case "open", "share", "retain", "close", "pass", "own", "done" -> {
+                List<String> tight = tightened(some(words, "a kind"));
+                rule(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
             }
-            case "open", "share", "retain", "close" -> {
-                List<String> named = knownKinds(some(words, "a kind").get(0));
-                rule(Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words.subList(1, words.size()));
-            }
-            case "watch", "ignore" -> rule(Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), List.of(), words);
-            default -> throw mistake("unknown statement '" + keyword + "'; the statements are " + KEYWORDS);
+            case "watch", "ignore" -> rule(keyword, List.of(), tightened(words));
+            default ->
+                throw mistake("unknown statement '" + keyword.substring(0, Math.min(SHOWN, keyword.length()))
+                        + "'; the statements are " + KEYWORDS);
         }
+    }
+
+    /** Joins what spaces have split, as in "free(long, int)" and "handle = arg1". */
+    private static List<String> tightened(List<String> words) {
+        String text = String.join(" ", words);
+        for (String mark : List.of("=", ",", "(")) {
+            text = text.replace(' ' + mark, mark).replace(mark + ' ', mark);
+        }
+        return List.of(text.replace(" )", ")").split(" "));
+    }
+
+    private List<String> names(List<String> words, String expected) throws ProbeException {
+        List<String> names = new ArrayList<>();
+        for (StringTokenizer each = new StringTokenizer(String.join(" ", words), " ,"); each.hasMoreTokens(); ) {
+            names.add(each.nextToken().replace('/', '.'));
+        }
+        return some(names, expected);
+    }
+
+    private void semantics(String name) throws ProbeException {
+        require(List.of("hdf5", "mpi", "ffm").contains(name), "there are no built-in semantics '" + name + "'");
+        semantics = name;
     }
 
     private void kind(List<String> words) throws ProbeException {
@@ -93,57 +128,37 @@ public final class ProbeParser {
         require(name.indexOf('.') > 0 && !name.contains(","), "a kind reads library.thing, not '" + name + "'");
         require(!kinds.containsKey(name), "kind '" + name + "' is declared twice");
         String noun = words.size() > 1 ? String.join(" ", words.subList(1, words.size())) : name + " handle";
-        describe(new Described(name, noun, ""));
+        lastKind = new Described(name, noun, "", List.of());
+        kinds.put(name, lastKind);
     }
 
-    private void describe(Described kind) {
-        lastKind = kind;
-        kinds.put(kind.name(), kind);
+    private void describe(String keyword, List<String> words) throws ProbeException {
+        require(lastKind != null, "'" + keyword + "' must follow a 'kind' line");
+        lastKind = keyword.equals("for")
+                ? new Described(lastKind.name(), lastKind.noun(), lastKind.advice(), names(words, "class names"))
+                : new Described(
+                        lastKind.name(), lastKind.noun(), String.join(" ", some(words, "text")), lastKind.types());
+        kinds.put(lastKind.name(), lastKind);
     }
 
     private List<String> knownKinds(String list) throws ProbeException {
-        if (list.equals("*")) {
-            return List.copyOf(kinds.keySet());
-        }
-        List<String> names = List.of(list.toLowerCase(Locale.ROOT).split(","));
-        for (String name : names) {
+        List<String> names = list.equals("*")
+                ? List.copyOf(kinds.keySet())
+                : List.of(list.toLowerCase(Locale.ROOT).split(","));
+        for (String name : some(names, "a kind")) {
             require(kinds.containsKey(name), "'" + name + "' is not declared by an earlier 'kind' line");
         }
         return names;
     }
 
-    private void rule(Verb verb, List<String> named, List<String> words) throws ProbeException {
+    private void rule(String keyword, List<String> named, List<String> words) throws ProbeException {
         require(!classes.isEmpty(), "a 'class' line must come before its methods");
-        require(!named.isEmpty() || verb == Verb.WATCH || verb == Verb.IGNORE, "expected a kind");
-        Set<String> methods = new LinkedHashSet<>();
-        Operand handle = verb.yields() ? Operand.RESULT : new Operand.Argument(0);
-        Operand name = Operand.NOTHING;
-        String unless = "";
-        for (String word : words) {
-            String[] pair = word.split("=", 2);
-            switch (pair.length == 1 ? "" : pair[0].toLowerCase(Locale.ROOT) + '=') {
-                case "" -> methods.add(word);
-                case "handle=" -> handle = operand(pair[1]);
-                case "name=" -> name = operand(pair[1]);
-                case "unless=" -> unless = pair[1];
-                default -> throw mistake("unknown setting '" + word + "'; the settings are handle=, name= and unless=");
-            }
+        require(!keyword.equals("watch") || !semantics.isEmpty(), "'watch' needs built-in semantics");
+        try {
+            rules.add(RuleParser.parse(line, classes, Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words));
+        } catch (IllegalArgumentException e) {
+            throw mistake(e.getMessage());
         }
-        require(!methods.isEmpty(), "expected method names");
-        rules.add(new Rule(line, classes, verb, named, methods, handle, name, unless));
-    }
-
-    private Operand operand(String text) throws ProbeException {
-        String word = text.toLowerCase(Locale.ROOT);
-        if (word.length() == 4 && word.startsWith("arg") && Character.isDigit(word.charAt(3))) {
-            return new Operand.Argument(Character.digit(word.charAt(3), 10));
-        }
-        return switch (word) {
-            case "return" -> Operand.RESULT;
-            case "this" -> Operand.THIS;
-            case "none" -> Operand.NOTHING;
-            default -> throw mistake("expected return, this, or arg0 to arg9, not '" + text + "'");
-        };
     }
 
     private List<String> some(List<String> words, String expected) throws ProbeException {
@@ -158,6 +173,6 @@ public final class ProbeParser {
     }
 
     private ProbeException mistake(String problem) {
-        return new ProbeException(source, line, problem);
+        return new ProbeException(source + ':' + line, problem);
     }
 }

@@ -1,8 +1,11 @@
 package io.nativescope.probe;
 
+import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.ffm.ArenaBinding;
 import io.nativescope.hdf5.Hdf5Binding;
+import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probe.Rule;
 import io.nativescope.probe.Probe.Verb;
@@ -18,21 +21,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 
-/** Turns a probe's rules into advice. Each class loader that holds the library gets its own {@link Binding}. */
+/** Turns a probe's rules into advice. Each copy of the library gets its own {@link Binding}. */
 public final class ProbePlan implements Plan {
-    private final Probe probe;
-    private final Ledger ledger;
-    private final Mishaps mishaps;
-    private final boolean attached;
-    private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
+    /** What all plans work with. */
+    public record Context(Ledger ledger, Mishaps mishaps, JdkInternals internals, boolean attached) {}
 
-    public ProbePlan(Probe probe, Ledger ledger, Mishaps mishaps, boolean attached) {
+    private final Probe probe;
+    private final Context context;
+    private final boolean builtIn;
+    private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
+    private final Set<String> loaded = new HashSet<>();
+    private final Set<Integer> matchedLines = new HashSet<>();
+
+    /** A built-in probe names methods of many releases, so its lines that match nothing are no news. */
+    public ProbePlan(Probe probe, Context context, boolean builtIn) {
         this.probe = probe;
-        this.ledger = ledger;
-        this.mishaps = mishaps;
-        this.attached = attached;
-        probe.packages().forEach(ledger.sites()::addLibraryPackage);
+        this.context = context;
+        this.builtIn = builtIn;
+        probe.packages().forEach(context.ledger().sites()::addLibraryPackage);
+        tellUnmatched();
     }
 
     @Override
@@ -54,22 +63,124 @@ public final class ProbePlan implements Plan {
         List<Advice> advice = new ArrayList<>();
         for (Rule rule : probe.rules()) {
             if (rule.applies(method)) {
-                Operand hook = Operand.of(binding(loader).hook(rule, method));
-                Operand handle = rule.handleIn(method);
-                advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, handle, handle, rule.name()));
-                if (rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {
-                    advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, handle, handle));
+                matchedLines.add(rule.line());
+                if (rule.verb().yields()) {
+                    context.ledger().coverage().set(title(), Coverage.Status.WATCHED, "");
                 }
+                advise(binding(loader).hook(rule, method), rule, method, advice);
             }
         }
         return advice;
     }
 
+    private void advise(Binding.Call call, Rule rule, Target method, List<Advice> advice) {
+        Operand handle = rule.handle().in(method).operand();
+        Operand name = rule.name().in(method).operand();
+        Moment moment = moment(rule, method);
+        if (Reading.isNeeded(rule, method)) {
+            Operand hook = Operand.of(new Reading(call, rule, method, context.internals()));
+            Operand result = rule.fails() != null && rule.fails().needsResult() ? Operand.RESULT : Operand.NOTHING;
+            Operand size = rule.size().in(method).operand();
+            advice.add(Advice.of(
+                    moment,
+                    Hooks.class,
+                    "called",
+                    hook,
+                    handle,
+                    handle,
+                    result,
+                    name,
+                    rule.owner().in(method).operand(),
+                    size,
+                    size));
+            return;
+        }
+        Operand hook = Operand.of(call);
+        advice.add(Advice.of(moment, Hooks.class, "returned", hook, handle, handle, name));
+        if (moment == Moment.RETURN && rule.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {
+            advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, handle, handle));
+        }
+    }
+
+    /**
+     * A close counts on the way in: afterwards its field may be cleared, and another thread may have been given the same
+     * address. Only a rule that must know how the call went waits for its end.
+     */
+    private Moment moment(Rule rule, Target method) {
+        boolean needsEnd = rule.fails() != null
+                || method.name().equals("<init>")
+                || Stream.of(rule.handle(), rule.name(), rule.owner(), rule.size())
+                        .anyMatch(value -> value.operand() instanceof Operand.Result);
+        boolean early = rule.verb() == Verb.DONE || rule.verb() == Verb.CLOSE && !waitsForCloses();
+        return early && !needsEnd ? Moment.ENTRY : Moment.RETURN;
+    }
+
+    private boolean waitsForCloses() {
+        return probe.semantics().equals("hdf5") || probe.semantics().equals("mpi");
+    }
+
+    @Override
+    public synchronized void woven(ClassLoader loader, String type, List<Target> missed) {
+        loaded.add(type);
+        tellUnmatched();
+        if (waitsForCloses()) {
+            return;
+        }
+        for (Probe.Described kind : probe.kinds()) {
+            List<Rule> closers = probe.rules().stream()
+                    .filter(rule -> rule.verb() == Verb.CLOSE && rule.kinds().contains(kind.name()))
+                    .toList();
+            if (closers.stream().anyMatch(rule -> missed.stream().anyMatch(rule::applies))) {
+                binding(loader).giveUp(kind.name(), "its native close was loaded before the agent");
+            } else if (!closers.isEmpty()
+                    && closers.stream()
+                            .allMatch(rule ->
+                                    !matchedLines.contains(rule.line()) && loaded.containsAll(rule.classes()))) {
+                binding(loader).giveUp(kind.name(), "no method that closes it was found");
+            }
+        }
+    }
+
+    @Override
+    public synchronized void failed(ClassLoader loader) {
+        probe.kinds().forEach(kind -> binding(loader).giveUp(kind.name(), "one of its classes could not be woven"));
+    }
+
+    private void tellUnmatched() {
+        if (builtIn) {
+            return;
+        }
+        List<String> lines = probe.rules().stream()
+                .filter(rule -> rule.verb() != Verb.IGNORE && !matchedLines.contains(rule.line()))
+                .map(rule -> Integer.toString(rule.line()))
+                .toList();
+        Coverage coverage = context.ledger().coverage();
+        if (matchedLines.isEmpty()) {
+            coverage.setForNow(title(), Coverage.Status.NOT_WATCHED, probe.source() + " matched nothing");
+        } else if (lines.isEmpty()) {
+            coverage.setForNow(title(), Coverage.Status.WATCHED, "");
+        } else {
+            coverage.setForNow(
+                    title(),
+                    Coverage.Status.PARTLY_WATCHED,
+                    (lines.size() == 1 ? "line " : "lines ") + String.join(", ", lines) + " of " + probe.source()
+                            + " matched nothing");
+        }
+    }
+
     private Binding binding(ClassLoader loader) {
-        return bindings.computeIfAbsent(
-                loader,
-                key -> probe.semantics().equals("hdf5")
-                        ? new Hdf5Binding(probe, ledger, mishaps, loader, attached)
-                        : new Binding(probe, ledger, mishaps));
+        // A library may span a loader and its parent. Each copy of HDF5, though, counts the same ids up.
+        for (ClassLoader child = loader;
+                child != null && !bindings.containsKey(loader) && !waitsForCloses();
+                child = child.getParent()) {
+            if (bindings.containsKey(child.getParent())) {
+                return bindings.get(child.getParent());
+            }
+        }
+        return bindings.computeIfAbsent(loader, key -> switch (probe.semantics()) {
+            case "hdf5" -> new Hdf5Binding(probe, context.ledger(), context.mishaps(), loader, context.attached());
+            case "ffm" -> new ArenaBinding(probe, context.ledger(), context.mishaps());
+            default -> new Binding(probe, context.ledger(), context.mishaps());
+        });
     }
 }

@@ -2,26 +2,70 @@ package io.nativescope.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
-/** Finds probe files. */
+/** Finds and reads probe files. */
 public final class Probes {
-    private static final List<String> BUILT_IN = List.of("hdf5.probe", "mpi.probe");
+    public static final List<String> BUILT_IN = List.of("hdf5", "mpi", "zip", "zstd", "rocksdb", "sqlite", "ffm");
+
+    /** Where a library's jar keeps its own probe. */
+    public static final String IN_A_JAR = "META-INF/nativescope.probe";
+
+    private static final int MAX_BYTES = 1 << 20;
 
     private Probes() {}
 
-    public static List<Probe> builtIn() {
-        List<Probe> probes = new ArrayList<>();
-        for (String name : BUILT_IN) {
-            try (InputStream in = Probes.class.getResourceAsStream(name)) {
-                probes.add(ProbeParser.parse(name, new String(in.readAllBytes(), UTF_8)));
-            } catch (IOException | ProbeException e) {
-                throw new IllegalStateException("the agent's jar is damaged", e);
-            }
+    public static Probe builtIn(String name) {
+        try (InputStream in = Probes.class.getResourceAsStream(name + ".probe")) {
+            return read(name + ".probe", in);
+        } catch (IOException | ProbeException e) {
+            throw new IllegalStateException("the agent's jar is damaged", e);
         }
-        return probes;
+    }
+
+    public static Probe read(File file) throws ProbeException {
+        if (!file.isFile()) {
+            throw new ProbeException(file.toString(), file.exists() ? "it is not a regular file" : "no such file");
+        }
+        try (InputStream in = new FileInputStream(file)) {
+            return read(file.toString(), in);
+        } catch (IOException e) {
+            throw new ProbeException(file.toString(), "it cannot be read: " + e.getMessage());
+        }
+    }
+
+    /** The probe that a jar, or a folder of classes, carries. */
+    public static Optional<Probe> carriedBy(File library) throws ProbeException {
+        if (!library.isFile()) {
+            File file = new File(library, IN_A_JAR);
+            return file.exists() ? Optional.of(read(file)) : Optional.empty();
+        }
+        try (ZipFile jar = new ZipFile(library)) {
+            ZipEntry entry = jar.getEntry(IN_A_JAR);
+            return entry == null
+                    ? Optional.empty()
+                    : Optional.of(read(library + "!/" + IN_A_JAR, jar.getInputStream(entry)));
+        } catch (IOException noJar) {
+            // A program that is run from its source has that file as its code source.
+            return Optional.empty();
+        }
+    }
+
+    private static Probe read(String source, InputStream in) throws IOException, ProbeException {
+        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+        if (bytes.length > MAX_BYTES) {
+            throw new ProbeException(source, "it is larger than the limit of 1 MB");
+        }
+        // No UTF-8 starts as UTF-16's byte order marks do. The agent has no library to leave this to.
+        boolean wide = bytes.length > 0 && (bytes[0] & 0xFE) == 0xFE;
+        return ProbeParser.parse(source, new String(bytes, wide ? StandardCharsets.UTF_16 : UTF_8));
     }
 }

@@ -29,11 +29,6 @@ public final class HaltPlan implements Plan, Hook {
     }
 
     @Override
-    public boolean isLibrary() {
-        return false;
-    }
-
-    @Override
     public Collection<String> classes() {
         return List.of("java.lang.Runtime");
     }

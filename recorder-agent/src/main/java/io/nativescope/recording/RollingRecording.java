@@ -4,6 +4,7 @@ import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import io.nativescope.agent.Options;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.ThisJvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

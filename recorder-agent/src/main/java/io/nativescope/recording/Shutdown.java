@@ -3,6 +3,7 @@ package io.nativescope.recording;
 import io.nativescope.agent.Housekeeper;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
+import io.nativescope.ledger.PeriodicEvents;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
  * those, or it would count as leaked what they are about to close.
  */
 public final class Shutdown {
-    private static final String JFR_HOOK = "JFR Shutdown Hook";
+
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
 
     /** The JDK drops its own reference to this map when shutdown begins, and then no longer changes it. */
@@ -27,8 +28,8 @@ public final class Shutdown {
     }
 
     /** Returns how the JVM is ending, or at once an empty string if the caller is not JFR shutting down. */
-    String awaitApplication() {
-        if (!Thread.currentThread().getName().equals(JFR_HOOK)) {
+    public String awaitApplication() {
+        if (!PeriodicEvents.isShutdown()) {
             return halted ? "halt" : "";
         }
         if (ending == null) {

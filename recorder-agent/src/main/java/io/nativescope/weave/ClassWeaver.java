@@ -1,6 +1,7 @@
 package io.nativescope.weave;
 
 import io.nativescope.ledger.Sites;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.objectweb.asm.ClassVisitor;
@@ -15,7 +16,7 @@ final class ClassWeaver extends ClassVisitor {
     private String owner;
     private boolean hasFrames;
     private int woven;
-    private int missed;
+    private final List<Target> missed = new ArrayList<>();
 
     ClassWeaver(ClassVisitor next, Function<Target, List<Advice>> plan, boolean wrapNatives) {
         super(Opcodes.ASM9, next);
@@ -28,7 +29,7 @@ final class ClassWeaver extends ClassVisitor {
     }
 
     /** The native methods that had advice and could not be wrapped. */
-    int missed() {
+    List<Target> missed() {
         return missed;
     }
 
@@ -42,10 +43,11 @@ final class ClassWeaver extends ClassVisitor {
     @Override
     public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         Target target = new Target(owner.replace('/', '.'), access, name, descriptor);
-        boolean weavable = (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_BRIDGE)) == 0;
-        List<Advice> advice = weavable ? plan.apply(target) : List.of();
+        List<Advice> advice = target.isWeavable() ? plan.apply(target) : List.of();
         if (advice.isEmpty() || target.isNative() && !wrapNatives) {
-            missed += advice.isEmpty() ? 0 : 1;
+            if (!advice.isEmpty()) {
+                missed.add(target);
+            }
             return super.visitMethod(access, name, descriptor, signature, thrown);
         }
         woven++;

@@ -9,16 +9,11 @@ public interface Plan {
     /** The library's name in reports. */
     String title();
 
-    /** Whether reports list it among what was watched. */
-    default boolean isLibrary() {
-        return true;
-    }
-
-    /** The binary names of the classes to weave. */
+    /** The binary names of the classes to weave. A package's name and {@code .*} stands for all its classes. */
     Collection<String> classes();
 
     /** Whether a class of the right name is really this library's. */
-    default boolean recognises(Shape shape) {
+    default boolean recognises(ClassLoader loader, Shape shape) {
         return true;
     }
 
@@ -29,4 +24,10 @@ public interface Plan {
 
     /** Returns the advice for a method of one of those classes. It must keep no strong reference to the loader. */
     List<Advice> advise(ClassLoader loader, Target method);
+
+    /** A class has been woven, but for the native methods that were {@code missed} because it was already loaded. */
+    default void woven(ClassLoader loader, String type, List<Target> missed) {}
+
+    /** One of the classes could not be woven. */
+    default void failed(ClassLoader loader) {}
 }

@@ -9,6 +9,11 @@ public record Target(String type, int access, String name, String descriptor) {
         return (access & Opcodes.ACC_NATIVE) != 0;
     }
 
+    /** A bridge only calls the real method, which is woven itself. */
+    public boolean isWeavable() {
+        return (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_BRIDGE)) == 0;
+    }
+
     public boolean isStatic() {
         return (access & Opcodes.ACC_STATIC) != 0;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.nativescope.weave.Operand;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -29,14 +30,14 @@ class ProbeParserTest {
         assertThat(probe.rules())
                 .extracting(Probe.Rule::line, Probe.Rule::methods, Probe.Rule::handle)
                 .containsExactly(
-                        tuple(4, Set.of("openCursor", "copyCursor"), Operand.RESULT),
-                        tuple(6, Set.of("closeCursor"), new Operand.Argument(1)));
+                        tuple(4, Set.of("openCursor", "copyCursor"), Value.RETURN),
+                        tuple(6, Set.of("closeCursor"), new Value(new Operand.Argument(1), List.of())));
     }
 
     @Test
     void aFileAsAnEditorSavesItReadsTheSame() throws ProbeException {
         String saved = '\uFEFF'
-                + PROBE.replace("\n", " \r\n").replace("open ", "OPEN\t").replace("arg", "Arg");
+                + PROBE.replace("\n", " \r\n").replace("open ", "OPEN\t").replace("=arg", " = Arg");
 
         assertThat(ProbeParser.parse("my.probe", saved)).isEqualTo(ProbeParser.parse("my.probe", PROBE));
     }
@@ -48,6 +49,9 @@ class ProbeParserTest {
                 "close store.cursor | shut store.cursor | my.probe:6: unknown statement 'shut'",
                 "close store.cursor | close store.cusor | my.probe:6: 'store.cusor' is not declared",
                 "name=arg0 | name=first | my.probe:4: expected return",
+                "close store.cursor | retain store.cursor | my.probe:4: no 'close' line names store.cursor",
+                "handle=arg1 | fails=sometimes | my.probe:6: expected numbers",
+                "closeCursor | closeCursor(long | my.probe:6: expected a method",
                 "class com.example.Store | class | my.probe:3: expected class names"
             })
     void aMistakeNamesItsFileAndLine(String right, String wrong, String message) {

@@ -25,6 +25,14 @@ public record Jdk(Path home, int feature) {
                 .toList();
     }
 
+    /** Fails without JDK 25: a test that cannot run must not pass. */
+    public static Jdk newest() {
+        return installed().stream()
+                .filter(jdk -> jdk.feature >= 25)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("JDK 25 is missing; install it, and set JDK25_HOME"));
+    }
+
     public String tool(String name) {
         return home.resolve("bin").resolve(name).toString();
     }

@@ -30,6 +30,10 @@ public record Library(String name, List<Path> jars, List<String> flags) {
                     .toList(),
             List.of());
 
+    /** nativescope's own API, as a library would depend on it. */
+    public static final Library API = new Library(
+            "API", List.of(Path.of("events/target/nativescope-events.jar").toAbsolutePath()), List.of());
+
     /** Jars that the samples module has copied from Maven Central. */
     public static Library fromCentral(String... jars) {
         return new Library(jars[0], central(jars), List.of());

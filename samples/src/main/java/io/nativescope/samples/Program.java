@@ -85,9 +85,10 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         String lint = "-Xlint:all,-path,-classfile";
         String shared = source.getParent().resolveSibling("shared").toString();
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
+        boolean needsNewest = source.getParent().endsWith("ffm");
         String[] args = {
             "--release",
-            "17",
+            needsNewest ? "22" : "17",
             lint,
             "-Werror",
             "-proc:none",
@@ -100,7 +101,13 @@ public record Program(Path source, Path classes, List<Library> libraries) {
             classes.toString(),
             source.toString()
         };
-        if (ToolProvider.getSystemJavaCompiler().run(null, errors, errors, args) != 0) {
+        if (needsNewest) {
+            Child.start(
+                            Path.of("samples/target"),
+                            Stream.concat(Stream.of(Jdk.newest().tool("javac")), Stream.of(args))
+                                    .toList())
+                    .succeed();
+        } else if (ToolProvider.getSystemJavaCompiler().run(null, errors, errors, args) != 0) {
             throw new IllegalStateException(errors.toString(UTF_8));
         }
     }

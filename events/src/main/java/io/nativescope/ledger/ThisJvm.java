@@ -1,9 +1,8 @@
-package io.nativescope.recording;
+package io.nativescope.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.events.JvmEvent;
-import io.nativescope.ledger.Mode;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,20 +36,19 @@ public final class ThisJvm {
     }
 
     /** Writes the event once more when the collector is known. Asking for that at start-up would take too long. */
-    void complete() {
+    public void complete() {
         if (collector.isEmpty()) {
             collector = collector();
             write();
         }
     }
 
-    void write() {
+    public void write() {
         JvmEvent event = new JvmEvent();
         event.pid = ProcessHandle.current().pid();
         event.host = host;
         event.rank = rank;
-        // Arguments may hold secrets.
-        event.program = System.getProperty("sun.java.command", "").split(" ")[0];
+        event.program = program();
         event.javaVersion = System.getProperty("java.version");
         event.collector = collector;
         event.mode = mode.toString();
@@ -58,8 +56,15 @@ public final class ThisJvm {
         event.commit();
     }
 
+    /** The main class or jar. Its arguments may hold secrets. */
+    public static String program() {
+        String command = System.getProperty("sun.java.command", "");
+        String jar = System.getProperty("java.class.path", "");
+        return jar.contains(" ") && command.startsWith(jar) ? jar : command.split(" ")[0];
+    }
+
     /** A file name that no other process will choose, on this host or another, even with the same process id. */
-    static String uniqueName() {
+    public static String uniqueName() {
         int rank = launchersRank();
         return host().replaceAll("[^A-Za-z0-9.-]", "_")
                 + (rank < 0 ? "" : "-rank" + rank)

@@ -1,0 +1,144 @@
+package io.nativescope.api;
+
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.HandleTable;
+import io.nativescope.ledger.Host;
+import io.nativescope.ledger.Kind;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Opener;
+import java.util.Objects;
+
+/**
+ * A sort of native handle that a library gives out. Keep one in a constant, and tell it of each open and close:
+ *
+ * <pre>{@code
+ * private static final HandleKind CURSORS = HandleKind.of(Cursor.class, "mylib.cursor", "cursor");
+ *
+ * Cursor() {
+ *     address = create();
+ *     CURSORS.opened(address);
+ * }
+ *
+ * public void close() {
+ *     CURSORS.closed(address);
+ *     free(address);
+ * }
+ * }</pre>
+ *
+ * <p>With the nativescope agent, these handles join those that it watches. Without it, they are counted while any flight
+ * recording runs. Otherwise a call reads one field and returns.
+ *
+ * <p>All methods are safe for concurrent use, and those that report a handle never throw.
+ */
+public final class HandleKind {
+    private record Books(HandleTable table, Opener opener) {}
+
+    private final String type;
+    private final String packageName;
+    private final String name;
+    private final String noun;
+    private final String advice;
+    private volatile Books books;
+
+    private HandleKind(Class<?> library, String name, String noun, String advice) {
+        this.type = library.getName();
+        this.packageName = library.getPackageName();
+        this.name = name;
+        this.noun = Objects.requireNonNull(noun);
+        this.advice = Objects.requireNonNull(advice);
+    }
+
+    /**
+     * Describes a kind of handle.
+     *
+     * @param library a class of the library. A leak is blamed on the first caller outside its package and those below.
+     * @param name the kind's name in reports, baselines and suppressions, in the form {@code library.thing}
+     * @param noun what a report calls one handle, such as "cursor"
+     * @return the kind
+     * @throws IllegalArgumentException if the name is not of that form
+     */
+    public static HandleKind of(Class<?> library, String name, String noun) {
+        return of(library, name, noun, "");
+    }
+
+    /**
+     * Describes a kind of handle, with advice for those who leak it.
+     *
+     * @param library a class of the library, as for {@link #of(Class, String, String)}
+     * @param name the kind's name, in the form {@code library.thing}
+     * @param noun what a report calls one handle
+     * @param advice a sentence or two on how to close such a handle
+     * @return the kind
+     * @throws IllegalArgumentException if the name is not of that form
+     */
+    public static HandleKind of(Class<?> library, String name, String noun, String advice) {
+        if (name.indexOf('.') <= 0) {
+            throw new IllegalArgumentException("a kind reads library.thing, not '" + name + "'");
+        }
+        Host.await();
+        return new HandleKind(library, name, noun, advice);
+    }
+
+    /**
+     * Reports a new handle. Call it after the native call that made it.
+     *
+     * @param handle a number, such as an address, that no other live handle of this kind has
+     */
+    public void opened(long handle) {
+        opened(handle, null, 0);
+    }
+
+    /**
+     * Reports a new handle, with what a report may say of it.
+     *
+     * @param handle a number, such as an address, that no other live handle of this kind has
+     * @param label a path or name, which goes into the recording, or null
+     * @param bytes the native memory behind it, or 0 if that is not known
+     */
+    public void opened(long handle, String label, long bytes) {
+        if (Host.isCounting()) {
+            try {
+                Books open = books();
+                open.table().open(handle, open.opener(), label, null, bytes);
+            } catch (Throwable error) {
+                // A missed open makes no false leak, and the library's caller must not hear of it.
+            }
+        }
+    }
+
+    /**
+     * Reports the end of a handle. Call it before the native call that frees it, after which another thread may be given
+     * the same number. A handle that is not live is ignored. A call from a cleaner or a finalizer counts as a leak.
+     *
+     * @param handle the number that was passed to {@code opened}
+     */
+    public void closed(long handle) {
+        Books open = Host.isCounting() ? books : null;
+        if (open != null) {
+            try {
+                if (!open.table().close(handle)) {
+                    open.table().closeUntracked(handle);
+                }
+            } catch (Throwable error) {
+                // A missed close would look like a leak for ever.
+                Host.forget(open.table());
+            }
+        }
+    }
+
+    private Books books() {
+        Books known = books;
+        return known != null ? known : openBooks();
+    }
+
+    private synchronized Books openBooks() {
+        if (books == null) {
+            Ledger ledger = Host.ledger();
+            Kind kind = ledger.kind(name, noun, advice);
+            ledger.sites().addLibraryPackage(packageName);
+            ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
+            books = new Books(Host.table(kind), ledger.opener(kind, type, "open"));
+        }
+        return books;
+    }
+}

@@ -1,0 +1,86 @@
+package io.nativescope.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nativescope.agent.Messages;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.ThisJvm;
+import io.nativescope.weave.Plan;
+import java.io.File;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Looks at each jar that classes come from, for a probe of its own and for the packages that it holds. */
+public final class Libraries {
+    private final ProbePlan.Context context;
+    private final Consumer<Plan> weaver;
+    private final String main = ThisJvm.program();
+    private final Map<String, File> seen = new ConcurrentHashMap<>();
+    private final Set<String> titles = new HashSet<>();
+
+    public Libraries(ProbePlan.Context context, Consumer<Plan> weaver) {
+        this.context = context;
+        this.weaver = weaver;
+    }
+
+    /** Adds a probe that the user named. A wrong one is complained of, because the application must still run. */
+    public synchronized void addProbe(File file) {
+        try {
+            Probe probe = Probes.read(file);
+            if (titles.add(probe.title())) {
+                weaver.accept(new ProbePlan(probe, context, false));
+            } else if (!context.attached()) {
+                Messages.say("probe ignored: " + file + ": another is already for " + probe.title());
+            }
+        } catch (ProbeException e) {
+            refuse(file, e);
+        }
+    }
+
+    /** Called for every class as it loads. */
+    public void meet(String internalName, ProtectionDomain domain) {
+        CodeSource source = domain == null ? null : domain.getCodeSource();
+        URL location = source == null ? null : source.getLocation();
+        if (location == null || !location.getProtocol().equals("file")) {
+            return;
+        }
+        File library = seen.get(location.getPath());
+        library = library != null ? library : discover(location);
+        if (library.getName().endsWith(".jar")) {
+            String name = internalName.replace('/', '.');
+            boolean programs = name.equals(main) || main.endsWith(library.getName());
+            context.ledger().sites().jars().add(name, library.getName(), programs);
+        }
+    }
+
+    /** Other threads that load from this jar wait here, so that none of its classes slips by before its probe is read. */
+    private synchronized File discover(URL location) {
+        File library = new File(URLDecoder.decode(location.getPath().replace("+", "%2B"), UTF_8));
+        if (!seen.containsKey(location.getPath())) {
+            try {
+                Optional<Probe> probe = Probes.carriedBy(library);
+                // The user's own probe for the library takes the place of the jar's.
+                if (probe.isPresent() && titles.add(probe.get().title())) {
+                    weaver.accept(new ProbePlan(probe.get(), context, true));
+                }
+            } catch (ProbeException e) {
+                refuse(library, e);
+            }
+            seen.put(location.getPath(), library);
+        }
+        return library;
+    }
+
+    private void refuse(File file, ProbeException e) {
+        Messages.say("probe ignored: " + e.getMessage());
+        context.ledger().coverage().set(file.getName(), Coverage.Status.NOT_WATCHED, e.getMessage());
+    }
+}

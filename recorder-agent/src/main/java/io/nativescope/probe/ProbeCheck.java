@@ -1,0 +1,167 @@
+package io.nativescope.probe;
+
+import io.nativescope.probe.Probe.Rule;
+import io.nativescope.weave.Outline;
+import io.nativescope.weave.Target;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Type;
+
+/** Holds a probe against class files, without running them. */
+public final class ProbeCheck {
+    /** What one line of the probe matched, and why it will not work as written. */
+    public record Result(Rule rule, List<String> matches, List<String> problems) {}
+
+    private static final int SUGGESTED = 12;
+
+    private final Probe probe;
+    private final Map<String, Outline> classes = new TreeMap<>();
+
+    /** For each kind, whether it is opened as a number, as an object, or both. */
+    private final Map<String, Set<Boolean>> openedAsNumber = new HashMap<>();
+
+    public ProbeCheck(Probe probe) {
+        this.probe = probe;
+    }
+
+    /** Adds a class file. It throws an unchecked exception if the bytes are none. */
+    public void add(byte[] classFile) {
+        Outline outline = Outline.of(new ClassReader(classFile));
+        classes.merge(outline.type(), outline, (one, other) -> {
+            // A multi-release jar has several classes of one name.
+            other.methods().stream()
+                    .filter(method -> !one.methods().contains(method))
+                    .toList()
+                    .forEach(one.methods()::add);
+            one.fields().putAll(other.fields());
+            return one;
+        });
+    }
+
+    public List<Result> results() {
+        List<Rule> rules = probe.rules().stream()
+                .filter(rule -> rule.verb() != Probe.Verb.IGNORE)
+                .toList();
+        for (Rule rule : rules) {
+            methodsOf(rule)
+                    .filter(method -> rule.verb().yields() && rule.applies(method))
+                    .forEach(method -> handleType(rule, method, new ArrayList<>())
+                            .ifPresent(type -> rule.kinds()
+                                    .forEach(kind -> openedAsNumber
+                                            .computeIfAbsent(kind, key -> new HashSet<>())
+                                            .add(isNumber(type)))));
+        }
+        return rules.stream().map(this::check).toList();
+    }
+
+    private Result check(Rule rule) {
+        List<Target> methods = methodsOf(rule).toList();
+        List<Target> matched = methods.stream().filter(rule::applies).toList();
+        Set<String> problems = new LinkedHashSet<>();
+        if (classes.keySet().stream().noneMatch(rule::covers)) {
+            problems.add("there is no class " + String.join(" or ", rule.classes()));
+        } else {
+            rule.methods().stream()
+                    .filter(name -> matched.stream().noneMatch(method -> isCalled(name, method)))
+                    .forEach(name -> problems.add(whyNot(name, methods)));
+        }
+        for (Target method : matched) {
+            Optional<Boolean> number = handleType(rule, method, problems).map(ProbeCheck::isNumber);
+            if (rule.verb() == Probe.Verb.CLOSE && number.isPresent()) {
+                rule.kinds().stream()
+                        .filter(kind -> openedAsNumber.containsKey(kind)
+                                && !openedAsNumber.get(kind).contains(number.get()))
+                        .forEach(kind -> problems.add(
+                                kind + (number.get() ? " is opened as an object, but " : " is opened as a number, but ")
+                                        + Rule.overload(method) + " closes " + (number.get() ? "a number" : "an object")
+                                        + "; see handle="));
+            }
+        }
+        return new Result(rule, matched.stream().map(ProbeCheck::describe).toList(), List.copyOf(problems));
+    }
+
+    private static String whyNot(String name, List<Target> methods) {
+        return methods.stream()
+                .filter(method -> isCalled(name, method))
+                .findFirst()
+                .map(
+                        method -> describe(method)
+                                + " lacks a value that this line takes. Without handle=, open takes the result, and the others arg0")
+                .orElseGet(() -> "no method " + name
+                        + " has a body here, and an inherited one counts only in its own class. There are: "
+                        + methods.stream()
+                                .sorted(Comparator.comparing(method -> -likeness(name, Rule.plainName(method))))
+                                .map(Rule::overload)
+                                .distinct()
+                                .limit(SUGGESTED)
+                                .collect(Collectors.joining(" ")));
+    }
+
+    /** How many of a name's pairs of letters another has. */
+    private static long likeness(String name, String other) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return IntStream.range(1, lower.length())
+                .filter(i -> other.toLowerCase(Locale.ROOT).contains(lower.substring(i - 1, i + 1)))
+                .count();
+    }
+
+    /** Follows the handle's fields. Nothing if one is missing, or may be in a subclass. */
+    private Optional<Type> handleType(Rule rule, Target method, Collection<String> problems) {
+        Value handle = rule.handle().in(method);
+        Type type = handle.type(method);
+        if (handle.fields().size() > rule.handle().fields().size()) {
+            return Optional.of(Type.LONG_TYPE);
+        }
+        for (String field : handle.fields()) {
+            Outline start = classes.get(type.getClassName());
+            Optional<Type> next = Stream.iterate(start, Objects::nonNull, outline -> classes.get(outline.parent()))
+                    .limit(classes.size())
+                    .flatMap(outline -> Stream.ofNullable(outline.fields().get(field)))
+                    .findFirst();
+            if (next.isEmpty()) {
+                if (start != null && !start.isAbstract() || type.getSort() < Type.ARRAY) {
+                    problems.add(type.getClassName() + " has no field " + field);
+                }
+                return next;
+            }
+            type = next.get();
+        }
+        return Optional.of(type);
+    }
+
+    private Stream<Target> methodsOf(Rule rule) {
+        return classes.values().stream()
+                .filter(outline -> rule.covers(outline.type()))
+                .flatMap(outline -> outline.methods().stream())
+                .filter(Target::isWeavable);
+    }
+
+    private static boolean isCalled(String name, Target method) {
+        return name.equals(Rule.plainName(method)) || name.equals(Rule.overload(method));
+    }
+
+    private static boolean isNumber(Type type) {
+        return type.getSort() < Type.ARRAY
+                || Set.of("java.lang.Long", "java.lang.Integer", "long[]", "int[]")
+                        .contains(type.getClassName());
+    }
+
+    private static String describe(Target method) {
+        return method.type() + '.' + Rule.overload(method) + (method.isNative() ? " (native)" : "");
+    }
+}

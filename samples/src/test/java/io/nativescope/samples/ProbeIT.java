@@ -1,0 +1,158 @@
+package io.nativescope.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Libraries that are not built in: through a probe file, and through the API. */
+class ProbeIT extends EndToEnd {
+    private static final Program WIDGETS = Program.of("probed/Widgets");
+    private static final Program CURSORS = Program.of("api/Cursors", Library.API);
+    private static final Path PROBE = WIDGETS.source().resolveSibling("widgets.probe");
+    private static final String[] LEAKS = {
+        "handle-leak widgets.widget 10 at plain",
+        "handle-leak widgets.widget 10 at boxed",
+        "handle-leak widgets.widget 3 at boxed",
+        "handle-leak widgets.connection 5 at connected",
+        "handle-leak widgets.session 10 at session"
+    };
+
+    private Path probeWith(String right, String wrong) throws IOException {
+        return Files.writeString(
+                folder.resolve("my.probe"), Files.readString(PROBE).replace(right, wrong));
+    }
+
+    @OnEachJdk
+    void everySortOfHandleAndItsThreeFates() {
+        Outcome outcome = recorder.options("probe=" + PROBE).run(WIDGETS);
+
+        assertThat(outcome.warnings()).containsExactlyInAnyOrder(LEAKS);
+        assertThat(outcome.watched()).contains("Widgets watched");
+        assertThat(outcome.text())
+                .contains(
+                        "holding 10 kB",
+                        "such as host0, host2, host4",
+                        "10 freed late by a cleaner",
+                        "collected and never freed",
+                        "Pass it to Widgets.free.");
+    }
+
+    @Test
+    void aLibrarysOwnJarMayCarryItsProbe() throws IOException {
+        Path jar = folder.resolve("my widgets+.jar");
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+            for (File file : WIDGETS.classes().toFile().listFiles((dir, name) -> name.endsWith(".class"))) {
+                out.putNextEntry(new JarEntry(file.getName()));
+                Files.copy(file.toPath(), out);
+            }
+            out.putNextEntry(new JarEntry("META-INF/nativescope.probe"));
+            Files.copy(PROBE, out);
+        }
+        Child child = recorder.start(List.of(
+                        Jdk.CURRENT.tool("java"),
+                        "-javaagent:" + Child.AGENT + "=mode=check",
+                        "-Djava.library.path=" + WIDGETS.classes(),
+                        "-cp",
+                        jar.toString(),
+                        "Widgets"))
+                .succeed();
+
+        Outcome outcome = Outcome.of(WIDGETS, child, folder.resolve("nativescope-out"));
+        assertThat(outcome.warnings()).containsExactlyInAnyOrder(LEAKS);
+        assertThat(outcome.text()).doesNotContain("This line is in");
+    }
+
+    @Test
+    void runTakesAProbeAndRefusesAWrongOne() throws IOException {
+        probeWith("\n", "\r\n");
+        Child child = recorder.start(recorder.nativescope(
+                List.of("run", "--probe", "my.probe", "--"), WIDGETS.command(Jdk.CURRENT, List.of())));
+        assertThat(child.finish()).isEqualTo(1);
+        assertThat(child.out()).contains("10 sessions were never closed");
+
+        Cli wrong = Cli.run("run", "--out", folder, "--probe", probeWith("pass ", "give "), "--", "true");
+        assertThat(wrong.status()).isEqualTo(2);
+        assertThat(wrong.err()).contains("my.probe:11: unknown statement 'give'");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "pass | give | my.probe:11: unknown statement | 0",
+                "class Widgets | class Gadgets | my.probe matched nothing | 0",
+                "disconnect | disconect | line 13 of | 4",
+                "end  handle=this | end  handle=this.id | my.probe:20: Widgets$Session has no field id | 4"
+            })
+    void aFaultInAProbeIsToldAndHarmsNothing(String right, String wrong, String told, int warnings) throws IOException {
+        Outcome outcome = recorder.options("probe=" + probeWith(right, wrong)).run(WIDGETS);
+
+        assertThat(outcome.child().out()).contains("finished");
+        assertThat(outcome.text()).contains(told);
+        assertThat(outcome.warnings()).hasSize(warnings).isSubsetOf(LEAKS);
+    }
+
+    @Test
+    void theProbeCommandListsWhatMatchesAndWhatWillNotWork() throws IOException {
+        Cli good = Cli.run("probe", PROBE, WIDGETS.classes());
+        assertThat(good.status()).isZero();
+        assertThat(good.out())
+                .contains(
+                        "widgets.probe:9: open widgets.widget\n  Widgets.make(int) (native)\n", "Every line matches.");
+
+        Map.of(
+                        "disconnect",
+                        "There are: disconnect(long)",
+                        "this.widget",
+                        "has no field",
+                        "class Widgets$Box",
+                        "there is no class")
+                .forEach((word, problem) -> {
+                    try {
+                        Cli bad = Cli.run("probe", probeWith(word, word + 'x'), WIDGETS.classes());
+                        assertThat(bad.status()).isEqualTo(1);
+                        assertThat(bad.out()).contains(problem, "1 line of 8");
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                });
+        assertThat(Cli.run("probe", probeWith("handle=arg1", "handle=arg0"), WIDGETS.classes())
+                        .out())
+                .contains("is opened as an object, but");
+        assertThat(Cli.run("probe", PROBE, PROBE).err()).contains("it is not a jar");
+    }
+
+    @OnEachJdk
+    void theApiReportsToTheAgent() {
+        Outcome outcome = recorder.run(CURSORS);
+
+        assertThat(outcome.warnings()).singleElement().asString().startsWith("handle-leak store.cursor 123 at");
+        assertThat(outcome.text()).contains("such as orders", "holding 492 kB", "at Cursors.main(");
+    }
+
+    @OnEachJdk
+    void theApiWorksWithoutTheAgentAndDoesNothingWhenNothingRecords() {
+        Child idle =
+                recorder.flags("-Xlog:class+load").startWithoutAgent(CURSORS).succeed();
+        assertThat(idle.out()).contains("api.HandleKind").doesNotContain("ledger.Ledger ", "MetadataRepository");
+
+        Child child = recorder.flags("-XX:StartFlightRecording:filename=own.jfr")
+                .startWithoutAgent(CURSORS)
+                .succeed();
+        assertThat(Outcome.of(CURSORS, child, folder.resolve("own.jfr")).infos())
+                .singleElement()
+                .asString()
+                .startsWith("handle-leak store.cursor 123 at");
+    }
+}
