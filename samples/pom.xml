@@ -116,7 +116,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
+          <!-- The tests spend much of their time waiting for children. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
             <version>${project.version}</version>
           </systemPropertyVariables>
         </configuration>

@@ -15,6 +15,7 @@
     <factory id="nativescope.mpi" class="io.nativescope.jmc.PageFactory:mpi"/>
     <factory id="nativescope.waits" class="io.nativescope.jmc.PageFactory:waits"/>
     <factory id="nativescope.faults" class="io.nativescope.jmc.PageFactory:faults"/>
+    <factory id="nativescope.memory" class="io.nativescope.jmc.PageFactory:memory"/>
     <pages weight="200">
       <page id="nativescope" factory="nativescope.coverage">
         <page id="nativescope-handles" factory="nativescope.handles">
@@ -27,6 +28,7 @@
           <page id="nativescope-waits" factory="nativescope.waits"/>
         </page>
         <page id="nativescope-faults" factory="nativescope.faults"/>
+        <page id="nativescope-memory" factory="nativescope.memory"/>
       </page>
     </pages>
   </extension>

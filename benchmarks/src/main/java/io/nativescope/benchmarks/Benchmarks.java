@@ -3,6 +3,7 @@ package io.nativescope.benchmarks;
 import static io.nativescope.benchmarks.Variant.*;
 import static io.nativescope.benchmarks.Workload.JDK;
 
+import io.nativescope.samples.Jdk;
 import io.nativescope.samples.Library;
 import io.nativescope.samples.Program;
 import java.util.LinkedHashMap;
@@ -30,6 +31,29 @@ public final class Benchmarks {
                 "mpi-exchange",
                 () -> Duet.print(
                         5, Program.of("work/Exchange", Library.OPEN_MPI), BARE, PRODUCTION, CHECK, NATIVEMEM_SAMPLED));
+        all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, CHECK));
+        all.put(
+                "iterator",
+                () -> Duet.print(
+                        5,
+                        Program.of("work/Iterate", Library.fromCentral("rocksdbjni-11.8.1-linux64")),
+                        BARE,
+                        PRODUCTION,
+                        CHECK));
+        all.put(
+                "allocation",
+                () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));
+        all.put(
+                "virtual-threads",
+                () -> Duet.print(
+                        5,
+                        variant -> Program.of("jdk25/VirtualThreads").command(Jdk.newest(), variant.flags()),
+                        JFR,
+                        PRODUCTION));
+        all.put("two-threads", Bounds::twoThreads);
+        all.put("event-volume", Bounds::eventVolume);
+        all.put("soak", Bounds::soak);
+        all.put("report", Reports::print);
         all.put("many-ranks", ManyRanks::print);
         all.put("start-up", Benchmarks::startUp);
         all.put("live-handles", Benchmarks::liveHandles);
@@ -49,7 +73,12 @@ public final class Benchmarks {
         Table.print(
                 "ms to `main`",
                 21,
-                List.of(JFR, PRODUCTION),
+                List.of(
+                        JFR,
+                        PRODUCTION,
+                        Variant.agent(
+                                "the same, without the probes of absent libraries",
+                                "skip=hdf5,skip=mpi,skip=zstd,skip=rocksdb,skip=sqlite")),
                 variant -> Stream.of(JFR, variant)
                         .map(each -> Workload.run(
                                 program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))

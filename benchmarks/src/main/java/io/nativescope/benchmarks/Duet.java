@@ -22,7 +22,11 @@ final class Duet {
     }
 
     static void print(int rounds, Function<Variant, List<String>> command, Variant... variants) {
-        Table.print("CPU ns", rounds, List.of(variants), variant -> {
+        // -Dvariants=2 measures only production mode, as when tuning it.
+        List<Variant> wanted = Stream.of(variants)
+                .limit(Integer.getInteger("variants", variants.length))
+                .toList();
+        Table.print("CPU ns", rounds, wanted, variant -> {
             try (Scratch folder = Scratch.create();
                     Child base = Child.start(folder.path(), command.apply(variants[0]));
                     Child other = Child.start(folder.path(), command.apply(variant))) {

@@ -52,7 +52,11 @@ final class ManyRanks {
                     "%.0f s for %,d kB each, in a 256 MB heap: %s%n",
                     (System.nanoTime() - start) / 1e9,
                     bytes.length() / 1000,
-                    report.out().lines().findFirst().orElse(report.err()));
+                    report.out()
+                            .lines()
+                            .filter(line -> line.startsWith("WARNING"))
+                            .findFirst()
+                            .orElse(report.err()));
         }
     }
 

@@ -12,6 +12,13 @@ record Variant(String name, List<String> flags) {
     // The first snapshots load and compile code. A shorter period than the default puts that inside the warm-up.
     static final Variant PRODUCTION = agent("nativescope, production", "mode=production,period=3s");
     static final Variant CHECK = agent("nativescope, check", "mode=check,period=3s");
+    static final Variant DETAILED_ALLOCATION = new Variant(
+            "the same, with detailed allocation",
+            List.of(
+                    PRODUCTION.flags().get(0),
+                    "-XX:StartFlightRecording:settings="
+                            + Path.of("recorder-agent/target/classes/nativescope.jfc")
+                                    .toAbsolutePath() + ",allocations=true"));
     static final Variant CHECK_JNI = new Variant("`-Xcheck:jni`", List.of("-Xcheck:jni"));
     static final Variant NATIVEMEM = asyncProfiler("nativemem");
     static final Variant NATIVEMEM_SAMPLED = asyncProfiler("nativemem=1m");

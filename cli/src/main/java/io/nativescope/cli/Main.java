@@ -23,6 +23,7 @@ import picocli.CommandLine.Spec;
         subcommands = {
             RunCommand.class,
             ReportCommand.class,
+            TopCommand.class,
             AttachCommand.class,
             MergeCommand.class,
             ProbeCommand.class,

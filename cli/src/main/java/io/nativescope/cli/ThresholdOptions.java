@@ -42,8 +42,23 @@ final class ThresholdOptions {
             description = "The shortest wait for an MPI request that is a warning. Default: 10s.")
     private Duration stall = Thresholds.DEFAULT.stall();
 
+    @Option(
+            names = "--memory-growth",
+            paramLabel = "MB",
+            converter = Positive.class,
+            description = "The least rise in the heap or the process that is growth. Default: 32.")
+    private long memoryGrowth = Thresholds.DEFAULT.memoryGrowth() >> 20;
+
+    @Option(
+            names = "--memory-time",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "How long that rise must last. Default: 15s.")
+    private Duration memoryTime = Thresholds.DEFAULT.memoryTime();
+
     Thresholds thresholds() {
-        return new Thresholds(minGrowth, minReferences, sectionInfo, sectionWarning, stall);
+        return new Thresholds(
+                minGrowth, minReferences, sectionInfo, sectionWarning, stall, memoryGrowth << 20, memoryTime);
     }
 
     static final class Positive implements CommandLine.ITypeConverter<Long> {

@@ -19,9 +19,22 @@ final class Charts {
     static List<Chart> of(List<Recorded> all) {
         List<Recorded> jvms =
                 all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
-        return Stream.of(handles(jvms), sections(jvms), requests(jvms))
+        return Stream.of(
+                        Account.of(all).stream().flatMap(Charts::memory), handles(jvms), sections(jvms), requests(jvms))
                 .flatMap(charts -> charts)
                 .toList();
+    }
+
+    private static Stream<Chart> memory(Account account) {
+        List<Timeline.Track> tracks = account.lines().stream()
+                .filter(line -> line.points() != account.jvm().memory().handles()
+                        && line.points().size() > 1)
+                .map(line -> new Timeline.Track(line.name(), line.points()))
+                .toList();
+        return tracks.stream().map(Timeline.Track::peak).max(Comparator.naturalOrder()).stream()
+                .map(peak -> during(account.title(), List.of(account.jvm()))
+                        .upTo(peak, peak < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes)
+                        .with(tracks));
     }
 
     private static Stream<Chart> handles(List<Recorded> jvms) {

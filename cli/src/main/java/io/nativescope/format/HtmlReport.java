@@ -18,13 +18,18 @@ final class HtmlReport {
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         Map<String, Object> page = Map.of(
-                "tally", verdict.tally(),
+                "tally",
+                verdict.tally(),
                 "findings",
-                        verdict.findings().stream()
-                                .map(judged -> finding(judged, sources))
-                                .toList(),
-                "charts", Charts.of(verdict.recordings()),
-                "footer", Footer.lines(verdict));
+                verdict.findings().stream()
+                        .map(judged -> finding(judged, sources))
+                        .toList(),
+                "account",
+                Account.of(verdict.recordings()).stream().toList(),
+                "charts",
+                Charts.of(verdict.recordings()),
+                "footer",
+                Footer.lines(verdict));
         Mustache.compiler()
                 .withFormatter(value -> Terminal.safe(value.toString()))
                 .compile(new InputStreamReader(HtmlReport.class.getResourceAsStream("report.html"), UTF_8))
@@ -33,19 +38,37 @@ final class HtmlReport {
 
     private static Map<String, Object> finding(Verdict.Judged judged, Sources sources) {
         Finding finding = judged.finding();
-        Stack stack = finding.stack();
+
         return Map.of(
-                "label", judged.label(),
-                "summary", finding.summary(),
-                "rule", finding.rule().id(),
-                "facts", judged.facts(),
-                "site", stack.site().stream().toList(),
-                "source", sources.nearest(stack).stream().toList(),
+                "label",
+                judged.label(),
+                "summary",
+                finding.summary(),
+                "rule",
+                finding.rule().id(),
+                "facts",
+                judged.facts(),
+                "stacks",
+                finding.stacks().stream()
+                        .map(related -> stack(related.label(), related.stack(), sources))
+                        .toList(),
+                "advice",
+                finding.advice(),
+                "fingerprint",
+                finding.fingerprint());
+    }
+
+    private static Map<String, Object> stack(String label, Stack stack, Sources sources) {
+        return Map.of(
+                "part",
+                label,
+                "site",
+                stack.site().stream().toList(),
+                "source",
+                sources.nearest(stack).stream().toList(),
                 "frames",
-                        IntStream.range(0, stack.frames().size())
-                                .mapToObj(i -> Map.of("frame", stack.frames().get(i), "blamed", i == stack.blamed()))
-                                .toList(),
-                "advice", finding.advice(),
-                "fingerprint", finding.fingerprint());
+                IntStream.range(0, stack.frames().size())
+                        .mapToObj(i -> Map.of("frame", stack.frames().get(i), "blamed", i == stack.blamed()))
+                        .toList());
     }
 }

@@ -2,10 +2,13 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
+import io.nativescope.analysis.MemoryAccount;
 import io.nativescope.analysis.Recorded;
+import io.nativescope.analysis.Stack;
 import io.nativescope.gate.Verdict;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The report for programs. Keys may be added, and are never changed or removed. */
@@ -67,7 +70,43 @@ final class JsonReport {
         json.put("totals", jvm.totals());
         json.put("criticalSections", jvm.pinned());
         json.put("privateEvents", jvm.privateEvents());
+        MemoryAccount memory = jvm.memory();
+        json.put(
+                "memory",
+                Json.object(
+                        "resident",
+                        range(memory.resident()),
+                        "heapAfterCollection",
+                        range(memory.heap()),
+                        "direct",
+                        range(memory.direct()),
+                        "handles",
+                        range(memory.handles()),
+                        "outOfMemory",
+                        memory.failures().stream()
+                                .map(failure -> related(failure.what(), failure.stack()))
+                                .toList()));
         return json;
+    }
+
+    private static Object range(List<Finding.Point> points) {
+        return points.isEmpty()
+                ? null
+                : Json.object(
+                        "first",
+                        points.get(0).value(),
+                        "last",
+                        points.get(points.size() - 1).value(),
+                        "peak",
+                        points.stream().mapToLong(Finding.Point::value).max().orElseThrow());
+    }
+
+    private static Object related(String label, Stack stack) {
+        return Json.object(
+                "label",
+                label,
+                "stack",
+                stack.frames().stream().map(Json::frame).toList());
     }
 
     private static Map<String, Object> finding(Finding finding) {
@@ -84,6 +123,11 @@ final class JsonReport {
         json.put("examples", finding.examples());
         json.put("details", finding.details());
         json.put("ranks", finding.ranks());
+        json.put(
+                "related",
+                finding.related().stream()
+                        .map(each -> related(each.label(), each.stack()))
+                        .toList());
         json.put("site", Json.frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
         json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
         return json;

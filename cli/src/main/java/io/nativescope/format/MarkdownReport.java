@@ -1,6 +1,7 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Stack;
 import io.nativescope.analysis.Words;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
@@ -17,6 +18,11 @@ final class MarkdownReport {
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         out.println("## nativescope: " + text(verdict.tally()));
+        Account.of(verdict.recordings()).ifPresent(account -> {
+            out.println("\n| " + text(account.title()) + " | |\n|---|---|");
+            account.lines().forEach(line -> out.println("| " + line.name() + " | " + line.change() + " |"));
+            account.failures().forEach(failure -> out.println('\n' + text(failure)));
+        });
         verdict.findings().stream().limit(FINDINGS).forEach(judged -> finding(judged, sources, out));
         if (verdict.findings().size() > FINDINGS) {
             out.println("\nThe other formats list "
@@ -31,19 +37,25 @@ final class MarkdownReport {
         out.println("\n### " + judged.label() + ": " + text(finding.summary()) + " (`"
                 + finding.rule().id() + "`)\n");
         judged.facts().forEach(fact -> out.println("- " + text(fact)));
-        if (finding.stack().site().isPresent()) {
+        for (Finding.Related related : finding.stacks()) {
+            out.print(related.label().isEmpty() ? "" : '\n' + text(related.label()) + '\n');
+            stack(related.stack(), sources, out);
+        }
+        out.println('\n' + text(finding.advice()));
+    }
+
+    private static void stack(Stack stack, Sources sources, PrintWriter out) {
+        if (stack.site().isPresent()) {
             // No line in here starts with a backtick, so none can end the block.
             out.println("\n```");
-            finding.stack().frames().stream()
-                    .skip(finding.stack().blamed())
+            stack.fromSite().stream()
                     .limit(FRAMES)
                     .forEach(frame -> out.println("at " + Terminal.safe(frame.toString())));
-            sources.nearest(finding.stack())
+            sources.nearest(stack)
                     .ifPresent(line ->
                             out.println(Terminal.safe("in " + line.path() + ':' + line.number() + ": " + line.text())));
             out.println("```");
         }
-        out.println('\n' + text(finding.advice()));
     }
 
     private static String text(String text) {

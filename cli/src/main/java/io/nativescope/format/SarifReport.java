@@ -93,19 +93,22 @@ final class SarifReport {
                         object("kind", finding.kind(), "count", finding.count(), "estimated", finding.estimated()));
         stack.site().ifPresent(site -> {
             // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
-            Frame shown = stack.frames().stream()
-                    .skip(stack.blamed())
+            Frame shown = stack.fromSite().stream()
                     .filter(frame -> sources.find(frame).isPresent())
                     .findFirst()
                     .orElse(site);
             result.put("locations", List.of(location(shown)));
             result.put(
                     "stacks",
-                    List.of(object(
-                            "frames",
-                            stack.frames().stream()
-                                    .map(frame -> object("location", location(frame)))
-                                    .toList())));
+                    finding.stacks().stream()
+                            .map(each -> object(
+                                    "message",
+                                    text(each.label().isEmpty() ? finding.summary() : each.label()),
+                                    "frames",
+                                    each.stack().frames().stream()
+                                            .map(frame -> object("location", location(frame)))
+                                            .toList()))
+                            .toList());
         });
         return result;
     }

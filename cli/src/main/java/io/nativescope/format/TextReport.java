@@ -28,9 +28,22 @@ final class TextReport {
     }
 
     void write(Verdict verdict) {
+        Account.of(verdict.recordings()).ifPresent(this::account);
         verdict.findings().forEach(this::finding);
         terminal.paragraph(0, 0, Style.STRONG, verdict.tally());
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
+    }
+
+    private void account(Account account) {
+        terminal.paragraph(0, 2, Style.STRONG, account.title());
+        account.lines()
+                .forEach(line -> terminal.line(
+                        2,
+                        Style.PLAIN,
+                        String.format("%-23s%-22s%s", line.name(), line.change(), sparkline(line.points()))
+                                .stripTrailing()));
+        account.failures().forEach(failure -> terminal.paragraph(2, 2, Style.PLAIN, failure));
+        terminal.blank();
     }
 
     void finding(Verdict.Judged judged) {
@@ -48,20 +61,24 @@ final class TextReport {
             List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
-            stack(finding.stack());
+            for (Finding.Related related : finding.stacks()) {
+                terminal.paragraph(2, 2, Style.PLAIN, related.label());
+                stack(related.stack(), related.label().isEmpty() ? 2 : 4);
+            }
             terminal.paragraph(2, 0, Style.PLAIN, finding.advice());
         }
         terminal.blank();
     }
 
-    private void stack(Stack stack) {
+    private void stack(Stack stack, int indent) {
         stack.site().ifPresent(site -> {
-            terminal.paragraph(2, 5, Style.STRONG, "at " + site);
-            sources.find(site).ifPresent(line -> terminal.line(5, Style.PLAIN, line.number() + " | " + line.text()));
+            terminal.paragraph(indent, 5, Style.STRONG, "at " + site);
+            sources.find(site)
+                    .ifPresent(line -> terminal.line(indent + 3, Style.PLAIN, line.number() + " | " + line.text()));
             List<Frame> callers =
                     stack.frames().subList(stack.blamed() + 1, stack.frames().size());
             shortened(callers.stream().map(frame -> "at " + frame).toList(), FRAMES)
-                    .forEach(line -> terminal.paragraph(2, 5, Style.FAINT, line));
+                    .forEach(line -> terminal.paragraph(indent, 5, Style.FAINT, line));
         });
     }
 

@@ -1,6 +1,7 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.Thresholds;
@@ -15,6 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -25,10 +29,19 @@ public final class Events {
     private final Recordings recordings;
     private final Analysis analysis;
     private final Progress progress;
+    private final Set<String> extraTypes;
+    private final Consumer<Event> extra;
     private final long size;
     private long done;
 
-    private Events(Recordings recordings, Analysis analysis, Progress progress) {
+    private Events(
+            Recordings recordings,
+            Analysis analysis,
+            Set<String> extraTypes,
+            Consumer<Event> extra,
+            Progress progress) {
+        this.extraTypes = extraTypes;
+        this.extra = extra;
         this.recordings = recordings;
         this.analysis = analysis;
         this.progress = progress;
@@ -38,17 +51,27 @@ public final class Events {
     /** Runs the analysis over all that can be read. What cannot be read or judged is added to the problems. */
     public static Report analyse(Recordings recordings, Thresholds thresholds, Progress progress) {
         Analysis analysis = new Analysis();
-        feed(recordings, analysis, progress).forEach((name, sources) -> {
-            if (sources.stream().noneMatch(source -> source.hasVerdict(thresholds))) {
-                recordings.problems().add(new Problem(name, "it was recorded without the nativescope agent"));
-            }
-        });
+        Map<String, List<Source>> read = feed(recordings, analysis, Set.of(), event -> {}, progress);
+        recordings.problems().addAll(unjudged(read, source -> source.hasVerdict(thresholds)));
         return analysis.report(thresholds);
     }
 
-    /** Returns what was read to its end, by the file's name. */
-    public static Map<String, List<Source>> feed(Recordings recordings, Analysis analysis, Progress progress) {
-        Events events = new Events(recordings, analysis, progress);
+    /** The files of which no part passes the test. */
+    public static List<Problem> unjudged(Map<String, List<Source>> read, Predicate<Source> test) {
+        return read.keySet().stream()
+                .filter(name -> read.get(name).stream().noneMatch(test))
+                .map(name -> new Problem(name, "it was recorded without the nativescope agent"))
+                .toList();
+    }
+
+    /** Feeds the analysis, and {@code extra} with the events of some types. Returns what was read whole, by file name. */
+    public static Map<String, List<Source>> feed(
+            Recordings recordings,
+            Analysis analysis,
+            Set<String> extraTypes,
+            Consumer<Event> extra,
+            Progress progress) {
+        Events events = new Events(recordings, analysis, extraTypes, extra, progress);
         Map<String, List<Source>> read = new LinkedHashMap<>();
         try (progress) {
             for (List<Chunk> run : recordings.runs()) {
@@ -101,6 +124,9 @@ public final class Events {
                 RecordedEvent event = recording.readEvent();
                 if (analysis.wants(event.getEventType().getName())) {
                     source.accept(new FileEvent(event, stacks));
+                }
+                if (extraTypes.contains(event.getEventType().getName())) {
+                    extra.accept(new FileEvent(event, stacks));
                 }
                 if (count % BETWEEN_LOOKS == 0) {
                     // The parser does not tell where it is, but an event's time tells its chunk.

@@ -38,7 +38,7 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
 
     @Override
     public long number(String field) {
-        return event.hasField(field) ? event.getLong(field) : 0;
+        return event.hasField(field) && event.getValue(field) instanceof Number number ? number.longValue() : 0;
     }
 
     @Override
@@ -53,7 +53,14 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
 
     @Override
     public String text(String field) {
-        return event.hasField(field) ? Objects.requireNonNullElse(event.getString(field), "") : "";
+        Object value = event.hasField(field) ? event.getValue(field) : null;
+        if (value instanceof jdk.jfr.consumer.RecordedClass type) {
+            return type.getName();
+        }
+        if (value instanceof jdk.jfr.consumer.RecordedThread thread) {
+            return Objects.toString(thread.getJavaName(), "");
+        }
+        return value instanceof String text ? text : "";
     }
 
     @Override

@@ -23,10 +23,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The chunks in some files and folders, each once. The files are only ever read. */
 public final class Recordings implements AutoCloseable {
+    private static final Pattern JFR_CHUNK = Pattern.compile("\\d{4}(_\\d\\d){5}(_\\d+)?\\.jfr");
+    private static final String NOTHING_YET = "the JVM had not yet written any events";
+
     private final Map<Chunk.Id, Chunk> chunks = new LinkedHashMap<>();
     private final List<Problem> problems = new ArrayList<>();
     private final List<Problem> unflushed = new ArrayList<>();
@@ -143,6 +147,10 @@ public final class Recordings implements AutoCloseable {
                 if (!archives.unpack(file, channel, this::addUnpacked)) {
                     addChunks(file, file.toString(), channel);
                 }
+            } else if (searchedFor
+                    && JFR_CHUNK.matcher(file.getFileName().toString()).matches()) {
+                // JFR makes a chunk's file a moment before it writes to it.
+                unflushed.add(new Problem(file.toString(), NOTHING_YET));
             } else if (!Files.isDirectory(repository)) {
                 problems.add(new Problem(file.toString(), "the file is empty"));
             } else if (!searchedFor) {
@@ -170,7 +178,7 @@ public final class Recordings implements AutoCloseable {
             Chunk chunk = header(file, name, channel, offset);
             if (chunk.size() == Chunk.HEADER_BYTES && !chunk.isFinished()) {
                 if (!follows(chunk)) {
-                    unflushed.add(new Problem(name, "the JVM had not yet written any events"));
+                    unflushed.add(new Problem(name, NOTHING_YET));
                 }
                 return;
             }

@@ -62,10 +62,7 @@ public final class Sources {
 
     /** The site's line or, if that is in a library, the line of its nearest caller that is found. */
     public Optional<Line> nearest(Stack stack) {
-        return stack.frames().stream()
-                .skip(Math.max(0, stack.blamed()))
-                .flatMap(frame -> find(frame).stream())
-                .findFirst();
+        return stack.fromSite().stream().flatMap(frame -> find(frame).stream()).findFirst();
     }
 
     private List<Text> readAll(String name) {

@@ -45,7 +45,8 @@ class SuppressionsTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                new TreeSet<>());
+                new TreeSet<>(),
+                List.of());
     }
 
     @ParameterizedTest

@@ -52,11 +52,16 @@ public final class Kind {
         return openers.computeIfAbsent(function, key -> maker.get());
     }
 
-    void review() {
+    long live() {
         long live = 0;
         for (Holdings place : holdings) {
             live += place.live();
         }
+        return live;
+    }
+
+    void review() {
+        long live = live();
         if (live >= highWater + RISE) {
             highWater = live;
             reviewsLeftGrowing = REVIEWS_AFTER_A_RISE;

@@ -96,6 +96,15 @@ public final class Ledger {
         return coverage;
     }
 
+    /** The number of live handles of all kinds. */
+    public long live() {
+        long live = 0;
+        for (Kind kind : kinds.values()) {
+            live += kind.live();
+        }
+        return live;
+    }
+
     /** The heap that handles and sites take. */
     public long bytes() {
         return handleMemory.used() + siteMemory.used();

@@ -69,17 +69,23 @@ public final class Site {
     void writeOnce(long chunk, Jars jars) {
         if (writtenInChunk != chunk) {
             writtenInChunk = chunk;
-            StringJoiner stack = new StringJoiner("\n");
-            for (StackTraceElement frame : frames) {
-                stack.add(text(frame));
-            }
+
             SiteEvent event = new SiteEvent();
             event.siteId = id;
             event.site = line;
-            event.stack = stack.toString();
+            event.stack = text(frames);
             event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
             event.commit();
         }
+    }
+
+    /** A stack as events carry it. */
+    public static String text(StackTraceElement[] frames) {
+        StringJoiner stack = new StringJoiner("\n");
+        for (StackTraceElement frame : frames) {
+            stack.add(text(frame));
+        }
+        return stack.toString();
     }
 
     /** Readers split a stack at line ends and a frame at its last parenthesis, so names must not add either. */

@@ -15,7 +15,6 @@ public final class Analysis {
     private static final Set<String> FROM_THE_JDK = Set.of(
             "jdk.GCLocker",
             "jdk.DumpReason",
-            "jdk.GarbageCollection",
             "jdk.InitialEnvironmentVariable",
             "jdk.InitialSystemProperty",
             "jdk.SystemProcess");
@@ -31,7 +30,9 @@ public final class Analysis {
     private final Stacks stacks = new Stacks();
 
     public boolean wants(String type) {
-        return type.startsWith(PREFIX) ? !PER_CALL.contains(type) : FROM_THE_JDK.contains(type);
+        return type.startsWith(PREFIX)
+                ? !PER_CALL.contains(type)
+                : FROM_THE_JDK.contains(type) || Heap.EVENTS.contains(type);
     }
 
     public Source source() {
@@ -48,6 +49,18 @@ public final class Analysis {
         }
         return new Report(
                 inOrder.stream().filter(Jvm::hasAgent).map(Jvm::describe).toList(), findings.worstFirst());
+    }
+
+    /** Every site's handles, in every JVM. */
+    public List<Holding> holdings() {
+        return jvms.values().stream().flatMap(jvm -> jvm.holdings().stream()).toList();
+    }
+
+    /** Every JVM's memory, with or without the agent. */
+    public List<MemoryAccount> accounts() {
+        return Stream.concat(jvms.values().stream(), withoutAgent.stream())
+                .map(Jvm::account)
+                .toList();
     }
 
     Jvm jvm(long id) {

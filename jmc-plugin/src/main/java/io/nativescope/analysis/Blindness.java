@@ -21,6 +21,12 @@ public record Blindness(String reason, String remedy) {
                     subject + " was not in use, or could not be watched.",
                     "The recording's Coverage events say what the agent watched, and why not more."));
         }
+        boolean needsTime = rule == Rule.HEAP_GROWTH || rule == Rule.UNTRACKED_NATIVE_GROWTH;
+        if (needsTime && watching.stream().allMatch(jvm -> jvm.memory().direct().size() < Growth.MIN_POINTS)) {
+            return Optional.of(new Blindness(
+                    "The recording has too few snapshots to tell growth.",
+                    "Record for longer, or set a shorter period."));
+        }
         if (needsCheckMode(rule)
                 && watching.stream().noneMatch(jvm -> jvm.mode().equals("check"))) {
             return Optional.of(new Blindness(

@@ -31,6 +31,7 @@ final class Claim {
     List<String> perRank = List.of();
 
     List<Finding.Point> trend = List.of();
+    List<Finding.Related> related = List.of();
 
     Claim(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {
         this.rule = rule;

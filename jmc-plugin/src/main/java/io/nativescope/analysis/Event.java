@@ -16,6 +16,7 @@ public interface Event {
 
     boolean flag(String field);
 
+    /** A string, or the name of a class or a thread. */
     String text(String field);
 
     /** The stack that JFR took, or no frames. */

@@ -13,6 +13,7 @@ import java.util.SortedSet;
  * @param trend the count over time, or nothing
  * @param details further facts for programs to read; values are strings, numbers or booleans
  * @param ranks the MPI ranks that had it
+ * @param related the stacks that together make the finding, as of each thread in a deadlock, or nothing
  */
 public record Finding(
         Rule rule,
@@ -28,7 +29,16 @@ public record Finding(
         List<String> examples,
         List<Point> trend,
         Map<String, Object> details,
-        SortedSet<Integer> ranks) {
+        SortedSet<Integer> ranks,
+        List<Related> related) {
+
+    /** The related stacks or, if there are none, the finding's own with an empty label. */
+    public List<Related> stacks() {
+        return related.isEmpty() && stack.site().isPresent() ? List.of(new Related("", stack)) : related;
+    }
+
+    /** A stack, and its part in a finding. */
+    public record Related(String label, Stack stack) {}
 
     /** A value at a time in milliseconds since the epoch. */
     public record Point(long time, long value) {}

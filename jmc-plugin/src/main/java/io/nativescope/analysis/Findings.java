@@ -74,6 +74,7 @@ final class Findings {
                 all.examples.stream().limit(EXAMPLES).toList(),
                 claim.trend,
                 claim.details,
-                all.ranks);
+                all.ranks,
+                claim.related);
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  */
 record Growth(long from, long to, Duration over) {
     private static final int STEPS = 8;
-    private static final int MIN_POINTS = 6;
+    static final int MIN_POINTS = 6;
 
     /** Looks in the whole series, then in its last half and its last quarter, for a leak that began late. */
     static Optional<Growth> find(Series series, long until, long minRise) {
@@ -56,6 +56,10 @@ record Growth(long from, long to, Duration over) {
         return aboveNoise && inEveryQuarter && keepsPace && !isTail
                 ? Optional.of(new Growth(floor[0], floor[STEPS], over))
                 : Optional.empty();
+    }
+
+    String inBytes() {
+        return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over) + " later";
     }
 
     double perSecond() {

@@ -57,6 +57,23 @@ final class Handles {
                 .toList();
     }
 
+    List<Holding> holdings(Jvm jvm) {
+        return sites.values().stream()
+                .filter(site -> site.last() != null)
+                .map(site -> {
+                    SiteCounts.Snapshot last = site.last();
+                    long live = last.number() >= lastComplete ? last.live() : 0;
+                    Stack stack = jvm.stack(site.siteId());
+                    return new Holding(
+                            last.kind(),
+                            stack,
+                            live,
+                            last.opened(),
+                            last.isEstimate() || stack.frames().size() <= 1);
+                })
+                .toList();
+    }
+
     /** The live counts of the sites with the highest peaks. */
     List<Timeline.Track> tracks(Jvm jvm) {
         return sites.values().stream()
@@ -67,8 +84,7 @@ final class Handles {
                             lastTime,
                             site.last().number() >= lastComplete ? site.last().live() : 0);
                     Stack stack = jvm.stack(site.siteId());
-                    String place = stack.frames().stream()
-                            .skip(Math.max(0, stack.blamed()))
+                    String place = stack.fromSite().stream()
                             .limit(2)
                             .map(frame -> frame.function() + (frame.line() > 0 ? ":" + frame.line() : ""))
                             .collect(Collectors.joining(" from ", stack.frames().isEmpty() ? "" : " at ", ""));

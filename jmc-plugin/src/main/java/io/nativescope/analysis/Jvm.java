@@ -35,6 +35,9 @@ final class Jvm {
     private final Faults faults = new Faults();
     private final Sections sections = new Sections();
     private final Waits waits = new Waits();
+    private final Heap heap = new Heap();
+    private final Footprint footprint = new Footprint();
+    private final Cycles cycles = new Cycles();
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
     private final boolean hasAgent;
@@ -57,7 +60,10 @@ final class Jvm {
         String type = event.type().startsWith(Analysis.PREFIX)
                 ? event.type().substring(Analysis.PREFIX.length())
                 : event.type();
+        heap.accept(type, event);
         switch (type) {
+            case "Memory" -> footprint.accept(event);
+            case "Deadlock" -> cycles.accept(event);
             case "Jvm" -> identify(event);
             case "ArrayPin" -> longSections.add(event, "site");
             case "jdk.GarbageCollection" -> collections.add(event, "name");
@@ -112,6 +118,9 @@ final class Jvm {
         claims.addAll(faults.claims(this));
         claims.addAll(waits.claims(this, thresholds));
         claims.addAll(sections.claims(this, thresholds));
+        claims.addAll(cycles.claims());
+        heap.claim(thresholds).ifPresent(claims::add);
+        footprint.claim(thresholds).ifPresent(claims::add);
         claims.removeIf(claim -> BuildTools.isToBlame(identity.program(), claim.stack));
         return claims;
     }
@@ -128,12 +137,29 @@ final class Jvm {
                 identity.attached(),
                 Instant.ofEpochMilli(start),
                 Instant.ofEpochMilli(end),
-                ending(),
+                heap.failures().isEmpty()
+                        ? ending
+                        : new Ending(ending.id(), ending.words() + ", after an OutOfMemoryError"),
                 coverage.values().stream().map(Latest::value).toList(),
                 handles.totals(),
                 sections.totals(),
                 List.copyOf(privateEvents),
-                new Timeline(handles.tracks(this), longSections.inOrder(), collections.inOrder()));
+                new Timeline(handles.tracks(this), longSections.inOrder(), collections.inOrder()),
+                account());
+    }
+
+    MemoryAccount account() {
+        return new MemoryAccount(
+                footprint.resident.points(),
+                heap.points(),
+                footprint.direct.points(),
+                footprint.handles.points(),
+                heap.large(),
+                heap.failures());
+    }
+
+    List<Holding> holdings() {
+        return handles.holdings(this);
     }
 
     Stack stack(long siteId) {

@@ -30,6 +30,10 @@ final class Leaks {
             this.ended = ended;
         }
 
+        boolean isOftenACache() {
+            return this == REFERENCE || this == PILE;
+        }
+
         static Family of(String kind) {
             return switch (kind) {
                 case "jni.array-elements", "jni.string-chars" -> PIN;
@@ -59,14 +63,13 @@ final class Leaks {
         Snapshot last = site.last();
         Stack stack = jvm.stack(site.siteId());
         Family family = Family.of(last.kind());
-        if ((family == Family.REFERENCE || family == Family.PILE) && last.live() < thresholds.minReferences()) {
+        if (family.isOftenACache() && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
         Optional<Growth> growth = Growth.find(site.series(), handles.lastTime(), thresholds.minGrowth())
                 .filter(found -> site.hasOwnGrowth());
         boolean piling = growth.isPresent() || filledLedger(last);
-        // The JDK may leave its own handles to its cleaners.
-        boolean dropped = last.lost() + last.late() > 0 && !(family == Family.HANDLE && stack.isAllJdk());
+        boolean dropped = wereDropped(last, stack);
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
         if (!piling && !dropped && (!ended || isCache(family, stack, last))) {
             return Optional.empty();
@@ -81,6 +84,11 @@ final class Leaks {
         growth.ifPresent(found -> addGrowth(claim, found));
         addBlame(claim, family, site);
         return Optional.of(claim);
+    }
+
+    /** The JDK may leave its own handles to its cleaners. */
+    private static boolean wereDropped(Snapshot last, Stack stack) {
+        return last.lost() + last.late() > 0 && !stack.isAllJdk();
     }
 
     private Claim claim(SiteCounts site, Family family, long count, boolean certain) {

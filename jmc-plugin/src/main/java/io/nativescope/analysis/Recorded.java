@@ -27,7 +27,8 @@ public record Recorded(
         List<Total> totals,
         List<Pinned> pinned,
         List<String> privateEvents,
-        Timeline timeline) {
+        Timeline timeline,
+        MemoryAccount memory) {
 
     /** Tells this JVM from the others in a report. */
     public String name() {

@@ -19,7 +19,11 @@ public enum Rule {
     MPI_BUFFER_COLLECTED("MPI buffer collected", "A buffer is collected while its request is active."),
     MPI_BUFFER_RACE(
             "MPI buffer race",
-            "A send buffer changes before completion, or an active receive overlaps another request.");
+            "A send buffer changes before completion, or an active receive overlaps another request."),
+    DEADLOCK("Deadlock", "Threads wait for each other's locks."),
+    HEAP_GROWTH("Heap growth", "What is left in the heap after a collection keeps growing."),
+    UNTRACKED_NATIVE_GROWTH(
+            "Untracked native growth", "The process keeps growing, and nothing that is watched explains it.");
 
     private final String title;
     private final String description;

@@ -11,6 +11,7 @@ public final class Source implements AutoCloseable {
     private final Analysis analysis;
     private final List<Event> waiting = new ArrayList<>();
     private Jvm jvm;
+    private boolean mixed;
 
     Source(Analysis analysis) {
         this.analysis = analysis;
@@ -24,9 +25,14 @@ public final class Source implements AutoCloseable {
         }
         if (jvm == null) {
             waiting.add(event);
-        } else {
+        } else if (!(mixed && Heap.EVENTS.contains(event.type()))) {
+            // Several JVMs' heaps in one series would mean nothing.
             jvm.accept(event);
         }
+    }
+
+    public boolean hasAgent() {
+        return jvm != null && jvm.hasAgent();
     }
 
     /** Whether these events can be judged: they are the agent's, or the JDK's own show a fault. */
@@ -42,6 +48,7 @@ public final class Source implements AutoCloseable {
     }
 
     private void belongTo(Jvm owner) {
+        mixed |= jvm != null && jvm != owner && jvm.hasAgent();
         jvm = owner;
         waiting.forEach(owner::accept);
         waiting.clear();

@@ -39,6 +39,11 @@ public record Stack(List<Frame> frames, int blamed) {
         return blamed < 0 ? Optional.empty() : Optional.of(frames.get(blamed));
     }
 
+    /** The site and its callers. */
+    public List<Frame> fromSite() {
+        return frames.subList(Math.max(0, blamed), frames.size());
+    }
+
     /** The function that was called, as in "H5.H5Fopen". */
     String callee() {
         if (frames.isEmpty()) {

@@ -10,9 +10,23 @@ import java.time.Duration;
  * @param sectionInfo how long a critical section must last to be listed
  * @param sectionWarning how long one must last to be a warning, under a collector that has to wait
  * @param stall how long a blocking wait for an MPI request must last to be a warning
+ * @param memoryGrowth the least rise in bytes, of the heap or the process, that can be called growth
+ * @param memoryTime how long that rise must last
  */
 public record Thresholds(
-        long minGrowth, long minReferences, Duration sectionInfo, Duration sectionWarning, Duration stall) {
-    public static final Thresholds DEFAULT =
-            new Thresholds(10, 100, Duration.ofMillis(10), Duration.ofMillis(100), Duration.ofSeconds(10));
+        long minGrowth,
+        long minReferences,
+        Duration sectionInfo,
+        Duration sectionWarning,
+        Duration stall,
+        long memoryGrowth,
+        Duration memoryTime) {
+    public static final Thresholds DEFAULT = new Thresholds(
+            10,
+            100,
+            Duration.ofMillis(10),
+            Duration.ofMillis(100),
+            Duration.ofSeconds(10),
+            32 << 20,
+            Duration.ofSeconds(15));
 }

@@ -30,6 +30,23 @@ public final class Words {
                 List.of("B", "kB", "MB", "GB", "TB").get(power));
     }
 
+    /** A class's name as source code writes it, as in byte[] for the JVM's [B. */
+    public static String type(String name) {
+        try {
+            return name.startsWith("[")
+                    ? type(java.lang.constant.ClassDesc.ofDescriptor(name.replace('.', '/')))
+                    : name;
+        } catch (IllegalArgumentException noDescriptor) {
+            return name;
+        }
+    }
+
+    private static String type(java.lang.constant.ClassDesc type) {
+        return type.isArray()
+                ? type(type.componentType()) + "[]"
+                : (type.packageName().isEmpty() ? "" : type.packageName() + '.') + type.displayName();
+    }
+
     static String plural(String noun) {
         if (noun.matches(".*[^aeiou]y")) {
             return noun.substring(0, noun.length() - 1) + "ies";

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.unit.IQuantity;
@@ -126,7 +127,8 @@ public abstract class FindingRule extends AbstractRule {
     private static double score(Finding finding) {
         Severity band = finding.severity().id().equals("warning") ? Severity.WARNING : Severity.INFO;
         int harm = switch (finding.rule()) {
-            case ARRAY_OVERRUN, PIN_MISMATCH, MPI_BUFFER_COLLECTED, MPI_BUFFER_RACE, MPI_REQUEST_STALLED -> 13;
+            case ARRAY_OVERRUN, PIN_MISMATCH, MPI_BUFFER_COLLECTED, MPI_BUFFER_RACE, MPI_REQUEST_STALLED, DEADLOCK ->
+                13;
             default -> 1;
         };
         return band.getLimit() + harm + Math.min(11.5, 2 * Math.log10(Math.max(1, finding.count())));
@@ -145,11 +147,19 @@ public abstract class FindingRule extends AbstractRule {
 
     /** The Results view joins a list with bare commas, so each frame brings its own space. */
     private static List<String> frames(Finding finding) {
-        return finding.stack().frames().stream()
-                .skip(Math.max(0, finding.stack().blamed()))
-                .limit(FRAMES)
-                .map(frame -> " at " + frame)
-                .toList();
+        return finding.related().isEmpty()
+                ? finding.stack().fromSite().stream()
+                        .limit(FRAMES)
+                        .map(frame -> " at " + frame)
+                        .toList()
+                : finding.related().stream()
+                        .map(each -> ' '
+                                + each.label()
+                                + each.stack().fromSite().stream()
+                                        .limit(FRAMES)
+                                        .map(Frame::toString)
+                                        .collect(Collectors.joining(", called from ", ", at ", "")))
+                        .toList();
     }
 
     private static List<TypedResult<?>> results() {

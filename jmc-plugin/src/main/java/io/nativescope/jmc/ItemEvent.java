@@ -31,7 +31,9 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
     public long number(String field) {
         Object value = value(field);
         if (value instanceof IQuantity quantity) {
-            return quantity.longValue();
+            return quantity.getType() == UnitLookup.MEMORY
+                    ? quantity.clampedLongValueIn(UnitLookup.BYTE)
+                    : quantity.longValue();
         }
         return value instanceof Number number ? number.longValue() : 0;
     }
@@ -48,6 +50,9 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
 
     @Override
     public String text(String field) {
+        if (value(field) instanceof org.openjdk.jmc.common.IMCType type) {
+            return type.getFullName();
+        }
         return value(field) instanceof String text ? text : "";
     }
 

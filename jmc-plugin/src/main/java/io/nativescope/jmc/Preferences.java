@@ -33,6 +33,18 @@ final class Preferences {
     static final TypedPreference<IQuantity> STALL = span(
             "stall", "MPI stall", "How long a blocking wait must last to be a warning", Thresholds.DEFAULT.stall());
 
+    static final TypedPreference<IQuantity> MEMORY_GROWTH = new TypedPreference<>(
+            "nativescope.memoryGrowth",
+            "Least memory growth",
+            "The least rise in the heap or the process that can be called growth",
+            UnitLookup.MEMORY,
+            UnitLookup.BYTE.quantity(Thresholds.DEFAULT.memoryGrowth()));
+    static final TypedPreference<IQuantity> MEMORY_TIME = span(
+            "memoryTime",
+            "Least time of memory growth",
+            "How long the heap or the process must keep growing",
+            Thresholds.DEFAULT.memoryTime());
+
     private Preferences() {}
 
     static Thresholds thresholds(IPreferenceValueProvider values) {
@@ -41,7 +53,9 @@ final class Preferences {
                 values.getPreferenceValue(MIN_REFERENCES).longValue(),
                 duration(values.getPreferenceValue(SECTION_INFO)),
                 duration(values.getPreferenceValue(SECTION_WARNING)),
-                duration(values.getPreferenceValue(STALL)));
+                duration(values.getPreferenceValue(STALL)),
+                values.getPreferenceValue(MEMORY_GROWTH).clampedLongValueIn(UnitLookup.BYTE),
+                duration(values.getPreferenceValue(MEMORY_TIME)));
     }
 
     private static Duration duration(IQuantity span) {

@@ -11,7 +11,27 @@ public final class Rules {
 
     private static final String MPI = "nativescope_mpi";
 
+    private static final String MEMORY = "nativescope_memory";
+
     private Rules() {}
+
+    public static final class Deadlock extends FindingRule {
+        public Deadlock() {
+            super(Rule.DEADLOCK, "lock_instances", List.of());
+        }
+    }
+
+    public static final class HeapGrowth extends FindingRule {
+        public HeapGrowth() {
+            super(Rule.HEAP_GROWTH, MEMORY, List.of(Preferences.MEMORY_GROWTH, Preferences.MEMORY_TIME));
+        }
+    }
+
+    public static final class UntrackedNativeGrowth extends FindingRule {
+        public UntrackedNativeGrowth() {
+            super(Rule.UNTRACKED_NATIVE_GROWTH, MEMORY, List.of(Preferences.MEMORY_GROWTH, Preferences.MEMORY_TIME));
+        }
+    }
 
     public static final class HandleLeak extends FindingRule {
         public HandleLeak() {

@@ -14,6 +14,10 @@ import io.nativescope.probe.Probes;
 import io.nativescope.recording.HaltPlan;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
+import io.nativescope.vitals.Deadlocks;
+import io.nativescope.vitals.Exhaustion;
+import io.nativescope.vitals.Memory;
+import io.nativescope.vitals.Survivors;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -62,6 +66,7 @@ public final class Agent {
         Shutdown shutdown = new Shutdown(internals);
         PeriodicEvents.register(ledger, jvm, shutdown::awaitApplication, task -> mishaps.guard("snapshots", task));
         housekeeper.everySecond(ledger::review);
+        watchVitals();
         Optional<Runnable> roll = record(options);
         Pinning.start(options, ledger, housekeeper, mishaps, attached);
         // The C library is there now, and can set disk space aside before JFR's first flush.
@@ -71,9 +76,20 @@ public final class Agent {
         addBuiltInProbes(options, jvm);
         options.probes().forEach(libraries::addProbe);
         weaver.add(new HaltPlan(shutdown, mishaps));
+        weaver.add(new Exhaustion(mishaps));
         weaver.install(libraries::meet);
         weaver.catchUp(attached);
         housekeeper.start();
+    }
+
+    private void watchVitals() {
+        Deadlocks deadlocks = new Deadlocks();
+        Memory memory = new Memory(ledger, internals);
+        ledger.add(deadlocks);
+        ledger.add(memory);
+        housekeeper.everySecond(deadlocks::review);
+        housekeeper.everySecond(memory::begin);
+        housekeeper.everySecond(new Survivors()::review);
     }
 
     private void addBuiltInProbes(Options options, ThisJvm jvm) {

@@ -122,6 +122,10 @@ public final class RollingRecording {
         settings.put("jdk.GCLocker#stackTrace", "true");
         settings.put("jdk.GCLocker#threshold", "10 ms");
         settings.put("jdk.DumpReason#enabled", "true");
+        // These tell who asked for a large allocation, and who made the objects that stay.
+        settings.put("jdk.AllocationRequiringGC#enabled", "true");
+        settings.put("jdk.AllocationRequiringGC#stackTrace", "true");
+        settings.put("jdk.OldObjectSample#stackTrace", "true");
         settings.put("nativescope.Snapshot#enabled", "true");
         settings.put("nativescope.Snapshot#period", options.period().toMillis() + " ms");
         return settings;

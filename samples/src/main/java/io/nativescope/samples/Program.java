@@ -34,7 +34,8 @@ public record Program(Path source, Path classes, List<Library> libraries) {
                     .filter(Files::exists)
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("there is no program " + name));
-            Path classes = Path.of("samples/target/programs", key.replaceAll("\\W", "_"));
+            Path classes =
+                    Path.of("samples/target/programs", System.getProperty("fork", ""), key.replaceAll("\\W", "_"));
             Program program = new Program(source, classes.toAbsolutePath(), List.of(libraries));
             program.compileJava();
             program.compileC();
@@ -85,10 +86,10 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         String lint = "-Xlint:all,-path,-classfile";
         String shared = source.getParent().resolveSibling("shared").toString();
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
-        boolean needsNewest = source.getParent().endsWith("ffm");
+        boolean needsNewest = source.getParent().endsWith("jdk25");
         String[] args = {
             "--release",
-            needsNewest ? "22" : "17",
+            needsNewest ? "25" : "17",
             lint,
             "-Werror",
             "-proc:none",

@@ -85,7 +85,7 @@ class BadFilesIT extends EndToEnd {
         for (Path path : List.of(folder.resolve("a.jfr.gz"), folder.resolve("b.jfr.zip"), folder)) {
             Cli report = Cli.run("report", path);
             assertThat(report.status()).as(report.err()).isEqualTo(1);
-            assertThat(report.out()).startsWith("WARNING  41 HDF5");
+            assertThat(report.out()).contains("WARNING  41 HDF5");
         }
     }
 

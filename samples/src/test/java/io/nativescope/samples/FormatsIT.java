@@ -112,6 +112,8 @@ class FormatsIT extends EndToEnd {
 
         assertThat(chromium("--dump-dom"))
                 .contains(
+                        "Memory of ",
+                        "Heap after collection",
                         "Live handles by site",
                         "against collections",
                         "MPI requests by rank",

@@ -21,7 +21,7 @@ class GateIT extends EndToEnd {
         Cli first =
                 Cli.run("report", "--output", known, recorder.run(LEAK, "100").recordings());
         assertThat(first.status()).isEqualTo(1);
-        assertThat(first.out()).startsWith("WARNING  100 HDF5");
+        assertThat(first.out()).contains("WARNING  100 HDF5");
         // As PowerShell saves it.
         Files.writeString(known, Files.readString(known).replace("\n", "\r\n"), StandardCharsets.UTF_16);
 

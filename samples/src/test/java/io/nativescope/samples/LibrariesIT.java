@@ -117,7 +117,7 @@ class LibrariesIT extends EndToEnd {
 
     @Test
     void arenas() {
-        Outcome outcome = recorder.on(Jdk.newest()).run(Program.of("ffm/Arenas"), "leak");
+        Outcome outcome = recorder.on(Jdk.newest()).run(Program.of("jdk25/Arenas"), "leak");
 
         assertThat(outcome.warnings())
                 .containsExactlyInAnyOrder(

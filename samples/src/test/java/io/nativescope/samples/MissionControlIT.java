@@ -67,7 +67,7 @@ class MissionControlIT extends EndToEnd {
         files.addAll(recorder.run(Program.of("mpi/SlowPeer", OPEN_MPI)).files());
         IItemCollection items = JmcRules.load(files);
 
-        Set<String> topics = new HashSet<>(Set.of("heap", "lock_instances"));
+        Set<String> topics = new HashSet<>(Set.of("lock_instances"));
         for (File file : PAGES.toFile().listFiles()) {
             Set<String> fields = new HashSet<>();
             shown(file.getName().replace(".xml", ""), items).stream()
@@ -107,7 +107,7 @@ class MissionControlIT extends EndToEnd {
                 .get("nativescope.handle-leak");
         assertThat(leak.getSeverity()).isEqualTo(Severity.WARNING);
         assertThat(ResultToolkit.populateMessage(leak, leak.getExplanation(), true))
-                .contains("1 HDF5 file was never closed", "<li> at OddName.main(OddName.java:", "&lt;script&gt;")
+                .contains("opened by H5.H5Fcreate", "<li> at OddName.main(OddName.java:", "&lt;script&gt;")
                 .doesNotContain("<script>");
     }
 

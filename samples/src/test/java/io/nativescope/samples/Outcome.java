@@ -81,6 +81,21 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
         return Cli.run("report", recordings).out().replaceAll("\\s+", " ");
     }
 
+    /** The first row of one of top's tables that is not the recorder's own, as "value label at mark". */
+    String top(String what, String table, String... flags) {
+        Cli top = Cli.run(Stream.concat(Stream.of("top", what, recordings, "--format", "json"), Stream.of(flags))
+                .toArray());
+        assertThat(top.status()).as(top.err()).isZero();
+        return objects(JsonParser.parseString(top.out()).getAsJsonObject(), "tables").stream()
+                .filter(each -> each.get("id").getAsString().equals(table))
+                .flatMap(each -> objects(each, "rows").stream())
+                .filter(row -> !row.get("label").getAsString().contains("(nativescope"))
+                .map(row -> row.get("value") + " " + row.get("label").getAsString() + " at "
+                        + mark(row.getAsJsonObject("site")))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("no " + table + " in " + top.out()));
+    }
+
     /** The events of one type in the finished recordings. */
     List<RecordedEvent> events(String type) {
         List<RecordedEvent> events = new ArrayList<>();

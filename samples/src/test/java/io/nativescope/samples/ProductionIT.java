@@ -38,6 +38,7 @@ class ProductionIT extends EndToEnd {
 
     private static void assertNamesOnlyTheLeak(JsonObject report) {
         assertThat(Outcome.objects(report, "findings"))
+                .filteredOn(finding -> !finding.get("rule").getAsString().equals("heap-growth"))
                 .filteredOn(finding -> finding.get("severity").getAsString().equals("warning"))
                 .singleElement()
                 .satisfies(leak -> assertThat(Outcome.objects(leak, "stack"))
@@ -56,7 +57,11 @@ class ProductionIT extends EndToEnd {
     static Stream<Object[]> deaths() {
         return Jdk.installed().stream()
                 .flatMap(jdk -> Stream.of(
-                                "KILL unknown", "TERM SIGTERM", "segfault crash", "halt halt", "OutOfMemoryError .*")
+                                "KILL unknown",
+                                "TERM SIGTERM",
+                                "segfault crash",
+                                "halt halt",
+                                "OutOfMemoryError exit|unknown")
                         .map(death -> new Object[] {jdk, death.split(" ")[0], death.split(" ")[1]}));
     }
 
@@ -70,6 +75,8 @@ class ProductionIT extends EndToEnd {
                             "sh", "-c", "kill -" + death + ' ' + child.process().pid()))
                     .succeed();
         } else {
+            // Filling the heap takes a second or two without leaking, which must be a small part of the recording.
+            Thread.sleep(death.equals("OutOfMemoryError") ? 5000 : 0);
             Files.createFile(folder.resolve(death));
         }
         child.finish();

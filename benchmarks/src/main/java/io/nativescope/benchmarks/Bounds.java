@@ -1,0 +1,77 @@
+package io.nativescope.benchmarks;
+
+import static io.nativescope.benchmarks.Variant.PRODUCTION;
+import static io.nativescope.benchmarks.Workload.JDK;
+
+import io.nativescope.samples.Child;
+import io.nativescope.samples.Library;
+import io.nativescope.samples.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import jdk.jfr.consumer.RecordingFile;
+
+/** What the agent keeps and writes over a long time, and what its threads cost each other. */
+final class Bounds {
+    private static final double MB = 1 << 20;
+
+    private Bounds() {}
+
+    static void soak() {
+        Program program = Program.of("work/Soak", Library.API);
+        List<String> flags = Variant.agent("", "mode=production").flags();
+        try (Scratch folder = Scratch.create();
+                Child leaking = Child.start(folder.path(), program.command(JDK, flags, "leaking"));
+                Child balanced = Child.start(folder.path(), program.command(JDK, flags, "balanced"))) {
+            System.out.println("| Heap in use, MB | At the start | 1 min | 5 min | 10 min |\n|---|--:|--:|--:|--:|");
+            for (Child child : List.of(leaking, balanced)) {
+                child.finish(Duration.ofMinutes(12));
+                System.out.println(Arrays.stream(Workload.result(child))
+                        .mapToObj(bytes -> String.format(Locale.ROOT, "%.1f", bytes / MB))
+                        .collect(Collectors.joining(
+                                " | ", child == leaking ? "| All leaked | " : "| None leaked | ", " |")));
+            }
+        }
+    }
+
+    /** An hour at the default period is 360 snapshots in one chunk, and here they come every 100 ms. */
+    static void eventVolume() throws IOException {
+        try (Scratch folder = Scratch.create()) {
+            List<String> flags = Variant.agent("", "mode=check,period=100ms,settings=none,out=out")
+                    .flags();
+            Child.start(
+                            folder.path(),
+                            Program.of("work/ActiveSites", Library.API).command(JDK, flags, "40"))
+                    .succeed();
+            Path file = folder.path().resolve("out").toFile().listFiles()[0].toPath();
+            Map<String, Long> counts = RecordingFile.readAllEvents(file).stream()
+                    .collect(Collectors.groupingBy(event -> event.getEventType().getName(), Collectors.counting()));
+            long snapshots = counts.get("nativescope.Snapshot");
+            System.out.printf(
+                    Locale.ROOT,
+                    "%.1f MB an hour, with %d sites in each snapshot.%n",
+                    Files.size(file) / MB * 360 / snapshots,
+                    counts.get("nativescope.HandleSnapshot") / snapshots);
+        }
+    }
+
+    static void twoThreads() {
+        System.out.println("| | ns for an open and a close | Waits in a million |\n|---|--:|--:|");
+        for (String way : List.of("alone", "kinds", "ids")) {
+            double[] result =
+                    Workload.run(Program.of("work/TwoThreads", Library.API).command(JDK, PRODUCTION.flags(), way));
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %.0f | %.1f |%n",
+                    way.equals("alone") ? "One thread" : "Two, with different " + way,
+                    result[0],
+                    result[1]);
+        }
+    }
+}

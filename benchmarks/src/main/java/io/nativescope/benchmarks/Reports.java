@@ -1,0 +1,107 @@
+package io.nativescope.benchmarks;
+
+import static io.nativescope.benchmarks.Workload.JDK;
+
+import io.nativescope.samples.Child;
+import io.nativescope.samples.Library;
+import io.nativescope.samples.Program;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Times the report, in a 256 MB heap, beside a bare scan of the same file. */
+final class Reports {
+    private static final List<String> HEAP = List.of("-Xmx256m");
+    private static final int START_TICKS = 48;
+
+    /** With a sample for every small allocation buffer, nearly every event is one that the analysis has to weigh. */
+    private static final String SETTINGS = """
+            <configuration version="2.0">
+              <event name="jdk.ObjectAllocationSample">
+                <setting name="enabled">true</setting><setting name="throttle">off</setting><setting name="stackTrace">true</setting>
+              </event>
+            </configuration>""";
+
+    private Reports() {}
+
+    static void print() throws IOException {
+        System.out.println("| Recording | Report, s | Scan, s | Ratio |\n|---|--:|--:|--:|");
+        try (Scratch folder = Scratch.create()) {
+            Child.start(
+                            folder.path(),
+                            Program.of("hdf5/AppendLeak", Library.HDF5_1_10)
+                                    .command(
+                                            JDK,
+                                            Variant.agent("", "mode=check,out=sample")
+                                                    .flags(),
+                                            "5000"))
+                    .succeed();
+            compare(only(folder, "sample"), 7);
+
+            Files.writeString(folder.path().resolve("dense.jfc"), SETTINGS);
+            List<String> flags = new ArrayList<>(List.of("-XX:TLABSize=4k", "-XX:-ResizeTLAB"));
+            flags.addAll(Variant.agent("", "period=100ms,max-size=200m,settings=dense.jfc,out=large")
+                    .flags());
+            Child.start(
+                            folder.path(),
+                            Program.of("work/ActiveSites", Library.API).command(JDK, flags, "45", "allocates"))
+                    .succeed();
+            compare(only(folder, "large"), 3);
+            compare(tenTimes(only(folder, "large")), 1);
+        }
+    }
+
+    private static Path only(Scratch folder, String name) {
+        return folder.path().resolve(name).toFile().listFiles()[0].toPath();
+    }
+
+    /** Repeats the chunks, each copy with an identity of its own. */
+    private static Path tenTimes(Path file) throws IOException {
+        ByteBuffer chunks = ByteBuffer.wrap(Files.readAllBytes(file));
+        Path longer = file.resolveSibling("longer.jfr");
+        try (OutputStream out = Files.newOutputStream(longer)) {
+            for (int copy = 0; copy < 10; copy++) {
+                for (int at = 0; at < chunks.limit(); at += (int) chunks.getLong(at + Long.BYTES)) {
+                    chunks.putLong(at + START_TICKS, chunks.getLong(at + START_TICKS) + 1);
+                }
+                out.write(chunks.array());
+            }
+        }
+        return longer;
+    }
+
+    private static void compare(Path file, int rounds) throws IOException {
+        List<String> report =
+                List.of(JDK.tool("java"), HEAP.get(0), "-jar", Child.CLI.toString(), "report", file.toString());
+        List<String> scan = Program.of("work/Scan").command(JDK, HEAP, file.toString());
+        double[][] seconds = new double[2][rounds];
+        for (int round = 0; round < rounds; round++) {
+            seconds[0][round] = time(file.getParent(), report);
+            seconds[1][round] = time(file.getParent(), scan);
+        }
+        Arrays.stream(seconds).forEach(Arrays::sort);
+        System.out.printf(
+                Locale.ROOT,
+                "| %,.1f MB | %.2f | %.2f | %.2f |%n",
+                Files.size(file) / 1e6,
+                seconds[0][rounds / 2],
+                seconds[1][rounds / 2],
+                seconds[0][rounds / 2] / seconds[1][rounds / 2]);
+    }
+
+    private static double time(Path folder, List<String> command) {
+        long start = System.nanoTime();
+        Child child = Child.start(folder, command);
+        if (child.finish(Duration.ofMinutes(10)) > 1 || child.err().contains("Error")) {
+            throw new IllegalStateException(child.err());
+        }
+        return (System.nanoTime() - start) / 1e9;
+    }
+}

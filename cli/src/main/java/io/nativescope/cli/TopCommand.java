@@ -1,0 +1,128 @@
+package io.nativescope.cli;
+
+import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Source;
+import io.nativescope.format.Format;
+import io.nativescope.format.Terminal;
+import io.nativescope.format.TopReport;
+import io.nativescope.read.BadInput;
+import io.nativescope.read.Events;
+import io.nativescope.read.Problem;
+import io.nativescope.read.Recordings;
+import io.nativescope.top.Allocations;
+import io.nativescope.top.HotMethods;
+import io.nativescope.top.Locks;
+import io.nativescope.top.Natives;
+import io.nativescope.top.Subject;
+import io.nativescope.top.Table;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "top",
+        description =
+                "Ranks sites and methods. All but native also work on a recording that was made without the agent.",
+        footer = {
+            "  nativescope top native nativescope-out",
+            "  nativescope top alloc --by type --limit 5 app.jfr",
+            "  nativescope top cpu --stacks app.jfr"
+        })
+final class TopCommand implements Callable<Integer> {
+    enum What {
+        NATIVE,
+        ALLOC,
+        CPU,
+        LOCKS;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(index = "0", paramLabel = "WHAT", description = "${COMPLETION-CANDIDATES}.")
+    private What what;
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "PATH",
+            description = "A .jfr file, or a folder to search for them.")
+    private List<Path> paths;
+
+    @Option(names = "--by", paramLabel = "KEY", description = "For alloc: ${COMPLETION-CANDIDATES}. Default: site.")
+    private Allocations.By by;
+
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            converter = ThresholdOptions.Positive.class,
+            description = "Rows in each table. Default: 10.")
+    private long limit = 10;
+
+    @Option(names = "--stacks", description = "Adds one stack to each row.")
+    private boolean stacks;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
+    private Format format = Format.TEXT;
+
+    @Override
+    public Integer call() throws BadInput {
+        Subject subject = subject();
+        Analysis analysis = new Analysis();
+        List<Problem> problems;
+        boolean nothingRead;
+        try (Recordings recordings = Recordings.find(paths)) {
+            Map<String, List<Source>> read = Events.feed(
+                    recordings, analysis, subject.events(), subject::accept, Screen.progress(spec.commandLine()));
+            problems = recordings.problems();
+            if (what == What.NATIVE) {
+                problems.addAll(Events.unjudged(read, Source::hasAgent));
+            }
+            nothingRead = recordings.isEmpty()
+                    || what == What.NATIVE
+                            && read.values().stream().flatMap(List::stream).noneMatch(Source::hasAgent);
+        }
+        problems.forEach(problem -> Main.say(spec.commandLine(), problem));
+        if (!nothingRead) {
+            print(subject.tables(analysis), problems);
+        }
+        return nothingRead || !problems.isEmpty() ? Main.NOT_JUDGED : Main.CLEAN;
+    }
+
+    private Subject subject() throws BadInput {
+        if (format != Format.TEXT && format != Format.JSON) {
+            throw new BadInput("top prints text or json");
+        }
+        if (by != null && what != What.ALLOC) {
+            throw new BadInput("--by is only for alloc");
+        }
+        return switch (what) {
+            case NATIVE -> new Natives();
+            case ALLOC -> new Allocations(Objects.requireNonNullElse(by, Allocations.By.SITE));
+            case CPU -> new HotMethods();
+            case LOCKS -> new Locks();
+        };
+    }
+
+    private void print(List<Table> tables, List<Problem> problems) {
+        TopReport report = new TopReport((int) Math.min(limit, Integer.MAX_VALUE), stacks);
+        if (format == Format.JSON) {
+            report.writeJson(tables, problems, spec.commandLine().getOut());
+        } else {
+            report.writeText(tables, new Terminal(spec.commandLine().getOut(), Screen.hasColour()));
+        }
+    }
+}

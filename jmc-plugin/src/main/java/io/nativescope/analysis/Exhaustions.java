@@ -1,0 +1,85 @@
+package io.nativescope.analysis;
+
+import io.nativescope.analysis.MemoryAccount.Allocation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** One JVM's large allocations, and those that failed. */
+final class Exhaustions {
+    private static final long LARGE_BYTES = 1 << 20;
+    private static final int KEPT = 50;
+    private static final long FAILING_MILLIS = 60_000;
+
+    private final NavigableSet<Allocation> large =
+            new TreeSet<>(Comparator.comparing(Allocation::bytes).thenComparing(Allocation::time));
+    private final List<Allocation> uncaught = new ArrayList<>();
+
+    void addLarge(Event event, long bytes) {
+        if (bytes >= LARGE_BYTES
+                && (large.size() < KEPT || bytes >= large.first().bytes())) {
+            Stack stack = Stack.of(event.stack());
+            if (!stack.isRecorders()) {
+                large.add(new Allocation(event.time(), bytes, event.text("objectClass"), "", stack));
+            }
+        }
+        if (large.size() > KEPT) {
+            large.pollFirst();
+        }
+    }
+
+    void addUncaught(Event event) {
+        Stack stack = Stack.of(event.text("stack").lines().map(Frame::parse).toList());
+        uncaught.add(new Allocation(event.time(), 0, "", event.text("message"), stack));
+    }
+
+    List<Allocation> large() {
+        return List.copyOf(large.descendingSet());
+    }
+
+    /**
+     * An allocation asks for a collection before it fails, and the JDK records its size then. That gives the size of one
+     * whose error ended a thread, and shows one whose error was caught if the heap cannot have had room for it.
+     */
+    List<Allocation> failures(Series afterCollection, long maxHeap) {
+        List<Allocation> failures = new ArrayList<>();
+        for (Allocation error : uncaught) {
+            long bytes = large.stream()
+                    .filter(asked -> led(asked, error))
+                    .max(Comparator.comparing(Allocation::time))
+                    .map(Allocation::bytes)
+                    .orElse(0L);
+            failures.add(new Allocation(error.time(), bytes, "", error.error(), error.stack()));
+        }
+        for (Allocation asked : large) {
+            long kept = afterCollection.slices(0).stream()
+                    .filter(slice -> slice.time() >= asked.time())
+                    .mapToLong(Series.Slice::low)
+                    .min()
+                    .orElse(0);
+            boolean failed = asked.type().isEmpty() && maxHeap > 0 && asked.bytes() + kept > maxHeap;
+            if (failed && failures.stream().noneMatch(known -> led(asked, known) || led(known, asked))) {
+                failures.add(new Allocation(asked.time(), asked.bytes(), "", Allocation.HEAP_SPACE, asked.stack()));
+            }
+        }
+        failures.sort(Comparator.comparing(Allocation::time));
+        return failures;
+    }
+
+    private static boolean led(Allocation asked, Allocation error) {
+        return line(asked).equals(line(error))
+                && asked.time() <= error.time()
+                && asked.time() > error.time() - FAILING_MILLIS;
+    }
+
+    /** JFR's frames and a throwable's differ in their file names. */
+    private static String line(Allocation allocation) {
+        return allocation
+                .stack()
+                .site()
+                .map(site -> site.type() + '.' + site.method() + ':' + site.line())
+                .orElse("");
+    }
+}

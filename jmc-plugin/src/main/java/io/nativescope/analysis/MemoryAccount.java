@@ -1,0 +1,41 @@
+package io.nativescope.analysis;
+
+import java.util.List;
+
+/**
+ * Where one JVM's memory went. A series is empty if it was not recorded.
+ *
+ * @param heap what was left in the heap after each collection
+ * @param handles how many handles and pins were live
+ * @param large the largest allocations that were recorded, the largest first
+ * @param failures the allocations that ended in an OutOfMemoryError
+ */
+public record MemoryAccount(
+        List<Finding.Point> resident,
+        List<Finding.Point> heap,
+        List<Finding.Point> direct,
+        List<Finding.Point> handles,
+        List<Allocation> large,
+        List<Allocation> failures) {
+
+    /**
+     * One allocation.
+     *
+     * @param bytes 0 if it is not known
+     * @param type empty if it is not known
+     * @param error the message of the OutOfMemoryError in which it ended, or empty
+     */
+    public record Allocation(long time, long bytes, String type, String error, Stack stack) {
+        static final String HEAP_SPACE = "Java heap space";
+
+        public String what() {
+            return (bytes == 0 ? "an allocation" : Words.bytes(bytes))
+                    + (type.isEmpty() ? "" : " of " + Words.type(type))
+                    + (error.isEmpty() ? "" : " (" + error + ')');
+        }
+
+        boolean lackedHeap() {
+            return error.startsWith(HEAP_SPACE) || error.startsWith("GC overhead");
+        }
+    }
+}

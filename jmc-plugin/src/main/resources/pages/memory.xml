@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<state name="Process Memory" showFilter="false"
+       description="The resident size of the process beside what explains it. Chart shows them over time."
+       icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAjElEQVR4XmNgGCgg3NgTjy5GNBBq6NESaej5gi5OFJBqaOACar4CxP/R5YgCwg0980GayTIA5G+YZpINgPmbsAENDWxAyZlAvEqibZIoSAjZ33gNEGntlwT68ShCUfcr0fqeEGR/4zRAqKnbEij4FF0RPgzXLNLYnQoU+ImugBBGGIBFkhg8nAygBAAAno34y0VUrZ8AAAAASUVORK5CYII=">
+  <pageFilter kind="TYPE" type="nativescope.Memory"/>
+  <topic value="nativescope_memory"/>
+  <listAndChart>
+    <listSettings sortColumn="startTime:timestamp">
+      <column id="startTime:timestamp" width="190"/>
+      <column id="resident:memory" width="130"/>
+      <column id="heapCommitted:memory" width="150"/>
+      <column id="heapUsed:memory" width="130"/>
+      <column id="nonHeap:memory" width="150"/>
+      <column id="direct:memory" width="130"/>
+      <column id="handles:number" width="150"/>
+    </listSettings>
+    <chartSettings lineChartAttributes="resident:memory,heapCommitted:memory,heapUsed:memory,direct:memory,handles:number"/>
+  </listAndChart>
+</state>

@@ -1,0 +1,115 @@
+package io.nativescope.vitals;
+
+import io.nativescope.agent.Housekeeper;
+import io.nativescope.events.DeadlockEvent;
+import io.nativescope.ledger.Contributor;
+import io.nativescope.ledger.Site;
+import io.nativescope.ledger.Sites;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Looks for deadlocks, since a hung JVM is killed long before JFR's next thread dump. The JVM's own search stops all
+ * threads, so it is asked only when two of them have been waiting for locks from one second to the next.
+ */
+public final class Deadlocks implements Contributor {
+    private static final int MAX_THREADS = 64;
+
+    private record Member(long cycle, ThreadInfo thread, String holds) {}
+
+    private Set<Long> waiting = Set.of();
+
+    private final Map<Long, Member> found = new ConcurrentHashMap<>();
+
+    /** Call once a second. */
+    public void review() {
+        Set<Long> before = waiting;
+        waiting = waitingForLocks();
+        long stuck = waiting.stream()
+                .filter(id -> before.contains(id) && !found.containsKey(id))
+                .count();
+        if (stuck >= 2
+                && found.size() < MAX_THREADS
+                && ModuleLayer.boot().findModule("java.management").isPresent()) {
+            search();
+        }
+    }
+
+    @Override
+    public void write(boolean all) {
+        if (all) {
+            found.values().forEach(Deadlocks::write);
+        }
+    }
+
+    private static Set<Long> waitingForLocks() {
+        ThreadGroup root = Housekeeper.rootGroup();
+        Thread[] threads = new Thread[root.activeCount() + 16];
+        Set<Long> ids = new HashSet<>();
+        for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
+            Thread.State state = threads[i].getState();
+            if (state == Thread.State.BLOCKED
+                    || state == Thread.State.WAITING
+                            && LockSupport.getBlocker(threads[i]) instanceof AbstractOwnableSynchronizer) {
+                ids.add(threads[i].getId());
+            }
+        }
+        return ids;
+    }
+
+    private void search() {
+        ThreadMXBean jvm = ManagementFactory.getThreadMXBean();
+        long[] ids = jvm.findDeadlockedThreads();
+        Map<Long, ThreadInfo> threads = new TreeMap<>();
+        for (ThreadInfo thread : ids == null ? new ThreadInfo[0] : jvm.getThreadInfo(ids, Sites.MAX_FRAMES)) {
+            // A wait with a time limit ends by itself.
+            if (thread != null && thread.getThreadState() != Thread.State.TIMED_WAITING) {
+                threads.put(thread.getThreadId(), thread);
+            }
+        }
+        for (ThreadInfo first : threads.values()) {
+            List<ThreadInfo> cycle = cycleFrom(first, threads);
+            for (int i = 0; i < cycle.size(); i++) {
+                String holds = cycle.get((i + cycle.size() - 1) % cycle.size()).getLockName();
+                Member member = new Member(first.getThreadId(), cycle.get(i), holds);
+                if (found.putIfAbsent(cycle.get(i).getThreadId(), member) == null) {
+                    write(member);
+                }
+            }
+        }
+    }
+
+    /** Empty for a thread that only waits behind a cycle. */
+    private static List<ThreadInfo> cycleFrom(ThreadInfo first, Map<Long, ThreadInfo> threads) {
+        List<ThreadInfo> cycle = new ArrayList<>();
+        for (ThreadInfo next = first; next != null && cycle.size() < threads.size(); ) {
+            cycle.add(next);
+            next = threads.get(next.getLockOwnerId());
+            if (next == first) {
+                return cycle;
+            }
+        }
+        return List.of();
+    }
+
+    private static void write(Member member) {
+        DeadlockEvent event = new DeadlockEvent();
+        event.cycle = member.cycle();
+        event.threadId = member.thread().getThreadId();
+        event.threadName = member.thread().getThreadName();
+        event.holds = member.holds();
+        event.wants = member.thread().getLockName();
+        event.stack = Site.text(member.thread().getStackTrace());
+        event.commit();
+    }
+}
