@@ -31,7 +31,7 @@ public final class Benchmarks {
                 "mpi-exchange",
                 () -> Duet.print(
                         5, Program.of("work/Exchange", Library.OPEN_MPI), BARE, PRODUCTION, CHECK, NATIVEMEM_SAMPLED));
-        all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, CHECK));
+        all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, JFR));
         all.put(
                 "iterator",
                 () -> Duet.print(
@@ -39,7 +39,7 @@ public final class Benchmarks {
                         Program.of("work/Iterate", Library.fromCentral("rocksdbjni-11.8.1-linux64")),
                         BARE,
                         PRODUCTION,
-                        CHECK));
+                        JFR));
         all.put(
                 "allocation",
                 () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));

@@ -21,7 +21,7 @@ final class Reports {
     private static final List<String> HEAP = List.of("-Xmx256m");
     private static final int START_TICKS = 48;
 
-    /** With a sample for every small allocation buffer, nearly every event is one that the analysis has to weigh. */
+    /** With a sample for every small allocation buffer, the events are as small and as many as they can be. */
     private static final String SETTINGS = """
             <configuration version="2.0">
               <event name="jdk.ObjectAllocationSample">
@@ -46,15 +46,16 @@ final class Reports {
             compare(only(folder, "sample"), 7);
 
             Files.writeString(folder.path().resolve("dense.jfc"), SETTINGS);
-            List<String> flags = new ArrayList<>(List.of("-XX:TLABSize=4k", "-XX:-ResizeTLAB"));
+            List<String> flags = new ArrayList<>(List.of("-XX:TLABSize=2k", "-XX:-ResizeTLAB"));
             flags.addAll(Variant.agent("", "period=100ms,max-size=200m,settings=dense.jfc,out=large")
                     .flags());
             Child.start(
                             folder.path(),
-                            Program.of("work/ActiveSites", Library.API).command(JDK, flags, "45", "allocates"))
+                            Program.of("work/ActiveSites", Library.API).command(JDK, flags, "55", "allocates"))
                     .succeed();
-            compare(only(folder, "large"), 3);
-            compare(tenTimes(only(folder, "large")), 1);
+            Path large = only(folder, "large");
+            compare(large, 3);
+            compare(tenTimes(large), 1);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.nativescope.cli;
 
+import java.util.List;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.format.Terminal;
@@ -20,15 +22,7 @@ import picocli.CommandLine.Spec;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
-        subcommands = {
-            RunCommand.class,
-            ReportCommand.class,
-            TopCommand.class,
-            AttachCommand.class,
-            MergeCommand.class,
-            ProbeCommand.class,
-            CompletionCommand.class
-        },
+        
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:no warning, or none that is new",
@@ -46,13 +40,17 @@ public final class Main implements Callable<Integer> {
     static final int WARNINGS = 1;
     static final int NOT_JUDGED = 2;
 
-    @Spec
+    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ReportCommand.class, TopCommand.class, AttachCommand.class, MergeCommand.class, ProbeCommand.class, CompletionCommand.class);
+
+@Spec
     private CommandSpec spec;
 
     private Main() {}
 
     public static void main(String[] args) {
-        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        // picocli would load the classes for options of these types, which there are none of.
+System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         int status = execute(out, new PrintWriter(System.err, true, UTF_8), args);
         out.flush();
         System.exit(status);
@@ -60,8 +58,9 @@ public final class Main implements Callable<Integer> {
 
     /** Runs a command line, and returns its exit status. */
     public static int execute(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine commandLine = new CommandLine(new Main())
-                .setOut(out)
+        CommandLine commandLine = new CommandLine(new Main());
+commandsFor(args).forEach(commandLine::addSubcommand);
+commandLine.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
@@ -69,9 +68,18 @@ public final class Main implements Callable<Integer> {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler(Main::failed);
-        commandLine.getSubcommands().get("run").setStopAtPositional(true);
-        return commandLine.execute(args);
-    }
+        Optional.ofNullable(commandLine.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
+return commandLine.execute(args); }
+
+/** Building the commands that are not wanted would take a tenth of a short report's time. */
+private static List<Class<?>> commandsFor(String... args) {
+for (Class<?> command : COMMANDS) {
+if (args.length > 0 && command != CompletionCommand.class && command.getAnnotation(Command.class).name().equals(args[0])) {
+return List.of(command);
+}
+}
+return COMMANDS;
+}
 
     @Override
     public Integer call() {

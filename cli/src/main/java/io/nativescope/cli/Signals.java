@@ -2,6 +2,9 @@ package io.nativescope.cli;
 
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +49,20 @@ final class Signals {
         }
     }
 
+    /** Whether this process's group is the one to which its terminal sends signals, wherever its output goes. */
+    private static boolean isInForeground() {
+        try {
+            String stat = Files.readString(Path.of("/proc/self/stat"), StandardCharsets.ISO_8859_1);
+            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
+            return fields[2].equals(fields[5]);
+        } catch (IOException notLinux) {
+            return Screen.isTerminal();
+        }
+    }
+
     private static void send(String name, Process process) {
         // A terminal sends its Ctrl-C to the command too, and mpirun takes a second one for "abort at once".
-        if (process.isAlive() && !(name.equals("INT") && Screen.isTerminal())) {
+        if (process.isAlive() && !(name.equals("INT") && isInForeground())) {
             try {
                 new ProcessBuilder("sh", "-c", "kill -s " + name + ' ' + process.pid()).start();
             } catch (IOException noShell) {

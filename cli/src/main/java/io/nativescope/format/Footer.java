@@ -29,9 +29,13 @@ final class Footer {
         List<Recorded> jvms = verdict.recordings();
         List<String> lines = new ArrayList<>();
         verdict.fixed().forEach(fixed -> lines.add("Fixed: " + fixed + '.'));
+        verdict.unwatched()
+                .forEach(subject ->
+                        lines.add("Not checked: " + subject + " was watched for the baseline, and not now."));
         verdict.unusedSuppressions().forEach(unused -> lines.add("Unused suppression: " + unused));
         lines.addAll(recorded(jvms));
         lines.add("Watched: " + watched(jvms) + '.');
+        opened(jvms).ifPresent(lines::add);
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
@@ -120,16 +124,23 @@ final class Footer {
                 .distinct()
                 .sorted()
                 .collect(Collectors.joining(", "));
-        long opened = jvms.stream()
-                .flatMap(jvm -> jvm.totals().stream())
-                .filter(total -> !total.kind().startsWith("jni."))
-                .mapToLong(Recorded.Total::opened)
-                .sum();
         return subjects.isEmpty()
                 ? jvms.isEmpty()
                         ? "only the JDK's own events, as the agent was not there"
                         : "nothing, as no library that has a probe was loaded"
-                : subjects + " (" + Words.count(opened, "handle") + " opened)";
+                : subjects;
+    }
+
+    private static Optional<String> opened(List<Recorded> jvms) {
+        Map<String, Long> byKind = jvms.stream()
+                .flatMap(jvm -> jvm.totals().stream())
+                .filter(total -> !total.kind().startsWith("jni."))
+                .collect(Collectors.groupingBy(
+                        Recorded.Total::kind, TreeMap::new, Collectors.summingLong(Recorded.Total::opened)));
+        return byKind.entrySet().stream()
+                .map(kind -> Words.number(kind.getValue()) + ' ' + kind.getKey())
+                .reduce((some, next) -> some + ", " + next)
+                .map(counts -> "Opened: " + counts + '.');
     }
 
     private static String capitalised(String words) {

@@ -4,6 +4,7 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Frame;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.Words;
 import io.nativescope.format.Terminal.Style;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
@@ -57,6 +58,7 @@ final class TextReport {
                 finding.rule().id());
         if (known) {
             finding.stack().site().ifPresent(site -> terminal.paragraph(2, 5, Style.FAINT, "at " + site));
+            terminal.paragraph(2, 0, Style.FAINT, "the baseline has " + Words.number(judged.earlierCount()));
         } else {
             List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));

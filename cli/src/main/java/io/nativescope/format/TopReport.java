@@ -9,12 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Prints ranked tables, as text or as JSON. */
 public final class TopReport {
     private static final int SCHEMA = 1;
     private static final int FRAMES = 12;
     private static final String COLUMNS = "%4s %6s %7s %11s %11s  ";
+
+    private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.$])(?:[a-z]\\w{0,40}\\.){1,20}(?=[A-Z])");
 
     private record Ranked(int rank, double share, double runningShare, Table.Row row) {}
 
@@ -58,7 +61,11 @@ public final class TopReport {
                 percent(ranked.runningShare()),
                 value,
                 table.secondName().isEmpty() ? "" : Words.number(row.second()));
-        terminal.paragraph(0, figures.length(), Terminal.Style.PLAIN, figures + row.label());
+        // Without their packages, most names fit the line.
+        String label = figures.length() + row.label().length() > Terminal.WIDTH
+                ? PACKAGE.matcher(row.label()).replaceAll("")
+                : row.label();
+        terminal.paragraph(0, figures.length(), Terminal.Style.PLAIN, figures + label);
         if (hasStacks(table)) {
             row.stack().frames().stream()
                     .limit(FRAMES)

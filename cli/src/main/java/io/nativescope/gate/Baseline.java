@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import com.google.gson.annotations.SerializedName;
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Recorded;
 import io.nativescope.analysis.Severity;
 import io.nativescope.read.BadInput;
 import io.nativescope.read.TextFile;
@@ -15,10 +16,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** An earlier JSON report. Findings are compared by fingerprint, and the counts of those that share one are added. */
 public final class Baseline {
-    public static final Baseline NONE = new Baseline(Map.of());
+    public static final Baseline NONE = new Baseline(Map.of(), List.of());
 
     private static final int SCHEMA = 1;
     private static final int MAX_MEGABYTES = 64;
@@ -54,12 +56,17 @@ public final class Baseline {
     /** A frame as the JSON report writes it. */
     public record Site(@SerializedName("class") String type, String method, String file, Integer line) {}
 
-    private record Saved(Integer schema, List<Entry> findings) {}
+    private record Saved(Integer schema, List<Entry> findings, List<SavedJvm> recordings) {}
+
+    private record SavedJvm(List<Recorded.Watched> watched) {}
 
     private final Map<String, Entry> entries;
 
-    private Baseline(Map<String, Entry> entries) {
+    private final List<String> watched;
+
+    private Baseline(Map<String, Entry> entries, List<String> watched) {
         this.entries = entries;
+        this.watched = watched;
     }
 
     public static Baseline read(Path file) throws BadInput {
@@ -84,14 +91,32 @@ public final class Baseline {
             throw new BadInput(file + ": its schema " + saved.schema() + " is from a later release of nativescope");
         }
         Map<String, Entry> entries = new LinkedHashMap<>();
-        // A comma that is left after deleting the last finding reads as a null.
-        for (Entry entry : saved.findings().stream().filter(Objects::nonNull).toList()) {
+        for (Entry entry : all(saved.findings()).toList()) {
             if (entry.fingerprint() == null) {
                 throw new BadInput(file + ": a finding has no 'fingerprint'" + hint);
             }
             entries.merge(entry.fingerprint().strip().toLowerCase(Locale.ROOT), entry, Entry::plus);
         }
-        return new Baseline(entries);
+        return new Baseline(
+                entries,
+                all(saved.recordings())
+                        .flatMap(jvm -> all(jvm.watched()))
+                        .filter(each -> "watched".equals(each.status()) && each.subject() != null)
+                        .map(Recorded.Watched::subject)
+                        .distinct()
+                        .toList());
+    }
+
+    /** A comma that is left after deleting the last item reads as a null. */
+    private static <T> Stream<T> all(List<T> list) {
+        return Stream.ofNullable(list).flatMap(List::stream).filter(Objects::nonNull);
+    }
+
+    /** The libraries that were watched then and are not now, as when a probe was forgotten. */
+    List<String> unwatched(List<Recorded> recordings) {
+        return watched.stream()
+                .filter(subject -> recordings.stream().noneMatch(jvm -> jvm.watches(subject)))
+                .toList();
     }
 
     long count(Finding finding) {

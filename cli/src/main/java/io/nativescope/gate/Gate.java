@@ -1,6 +1,7 @@
 package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Recorded;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Severity;
 import io.nativescope.read.Problem;
@@ -9,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Decides which findings fail a build. */
@@ -43,12 +45,21 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                 .toList();
         // What was not read may hold the very findings that seem to be gone.
         boolean whole = problems.isEmpty();
+        List<String> unwatched = baseline.unwatched(report.recordings());
+        Set<String> kinds = report.recordings().stream()
+                .flatMap(jvm -> jvm.totals().stream())
+                .map(Recorded.Total::kind)
+                .collect(Collectors.toSet());
+        List<Baseline.Entry> fixed = baseline.fixed(report.findings()).stream()
+                .filter(entry -> whole && (unwatched.isEmpty() || kinds.contains(entry.kind())))
+                .toList();
         return new Verdict(
                 report.recordings(),
                 findings,
                 suppressed,
                 baseline != Baseline.NONE,
-                whole ? baseline.fixed(report.findings()) : List.of(),
+                fixed,
+                unwatched,
                 whole ? suppressions.unusedBy(report.findings()) : List.of(),
                 problems,
                 notes);

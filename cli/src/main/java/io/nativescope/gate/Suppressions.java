@@ -32,8 +32,13 @@ public final class Suppressions {
         /** With or without the package, a pattern may name a class, a method, or a line as a report prints it. */
         private boolean matches(Frame each) {
             int simple = each.type().lastIndexOf('.') + 1;
-            return Stream.of(each.type(), each.type() + '.' + each.method(), each.toString())
-                    .anyMatch(name -> fits(name, frame) || fits(name.substring(simple), frame));
+            return Stream.of(
+                                    each.type(),
+                                    each.type() + '.' + each.method(),
+                                    each.type() + '.' + each.method() + "()",
+                                    each.toString())
+                            .anyMatch(name -> fits(name, frame) || fits(name.substring(simple), frame))
+                    || fits(each.file() + ':' + each.line(), frame);
         }
 
         @Override

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
  * What a report shows.
  *
  * @param findings those that are not suppressed: the worst first, and the baseline's last
+ * @param unwatched the libraries that the baseline watched and these recordings did not
  * @param problems what could not be read or judged
  * @param notes JVMs that had written nothing yet
  */
@@ -23,6 +24,7 @@ public record Verdict(
         List<Suppressed> suppressed,
         boolean hasBaseline,
         List<Baseline.Entry> fixed,
+        List<String> unwatched,
         List<Suppressions.Entry> unusedSuppressions,
         List<Problem> problems,
         List<Problem> notes) {

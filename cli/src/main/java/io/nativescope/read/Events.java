@@ -1,5 +1,6 @@
 package io.nativescope.read;
 
+import jdk.jfr.EventType;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Report;
@@ -118,14 +119,23 @@ public final class Events {
 
     private Source parse(Path file, List<Chunk> run) throws IOException {
         FileEvent.Stacks stacks = new FileEvent.Stacks();
+// Events come in long runs of one type.
+EventType type = null;
+boolean wanted = false;
+boolean wantedBesides = false;
         try (RecordingFile recording = new RecordingFile(file);
                 Source source = analysis.source()) {
             for (long count = 0; recording.hasMoreEvents(); count++) {
                 RecordedEvent event = recording.readEvent();
-                if (analysis.wants(event.getEventType().getName())) {
+                if (event.getEventType() != type) {
+type = event.getEventType();
+wanted = analysis.wants(type.getName());
+wantedBesides = extraTypes.contains(type.getName());
+}
+if (wanted) {
                     source.accept(new FileEvent(event, stacks));
                 }
-                if (extraTypes.contains(event.getEventType().getName())) {
+                if (wantedBesides) {
                     extra.accept(new FileEvent(event, stacks));
                 }
                 if (count % BETWEEN_LOOKS == 0) {

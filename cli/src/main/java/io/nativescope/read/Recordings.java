@@ -31,6 +31,14 @@ public final class Recordings implements AutoCloseable {
     private static final Pattern JFR_CHUNK = Pattern.compile("\\d{4}(_\\d\\d){5}(_\\d+)?\\.jfr");
     private static final String NOTHING_YET = "the JVM had not yet written any events";
 
+    private static final class CutOff extends IOException {
+        private static final long serialVersionUID = 1;
+
+        CutOff(String message) {
+            super(message);
+        }
+    }
+
     private final Map<Chunk.Id, Chunk> chunks = new LinkedHashMap<>();
     private final List<Problem> problems = new ArrayList<>();
     private final List<Problem> unflushed = new ArrayList<>();
@@ -141,8 +149,8 @@ public final class Recordings implements AutoCloseable {
             problems.add(new Problem(file.toString(), "it is not a regular file"));
             return;
         }
+        Path repository = Path.of(file.toString().replaceFirst("\\.jfr$", ""));
         try (FileChannel channel = FileChannel.open(file)) {
-            Path repository = Path.of(file.toString().replaceFirst("\\.jfr$", ""));
             if (channel.size() > 0) {
                 if (!archives.unpack(file, channel, this::addUnpacked)) {
                     addChunks(file, file.toString(), channel);
@@ -158,8 +166,11 @@ public final class Recordings implements AutoCloseable {
                 addFolder(repository);
             }
         } catch (IOException e) {
-            // A running JVM drops old chunks as it goes.
-            if (!(searchedFor && e instanceof NoSuchFileException)) {
+            if (e instanceof CutOff && Files.isDirectory(repository)) {
+                // The JVM has not finished its final copy, so the chunks are all still there.
+                addFolder(repository);
+            } else if (!(searchedFor && e instanceof NoSuchFileException)) {
+                // A running JVM drops old chunks as it goes.
                 problems.add(Problem.of(file, e));
             }
         }
@@ -185,7 +196,7 @@ public final class Recordings implements AutoCloseable {
             if (offset + chunk.size() > channel.size()) {
                 Optional<Chunk> part = chunk.lastFlush(channel);
                 part.ifPresent(this::add);
-                throw new IOException("it is cut off: the chunk at byte " + Words.number(offset) + " lacks "
+                throw new CutOff("it is cut off: the chunk at byte " + Words.number(offset) + " lacks "
                         + Words.count(offset + chunk.size() - channel.size(), "byte")
                         + part.map(read -> ", and only its first "
                                         + Words.duration(Duration.ofNanos(read.endNanos() - read.startNanos()))

@@ -61,6 +61,8 @@ class SuppressionsTest {
                 "* * at com.acme.Store.load(Store.java:12) | true",
                 "* * lib.Lib.open(Native Method) # theirs | true",
                 "* * Main.mai? | true",
+                "* * Store.java:12 | true",
+                "* * Store.load() | true",
                 "pin-leak | false",
                 "* lib | false",
                 "* * Store.loa | false",

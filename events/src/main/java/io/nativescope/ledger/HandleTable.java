@@ -21,16 +21,24 @@ public final class HandleTable implements Holdings {
         return kind;
     }
 
-    /** Enters a new handle. An id that is already live stays as it is: one overload has called another. */
-    public void open(long id, Opener opener, String name, Object owner, long size) {
-        if (stripe(id).open(id, opener.origin(), name, owner, size)) {
+    /**
+     * Enters a new handle. An id that is already live stays as it is: one overload has called another.
+     *
+     * @param label null, a string, or a class that stands for its name
+     */
+    public void open(long id, Opener opener, Object label, Object owner, long size) {
+        int origin = opener.origin();
+        String name = Origin.name(origin, label);
+        if (stripe(id).open(id, origin, name, owner, size)) {
             events.opened(kind, id, name);
         }
     }
 
     /** Enters a handle, or one more reference to it if it is live. */
-    public void share(long id, Opener opener, String name, Object owner, long size) {
-        if (stripe(id).share(id, opener.origin(), name, owner, size)) {
+    public void share(long id, Opener opener, Object label, Object owner, long size) {
+        int origin = opener.origin();
+        String name = Origin.name(origin, label);
+        if (stripe(id).share(id, origin, name, owner, size)) {
             events.opened(kind, id, name);
         }
     }

@@ -89,6 +89,7 @@ public final class Host {
                     // Closes went unseen in the gap.
                     TABLES.forEach(HandleTable::clear);
                 }
+                ledger = ledger == null ? attachedAgents() : ledger;
                 first = runs && ledger == null;
                 ledger = first ? new Ledger(Mode.PRODUCTION, MAX_BYTES) : ledger;
                 counting = !running.isEmpty();
@@ -96,6 +97,17 @@ public final class Host {
             // Outside our lock, since JFR may call with its own held.
             if (first) {
                 start();
+            }
+        }
+
+        /** An agent that attached after this class was loaded has its own copy of it, on the boot class path. */
+        private static Ledger attachedAgents() {
+            try {
+                return (Ledger) Class.forName(Host.class.getName(), true, null)
+                        .getMethod("ledger")
+                        .invoke(null);
+            } catch (ReflectiveOperationException | ClassCastException noAgent) {
+                return null;
             }
         }
 

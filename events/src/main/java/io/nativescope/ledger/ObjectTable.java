@@ -40,9 +40,11 @@ public final class ObjectTable implements Holdings {
     }
 
     /** Enters a handle, unless it is live already: one constructor or overload has called another. */
-    public void open(Object handle, Opener opener, String name, long size) {
+    public void open(Object handle, Opener opener, Object label, long size) {
         int hash = System.identityHashCode(handle);
-        if (stripes[hash % STRIPES].add(handle, new Entry(handle, hash / STRIPES, opener.origin(), name, size))) {
+        int origin = opener.origin();
+        String name = Origin.name(origin, label);
+        if (stripes[hash % STRIPES].add(handle, new Entry(handle, hash / STRIPES, origin, name, size))) {
             events.opened(kind, hash, name);
         }
     }

@@ -28,6 +28,11 @@ public final class Origin {
         return isSampled(origin) ? Clock.now() : Clock.roughly();
     }
 
+    /** A class's name is the same for all of a site's handles, so only those that have a stack pay for it. */
+    static String name(int origin, Object label) {
+        return label instanceof Class<?> type ? isSampled(origin) ? type.getSimpleName() : null : (String) label;
+    }
+
     public static long weight(int origin) {
         return isSampled(origin) ? 1L << (origin & RATE_MASK) - 1 : 1;
     }

@@ -40,6 +40,11 @@ final class Stripe {
 
     /** Returns false if the id is already live. */
     synchronized boolean open(long id, int origin, String name, Object owner, long bytes) {
+        return add(id, origin, name, owner, bytes);
+    }
+
+    /** Apart from {@link #open}, since taking a monitor twice is slow. */
+    private boolean add(long id, int origin, String name, Object owner, long bytes) {
         if (find(id) >= 0) {
             return false;
         }
@@ -66,7 +71,7 @@ final class Stripe {
 
     /** Returns whether the handle is new. */
     synchronized boolean share(long id, int origin, String name, Object owner, long bytes) {
-        if (open(id, origin, name, owner, bytes)) {
+        if (add(id, origin, name, owner, bytes)) {
             return true;
         }
         retain(id);

@@ -3,29 +3,34 @@ package io.nativescope.analysis;
 import io.nativescope.analysis.MemoryAccount.Allocation;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** One JVM's heap, from the JDK's own events. */
 final class Heap {
+    static final String SAMPLE = "jdk.ObjectAllocationSample";
     static final Set<String> EVENTS = Set.of(
             "jdk.GCHeapConfiguration",
             "jdk.GCHeapSummary",
             "jdk.GarbageCollection",
             "jdk.OldObjectSample",
-            "jdk.ObjectAllocationSample",
+            SAMPLE,
             "jdk.AllocationRequiringGC",
             "jdk.ObjectAllocationOutsideTLAB");
 
     private static final int COLLECTIONS_KEPT = 1024;
     private static final int SURVIVORS_KEPT = 4096;
     private static final int SITES = 3;
+    private static final int SAMPLES_IN_FULL = 50_000;
+    private static final int STRIDE = 251;
     private static final Set<String> FULL = Set.of("G1Full", "SerialOld", "ParallelOld");
+    private static final Pattern FOR_ROOM = Pattern.compile("Allocation|Ergonomics|Pause|Preventive");
     private static final Pattern YOUNG = Pattern.compile("New|Scavenge|Minor");
 
     private record Left(long id, long bytes) {}
@@ -43,6 +48,8 @@ final class Heap {
             new TreeSet<>(Comparator.comparing(Left::bytes).thenComparing(Left::id));
 
     private final NavigableSet<Long> fullCollections = new TreeSet<>();
+    private final NavigableSet<Left> fullestBefore = new TreeSet<>(fullest.comparator());
+    private long samples;
     private long maxHeap;
     private long lastCollection;
 
@@ -51,12 +58,20 @@ final class Heap {
             case "jdk.GCHeapConfiguration" -> maxHeap = event.number("maxSize");
             case "jdk.GCHeapSummary" -> addSummary(event);
             case "jdk.GarbageCollection" -> addCollection(event);
-            case "jdk.ObjectAllocationSample" -> add(allocations, Stack.of(event.stack()), event.number("weight"));
+
             case "jdk.OldObjectSample" -> addSurvivor(event);
             case "jdk.AllocationRequiringGC" -> exhaustions.addLarge(event, event.number("size"));
             case "jdk.ObjectAllocationOutsideTLAB" -> exhaustions.addLarge(event, event.number("allocationSize"));
             case "OutOfMemory" -> exhaustions.addUncaught(event);
             default -> {}
+        }
+    }
+
+    /** A large recording has millions, and the few heaviest sites show as well in a part of them. */
+    void addSample(Event event) {
+        int stride = ++samples <= SAMPLES_IN_FULL ? 1 : STRIDE;
+        if (samples % stride == 0) {
+            add(allocations, Stack.of(event.stack()), stride * event.number("weight"));
         }
     }
 
@@ -75,8 +90,10 @@ final class Heap {
     private void addSummary(Event event) {
         if (event.text("when").equals("After GC")) {
             afterCollection.add(event.time(), event.number("heapUsed"));
-            keepLast(fullest, new Left(event.number("gcId"), event.number("heapUsed")));
         }
+        keepLast(
+                event.text("when").equals("After GC") ? fullest : fullestBefore,
+                new Left(event.number("gcId"), event.number("heapUsed")));
     }
 
     private void addCollection(Event event) {
@@ -84,7 +101,8 @@ final class Heap {
         if (!YOUNG.matcher(event.text("name")).find()) {
             oldCollections.add(event.time(), 1);
         }
-        if (FULL.contains(event.text("name")) && !event.text("cause").equals("System.gc()")) {
+        if (FULL.contains(event.text("name"))
+                && FOR_ROOM.matcher(event.text("cause")).find()) {
             keepLast(fullCollections, event.number("gcId"));
         }
     }
@@ -111,12 +129,17 @@ final class Heap {
         // If the heap had room to spare, the fault lies with the one allocation.
         boolean ranOut = 4 * peak >= maxHeap
                 && failures().stream().anyMatch(failure -> failure.lackedHeap() && failure.bytes() <= 2 * peak);
-        // An error that was caught shows as the JVM's last resort: two full collections in a row that leave no room.
-        Set<Long> futile = fullest.stream()
+        // An error that was caught shows as the JVM's last resort: a second full collection, with nothing allocated
+        // since
+        // the first, that leaves no room either.
+        Map<Long, Long> futile = new HashMap<>();
+        fullest.stream()
                 .filter(left -> left.bytes() >= 0.8 * maxHeap && fullCollections.contains(left.id()))
-                .map(Left::id)
-                .collect(Collectors.toSet());
-        return maxHeap > 0 && (ranOut || futile.stream().anyMatch(id -> futile.contains(id + 1)));
+                .forEach(left -> futile.put(left.id(), left.bytes()));
+        boolean lastResort = fullestBefore.stream()
+                .anyMatch(before ->
+                        futile.containsKey(before.id()) && before.bytes() <= futile.getOrDefault(before.id() - 1, 0L));
+        return maxHeap > 0 && (ranOut || lastResort);
     }
 
     Optional<Claim> claim(Thresholds thresholds) {

@@ -55,8 +55,13 @@ final class Jvm {
     }
 
     void accept(Event event) {
-        start = Math.min(start, event.time());
-        end = Math.max(end, event.time());
+        if (event.type().equals(Heap.SAMPLE)) {
+            heap.addSample(event);
+            return;
+        }
+        long time = event.time();
+        start = Math.min(start, time);
+        end = Math.max(end, time);
         String type = event.type().startsWith(Analysis.PREFIX)
                 ? event.type().substring(Analysis.PREFIX.length())
                 : event.type();
@@ -121,7 +126,7 @@ final class Jvm {
         claims.addAll(cycles.claims());
         heap.claim(thresholds).ifPresent(claims::add);
         footprint.claim(thresholds).ifPresent(claims::add);
-        claims.removeIf(claim -> BuildTools.isToBlame(identity.program(), claim.stack));
+        claims.removeIf(claim -> BuildTools.isToBlame(identity.program(), claim));
         return claims;
     }
 

@@ -37,7 +37,11 @@ public final class Source implements AutoCloseable {
 
     /** Whether these events can be judged: they are the agent's, or the JDK's own show a fault. */
     public boolean hasVerdict(Thresholds thresholds) {
-        return jvm != null && (jvm.hasAgent() || !jvm.claims(thresholds).isEmpty());
+        return jvm != null
+                && (jvm.hasAgent()
+                        || jvm.claims(thresholds).stream()
+                                .anyMatch(
+                                        claim -> claim.rule != Rule.HEAP_GROWTH || claim.severity == Severity.WARNING));
     }
 
     @Override

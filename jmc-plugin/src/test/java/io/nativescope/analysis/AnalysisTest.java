@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,36 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalysisTest {
+    @ParameterizedTest
+    @CsvSource({
+        "org.codehaus.plexus.classworlds.launcher.Launcher, plugin.jar, 0",
+        "org.codehaus.plexus.classworlds.launcher.Launcher, '', 1",
+        "Main, plugin.jar, 1"
+    })
+    void inABuildToolsJvmOnlyTheUsersClassesAreBlamed(String program, String jar, int findings) {
+        Tape tape = new Tape("check", -1)
+                .add("Jvm", Map.of("mode", "check", "rank", -1, "program", program))
+                .site(0, "a.B.c(B.java:1)")
+                .add("Site", Map.of("siteId", 0, "jar", jar))
+                .snapshot(5)
+                .end("exit");
+
+        assertThat(Tape.findings(tape)).hasSize(findings);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, Allocation Failure, 1", "5, Allocation Failure, 0", "0, Diagnostic Command, 0"})
+    void fullCollectionsInARowMeanAFullHeapOnlyIfNothingWasAllocatedBetween(long between, String cause, int findings) {
+        Tape tape = new Tape("check", -1).add("jdk.GCHeapConfiguration", Map.of("maxSize", 100));
+        for (int id = 1; id <= 2; id++) {
+            tape.add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "Before GC", "heapUsed", 90 + between))
+                    .add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "After GC", "heapUsed", 90))
+                    .add("jdk.GarbageCollection", Map.of("gcId", id, "name", "SerialOld", "cause", cause));
+        }
+
+        assertThat(Tape.findings(tape)).hasSize(findings);
+    }
+
     private static final String MAIN = "App.main(App.java:5)";
 
     @ParameterizedTest

@@ -66,13 +66,13 @@ public final class Agent {
         Shutdown shutdown = new Shutdown(internals);
         PeriodicEvents.register(ledger, jvm, shutdown::awaitApplication, task -> mishaps.guard("snapshots", task));
         housekeeper.everySecond(ledger::review);
+        Host.share(ledger);
         watchVitals();
         Optional<Runnable> roll = record(options);
         Pinning.start(options, ledger, housekeeper, mishaps, attached);
         // The C library is there now, and can set disk space aside before JFR's first flush.
         roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
 
-        Host.share(ledger);
         addBuiltInProbes(options, jvm);
         options.probes().forEach(libraries::addProbe);
         weaver.add(new HaltPlan(shutdown, mishaps));

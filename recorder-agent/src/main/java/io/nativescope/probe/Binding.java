@@ -113,7 +113,7 @@ public class Binding {
 
         @Override
         public void read(long number, Object object, Object name, Object owner, long size) {
-            String label = name == null ? null : Reading.label(name);
+            Object label = name == null ? null : Reading.label(name);
             if (object == null) {
                 open(number, label, owner, size);
             } else if (object instanceof long[] ids) {
@@ -141,7 +141,7 @@ public class Binding {
             return !anyNumber && (id == 0 || id == -1) ? -1 : 0;
         }
 
-        private void open(long id, String label, Object owner, long size) {
+        private void open(long id, Object label, Object owner, long size) {
             int kind = kindOf(id);
             kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
             if (sees(kind) && shares) {

@@ -34,20 +34,38 @@ final class FieldPath {
 
     /** Returns the value at the path's end, boxed if it is a number, or null if a field on the way is null. */
     Object read(Object start) {
+        return steps.isEmpty() ? start : read(holder(start), steps.get(steps.size() - 1));
+    }
+
+    /** Returns the object that has the last field, or null. */
+    Object holder(Object start) {
         Object value = start;
-        for (int i = 0; i < steps.size() && value != null; i++) {
-            Step step = steps.get(i);
-            Optional<Field> field = step.get(value.getClass());
-            if (field.isEmpty() && !lenient) {
-                throw new Missing(value.getClass().getName() + " has no field " + step.name);
-            }
-            try {
-                value = field.isEmpty() ? null : field.get().get(value);
-            } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
-            }
+        for (int i = 0; i < steps.size() - 1; i++) {
+            value = read(value, steps.get(i));
         }
         return value;
+    }
+
+    /** Returns the last field, or null. With it, a number can be read without boxing. */
+    Field last(Object holder) {
+        return field(holder, steps.get(steps.size() - 1));
+    }
+
+    private Object read(Object holder, Step step) {
+        Field field = field(holder, step);
+        try {
+            return field == null ? null : field.get(holder);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private Field field(Object holder, Step step) {
+        Field field = holder == null ? null : step.get(holder.getClass()).orElse(null);
+        if (field == null && holder != null && !lenient) {
+            throw new Missing(holder.getClass().getName() + " has no field " + step.name);
+        }
+        return field;
     }
 
     private static final class Step extends ClassValue<Optional<Field>> {

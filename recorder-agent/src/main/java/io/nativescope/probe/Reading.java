@@ -6,6 +6,7 @@ import io.nativescope.agent.JdkInternals;
 import io.nativescope.bridge.Hook;
 import io.nativescope.weave.Target;
 import java.io.File;
+import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.objectweb.asm.Type;
@@ -58,17 +59,36 @@ public final class Reading implements Hook {
         if (fails != null && fails.is(result)) {
             return;
         }
-        Object found = handle.read(object);
-        if (found == null && handleIsObject) {
+        long id = number;
+        Object found = object;
+        if (!handle.isEmpty()) {
+            Object holder = handle.holder(object);
+            Field field = handle.last(holder);
+            if (field != null && field.getType() == long.class) {
+                tell(address(field, holder), null, named, owning, sized == null ? bytes : bytes(size.read(sized)));
+                return;
+            }
+            found = handle.read(object);
+        }
+        if (found instanceof Long || found instanceof Integer) {
+            id = ((Number) found).longValue();
+            found = null;
+        } else if (found == null && handleIsObject) {
             return;
         }
-        boolean boxed = found instanceof Long || found instanceof Integer;
-        call.read(
-                boxed ? ((Number) found).longValue() : number,
-                boxed ? null : found,
-                namesClass ? named.getClass().getSimpleName() : name.read(named),
-                owner.read(owning),
-                sized == null ? bytes : bytes(size.read(sized)));
+        tell(id, found, named, owning, sized == null ? bytes : bytes(size.read(sized)));
+    }
+
+    private void tell(long id, Object object, Object named, Object owning, long bytes) {
+        call.read(id, object, namesClass ? named.getClass() : name.read(named), owner.read(owning), bytes);
+    }
+
+    private static long address(Field field, Object holder) {
+        try {
+            return field.getLong(holder);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
@@ -82,9 +102,9 @@ public final class Reading implements Hook {
     }
 
     /** Runs none of the application's code, which an arbitrary {@code toString} would be. */
-    static String label(Object name) {
-        if (name instanceof String text) {
-            return text;
+    static Object label(Object name) {
+        if (name instanceof String || name instanceof Class) {
+            return name;
         }
         if (name instanceof byte[] utf8) {
             return new String(utf8, 0, Math.min(utf8.length, 256), UTF_8);

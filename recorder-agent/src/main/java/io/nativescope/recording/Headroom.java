@@ -44,9 +44,12 @@ final class Headroom {
     /** Frees what a finished chunk did not use. */
     private void giveBack() throws IOException {
         if (allocatedTo > 0 && chunk.exists()) {
+            long modified = chunk.lastModified();
             try (RandomAccessFile file = new RandomAccessFile(chunk, "rw")) {
                 file.setLength(file.length());
             }
+            // The current chunk is known by its time, and must never be taken for a finished one.
+            chunk.setLastModified(modified - 1);
         }
         allocatedTo = 0;
     }

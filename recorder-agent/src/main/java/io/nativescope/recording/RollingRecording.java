@@ -100,10 +100,14 @@ public final class RollingRecording {
                 || chunk != null && chunk.length() > options.maxSize() / CHUNKS;
     }
 
-    /** There is no room for the final copy, and JFR deletes its repository at exit, so the chunks get second names. */
+    /** If there is no room for the final copy, the chunks get second names, as JFR deletes its repository at exit. */
     private void stopForLackOfSpace() throws IOException {
         Messages.say("the recording has stopped, because its disk is nearly full");
         coverage.set("recording", Coverage.Status.DROPPED, "it stopped early, because its disk was nearly full");
+        if (folder.getParent().toFile().getUsableSpace() > options.maxSize() + 2 * Headroom.BYTES) {
+            recording.stop();
+            return;
+        }
         recording.setDestination(null);
         recording.stop();
         Files.createDirectories(folder);

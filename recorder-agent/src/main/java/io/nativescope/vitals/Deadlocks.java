@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 
 /**
  * Looks for deadlocks, since a hung JVM is killed long before JFR's next thread dump. The JVM's own search stops all
@@ -25,9 +26,14 @@ import java.util.concurrent.locks.LockSupport;
 public final class Deadlocks implements Contributor {
     private static final int MAX_THREADS = 64;
 
+    /** While the same threads go on waiting. */
+    private static final int LOOKS_BETWEEN_SEARCHES = 10;
+
     private record Member(long cycle, ThreadInfo thread, String holds) {}
 
     private Set<Long> waiting = Set.of();
+    private Set<Long> searched = Set.of();
+    private int looksSinceSearch;
 
     private final Map<Long, Member> found = new ConcurrentHashMap<>();
 
@@ -35,12 +41,16 @@ public final class Deadlocks implements Contributor {
     public void review() {
         Set<Long> before = waiting;
         waiting = waitingForLocks();
-        long stuck = waiting.stream()
+        Set<Long> stuck = waiting.stream()
                 .filter(id -> before.contains(id) && !found.containsKey(id))
-                .count();
-        if (stuck >= 2
+                .collect(Collectors.toSet());
+        boolean due = !searched.containsAll(stuck) || ++looksSinceSearch >= LOOKS_BETWEEN_SEARCHES;
+        if (stuck.size() >= 2
+                && due
                 && found.size() < MAX_THREADS
                 && ModuleLayer.boot().findModule("java.management").isPresent()) {
+            searched = stuck;
+            looksSinceSearch = 0;
             search();
         }
     }
@@ -59,12 +69,17 @@ public final class Deadlocks implements Contributor {
         for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
             Thread.State state = threads[i].getState();
             if (state == Thread.State.BLOCKED
-                    || state == Thread.State.WAITING
-                            && LockSupport.getBlocker(threads[i]) instanceof AbstractOwnableSynchronizer) {
+                    || state == Thread.State.WAITING && isLock(LockSupport.getBlocker(threads[i]))) {
                 ids.add(threads[i].getId());
             }
         }
         return ids;
+    }
+
+    /** Latches and semaphores are built on the same class, and idle threads wait on those. */
+    private static boolean isLock(Object blocker) {
+        return blocker instanceof AbstractOwnableSynchronizer
+                && blocker.getClass().getName().contains("Lock");
     }
 
     private void search() {

@@ -35,6 +35,13 @@ class GateIT extends EndToEnd {
         assertThat(grown.status()).isEqualTo(1);
         assertThat(grown.out()).contains("worse than in the baseline, which has 100");
 
+        Cli blind = Cli.run(
+                "report",
+                "--baseline",
+                known,
+                recorder.run(Program.of("jni/Commit"), "1", "fixed").recordings());
+        assertThat(blind.out()).contains("Not checked: HDF5").doesNotContain("Fixed");
+
         Cli other = Cli.run(
                 "report",
                 "--baseline",

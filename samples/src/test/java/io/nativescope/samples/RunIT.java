@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,17 @@ class RunIT extends EndToEnd {
                         "at AppendLeak.length(AppendLeak.java:",
                         "Watched: HDF5");
         assertThat(child.out().lines()).allMatch(line -> line.length() <= 100);
+    }
+
+    @OnEachJdk
+    void aProgramThatIsRunFromItsSourceIsNoBuildTool() throws IOException {
+        Files.writeString(
+                folder.resolve("One.java"),
+                "class One { public static void main(String[] a) { new java.util.zip.Inflater(); } }");
+        Child child = run("out", List.of(recorder.jdk().tool("java"), "One.java"));
+
+        assertThat(child.finish()).isEqualTo(1);
+        assertThat(child.out()).contains("1 Inflater was never closed", "at One.main(One.java:1)", "1 warning");
     }
 
     @Test
