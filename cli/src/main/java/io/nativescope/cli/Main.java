@@ -1,12 +1,12 @@
 package io.nativescope.cli;
 
-import java.util.List;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.format.Terminal;
 import io.nativescope.read.BadInput;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,7 +22,6 @@ import picocli.CommandLine.Spec;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         usageHelpWidth = 100,
-        
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:no warning, or none that is new",
@@ -40,17 +39,24 @@ public final class Main implements Callable<Integer> {
     static final int WARNINGS = 1;
     static final int NOT_JUDGED = 2;
 
-    private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, ReportCommand.class, TopCommand.class, AttachCommand.class, MergeCommand.class, ProbeCommand.class, CompletionCommand.class);
+    private static final List<Class<?>> COMMANDS = List.of(
+            RunCommand.class,
+            ReportCommand.class,
+            TopCommand.class,
+            AttachCommand.class,
+            MergeCommand.class,
+            ProbeCommand.class,
+            CompletionCommand.class);
 
-@Spec
+    @Spec
     private CommandSpec spec;
 
     private Main() {}
 
     public static void main(String[] args) {
         // picocli would load the classes for options of these types, which there are none of.
-System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         int status = execute(out, new PrintWriter(System.err, true, UTF_8), args);
         out.flush();
         System.exit(status);
@@ -59,8 +65,9 @@ PrintWriter out = new PrintWriter(System.out, false, UTF_8);
     /** Runs a command line, and returns its exit status. */
     public static int execute(PrintWriter out, PrintWriter err, String... args) {
         CommandLine commandLine = new CommandLine(new Main());
-commandsFor(args).forEach(commandLine::addSubcommand);
-commandLine.setOut(out)
+        commandsFor(args).forEach(commandLine::addSubcommand);
+        commandLine
+                .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
@@ -69,17 +76,20 @@ commandLine.setOut(out)
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler(Main::failed);
         Optional.ofNullable(commandLine.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
-return commandLine.execute(args); }
+        return commandLine.execute(args);
+    }
 
-/** Building the commands that are not wanted would take a tenth of a short report's time. */
-private static List<Class<?>> commandsFor(String... args) {
-for (Class<?> command : COMMANDS) {
-if (args.length > 0 && command != CompletionCommand.class && command.getAnnotation(Command.class).name().equals(args[0])) {
-return List.of(command);
-}
-}
-return COMMANDS;
-}
+    /** Building the commands that are not wanted would take a tenth of a short report's time. */
+    private static List<Class<?>> commandsFor(String... args) {
+        for (Class<?> command : COMMANDS) {
+            if (args.length > 0
+                    && command != CompletionCommand.class
+                    && command.getAnnotation(Command.class).name().equals(args[0])) {
+                return List.of(command);
+            }
+        }
+        return COMMANDS;
+    }
 
     @Override
     public Integer call() {

@@ -1,6 +1,5 @@
 package io.nativescope.read;
 
-import jdk.jfr.EventType;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Report;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -119,20 +119,20 @@ public final class Events {
 
     private Source parse(Path file, List<Chunk> run) throws IOException {
         FileEvent.Stacks stacks = new FileEvent.Stacks();
-// Events come in long runs of one type.
-EventType type = null;
-boolean wanted = false;
-boolean wantedBesides = false;
+        // Events come in long runs of one type.
+        EventType type = null;
+        boolean wanted = false;
+        boolean wantedBesides = false;
         try (RecordingFile recording = new RecordingFile(file);
                 Source source = analysis.source()) {
             for (long count = 0; recording.hasMoreEvents(); count++) {
                 RecordedEvent event = recording.readEvent();
                 if (event.getEventType() != type) {
-type = event.getEventType();
-wanted = analysis.wants(type.getName());
-wantedBesides = extraTypes.contains(type.getName());
-}
-if (wanted) {
+                    type = event.getEventType();
+                    wanted = analysis.wants(type.getName());
+                    wantedBesides = extraTypes.contains(type.getName());
+                }
+                if (wanted) {
                     source.accept(new FileEvent(event, stacks));
                 }
                 if (wantedBesides) {

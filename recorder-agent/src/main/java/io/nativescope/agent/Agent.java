@@ -46,7 +46,8 @@ public final class Agent {
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
-    public static synchronized void start(String text, Instrumentation instrumentation, boolean attached) {
+    public static synchronized void start(String text, Instrumentation instrumentation, boolean attached)
+            throws InterruptedException {
         Options options = Options.parse(text, Messages::say);
         if (running == null) {
             running = new Agent(options, instrumentation, attached);
@@ -61,9 +62,14 @@ public final class Agent {
         }
     }
 
-    private void watch(Options options, boolean attached) {
+    private void watch(Options options, boolean attached) throws InterruptedException {
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
         Shutdown shutdown = new Shutdown(internals);
+        // Starting JFR takes long and keeps one core busy, so the weaving is done beside it.
+        Thread weaving =
+                Housekeeper.daemon("nativescope-start", mishaps.guard("weaving", () -> weave(options, jvm, shutdown)));
+        weaving.start();
+
         PeriodicEvents.register(ledger, jvm, shutdown::awaitApplication, task -> mishaps.guard("snapshots", task));
         housekeeper.everySecond(ledger::review);
         Host.share(ledger);
@@ -73,13 +79,17 @@ public final class Agent {
         // The C library is there now, and can set disk space aside before JFR's first flush.
         roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
 
+        weaving.join();
+        housekeeper.start();
+    }
+
+    private void weave(Options options, ThisJvm jvm, Shutdown shutdown) {
         addBuiltInProbes(options, jvm);
         options.probes().forEach(libraries::addProbe);
         weaver.add(new HaltPlan(shutdown, mishaps));
         weaver.add(new Exhaustion(mishaps));
         weaver.install(libraries::meet);
-        weaver.catchUp(attached);
-        housekeeper.start();
+        weaver.catchUp(context.attached());
     }
 
     private void watchVitals() {
