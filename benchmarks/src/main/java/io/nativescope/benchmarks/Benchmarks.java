@@ -52,6 +52,7 @@ public final class Benchmarks {
                         PRODUCTION));
         all.put("two-threads", Bounds::twoThreads);
         all.put("event-volume", Bounds::eventVolume);
+        all.put("slow-leak", Bounds::slowLeak);
         all.put("soak", Bounds::soak);
         all.put("report", Reports::print);
         all.put("many-ranks", ManyRanks::print);

@@ -61,6 +61,32 @@ final class Bounds {
         }
     }
 
+    /** A site loses 100 ids a second, through the same helper as 200,000 balanced opens a second. */
+    static void slowLeak() throws InterruptedException {
+        int rounds = Integer.getInteger("rounds", 5);
+        int named = 0;
+        for (int round = 0; round < rounds; round++) {
+            try (Scratch folder = Scratch.create()) {
+                List<String> flags = Variant.agent("", "period=1s,out=out").flags();
+                try (Child server = Child.start(
+                        folder.path(),
+                        Program.of("hdf5/Server", Library.HDF5_1_10).command(JDK, flags, "200000"))) {
+                    server.await("serving");
+                    Thread.sleep(15_000);
+                }
+                Child report = Child.start(
+                        folder.path(), List.of(JDK.tool("java"), "-jar", Child.CLI.toString(), "report", "out"));
+                named += report.finish() == 1
+                                && report.out().contains("at Server.main(")
+                                && report.out().contains("\n1 warning")
+                        ? 1
+                        : 0;
+            }
+        }
+        System.out.println("Named with its stack, and alone, in " + named + " of " + rounds
+                + " JVMs that were killed after 15 s.");
+    }
+
     static void twoThreads() {
         System.out.println("| | ns for an open and a close | Waits in a million |\n|---|--:|--:|");
         for (String way : List.of("alone", "kinds", "ids")) {

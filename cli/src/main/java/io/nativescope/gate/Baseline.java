@@ -80,8 +80,8 @@ public final class Baseline {
             saved = new Gson().fromJson(text, Saved.class);
         } catch (JsonParseException | NumberFormatException e) {
             Matcher place = Pattern.compile(" at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
-            throw new BadInput(
-                    file + ": it is not a JSON report" + (place.find() ? ", as shows" + place.group() : "") + hint);
+            throw new BadInput(file + ": it is not a JSON report"
+                    + (place.find() ? " (the mistake is" + place.group() + ')' : "") + hint);
         }
         if (saved == null || saved.schema() == null || saved.findings() == null) {
             throw new BadInput(

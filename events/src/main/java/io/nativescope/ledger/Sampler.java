@@ -66,7 +66,7 @@ public final class Sampler {
     /** Grants the next second's time, and sets the densest rate that it would have paid for in the last second. */
     void grant(long nanos) {
         long wanted = demand.getAndSet(0);
-        credit.updateAndGet(left -> Math.min(left + nanos, MAX_CREDIT_NANOS));
+        credit.updateAndGet(left -> Math.min(left + nanos, Math.max(nanos, MAX_CREDIT_NANOS)));
         if (shift > 0) {
             int affordable = 0;
             while (wanted >> affordable > nanos && affordable < MAX_SHIFT) {

@@ -2,43 +2,20 @@ package io.nativescope.recording;
 
 import io.nativescope.agent.Housekeeper;
 import io.nativescope.agent.Mishaps;
-import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.Operand;
-import io.nativescope.weave.Plan;
-import io.nativescope.weave.Target;
-import java.util.Collection;
-import java.util.List;
+import io.nativescope.weave.Tap;
 
 /** {@code Runtime.halt} runs no shutdown hook, so the recording's last words are written on the way in. */
-public final class HaltPlan implements Plan, Hook {
+public final class HaltPlan extends Tap {
     private static final long PATIENCE_MILLIS = 500;
 
     private final Shutdown shutdown;
     private final Mishaps mishaps;
 
     public HaltPlan(Shutdown shutdown, Mishaps mishaps) {
+        super(Runtime.class, "halt", Operand.NOTHING, mishaps);
         this.shutdown = shutdown;
         this.mishaps = mishaps;
-    }
-
-    @Override
-    public String title() {
-        return "Runtime.halt";
-    }
-
-    @Override
-    public Collection<String> classes() {
-        return List.of("java.lang.Runtime");
-    }
-
-    @Override
-    public List<Advice> advise(ClassLoader loader, Target method) {
-        Operand none = Operand.NOTHING;
-        return method.name().equals("halt")
-                ? List.of(Advice.of(Advice.Moment.ENTRY, Hooks.class, "returned", Operand.of(this), none, none, none))
-                : List.of();
     }
 
     /** Programs halt when they are stuck, so another thread does the work and is not waited for long. */
@@ -53,10 +30,5 @@ public final class HaltPlan implements Plan, Hook {
                 Thread.currentThread().interrupt();
             }
         }
-    }
-
-    @Override
-    public void failed(Throwable error) {
-        mishaps.report(title(), error);
     }
 }

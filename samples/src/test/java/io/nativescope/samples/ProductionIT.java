@@ -29,7 +29,10 @@ class ProductionIT extends EndToEnd {
         Child child = recorder.options("mode=production," + options)
                 .start(SERVER, rate)
                 .await("serving");
-        for (int tries = 0; Cli.run("report", recorder.out()).status() != 1; tries++) {
+        // Until one of its handles has been sampled, a warning can name only the function.
+        for (int tries = 0;
+                !Cli.run("report", recorder.out()).out().matches("(?s).*WARNING((?!\n\n).)*at Server.main.*");
+                tries++) {
             assertThat(tries).as("reports without the leak").isLessThan(60);
             Thread.sleep(500);
         }
