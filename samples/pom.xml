@@ -118,9 +118,8 @@
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
           <!-- The tests spend much of their time waiting for children. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
-            <fork>${surefire.forkNumber}</fork>
             <version>${project.version}</version>
           </systemPropertyVariables>
         </configuration>

@@ -65,7 +65,7 @@ public final class Agent {
     private void watch(Options options, boolean attached) throws InterruptedException {
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
         Shutdown shutdown = new Shutdown(internals);
-        // Starting JFR takes long and keeps one core busy, so the weaving is done beside it.
+        // Starting JFR takes long and keeps one core busy, so the weaving is made ready beside it.
         Thread weaving =
                 Housekeeper.daemon("nativescope-start", mishaps.guard("weaving", () -> weave(options, jvm, shutdown)));
         weaving.start();
@@ -80,6 +80,8 @@ public final class Agent {
         roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
 
         weaving.join();
+        // Only now, since a close that JFR's start made in a class that was not yet woven would be missed.
+        weaver.catchUp(attached);
         housekeeper.start();
     }
 
@@ -89,7 +91,7 @@ public final class Agent {
         weaver.add(new HaltPlan(shutdown, mishaps));
         weaver.add(new Exhaustion(mishaps));
         weaver.install(libraries::meet);
-        weaver.catchUp(context.attached());
+        weaver.loadJdkClasses();
     }
 
     private void watchVitals() {

@@ -64,7 +64,7 @@ public final class Weaver implements ClassFileTransformer {
     /** Weaves the classes that were loaded before their plans were added. */
     public void catchUp(boolean attached) {
         // Before main only the JDK's classes are loaded, and listing all would make -Xcheck:jni print a warning.
-        Class<?>[] classes = attached ? instrumentation.getAllLoadedClasses() : jdkClasses();
+        Class<?>[] classes = attached ? instrumentation.getAllLoadedClasses() : loadJdkClasses();
         for (Class<?> loaded : classes) {
             observe(internalName(loaded), loaded.getProtectionDomain());
         }
@@ -82,7 +82,8 @@ public final class Weaver implements ClassFileTransformer {
         }
     }
 
-    private Class<?>[] jdkClasses() {
+    /** Loads the JDK's classes that have plans, which weaves those that were not loaded yet. */
+    public Class<?>[] loadJdkClasses() {
         List<Class<?>> classes = new ArrayList<>();
         for (String name : plans.keySet()) {
             if (name.startsWith("java/") || name.startsWith("jdk/")) {

@@ -35,7 +35,7 @@ public record Program(Path source, Path classes, List<Library> libraries) {
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("there is no program " + name));
             Path classes =
-                    Path.of("samples/target/programs", System.getProperty("fork", ""), key.replaceAll("\\W", "_"));
+                    Path.of("samples/target/programs", System.getProperty("fork", "main"), key.replaceAll("\\W", "_"));
             Program program = new Program(source, classes.toAbsolutePath(), List.of(libraries));
             program.compileJava();
             program.compileC();
