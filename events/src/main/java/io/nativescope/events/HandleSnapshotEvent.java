@@ -37,6 +37,10 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @Description("Live handles that are known to come from this site. The rest of Live is an estimate.")
     public long confirmed;
 
+    @Label("Settled")
+    @Description("If Live is an estimate, the part of it that is more than a second or two old, which is much steadier")
+    public long settled;
+
     @Label("Lost")
     @Description("Confirmed live handles that can no longer be closed, as when their Java objects were collected")
     public long lost;

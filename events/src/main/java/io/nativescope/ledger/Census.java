@@ -20,6 +20,10 @@ public final class Census {
         long standsFor;
         long old;
         long oldStandsFor;
+
+        /** The old handles with their share of those that have no stack, or 0 if the site has no share. */
+        long settled;
+
         long lost;
         long forgotten;
         private long sized;
@@ -137,7 +141,9 @@ public final class Census {
         });
         takersByPool.forEach((pool, takers) -> {
             long young = pool.live - pool.old;
+            takers.forEach(row -> row.settled = row.old - row.live);
             share(pool, pool.old, takers, row -> row.oldStandsFor);
+            takers.forEach(row -> row.settled += row.live);
             boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
             if (!(agesAreKnown && share(pool, young, takers, row -> row.standsFor - row.oldStandsFor))) {
                 share(pool, young, takers, row -> row.standsFor);

@@ -136,6 +136,7 @@ public final class Snapshots {
         event.closed = opened - row.live;
         event.live = row.live;
         event.confirmed = row.confirmed;
+        event.settled = row.settled;
         event.lost = row.lost;
         event.forgotten = row.forgotten;
         event.late = late.live;

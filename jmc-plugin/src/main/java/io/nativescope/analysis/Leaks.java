@@ -66,8 +66,7 @@ final class Leaks {
         if (family.isOftenACache() && last.live() < thresholds.minReferences()) {
             return Optional.empty();
         }
-        Optional<Growth> growth = Growth.find(site.series(), handles.lastTime(), thresholds.minGrowth())
-                .filter(found -> site.hasOwnGrowth());
+        Optional<Growth> growth = site.growth(handles.lastTime(), thresholds.minGrowth());
         boolean piling = growth.isPresent() || filledLedger(last);
         boolean dropped = wereDropped(last, stack);
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);

@@ -1,5 +1,6 @@
 package io.nativescope.analysis;
 
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +29,7 @@ final class SiteCounts {
 
     private final long siteId;
     private final Series series = new Series();
+    private final Series settled = new Series();
     private final Latest<History> earliestHistory = new Latest<>();
     private Snapshot first;
     private Snapshot last;
@@ -50,6 +52,9 @@ final class SiteCounts {
                 event.number("liveSize"),
                 event.text("examples"));
         series.add(event.time(), snapshot.live());
+        if (event.number("settled") > 0) {
+            settled.add(event.time(), event.number("settled"));
+        }
         first = first == null || snapshot.number() < first.number() ? snapshot : first;
         last = last == null || snapshot.number() > last.number() ? snapshot : last;
     }
@@ -76,8 +81,15 @@ final class SiteCounts {
         return whole;
     }
 
+    /** Beside a busy pool, the estimate of young handles is noise that can hide a slow leak. That of old ones is not. */
+    Optional<Growth> growth(long until, long minRise) {
+        return Growth.find(series(), until, minRise)
+                .or(() -> Growth.find(settled, until, minRise).filter(found -> last.live() >= found.to()))
+                .filter(found -> hasOwnGrowth());
+    }
+
     /** An estimate can rise because of another site's unsampled handles. Then nothing more is seen to come from here. */
-    boolean hasOwnGrowth() {
+    private boolean hasOwnGrowth() {
         return last.confirmed() == last.live()
                 || last.number() - first.number() < 4
                 || last.confirmed() > first.confirmed();

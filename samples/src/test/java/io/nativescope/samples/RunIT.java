@@ -78,8 +78,8 @@ class RunIT extends EndToEnd {
     @ParameterizedTest
     @CsvSource({"TERM, 143", "INT, 130", "HUP, 129"})
     void passesOnASignalAndStillReports(String signal, int status) {
-        // A shell that starts the tests in the background would have these signals ignored.
-        List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
+        // Apart from any terminal, and with the signals that a shell ignores for a job in the background.
+        List<String> command = new ArrayList<>(List.of("setsid", "env", "--default-signal"));
         command.addAll(recorder.nativescope(
                 List.of("run", "--"), Program.of("hdf5/Server", HDF5_1_10).command(Jdk.CURRENT, List.of(), "100")));
         Child child = recorder.start(command).await("serving");
