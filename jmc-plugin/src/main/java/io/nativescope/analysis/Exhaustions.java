@@ -53,8 +53,9 @@ final class Exhaustions {
                     .orElse(0L);
             failures.add(new Allocation(error.time(), bytes, "", error.error(), error.stack()));
         }
+        List<Series.Slice> slices = afterCollection.slices(0);
         for (Allocation asked : large) {
-            long kept = afterCollection.slices(0).stream()
+            long kept = slices.stream()
                     .filter(slice -> slice.time() >= asked.time())
                     .mapToLong(Series.Slice::low)
                     .min()

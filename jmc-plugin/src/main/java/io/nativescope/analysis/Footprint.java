@@ -41,12 +41,11 @@ final class Footprint {
     Optional<Claim> claim(Thresholds thresholds) {
         return Growth.find(unexplained, 0, thresholds.memoryGrowth())
                 .filter(growth -> growth.over().compareTo(thresholds.memoryTime()) >= 0)
-                .filter(growth -> growth.to() - growth.from() >= thresholds.memoryGrowth() + swing(margin, growth))
+                .filter(growth -> growth.rise() >= thresholds.memoryGrowth() + swing(margin, growth))
                 // The heap can give back what it has touched, which is no growth of anything else.
-                .filter(growth -> 2 * rise(resident, growth) >= growth.to() - growth.from())
+                .filter(growth -> 2 * rise(resident, growth) >= growth.rise())
                 .filter(growth -> Growth.find(handles, 0, thresholds.minGrowth())
-                        .filter(watched ->
-                                (growth.to() - growth.from()) / (watched.to() - watched.from()) <= MOST_FOR_A_HANDLE)
+                        .filter(watched -> growth.rise() / watched.rise() <= MOST_FOR_A_HANDLE)
                         .isEmpty())
                 .map(growth -> claim(growth, thresholds));
     }
@@ -60,14 +59,14 @@ final class Footprint {
                 1,
                 count -> (count == 1 ? "The process grows" : count + " processes grow")
                         + ", and nothing that is watched explains it");
-        claim.evidence.add("it gained " + Words.bytes(growth.to() - growth.from()) + " in "
-                + Words.duration(growth.over()) + " beyond the heap, classes, code and direct buffers");
+        claim.evidence.add("it gained " + Words.bytes(growth.rise()) + " in " + Words.duration(growth.over())
+                + " beyond the heap, classes, code and direct buffers");
         claim.evidence.add("watched handles and pins do not account for it");
         if (rise(threads, growth) >= thresholds.minGrowth()) {
             claim.evidence.add(
                     "it also gained " + Words.count(rise(threads, growth), "thread") + ", each with a stack");
         }
-        claim.details.put("bytes", growth.to() - growth.from());
+        claim.details.put("bytes", growth.rise());
         claim.details.put("bytesPerSecond", Math.round(growth.perSecond()));
         claim.trend = resident.points();
         claim.advice =

@@ -62,7 +62,11 @@ record Growth(long from, long to, Duration over) {
         return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over) + " later";
     }
 
+    long rise() {
+        return to - from;
+    }
+
     double perSecond() {
-        return (to - from) * 1000.0 / over.toMillis();
+        return rise() * 1000.0 / over.toMillis();
     }
 }

@@ -88,12 +88,13 @@ final class Heap {
     }
 
     private void addSummary(Event event) {
+        Left left = new Left(event.number("gcId"), event.number("heapUsed"));
         if (event.text("when").equals("After GC")) {
-            afterCollection.add(event.time(), event.number("heapUsed"));
+            afterCollection.add(event.time(), left.bytes());
+            keepLast(fullest, left);
+        } else {
+            keepLast(fullestBefore, left);
         }
-        keepLast(
-                event.text("when").equals("After GC") ? fullest : fullestBefore,
-                new Left(event.number("gcId"), event.number("heapUsed")));
     }
 
     private void addCollection(Event event) {
@@ -130,8 +131,7 @@ final class Heap {
         boolean ranOut = 4 * peak >= maxHeap
                 && failures().stream().anyMatch(failure -> failure.lackedHeap() && failure.bytes() <= 2 * peak);
         // An error that was caught shows as the JVM's last resort: a second full collection, with nothing allocated
-        // since
-        // the first, that leaves no room either.
+        // since the first, that leaves no room either.
         Map<Long, Long> futile = new HashMap<>();
         fullest.stream()
                 .filter(left -> left.bytes() >= 0.8 * maxHeap && fullCollections.contains(left.id()))
@@ -163,8 +163,7 @@ final class Heap {
                         >= 2;
         Claim claim = claim(certain, filled);
         growth.ifPresent(found -> claim.evidence.add(0, "after collections it held " + found.inBytes()));
-        claim.details.put(
-                "bytes", growth.map(found -> found.to() - found.from()).orElse(peak));
+        claim.details.put("bytes", growth.map(Growth::rise).orElse(peak));
         if (filled) {
             claim.evidence.add(
                     0, "full collections left " + Words.bytes(peak) + " of " + Words.bytes(maxHeap) + " in use");

@@ -1,5 +1,6 @@
 package io.nativescope.agent;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,14 @@ public final class Housekeeper {
         return thread;
     }
 
-    public static ThreadGroup rootGroup() {
+    /** The live platform threads, found without stopping any. */
+    public static List<Thread> allThreads() {
+        ThreadGroup root = rootGroup();
+        Thread[] threads = new Thread[root.activeCount() + 16];
+        return Arrays.asList(threads).subList(0, root.enumerate(threads));
+    }
+
+    private static ThreadGroup rootGroup() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         while (group.getParent() != null) {
             group = group.getParent();

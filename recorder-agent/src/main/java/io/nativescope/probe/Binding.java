@@ -41,7 +41,7 @@ public class Binding {
     }
 
     /** One woven method, with the tables of the kinds that its rule names. */
-    protected abstract class Call implements Hook, Reading.Listener {
+    protected abstract class Call implements Hook {
         protected final Target method;
         protected final HandleTable[] kinds;
         private final int line;
@@ -63,7 +63,7 @@ public class Binding {
             return objects;
         }
 
-        @Override
+        /** Takes the values that a {@link Reading} has worked out. */
         public void read(long number, Object object, Object name, Object owner, long size) {
             returned(number, object, name);
         }

@@ -12,11 +12,7 @@ import java.nio.file.Path;
 import org.objectweb.asm.Type;
 
 /** The hook of a rule that takes more from a call than a plain handle and name. It works the values out. */
-public final class Reading implements Hook {
-    /** Takes the values. A handle comes as a number or as an object, whichever it is. */
-    public interface Listener {
-        void read(long number, Object object, Object name, Object owner, long size);
-    }
+final class Reading implements Hook {
 
     private final Binding.Call call;
     private final Failure fails;
@@ -65,7 +61,7 @@ public final class Reading implements Hook {
             Object holder = handle.holder(object);
             Field field = handle.last(holder);
             if (field != null && field.getType() == long.class) {
-                tell(address(field, holder), null, named, owning, sized == null ? bytes : bytes(size.read(sized)));
+                tell(address(field, holder), null, named, owning, bytes, sized);
                 return;
             }
             found = handle.read(object);
@@ -76,11 +72,16 @@ public final class Reading implements Hook {
         } else if (found == null && handleIsObject) {
             return;
         }
-        tell(id, found, named, owning, sized == null ? bytes : bytes(size.read(sized)));
+        tell(id, found, named, owning, bytes, sized);
     }
 
-    private void tell(long id, Object object, Object named, Object owning, long bytes) {
-        call.read(id, object, namesClass ? named.getClass() : name.read(named), owner.read(owning), bytes);
+    private void tell(long id, Object object, Object named, Object owning, long bytes, Object sized) {
+        call.read(
+                id,
+                object,
+                namesClass ? named.getClass() : name.read(named),
+                owner.read(owning),
+                sized == null ? bytes : bytes(size.read(sized)));
     }
 
     private static long address(Field field, Object holder) {

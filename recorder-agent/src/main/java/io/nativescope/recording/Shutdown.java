@@ -75,11 +75,8 @@ public final class Shutdown {
 
     /** The JDK runs a signal's shutdown in a thread that is named after the signal. */
     private static Optional<String> signal() {
-        ThreadGroup root = Housekeeper.rootGroup();
-        Thread[] threads = new Thread[root.activeCount() + 16];
-        int count = root.enumerate(threads);
-        for (int i = 0; i < count; i++) {
-            String name = threads[i].getName();
+        for (Thread thread : Housekeeper.allThreads()) {
+            String name = thread.getName();
             if (name.startsWith("SIG") && name.endsWith(" handler")) {
                 return Optional.of(name.substring(0, name.indexOf(' ')));
             }

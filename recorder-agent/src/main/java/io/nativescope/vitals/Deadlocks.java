@@ -63,14 +63,12 @@ public final class Deadlocks implements Contributor {
     }
 
     private static Set<Long> waitingForLocks() {
-        ThreadGroup root = Housekeeper.rootGroup();
-        Thread[] threads = new Thread[root.activeCount() + 16];
         Set<Long> ids = new HashSet<>();
-        for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
-            Thread.State state = threads[i].getState();
+        for (Thread thread : Housekeeper.allThreads()) {
+            Thread.State state = thread.getState();
             if (state == Thread.State.BLOCKED
-                    || state == Thread.State.WAITING && isLock(LockSupport.getBlocker(threads[i]))) {
-                ids.add(threads[i].getId());
+                    || state == Thread.State.WAITING && isLock(LockSupport.getBlocker(thread))) {
+                ids.add(thread.getId());
             }
         }
         return ids;

@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.lang.management.MemoryUsage;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -74,13 +73,13 @@ public final class Memory implements Contributor {
 
     private static void addPools(MemoryEvent event) {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-            MemoryUsage usage = pool.getUsage();
+
             if (pool.getType() == MemoryType.HEAP) {
                 // Survivors are copied to and fro between two spaces, of which the pool shows one.
                 event.heapTouched +=
                         pool.getPeakUsage().getUsed() * (pool.getName().contains("Survivor") ? 2 : 1);
             } else if (!pool.getName().equals("Compressed Class Space")) {
-                event.nonHeap += usage.getCommitted();
+                event.nonHeap += pool.getUsage().getCommitted();
             }
         }
     }
