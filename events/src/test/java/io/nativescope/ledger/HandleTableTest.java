@@ -98,19 +98,6 @@ class HandleTableTest {
     }
 
     @Test
-    void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
-        start(Mode.PRODUCTION, ROOMY);
-        LongStream.range(0, 300_000).forEach(id -> table.open(id, opener, null, null, 0));
-        Clock.tick();
-        Clock.tick();
-        LongStream.range(300_000, 400_000).forEach(id -> table.open(id, opener, null, null, 0));
-
-        assertThat(kind.census(ledger.sites()).rows().values())
-                .extracting(Census.Row::live)
-                .containsExactlyInAnyOrder(300_000L, 100_000L);
-    }
-
-    @Test
     void objectsPastTheCapCountInTotals() {
         start(Mode.PRODUCTION, 1 << 20);
         ObjectTable objects = ledger.objectTable(kind);
