@@ -31,14 +31,16 @@ import java.util.Objects;
  * <p>All methods are safe for concurrent use, and those that report a handle never throw.
  */
 public final class HandleKind {
-    private record Books(HandleTable table, Opener opener) {}
+    // No nested classes: one that loaded after an agent had attached would come from the agent's jar, out of our reach.
 
     private final String type;
     private final String packageName;
     private final String name;
     private final String noun;
     private final String advice;
-    private volatile Books books;
+    private Opener opener;
+    /** Null until the first open that is counted. Writing it publishes the opener. */
+    private volatile HandleTable table;
 
     private HandleKind(Class<?> library, String name, String noun, String advice) {
         this.type = library.getName();
@@ -98,8 +100,8 @@ public final class HandleKind {
     public void opened(long handle, String label, long bytes) {
         if (Host.isCounting()) {
             try {
-                Books open = books();
-                open.table().open(handle, open.opener(), label, null, bytes);
+                HandleTable known = table;
+                (known != null ? known : register()).open(handle, opener, label, null, bytes);
             } catch (Throwable error) {
                 // A missed open makes no false leak, and the library's caller must not hear of it.
             }
@@ -113,32 +115,28 @@ public final class HandleKind {
      * @param handle the number that was passed to {@code opened}
      */
     public void closed(long handle) {
-        Books open = Host.isCounting() ? books : null;
-        if (open != null) {
+        HandleTable known = Host.isCounting() ? table : null;
+        if (known != null) {
             try {
-                if (!open.table().close(handle)) {
-                    open.table().closeUntracked(handle);
+                if (!known.close(handle)) {
+                    known.closeUntracked(handle);
                 }
             } catch (Throwable error) {
                 // A missed close would look like a leak for ever.
-                Host.forget(open.table());
+                Host.forget(known);
             }
         }
     }
 
-    private Books books() {
-        Books known = books;
-        return known != null ? known : openBooks();
-    }
-
-    private synchronized Books openBooks() {
-        if (books == null) {
+    private synchronized HandleTable register() {
+        if (table == null) {
             Ledger ledger = Host.ledger();
             Kind kind = ledger.kind(name, noun, advice);
             ledger.sites().addLibraryPackage(packageName);
             ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
-            books = new Books(Host.table(kind), ledger.opener(kind, type, "open"));
+            opener = ledger.opener(kind, type, "open");
+            table = Host.table(kind);
         }
-        return books;
+        return table;
     }
 }

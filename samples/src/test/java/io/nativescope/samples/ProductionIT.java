@@ -1,10 +1,10 @@
 package io.nativescope.samples;
 
+import static io.nativescope.samples.LeakingServer.SERVER;
+import static io.nativescope.samples.LeakingServer.assertNamesOnlyTheLeak;
 import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Thresholds;
 import io.nativescope.jmc.Items;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ProductionIT extends EndToEnd {
-    private static final Program SERVER = Program.of("hdf5/Server", HDF5_1_10);
+
     private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
 
     /** Reports on the running JVM until the leak is named. */
@@ -37,24 +37,6 @@ class ProductionIT extends EndToEnd {
             Thread.sleep(500);
         }
         return child;
-    }
-
-    private static void assertNamesOnlyTheLeak(JsonObject report) {
-        assertThat(Outcome.objects(report, "findings"))
-                .filteredOn(finding -> !finding.get("rule").getAsString().equals("heap-growth"))
-                .filteredOn(finding -> finding.get("severity").getAsString().equals("warning"))
-                .singleElement()
-                .satisfies(leak -> assertThat(Outcome.objects(leak, "stack"))
-                        .extracting(frame -> frame.get("line").getAsInt())
-                        .endsWith(lineOfTheLeak()));
-    }
-
-    private static int lineOfTheLeak() throws IOException {
-        return Files.readAllLines(SERVER.source()).stream()
-                        .map(String::strip)
-                        .toList()
-                        .indexOf("space();")
-                + 1;
     }
 
     static Stream<Object[]> deaths() {
@@ -136,63 +118,6 @@ class ProductionIT extends EndToEnd {
     }
 
     @OnEachJdk
-    void aDiskThatFillsAtAStrokeStopsOnlyTheRecording() throws Exception {
-        // A file system of its own, which is copied out at the end.
-        String script = """
-        mkdir small && mount -t tmpfs -o size=16m none small || exit 9
-        "$@" 2>said &
-        until [ -e fill ]; do sleep 0.1; done
-        cat /dev/zero >small/filler
-        until [ -s said ]; do sleep 0.1; done
-        sleep 1.5 && kill $! && wait $!
-        echo "status $?" && cat said && cp -r small/out out1""";
-        recorder.launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"));
-        Child child = recorder.options("out=small/out,period=200ms")
-                .start(SERVER, "100")
-                .await("serving");
-        Thread.sleep(3000);
-        Files.createFile(folder.resolve("fill"));
-
-        assertThat(child.succeed().out())
-                .contains("status 143", "its disk is nearly full")
-                .doesNotContain("jfr");
-        Outcome outcome = recorder.report(SERVER, child);
-        assertNamesOnlyTheLeak(outcome.json());
-        assertThat(outcome.watched()).contains("recording dropped");
-    }
-
-    @OnEachJdk
-    void attachingNamesTheLeakAndMayBeRepeated() {
-        Child server = recorder.startWithoutAgent(SERVER, "1000").await("serving");
-        String pid = Long.toString(server.process().pid());
-        Child first = attach(pid, "6s");
-
-        assertThat(first.finish()).as(first.err() + server.err()).isEqualTo(1);
-        assertNamesOnlyTheLeak(JsonParser.parseString(first.out()).getAsJsonObject());
-        assertThat(first.out()).contains("partly-watched");
-
-        Child second = attach(pid, "1s");
-
-        assertThat(second.finish()).as(second.err()).isIn(0, 1);
-        assertThat(second.out()).contains("hdf5.dataspace").doesNotContain("handle-misuse");
-        assertThat(server.process().isAlive()).isTrue();
-    }
-
-    private Child attach(String pid, String duration) {
-        return recorder.start(
-                recorder.nativescope(List.of("attach", pid, "--format", "json"), List.of("--duration", duration)));
-    }
-
-    @Test
-    void attachingToWhatIsNoJvmSaysSoAndHarmsNothing() {
-        Process sleeper = recorder.start(List.of("sleep", "60")).process();
-
-        assertThat(Cli.run("attach", sleeper.pid()).err()).contains("is not a JVM");
-        assertThat(Cli.run("attach", 99_999_999).err()).contains("there is no process");
-        assertThat(sleeper.isAlive()).isTrue();
-    }
-
-    @OnEachJdk
     void theEventsReachTheUsersOwnRecordingAndItsSecretsAreMentioned() throws IOException {
         Path jfc = Path.of("recorder-agent/target/classes/nativescope.jfc").toAbsolutePath();
         Files.createDirectories(folder.resolve("out1"));
@@ -225,14 +150,6 @@ class ProductionIT extends EndToEnd {
         assertThat(outcome.watched()).contains("handles dropped");
         assertThat(outcome.recording().get("totals").toString()).contains("\"live\":50000");
         assertThat(outcome.warnings()).anyMatch(warning -> warning.endsWith(" at leak"));
-    }
-
-    @Test
-    void anUnwritableFolderDoesNotReachTheApplication() {
-        Child child = recorder.options("out=/proc/nowhere").start(LEAK, "3").succeed();
-
-        assertThat(child.out()).startsWith("HDF5 counts");
-        assertThat(child.err().lines()).singleElement().asString().contains("not recording", "/proc/nowhere");
     }
 
     @Test

@@ -1,0 +1,66 @@
+package io.nativescope.samples;
+
+import static io.nativescope.samples.LeakingServer.SERVER;
+import static io.nativescope.samples.LeakingServer.assertNamesOnlyTheLeak;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonParser;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AttachIT extends EndToEnd {
+    private Child attach(Child jvm, String duration) {
+        String pid = Long.toString(jvm.process().pid());
+        return recorder.start(
+                recorder.nativescope(List.of("attach", pid, "--format", "json"), List.of("--duration", duration)));
+    }
+
+    @OnEachJdk
+    void namesTheLeakAndMayBeRepeated() {
+        Child server = recorder.startWithoutAgent(SERVER, "1000").await("serving");
+
+        Child first = attach(server, "6s");
+        assertThat(first.finish()).as(first.err() + server.err()).isEqualTo(1);
+        assertNamesOnlyTheLeak(JsonParser.parseString(first.out()).getAsJsonObject());
+        assertThat(first.out()).contains("partly-watched");
+
+        Child second = attach(server, "1s");
+        assertThat(second.finish()).as(second.err()).isIn(0, 1);
+        assertThat(second.out()).contains("hdf5.dataspace").doesNotContain("handle-misuse");
+        assertThat(server.process().isAlive()).isTrue();
+    }
+
+    @Test
+    void seesTheHandlesOfALibraryThatUsesTheApi() {
+        Child server = recorder.startWithoutAgent(Program.of("api/Reporter", Library.API))
+                .await("serving");
+
+        Child attach = attach(server, "6s");
+
+        assertThat(attach.finish()).as(attach.err() + server.err()).isEqualTo(1);
+        assertThat(attach.out()).contains("tickets were never closed", "Reporter.java");
+        assertThat(server.err()).doesNotContain("nativescope:");
+    }
+
+    @Test
+    void toAJvmThatHasTheAgentLeavesItsRecordingAlone() {
+        Child server = recorder.options("period=200ms").start(SERVER, "1000").await("serving");
+
+        Child attach = attach(server, "4s");
+        assertThat(attach.finish()).as(attach.err() + server.err()).isIn(0, 1);
+        assertThat(attach.out()).contains("hdf5.dataspace");
+
+        server.process().destroy();
+        server.finish();
+        assertNamesOnlyTheLeak(recorder.report(SERVER, server).json());
+    }
+
+    @Test
+    void toWhatIsNoJvmSaysSoAndHarmsNothing() {
+        Process sleeper = recorder.start(List.of("sleep", "60")).process();
+
+        assertThat(Cli.run("attach", sleeper.pid()).err()).contains("is not a JVM");
+        assertThat(Cli.run("attach", 99_999_999).err()).contains("there is no process");
+        assertThat(sleeper.isAlive()).isTrue();
+    }
+}
