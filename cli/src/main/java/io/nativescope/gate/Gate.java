@@ -1,8 +1,10 @@
 package io.nativescope.gate;
 
+import io.nativescope.analysis.Blindness;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Recorded;
 import io.nativescope.analysis.Report;
+import io.nativescope.analysis.Rule;
 import io.nativescope.analysis.Severity;
 import io.nativescope.read.Problem;
 import java.util.ArrayList;
@@ -10,8 +12,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decides which findings fail a build. */
 public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) {
@@ -46,12 +48,8 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
         // What was not read may hold the very findings that seem to be gone.
         boolean whole = problems.isEmpty();
         List<String> unwatched = baseline.unwatched(report.recordings());
-        Set<String> kinds = report.recordings().stream()
-                .flatMap(jvm -> jvm.totals().stream())
-                .map(Recorded.Total::kind)
-                .collect(Collectors.toSet());
         List<Baseline.Entry> fixed = baseline.fixed(report.findings()).stream()
-                .filter(entry -> whole && (unwatched.isEmpty() || kinds.contains(entry.kind())))
+                .filter(entry -> whole && wasLookedFor(entry, report.recordings(), unwatched.isEmpty()))
                 .toList();
         return new Verdict(
                 report.recordings(),
@@ -63,6 +61,19 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                 whole ? suppressions.unusedBy(report.findings()) : List.of(),
                 problems,
                 notes);
+    }
+
+    /** A finding is fixed only if these recordings could have shown it. */
+    private static boolean wasLookedFor(Baseline.Entry entry, List<Recorded> jvms, boolean sameLibraries) {
+        return Stream.of(Rule.values())
+                .filter(rule ->
+                        rule.id().equals(entry.rule()) && rule != Rule.HANDLE_LEAK && rule != Rule.HANDLE_MISUSE)
+                .findFirst()
+                .map(rule -> Blindness.of(rule, jvms).isEmpty())
+                .orElseGet(() -> sameLibraries
+                        || jvms.stream()
+                                .flatMap(jvm -> jvm.totals().stream())
+                                .anyMatch(total -> total.kind().equals(entry.kind())));
     }
 
     private Verdict.Judged judge(Finding finding, Standing standing) {

@@ -53,6 +53,35 @@ class GateIT extends EndToEnd {
     }
 
     @Test
+    void aFaultIsFixedOnlyIfItWasLookedFor() {
+        Program bitmap = Program.of("jni/Bitmap");
+        Path known = folder.resolve("known.json");
+        Cli.run(
+                "report",
+                "--output",
+                known,
+                recorder.run(bitmap).recordings(),
+                recorder.run(LEAK, "5").recordings());
+
+        assertThat(Cli.run(
+                                "report",
+                                "--baseline",
+                                known,
+                                recorder.run(bitmap, "fixed").recordings())
+                        .out())
+                .contains("Fixed: Native code wrote past the end", "Not checked: HDF5", "1 fixed");
+        recorder.options("mode=production");
+        assertThat(Cli.run(
+                                "report",
+                                "--baseline",
+                                known,
+                                recorder.run(bitmap, "fixed").recordings())
+                        .out())
+                .contains("No new warnings")
+                .doesNotContain("Fixed");
+    }
+
+    @Test
     void suppressedFindingsAreCountedAndUnusedLinesNamed() throws IOException {
         Path file = Files.writeString(
                 folder.resolve("accepted"), "handle-leak hdf5.* AppendLeak.length # ours\npin-leak\n");
