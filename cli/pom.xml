@@ -39,7 +39,7 @@
       <artifactId>gson</artifactId>
       <version>${gson.version}</version>
     </dependency>
-  <dependency>
+    <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
@@ -100,7 +100,7 @@
                     <exclude>pages/**</exclude>
                   </excludes>
                 </filter>
-              <filter>
+                <filter>
                   <!-- Only what reads probes and class files. The whole agent is a resource. -->
                   <artifact>io.nativescope:nativescope-agent</artifact>
                   <includes>
@@ -114,7 +114,7 @@
           </execution>
         </executions>
       </plugin>
-    <plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
         <configuration>

@@ -17,5 +17,15 @@
   </files>
   <fileSets>
     <fileSet><directory>../docs</directory><outputDirectory>docs</outputDirectory></fileSet>
+    <!-- What the manual links to. -->
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>samples/src/programs/**</include>
+        <include>recorder-agent/src/main/resources/**/*.probe</include>
+        <include>recorder-agent/src/main/resources/*.jfc</include>
+      </includes>
+    </fileSet>
   </fileSets>
 </assembly>

@@ -8,6 +8,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import com.sun.security.auth.module.UnixSystem;
 import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,10 +133,14 @@ class FormatsIT extends EndToEnd {
 
     private String chromium(String... flags) {
         List<String> command =
-                new ArrayList<>(List.of(("chromium --headless --no-sandbox --disable-gpu --disable-quic --no-first-run"
+                new ArrayList<>(List.of(("chromium --headless --disable-gpu --disable-quic --no-first-run"
                                 + " --disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile")
                         .split(" ")));
         command.add("--host-resolver-rules=MAP * ~NOTFOUND");
+        if (new UnixSystem().getUid() == 0) {
+            // Chromium refuses to start as root with its sandbox on.
+            command.add("--no-sandbox");
+        }
         command.addAll(List.of(flags));
         command.add(folder.resolve("report.html").toUri().toString());
         return recorder.start(command).succeed().out();

@@ -7,7 +7,10 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +44,24 @@ class InstallIT extends EndToEnd {
                         .succeed()
                         .out())
                 .isEqualTo("--baseline\n");
+    }
+
+    @Test
+    void itsManualLinksOnlyToWhatItHolds() throws IOException {
+        List<Path> targets = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(home)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                Pattern.compile("]\\((?!https:)([^)#]+)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(link -> targets.add(page.resolveSibling(link.group(1))));
+            }
+        }
+
+        assertThat(targets)
+                .hasSizeGreaterThan(30)
+                .allSatisfy(target -> assertThat(target).exists());
     }
 
     @Test
