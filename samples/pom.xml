@@ -102,6 +102,8 @@
                 <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.54.1.0</version></item>
                 <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.8</version></item>
                 <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.9</version></item>
+                <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>2.7.18</version></item>
+                <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>4.2.0</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>

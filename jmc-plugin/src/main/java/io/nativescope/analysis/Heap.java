@@ -29,6 +29,9 @@ final class Heap {
     private static final int SITES = 3;
     private static final int SAMPLES_IN_FULL = 50_000;
     private static final int STRIDE = 251;
+    /** Parallel's two survivor spaces, which a full collection leaves empty, can grow to two ninths of the heap. */
+    private static final double FULL_SHARE = 0.75;
+
     private static final Set<String> FULL = Set.of("G1Full", "SerialOld", "ParallelOld");
     private static final Pattern FOR_ROOM = Pattern.compile("Allocation|Ergonomics|Pause|Preventive");
     private static final Pattern YOUNG = Pattern.compile("New|Scavenge|Minor");
@@ -134,7 +137,7 @@ final class Heap {
         // since the first, that leaves no room either.
         Map<Long, Long> futile = new HashMap<>();
         fullest.stream()
-                .filter(left -> left.bytes() >= 0.8 * maxHeap && fullCollections.contains(left.id()))
+                .filter(left -> left.bytes() >= FULL_SHARE * maxHeap && fullCollections.contains(left.id()))
                 .forEach(left -> futile.put(left.id(), left.bytes()));
         boolean lastResort = fullestBefore.stream()
                 .anyMatch(before ->

@@ -63,7 +63,8 @@ final class Leaks {
         Snapshot last = site.last();
         Stack stack = jvm.stack(site.siteId());
         Family family = Family.of(last.kind());
-        if (family.isOftenACache() && last.live() < thresholds.minReferences()) {
+        if (family.isOftenACache() && last.live() < thresholds.minReferences()
+                || last.kind().equals("zip.inflater") && stack.isLoadingClass()) {
             return Optional.empty();
         }
         Optional<Growth> growth = site.growth(handles.lastTime(), thresholds.minGrowth());

@@ -77,7 +77,8 @@ final class Sections {
             // The JDK's zip code pins all the time, so on a busy machine it is often caught losing its core.
             boolean inJdk = !stack.frames().isEmpty() && stack.frames().get(0).isJdk();
             Duration least = inJdk ? thresholds.sectionWarning() : thresholds.sectionInfo();
-            if (longs.stillHeld() > 0 || longs.count() > 0 && longs.longest().compareTo(least) >= 0) {
+            boolean wasLong = longs.count() > 0 && longs.longest().compareTo(least) >= 0;
+            if (longs.stillHeld() > 0 || wasLong && !(inJdk && stack.isLoadingClass())) {
                 claims.add(claim(jvm, stack, longs, thresholds));
             }
         });

@@ -59,6 +59,13 @@ public record Stack(List<Frame> frames, int blamed) {
         return !frames.isEmpty() && frames.stream().allMatch(Frame::isJdk);
     }
 
+    /** Whether a class loader did this as it read a class, which the program cannot help. */
+    boolean isLoadingClass() {
+        return frames.stream()
+                .anyMatch(frame -> frame.type().equals("java.lang.ClassLoader")
+                        && frame.method().equals("loadClass"));
+    }
+
     boolean isInInitialiser() {
         return frames.stream().anyMatch(frame -> frame.method().equals("<clinit>"));
     }

@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalysisTest {
+    private static final String MAIN = "App.main(App.java:5)";
+
     @ParameterizedTest
     @CsvSource({
         "org.codehaus.plexus.classworlds.launcher.Launcher, plugin.jar, 0",
@@ -32,19 +35,34 @@ class AnalysisTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, Allocation Failure, 1", "5, Allocation Failure, 0", "0, Diagnostic Command, 0"})
-    void fullCollectionsInARowMeanAFullHeapOnlyIfNothingWasAllocatedBetween(long between, String cause, int findings) {
+    @CsvSource({
+        "78, 0, Allocation Failure, 1",
+        "60, 0, Allocation Failure, 0",
+        "90, 5, Allocation Failure, 0",
+        "90, 0, Diagnostic Command, 0"
+    })
+    void fullCollectionsInARowMeanAFullHeapOnlyIfNothingWasAllocatedBetween(
+            long left, long between, String cause, int findings) {
         Tape tape = new Tape("check", -1).add("jdk.GCHeapConfiguration", Map.of("maxSize", 100));
         for (int id = 1; id <= 2; id++) {
-            tape.add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "Before GC", "heapUsed", 90 + between))
-                    .add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "After GC", "heapUsed", 90))
+            tape.add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "Before GC", "heapUsed", left + between))
+                    .add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "After GC", "heapUsed", left))
                     .add("jdk.GarbageCollection", Map.of("gcId", id, "name", "SerialOld", "cause", cause));
         }
 
         assertThat(Tape.findings(tape)).hasSize(findings);
     }
 
-    private static final String MAIN = "App.main(App.java:5)";
+    @ParameterizedTest
+    @CsvSource({"java.lang.ClassLoader.loadClass(ClassLoader.java:5), 0", "App.unpack(App.java:9), 1"})
+    void aSectionInWhichTheJdkUnpacksAClassIsNoFinding(String caller, int findings) {
+        String stack = "java.util.zip.Inflater.inflateBytesBytes(Native Method)\n" + caller + '\n' + MAIN;
+        Tape tape = new Tape("check", -1)
+                .add("Site", Map.of("siteId", 0, "site", MAIN, "stack", stack))
+                .add("LongSections", Map.of("siteId", 0, "count", 1, "longest", Duration.ofMillis(300)));
+
+        assertThat(Tape.findings(tape)).hasSize(findings);
+    }
 
     @ParameterizedTest
     @CsvSource({"check,exit,WARNING", "production,exit,INFO", "check,SIGTERM,INFO", "check,exit-with-hooks-running,INFO"

@@ -23,7 +23,9 @@ public final class Libraries {
     private final ProbePlan.Context context;
     private final Consumer<Plan> weaver;
     private final String main = ThisJvm.program();
-    private final Map<String, File> seen = new ConcurrentHashMap<>();
+    /** The name of each jar or folder, by its URL's path. */
+    private final Map<String, String> seen = new ConcurrentHashMap<>();
+
     private final Set<String> titles = new HashSet<>();
 
     public Libraries(ProbePlan.Context context, Consumer<Plan> weaver) {
@@ -41,7 +43,7 @@ public final class Libraries {
                 Messages.say("probe ignored: " + file + ": another is already for " + probe.title());
             }
         } catch (ProbeException e) {
-            refuse(file, e);
+            refuse(file.getName(), e);
         }
     }
 
@@ -49,38 +51,46 @@ public final class Libraries {
     public void meet(String internalName, ProtectionDomain domain) {
         CodeSource source = domain == null ? null : domain.getCodeSource();
         URL location = source == null ? null : source.getLocation();
-        if (location == null || !location.getProtocol().equals("file")) {
+        if (location == null || !location.getProtocol().equals("file") && !isNested(location)) {
             return;
         }
-        File library = seen.get(location.getPath());
+        String library = seen.get(location.getPath());
         library = library != null ? library : discover(location);
-        if (library.getName().endsWith(".jar")) {
+        if (library.endsWith(".jar")) {
             String name = internalName.replace('/', '.');
-            boolean programs = name.equals(main) || main.endsWith(library.getName());
-            context.ledger().sites().jars().add(name, library.getName(), programs);
+            context.ledger().sites().jars().add(name, library, name.equals(main) || main.endsWith(library));
         }
+    }
+
+    /** Whether this is a jar or a folder inside a jar on this machine, as in a Spring Boot application. */
+    private static boolean isNested(URL location) {
+        String path = location.getPath();
+        return location.getProtocol().equals("jar")
+                && path.endsWith("!/")
+                && (path.startsWith("nested:") || path.startsWith("file:"));
     }
 
     /** Other threads that load from this jar wait here, so that none of its classes slips by before its probe is read. */
-    private synchronized File discover(URL location) {
-        File library = new File(URLDecoder.decode(location.getPath().replace("+", "%2B"), UTF_8));
+    private synchronized String discover(URL location) {
+        String path = URLDecoder.decode(location.getPath().replace("+", "%2B"), UTF_8);
+        File library = new File(isNested(location) ? path.substring(0, path.length() - "!/".length()) : path);
         if (!seen.containsKey(location.getPath())) {
             try {
-                Optional<Probe> probe = Probes.carriedBy(library);
+                Optional<Probe> probe = isNested(location) ? Probes.carriedBy(location) : Probes.carriedBy(library);
                 // The user's own probe for the library takes the place of the jar's.
                 if (probe.isPresent() && titles.add(probe.get().title())) {
-                    weaver.accept(new ProbePlan(probe.get(), context, true));
+                    weaver.accept(new ProbePlan(probe.get(), context, false));
                 }
             } catch (ProbeException e) {
-                refuse(library, e);
+                refuse(library.getName(), e);
             }
-            seen.put(location.getPath(), library);
+            seen.put(location.getPath(), library.getName());
         }
-        return library;
+        return library.getName();
     }
 
-    private void refuse(File file, ProbeException e) {
+    private void refuse(String name, ProbeException e) {
         Messages.say("probe ignored: " + e.getMessage());
-        context.ledger().coverage().set(file.getName(), Coverage.Status.NOT_WATCHED, e.getMessage());
+        context.ledger().coverage().set(name, Coverage.Status.NOT_WATCHED, e.getMessage());
     }
 }

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,15 @@ public final class Probes {
                     : Optional.of(read(library + "!/" + IN_A_JAR, jar.getInputStream(entry)));
         } catch (IOException noJar) {
             // A program that is run from its source has that file as its code source.
+            return Optional.empty();
+        }
+    }
+
+    /** The probe that a jar inside a jar carries. Only its class loader's own URL handler can open it. */
+    static Optional<Probe> carriedBy(URL library) throws ProbeException {
+        try (InputStream in = new URL(library, IN_A_JAR).openStream()) {
+            return Optional.of(read(library + IN_A_JAR, in));
+        } catch (IOException none) {
             return Optional.empty();
         }
     }

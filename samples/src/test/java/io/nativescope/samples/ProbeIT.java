@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
@@ -48,8 +49,8 @@ class ProbeIT extends EndToEnd {
                         "Pass it to Widgets.free.");
     }
 
-    @Test
-    void aLibrarysOwnJarMayCarryItsProbe() throws IOException {
+    /** Packs the library, which is also the program, with a probe of its own. */
+    private Path jarWith(Path probe) throws IOException {
         Path jar = folder.resolve("my widgets+.jar");
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
             for (File file : WIDGETS.classes().toFile().listFiles((dir, name) -> name.endsWith(".class"))) {
@@ -57,20 +58,61 @@ class ProbeIT extends EndToEnd {
                 Files.copy(file.toPath(), out);
             }
             out.putNextEntry(new JarEntry("META-INF/nativescope.probe"));
-            Files.copy(PROBE, out);
+            Files.copy(probe, out);
         }
-        Child child = recorder.start(List.of(
-                        Jdk.CURRENT.tool("java"),
-                        "-javaagent:" + Child.AGENT + "=mode=check",
-                        "-Djava.library.path=" + WIDGETS.classes(),
-                        "-cp",
-                        jar.toString(),
-                        "Widgets"))
+        return jar;
+    }
+
+    private Outcome runJava(String... args) {
+        List<String> command = new ArrayList<>(List.of(
+                Jdk.CURRENT.tool("java"),
+                "-javaagent:" + Child.AGENT + "=mode=check",
+                "-Djava.library.path=" + WIDGETS.classes()));
+        command.addAll(List.of(args));
+        return Outcome.of(WIDGETS, recorder.start(command).succeed(), folder.resolve("nativescope-out"));
+    }
+
+    @Test
+    void aLibrarysOwnJarMayCarryItsProbe() throws IOException {
+        Outcome outcome = runJava("-cp", jarWith(PROBE).toString(), "Widgets");
+
+        assertThat(outcome.warnings()).containsExactlyInAnyOrder(LEAKS);
+        assertThat(outcome.text()).doesNotContain("This line is in", "matched nothing");
+    }
+
+    @Test
+    void aJarsProbeThatMatchesNothingIsListed() throws IOException {
+        Path jar = jarWith(probeWith("class Widgets", "class Gadgets"));
+
+        assertThat(runJava("-cp", jar.toString(), "Widgets").text()).contains("nativescope.probe matched nothing");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.7.18, JarLauncher", "4.2.0, launch.JarLauncher"})
+    void aJarInsideASpringBootApplicationMayCarryOneToo(String release, String launcher) throws IOException {
+        Files.move(
+                jarWith(PROBE),
+                Files.createDirectories(folder.resolve("BOOT-INF/lib")).resolve("widgets.jar"));
+        Files.copy(
+                Library.fromCentral("spring-boot-loader-" + release)
+                        .installedJars()
+                        .get(0),
+                folder.resolve("app.jar"));
+        Files.writeString(
+                folder.resolve("manifest"),
+                "Main-Class: org.springframework.boot.loader." + launcher + "\nStart-Class: Widgets\n");
+        recorder.start(List.of(Jdk.CURRENT.tool("jar"), "-u0fm", "app.jar", "manifest", "BOOT-INF"))
                 .succeed();
 
-        Outcome outcome = Outcome.of(WIDGETS, child, folder.resolve("nativescope-out"));
+        Outcome outcome = runJava("-jar", "app.jar");
+
         assertThat(outcome.warnings()).containsExactlyInAnyOrder(LEAKS);
-        assertThat(outcome.text()).doesNotContain("This line is in");
+        assertThat(outcome.text()).contains("This line is in widgets.jar");
+        if (release.equals("4.2.0")) {
+            assertThat(outcome.total("zip.inflater", "live"))
+                    .as("the loader's cache")
+                    .isZero();
+        }
     }
 
     @Test
