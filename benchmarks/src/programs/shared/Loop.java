@@ -5,7 +5,9 @@ import java.lang.management.ManagementFactory;
 /** Prints the whole process's CPU time for each operation, so that the work of background threads is in it. */
 final class Loop {
     private static final long WARM_UP_NANOS = 5_000_000_000L;
-    private static final long MEASURED_NANOS = 5_000_000_000L;
+    private static final long SETTLING_NANOS = 3_000_000_000L;
+    private static final long MEASURED_NANOS = 6_000_000_000L;
+    private static final long PIECE_NANOS = 10_000_000;
 
     interface Operation {
         void run() throws Exception;
@@ -18,8 +20,10 @@ final class Loop {
         warmUp(operation);
         System.out.println("ready");
         while (!new File("go").exists()) {
-            repeat(operation, 10_000_000);
+            repeat(operation, PIECE_NANOS);
         }
+        // Leaving that loop makes the compiler start again.
+        repeat(operation, SETTLING_NANOS);
         long start = system.getProcessCpuTime();
         double count = repeat(operation, MEASURED_NANOS);
         System.out.println("result " + (system.getProcessCpuTime() - start) / count);
@@ -27,10 +31,7 @@ final class Loop {
 
     /** The compiler's threads count as CPU time too, and JFR's start leaves them a long queue. */
     private static void warmUp(Operation operation) throws Exception {
-        // In pieces, so that the compiler sees the loop end, and need not start again when it does.
-        for (int piece = 0; piece < 500; piece++) {
-            repeat(operation, WARM_UP_NANOS / 500);
-        }
+        repeat(operation, WARM_UP_NANOS);
         for (int quiet = 0, seconds = 0; quiet < 2 && seconds < 30; seconds++) {
             long before = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             repeat(operation, 1_000_000_000L);
@@ -38,9 +39,18 @@ final class Loop {
         }
     }
 
+    /** In pieces, so that the compiler sees the hot loop end, and need not start again when it does. */
     private static long repeat(Operation operation, long nanos) throws Exception {
         long count = 0;
         for (long end = System.nanoTime() + nanos; System.nanoTime() < end; ) {
+            count += piece(operation);
+        }
+        return count;
+    }
+
+    private static long piece(Operation operation) throws Exception {
+        long count = 0;
+        for (long end = System.nanoTime() + PIECE_NANOS; System.nanoTime() < end; ) {
             count += batch(operation);
         }
         return count;

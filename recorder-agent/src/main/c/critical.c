@@ -85,13 +85,19 @@ static Guard *guard_for(JNIEnv *env, const Thread *thread, jarray array, const v
     return guard;
 }
 
+static Hold *take_hold(Thread *thread) {
+    Hold *spare = thread->spare;
+    thread->spare = NULL;
+    return spare != NULL ? spare : hold_new();
+}
+
 // The JDK's own code is trusted. Its zip streams pin on every call, and copying for them is ruinous.
 static const void *check_get(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer,
                              const void *address) {
     if (thread->depth > 0) {
         settle_foreign_releases(thread);
     }
-    Hold *hold = thread->checked < MAX_NESTED && !caller_of(address)->in_jdk ? hold_new() : NULL;
+    Hold *hold = thread->checked < MAX_NESTED && !caller_of(address)->in_jdk ? take_hold(thread) : NULL;
     if (hold != NULL) {
         bool by_address = sort == SORT_CRITICAL_ARRAY && !settings.jvm_checks;
         Guard *guard = sort == SORT_CRITICAL_ARRAY ? guard_for(env, thread, object, pointer) : NULL;

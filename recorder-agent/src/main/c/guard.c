@@ -47,6 +47,7 @@ void *guard_elements(Guard *guard) {
 static bool is_whole(const uint8_t *fence, size_t length, uint8_t pattern) {
     // A loop that the compiler vectorises is quicker here than memcmp of the fence with itself.
     uint64_t word = pattern * UINT64_C(0x0101010101010101), difference = 0, found;
+#pragma GCC unroll 8
     for (size_t at = 0; at + sizeof found <= length; at += sizeof found) {
         memcpy(&found, fence + at, sizeof found);
         difference |= found ^ word;

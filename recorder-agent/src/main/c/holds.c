@@ -1,16 +1,16 @@
 #include "holds.h"
 
-#include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-enum { LOCKS = 64, MALLOC_OVERHEAD = 16 };
+enum { LOCKS = 64, SPINS = 100, MALLOC_OVERHEAD = 16 };
 
 Hold *hold_buckets[1 << HOLD_BUCKET_BITS];
 
 static struct {
-    _Alignas(64) pthread_mutex_t mutex;
+    _Alignas(64) bool locked;
     int64_t live[KINDS];
-} stripes[LOCKS] = {[0 ... LOCKS - 1] = {.mutex = PTHREAD_MUTEX_INITIALIZER}};
+} stripes[LOCKS];
 
 static int64_t room;
 static bool overflowed;
@@ -37,13 +37,19 @@ bool holds_overflowed(void) {
     return __atomic_load_n(&overflowed, __ATOMIC_RELAXED);
 }
 
+// A lock is held for a few loads and stores, and a mutex would take twice the atomic instructions.
 static size_t lock(size_t bucket) {
-    pthread_mutex_lock(&stripes[bucket % LOCKS].mutex);
+    for (int tries = 0; __atomic_test_and_set(&stripes[bucket % LOCKS].locked, __ATOMIC_ACQUIRE); tries++) {
+        if (tries > SPINS) {
+            // Its holder has lost its core, and may have a lower priority, which a mere yield would not help.
+            usleep(50);
+        }
+    }
     return bucket;
 }
 
 static void unlock(size_t bucket) {
-    pthread_mutex_unlock(&stripes[bucket % LOCKS].mutex);
+    __atomic_clear(&stripes[bucket % LOCKS].locked, __ATOMIC_RELEASE);
 }
 
 static void relink(size_t bucket, Hold **link, Hold *target, const Hold *counted, int change) {

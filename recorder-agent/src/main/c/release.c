@@ -118,7 +118,11 @@ void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject
         if (hold->guard != NULL) {
             guard_release(hold->guard);
         }
-        hold_free(hold);
+        if (critical && thread->spare == NULL) {
+            thread->spare = hold;
+        } else {
+            hold_free(hold);
+        }
         if (critical) {
             critical_leave(env, thread, object, end);
         }

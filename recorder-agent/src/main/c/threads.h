@@ -65,6 +65,7 @@ typedef struct Thread {
     int64_t stacks_taken;
     int32_t checked; // how many of the nested gets are in `holds`
     Hold *holds[MAX_NESTED];
+    Hold *spare;           // the last section's, kept for the next
     int32_t pending_count; // faults wait here until the thread may call Java
     Fault pending[MAX_PENDING];
 

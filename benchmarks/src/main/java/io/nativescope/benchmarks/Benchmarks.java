@@ -45,11 +45,7 @@ public final class Benchmarks {
                 () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));
         all.put(
                 "virtual-threads",
-                () -> Duet.print(
-                        5,
-                        variant -> Program.of("jdk25/VirtualThreads").command(Jdk.newest(), variant.flags()),
-                        JFR,
-                        PRODUCTION));
+                () -> Duet.print(5, Jdk.newest(), Program.of("jdk25/VirtualThreads"), JFR, PRODUCTION));
         all.put("two-threads", Bounds::twoThreads);
         all.put("event-volume", Bounds::eventVolume);
         all.put("slow-leak", Bounds::slowLeak);

@@ -1,6 +1,7 @@
 package io.nativescope.benchmarks;
 
 import io.nativescope.samples.Child;
+import io.nativescope.samples.Jdk;
 import io.nativescope.samples.Program;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,14 +15,19 @@ import java.util.stream.Stream;
  * take turns every few milliseconds, so a noisy machine slows both alike.
  */
 final class Duet {
+    /** A heap that is still being touched for the first time costs a page fault for every few objects. */
+    private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
+
     private Duet() {}
 
     /** The first variant is the base. */
     static void print(int rounds, Program program, Variant... variants) {
-        print(rounds, variant -> program.command(Workload.JDK, variant.flags()), variants);
+        print(rounds, Workload.JDK, program, variants);
     }
 
-    static void print(int rounds, Function<Variant, List<String>> command, Variant... variants) {
+    static void print(int rounds, Jdk jdk, Program program, Variant... variants) {
+        Function<Variant, List<String>> command = variant -> program.command(
+                jdk, Stream.concat(HEAP.stream(), variant.flags().stream()).toList());
         // -Dvariants=2 measures only production mode, as when tuning it.
         List<Variant> wanted = Stream.of(variants)
                 .limit(Integer.getInteger("variants", variants.length))

@@ -11,13 +11,16 @@ final class Cleaners {
     private static final Set<String> CALLERS =
             Set.of("jdk.internal.ref.CleanerImpl", "java.lang.ref.Finalizer", "java.lang.ref.Reference");
 
+    /** The thread of {@code System.runFinalization}. A name's hash is quicker to reach than its letters. */
+    private static final int SECONDARY_FINALIZER = "Secondary finalizer".hashCode();
+
     private Cleaners() {}
 
     /** Quick on the program's own threads, and so blind to a cleaner that was given a thread factory. */
     static boolean isCalling() {
         Thread thread = Thread.currentThread();
         boolean possible = thread.getClass() == Thread.class
-                ? "Secondary finalizer".equals(thread.getName())
+                ? thread.getName().hashCode() == SECONDARY_FINALIZER
                 : THREADS.contains(thread.getClass().getName());
         return possible && isOnStack();
     }

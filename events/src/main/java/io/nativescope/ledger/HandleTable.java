@@ -1,6 +1,7 @@
 package io.nativescope.ledger;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongPredicate;
 
 /** The live handles of one kind that are known by a number. Threads meet only when their ids share a stripe. */
@@ -9,12 +10,13 @@ public final class HandleTable implements Holdings {
 
     private final Kind kind;
     private final CallEvents events;
+    private final AtomicInteger sampled = new AtomicInteger();
     private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
     HandleTable(Kind kind, Allowance memory, CallEvents events) {
         this.kind = kind;
         this.events = events;
-        Arrays.setAll(stripes, i -> new Stripe(memory));
+        Arrays.setAll(stripes, i -> new Stripe(memory, sampled));
     }
 
     public Kind kind() {
@@ -96,6 +98,11 @@ public final class HandleTable implements Holdings {
         for (Stripe stripe : stripes) {
             stripe.clear();
         }
+    }
+
+    /** Whether any live handle has a stack. Unless one does, {@link #own} and {@link #markDone} note nothing. */
+    public boolean hasSampled() {
+        return sampled.get() > 0;
     }
 
     public boolean contains(long id) {

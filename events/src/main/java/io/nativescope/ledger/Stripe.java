@@ -1,5 +1,7 @@
 package io.nativescope.ledger;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * One lock's share of a {@link HandleTable}: a linear-probing map in flat arrays, so that an open allocates nothing.
  *
@@ -22,6 +24,9 @@ final class Stripe {
     private static final int WIDTH = 3;
 
     private final Allowance memory;
+    /** The number of live handles that have a stack, in all the table's stripes. */
+    private final AtomicInteger sampled;
+
     private long[] slots = NONE;
     /** For each slot: null, a name, or a {@link Note}. */
     private Object[] notes = {};
@@ -34,8 +39,9 @@ final class Stripe {
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
-    Stripe(Allowance memory) {
+    Stripe(Allowance memory, AtomicInteger sampled) {
         this.memory = memory;
+        this.sampled = sampled;
     }
 
     /** Returns false if the id is already live. */
@@ -64,6 +70,7 @@ final class Stripe {
                 note.size = bytes;
             }
             size++;
+            countSampled(slot, +1);
         }
         opened++;
         return true;
@@ -144,8 +151,9 @@ final class Stripe {
     }
 
     synchronized void clear() {
-        for (Object note : notes) {
-            memory.giveBack(SLOT_BYTES + (note instanceof Note ? Note.BYTES : 0));
+        for (int slot = 0; slot < notes.length; slot++) {
+            memory.giveBack(SLOT_BYTES + (notes[slot] instanceof Note ? Note.BYTES : 0));
+            countSampled(slot, -1);
         }
         slots = NONE;
         notes = new Object[0];
@@ -232,6 +240,7 @@ final class Stripe {
     private void vacate(int slot) {
         int mask = notes.length - 1;
         int hole = slot;
+        countSampled(slot, -1);
         if (notes[slot] instanceof Note note) {
             memory.giveBack(Note.BYTES);
             noted -= note.name == null ? 0 : 1;
@@ -281,6 +290,12 @@ final class Stripe {
             notes[slot] = note;
         }
         return notes[slot] instanceof Note note ? note : null;
+    }
+
+    private void countSampled(int slot, int change) {
+        if (Origin.isSampled(origin(slot))) {
+            sampled.addAndGet(change);
+        }
     }
 
     private int origin(int slot) {

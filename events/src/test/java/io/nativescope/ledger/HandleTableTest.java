@@ -83,6 +83,20 @@ class HandleTableTest {
     }
 
     @Test
+    void knowsWhetherAnyLiveHandleHasAStack() {
+        start(Mode.CHECK, ROOMY);
+        LongStream.range(0, 100).forEach(id -> table.open(id, opener, null, null, 0));
+        LongStream.range(0, 99).forEach(table::close);
+        assertThat(table.hasSampled()).isTrue();
+        table.close(99);
+        assertThat(table.hasSampled()).isFalse();
+
+        table.open(1, opener, null, null, 0);
+        table.clear();
+        assertThat(table.hasSampled()).isFalse();
+    }
+
+    @Test
     void aSoleLeakingSiteGetsItsTrueCountFromASample() {
         start(Mode.PRODUCTION, ROOMY);
         for (long id = 0; id < 600_000; id += 2) {

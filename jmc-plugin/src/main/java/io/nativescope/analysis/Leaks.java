@@ -63,8 +63,7 @@ final class Leaks {
         Snapshot last = site.last();
         Stack stack = jvm.stack(site.siteId());
         Family family = Family.of(last.kind());
-        if (family.isOftenACache() && last.live() < thresholds.minReferences()
-                || last.kind().equals("zip.inflater") && stack.isLoadingClass()) {
+        if (isNeverALeak(family, stack, last)) {
             return Optional.empty();
         }
         Optional<Growth> growth = site.growth(handles.lastTime(), thresholds.minGrowth());
@@ -84,6 +83,12 @@ final class Leaks {
         growth.ifPresent(found -> addGrowth(claim, found));
         addBlame(claim, family, site);
         return Optional.of(claim);
+    }
+
+    /** A class loader's inflaters, however it treats them, are one for each class at most. */
+    private boolean isNeverALeak(Family family, Stack stack, Snapshot last) {
+        return family.isOftenACache() && last.live() < thresholds.minReferences()
+                || last.kind().equals("zip.inflater") && stack.isLoadingClass();
     }
 
     /** The JDK may leave its own handles to its cleaners. */

@@ -63,6 +63,11 @@ public class Binding {
             return objects;
         }
 
+        /** Whether the call can change nothing just now, so that its values need not be worked out. */
+        boolean isIdle() {
+            return false;
+        }
+
         /** Takes the values that a {@link Reading} has worked out. */
         public void read(long number, Object object, Object name, Object owner, long size) {
             returned(number, object, name);
@@ -101,7 +106,7 @@ public class Binding {
             shares = rule.verb() == Probe.Verb.SHARE;
             anyNumber = rule.fails() != null && rule.handle().operand() instanceof Operand.Result;
             unless = rule.unless();
-            byClass = kinds.length > 1 && probe.semantics().isEmpty() ? new KindByClass(probe, rule) : null;
+            byClass = kinds.length > 1 && probe.semantics() == Semantics.NONE ? new KindByClass(probe, rule) : null;
             openers = new Opener[kinds.length];
             Arrays.setAll(openers, i -> ledger.opener(kinds[i].kind(), method.type(), method.name()));
         }
@@ -169,6 +174,17 @@ public class Binding {
         Touch(Rule rule, Target method) {
             super(rule, method);
             verb = rule.verb();
+        }
+
+        /** Owners are noted only for handles that have a stack, and in a busy program few do. */
+        @Override
+        boolean isIdle() {
+            for (HandleTable table : kinds) {
+                if (table.hasSampled()) {
+                    return false;
+                }
+            }
+            return verb != Probe.Verb.RETAIN;
         }
 
         @Override

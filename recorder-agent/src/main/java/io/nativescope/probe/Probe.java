@@ -11,10 +11,15 @@ import org.objectweb.asm.Type;
  *
  * @param source the file's name, for messages
  * @param packages the library's own packages, on which no blame falls
- * @param semantics names built-in code for what a table cannot say, or is empty
+ *
  */
 public record Probe(
-        String source, String title, List<String> packages, String semantics, List<Described> kinds, List<Rule> rules) {
+        String source,
+        String title,
+        List<String> packages,
+        Semantics semantics,
+        List<Described> kinds,
+        List<Rule> rules) {
 
     /**
      * A kind of handle, and the words for it.

@@ -24,7 +24,7 @@ public final class ProbeParser {
     private final Map<String, Described> kinds = new LinkedHashMap<>();
     private final List<Rule> rules = new ArrayList<>();
     private String title;
-    private String semantics = "";
+    private Semantics semantics = Semantics.NONE;
     private Described lastKind;
     private List<String> classes = List.of();
     private int line;
@@ -120,7 +120,7 @@ public final class ProbeParser {
 
     private void semantics(String name) throws ProbeException {
         require(List.of("hdf5", "mpi", "ffm").contains(name), "there are no built-in semantics '" + name + "'");
-        semantics = name;
+        semantics = Semantics.valueOf(name.toUpperCase(Locale.ROOT));
     }
 
     private void kind(List<String> words) throws ProbeException {
@@ -153,7 +153,7 @@ public final class ProbeParser {
 
     private void rule(String keyword, List<String> named, List<String> words) throws ProbeException {
         require(!classes.isEmpty(), "a 'class' line must come before its methods");
-        require(!keyword.equals("watch") || !semantics.isEmpty(), "'watch' needs built-in semantics");
+        require(!keyword.equals("watch") || semantics != Semantics.NONE, "'watch' needs built-in semantics");
         try {
             rules.add(RuleParser.parse(line, classes, Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words));
         } catch (IllegalArgumentException e) {

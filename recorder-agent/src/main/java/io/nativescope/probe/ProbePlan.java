@@ -111,19 +111,16 @@ public final class ProbePlan implements Plan {
                 || method.name().equals("<init>")
                 || Stream.of(rule.handle(), rule.name(), rule.owner(), rule.size())
                         .anyMatch(value -> value.operand() instanceof Operand.Result);
-        boolean early = rule.verb() == Verb.DONE || rule.verb() == Verb.CLOSE && !waitsForCloses();
+        boolean early = rule.verb() == Verb.DONE
+                || rule.verb() == Verb.CLOSE && !probe.semantics().hasCheckedIds();
         return early && !needsEnd ? Moment.ENTRY : Moment.RETURN;
-    }
-
-    private boolean waitsForCloses() {
-        return probe.semantics().equals("hdf5") || probe.semantics().equals("mpi");
     }
 
     @Override
     public synchronized void woven(ClassLoader loader, String type, List<Target> missed) {
         loaded.add(type);
         tellUnmatched();
-        if (waitsForCloses()) {
+        if (probe.semantics().hasCheckedIds()) {
             return;
         }
         for (Probe.Described kind : probe.kinds()) {
@@ -171,16 +168,18 @@ public final class ProbePlan implements Plan {
     private Binding binding(ClassLoader loader) {
         // A library may span a loader and its parent. Each copy of HDF5, though, counts the same ids up.
         for (ClassLoader child = loader;
-                child != null && !bindings.containsKey(loader) && !waitsForCloses();
+                child != null
+                        && !bindings.containsKey(loader)
+                        && !probe.semantics().hasCheckedIds();
                 child = child.getParent()) {
             if (bindings.containsKey(child.getParent())) {
                 return bindings.get(child.getParent());
             }
         }
         return bindings.computeIfAbsent(loader, key -> switch (probe.semantics()) {
-            case "hdf5" -> new Hdf5Binding(probe, context.ledger(), context.mishaps(), loader, context.attached());
-            case "ffm" -> new ArenaBinding(probe, context.ledger(), context.mishaps());
-            default -> new Binding(probe, context.ledger(), context.mishaps());
+            case HDF5 -> new Hdf5Binding(probe, context.ledger(), context.mishaps(), loader, context.attached());
+            case FFM -> new ArenaBinding(probe, context.ledger(), context.mishaps());
+            case NONE, MPI -> new Binding(probe, context.ledger(), context.mishaps());
         });
     }
 }

@@ -28,13 +28,13 @@ final class Reading implements Hook {
         fails = rule.fails();
         handleIsObject =
                 !rule.handle().isNone() && rule.handle().in(method).type(method).getSort() >= Type.ARRAY;
-        namesClass = rule.name() == Value.CLASS;
+        namesClass = rule.name().equals(Value.CLASS);
         // Releases differ in their fields, which matters only where a handle begins or ends.
         boolean vital = rule.verb().yields() || rule.verb() == Probe.Verb.CLOSE;
-        handle = new FieldPath(rule.handle().in(method), internals, !vital);
-        name = new FieldPath(rule.name(), internals, true);
-        owner = new FieldPath(rule.owner(), internals, true);
-        size = new FieldPath(rule.size(), internals, true);
+        handle = FieldPath.of(rule.handle().in(method), internals, !vital);
+        name = FieldPath.of(rule.name(), internals, true);
+        owner = FieldPath.of(rule.owner(), internals, true);
+        size = FieldPath.of(rule.size(), internals, true);
     }
 
     static boolean isNeeded(Probe.Rule rule, Target method) {
@@ -44,7 +44,6 @@ final class Reading implements Hook {
                 || type.equals("java.lang.Long")
                 || type.equals("java.lang.Integer")
                 || !rule.name().fields().isEmpty()
-                || rule.name() == Value.CLASS
                 || !rule.owner().isNone()
                 || !rule.size().isNone()
                 || rule.fails() != null;
@@ -52,44 +51,41 @@ final class Reading implements Hook {
 
     @Override
     public void called(long number, Object object, long result, Object named, Object owning, long bytes, Object sized) {
-        if (fails != null && fails.is(result)) {
+        if (call.isIdle() || fails != null && fails.is(result)) {
             return;
         }
-        long id = number;
-        Object found = object;
-        if (!handle.isEmpty()) {
-            Object holder = handle.holder(object);
-            Field field = handle.last(holder);
-            if (field != null && field.getType() == long.class) {
-                tell(address(field, holder), null, named, owning, bytes, sized);
+        try {
+            long id = number;
+            Object found = object;
+            if (handle != null) {
+                Object holder = handle.holder(object);
+                Field field = handle.last(holder);
+                if (field != null && field.getType() == long.class) {
+                    tell(field.getLong(holder), null, named, owning, bytes, sized);
+                    return;
+                }
+                found = field == null ? null : field.get(holder);
+            }
+            if (found instanceof Long || found instanceof Integer) {
+                id = ((Number) found).longValue();
+                found = null;
+            } else if (found == null && handleIsObject) {
                 return;
             }
-            found = handle.read(object);
-        }
-        if (found instanceof Long || found instanceof Integer) {
-            id = ((Number) found).longValue();
-            found = null;
-        } else if (found == null && handleIsObject) {
-            return;
-        }
-        tell(id, found, named, owning, bytes, sized);
-    }
-
-    private void tell(long id, Object object, Object named, Object owning, long bytes, Object sized) {
-        call.read(
-                id,
-                object,
-                namesClass ? named.getClass() : name.read(named),
-                owner.read(owning),
-                sized == null ? bytes : bytes(size.read(sized)));
-    }
-
-    private static long address(Field field, Object holder) {
-        try {
-            return field.getLong(holder);
+            tell(id, found, named, owning, bytes, sized);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    private void tell(long id, Object object, Object named, Object owning, long bytes, Object sized)
+            throws IllegalAccessException {
+        call.read(
+                id,
+                object,
+                namesClass ? named.getClass() : FieldPath.read(name, named),
+                FieldPath.read(owner, owning),
+                sized == null ? bytes : bytes(FieldPath.read(size, sized)));
     }
 
     @Override

@@ -18,8 +18,8 @@ public record Value(Operand operand, List<String> fields) {
     static final Value THIS = new Value(Operand.THIS, List.of());
     static final Value FIRST_ARGUMENT = new Value(new Operand.Argument(0), List.of());
 
-    /** For {@code name=class}: the object stands for its class's name. */
-    static final Value CLASS = new Value(Operand.THIS, List.of());
+    /** For {@code name=class}. No field has that name. */
+    static final Value CLASS = new Value(Operand.THIS, List.of("class"));
 
     /** Returns nothing if the text is no value. */
     static Optional<Value> parse(String text) {

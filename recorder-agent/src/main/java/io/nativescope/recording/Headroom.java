@@ -41,6 +41,11 @@ final class Headroom {
         return existsIn(chunk.getParentFile());
     }
 
+    /** The length of the chunk that was current at the last {@link #extend}. */
+    long chunkLength() {
+        return chunk == null ? 0 : chunk.length();
+    }
+
     /** Frees what a finished chunk did not use. */
     private void giveBack() throws IOException {
         if (allocatedTo > 0 && chunk.exists()) {

@@ -94,10 +94,10 @@ public final class RollingRecording {
     }
 
     private boolean isChunkDue() {
-        File chunk = Repository.currentChunk();
+
         return System.nanoTime() - chunkStart
                         >= options.maxAge().dividedBy(CHUNKS).toMillis() * 1e6
-                || chunk != null && chunk.length() > options.maxSize() / CHUNKS;
+                || headroom.chunkLength() > options.maxSize() / CHUNKS;
     }
 
     /** If there is no room for the final copy, the chunks get second names, as JFR deletes its repository at exit. */

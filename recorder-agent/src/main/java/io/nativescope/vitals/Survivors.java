@@ -1,5 +1,7 @@
 package io.nativescope.vitals;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.util.Map;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
@@ -20,7 +22,7 @@ public final class Survivors {
     /** Call once a second. The least that was in use over some seconds stands for what collections leave. */
     public void review() {
         Runtime jvm = Runtime.getRuntime();
-        recent[looks] = jvm.totalMemory() - jvm.freeMemory();
+        recent[looks] = jvm.totalMemory() - jvm.freeMemory() - inEden();
         looks = (looks + 1) % LOOKS;
         long least = Long.MAX_VALUE;
         for (long used : recent) {
@@ -30,6 +32,17 @@ public final class Survivors {
             step = least / (jvm.maxMemory() / STEPS);
             write();
         }
+    }
+
+    /** A quiet program can take minutes to fill its eden, and none of that has survived anything. */
+    private static long inEden() {
+        long used = 0;
+        if (ModuleLayer.boot().findModule("java.management").isPresent()) {
+            for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+                used += pool.getName().contains("Eden") ? pool.getUsage().getUsed() : 0;
+            }
+        }
+        return used;
     }
 
     /** This ends the chunk too, so all that has been committed is then on disk. */
