@@ -15,10 +15,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Times the report, in a 256 MB heap, beside a bare scan of the same file. */
 final class Reports {
-    private static final List<String> HEAP = List.of("-Xmx256m");
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("JDK_JAVA_OPTIONS", "-Xmx256m", "JAVA_HOME", JDK.home().toString());
     private static final int START_TICKS = 48;
 
     /** With a sample for every small allocation buffer, the events are as small and as many as they can be. */
@@ -32,8 +34,10 @@ final class Reports {
     private Reports() {}
 
     static void print() throws IOException {
-        System.out.println("| Recording | Report, s | Scan, s | Ratio |\n|---|--:|--:|--:|");
+        System.out.println(
+                "| Recording | `nativescope`, s | `java -jar`, s | Scan, s | Ratio |\n|---|--:|--:|--:|--:|");
         try (Scratch folder = Scratch.create()) {
+            String launcher = install(folder.path());
             Child.start(
                             folder.path(),
                             Program.of("hdf5/AppendLeak", Library.HDF5_1_10)
@@ -43,7 +47,7 @@ final class Reports {
                                                     .flags(),
                                             "5000"))
                     .succeed();
-            compare(only(folder, "sample"), 7);
+            compare(launcher, only(folder, "sample"), 11);
 
             Files.writeString(folder.path().resolve("dense.jfc"), SETTINGS);
             List<String> flags = new ArrayList<>(List.of("-XX:TLABSize=2k", "-XX:-ResizeTLAB"));
@@ -54,9 +58,18 @@ final class Reports {
                             Program.of("work/ActiveSites", Library.API).command(JDK, flags, "55", "allocates"))
                     .succeed();
             Path large = only(folder, "large");
-            compare(large, 3);
-            compare(tenTimes(large), 1);
+            compare(launcher, large, 3);
+            compare(launcher, tenTimes(large), 1);
         }
+    }
+
+    /** Lays the launcher and the jar out as the archive does. */
+    private static String install(Path home) throws IOException {
+        Files.copy(Child.CLI, Files.createDirectory(home.resolve("lib")).resolve("nativescope.jar"));
+        return Files.copy(
+                        Path.of("cli/src/archive/nativescope"),
+                        Files.createDirectory(home.resolve("bin")).resolve("nativescope"))
+                .toString();
     }
 
     private static Path only(Scratch folder, String name) {
@@ -78,28 +91,33 @@ final class Reports {
         return longer;
     }
 
-    private static void compare(Path file, int rounds) throws IOException {
-        List<String> report =
-                List.of(JDK.tool("java"), HEAP.get(0), "-jar", Child.CLI.toString(), "report", file.toString());
-        List<String> scan = Program.of("work/Scan").command(JDK, HEAP, file.toString());
-        double[][] seconds = new double[2][rounds];
+    private static void compare(String launcher, Path file, int rounds) throws IOException {
+        List<List<String>> commands = List.of(
+                List.of("sh", launcher, "report", file.toString()),
+                List.of(JDK.tool("java"), "-jar", Child.CLI.toString(), "report", file.toString()),
+                Program.of("work/Scan").command(JDK, List.of(), file.toString()));
+        double[][] seconds = new double[commands.size()][rounds];
         for (int round = 0; round < rounds; round++) {
-            seconds[0][round] = time(file.getParent(), report);
-            seconds[1][round] = time(file.getParent(), scan);
+            for (int i = 0; i < commands.size(); i++) {
+                seconds[i][round] = time(file.getParent(), commands.get(i));
+            }
         }
-        Arrays.stream(seconds).forEach(Arrays::sort);
+        double[] medians = Arrays.stream(seconds)
+                .mapToDouble(each -> Arrays.stream(each).sorted().toArray()[rounds / 2])
+                .toArray();
         System.out.printf(
                 Locale.ROOT,
-                "| %,.1f MB | %.2f | %.2f | %.2f |%n",
+                "| %,.1f MB | %.2f | %.2f | %.2f | %.2f |%n",
                 Files.size(file) / 1e6,
-                seconds[0][rounds / 2],
-                seconds[1][rounds / 2],
-                seconds[0][rounds / 2] / seconds[1][rounds / 2]);
+                medians[0],
+                medians[1],
+                medians[2],
+                medians[0] / medians[2]);
     }
 
     private static double time(Path folder, List<String> command) {
         long start = System.nanoTime();
-        Child child = Child.start(folder, command);
+        Child child = Child.start(folder, command, ENVIRONMENT);
         if (child.finish(Duration.ofMinutes(10)) > 1 || child.err().contains("Error")) {
             throw new IllegalStateException(child.err());
         }
