@@ -10,7 +10,7 @@ import jdk.jfr.Name;
 @Description("The counts of this rank's requests")
 @Category({"Nativescope", "MPI"})
 public final class MpiSnapshotEvent extends NativescopeEvent {
-    @Label("Snapshot")
+    @Label("Look")
     @Description("The MPI Wait events with this number are all the waits that were going on")
     public long look;
 

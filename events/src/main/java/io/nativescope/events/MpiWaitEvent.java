@@ -14,7 +14,7 @@ public final class MpiWaitEvent extends MpiEvent {
     @Label("Site Id")
     public int siteId;
 
-    @Label("Snapshot")
+    @Label("Look")
     @Description("The events of one look at the requests share this number")
     public long look;
 

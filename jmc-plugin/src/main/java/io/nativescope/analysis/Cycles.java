@@ -12,11 +12,7 @@ final class Cycles {
     void accept(Event event) {
         String words = '"' + event.text("threadName") + "\" holds " + simple(event.text("holds")) + " and wants "
                 + simple(event.text("wants"));
-        Stack stack = Stack.of(event.text("stack")
-                .lines()
-                .map(Frame::parse)
-                .filter(frame -> !frame.type().contains("/"))
-                .toList());
+        Stack stack = Stacks.unblamed(event.text("stack"));
         threadsByCycle
                 .computeIfAbsent(event.number("cycle"), cycle -> new TreeMap<>())
                 .put(event.number("threadId"), new Finding.Related(words, stack));

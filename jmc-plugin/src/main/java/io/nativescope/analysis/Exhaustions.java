@@ -31,7 +31,7 @@ final class Exhaustions {
     }
 
     void addUncaught(Event event) {
-        Stack stack = Stack.of(event.text("stack").lines().map(Frame::parse).toList());
+        Stack stack = Stacks.unblamed(event.text("stack"));
         uncaught.add(new Allocation(event.time(), 0, "", event.text("message"), stack));
     }
 

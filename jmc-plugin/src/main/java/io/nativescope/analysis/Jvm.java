@@ -131,6 +131,7 @@ final class Jvm {
     }
 
     Recorded describe() {
+        MemoryAccount memory = account();
         return new Recorded(
                 identity.pid(),
                 identity.host(),
@@ -142,7 +143,7 @@ final class Jvm {
                 identity.attached(),
                 Instant.ofEpochMilli(start),
                 Instant.ofEpochMilli(end),
-                heap.failures().isEmpty()
+                memory.failures().isEmpty()
                         ? ending
                         : new Ending(ending.id(), ending.words() + ", after an OutOfMemoryError"),
                 coverage.values().stream().map(Latest::value).toList(),
@@ -150,7 +151,7 @@ final class Jvm {
                 sections.totals(),
                 List.copyOf(privateEvents),
                 new Timeline(handles.tracks(this), longSections.inOrder(), collections.inOrder()),
-                account());
+                memory);
     }
 
     MemoryAccount account() {

@@ -19,6 +19,14 @@ final class Stacks {
         return stacks.computeIfAbsent(new Stack(parsed, blamed), same -> same);
     }
 
+    /** Reads a stack for which the agent blamed no frame. A thread's, unlike a throwable's, shows hidden classes. */
+    static Stack unblamed(String stack) {
+        return Stack.of(stack.lines()
+                .map(Frame::parse)
+                .filter(frame -> !frame.type().contains("/"))
+                .toList());
+    }
+
     Collection<Stack> all() {
         return stacks.keySet();
     }
