@@ -92,9 +92,10 @@ public final class Events {
             // A running JVM drops old chunks as it goes, and each later one stands alone.
         } catch (IOException | RuntimeException | InternalError | OutOfMemoryError | StackOverflowError e) {
             // The JDK's parser trusts the file, so damage can come out as any of these.
+            String cause = e instanceof IOException || e instanceof OutOfMemoryError ? " (" + e.getMessage() + ')' : "";
             recordings
                     .problems()
-                    .add(new Problem(run.get(0).name(), "it is damaged, and was read only in part (" + e + ')'));
+                    .add(new Problem(run.get(0).name(), "it is damaged, and was read only in part" + cause));
         }
         return Optional.empty();
     }

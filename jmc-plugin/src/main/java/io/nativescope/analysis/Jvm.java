@@ -141,7 +141,8 @@ final class Jvm {
                 identity.collector(),
                 identity.mode(),
                 identity.attached(),
-                Instant.ofEpochMilli(start),
+                // A damaged file may have given no event with a time.
+                Instant.ofEpochMilli(Math.min(start, end)),
                 Instant.ofEpochMilli(end),
                 memory.failures().isEmpty()
                         ? ending

@@ -54,7 +54,10 @@ public final class Source implements AutoCloseable {
     private void belongTo(Jvm owner) {
         mixed |= jvm != null && jvm != owner && jvm.hasAgent();
         jvm = owner;
-        waiting.forEach(owner::accept);
-        waiting.clear();
+        try {
+            waiting.forEach(owner::accept);
+        } finally {
+            waiting.clear();
+        }
     }
 }

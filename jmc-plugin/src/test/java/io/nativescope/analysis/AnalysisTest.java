@@ -74,6 +74,16 @@ class AnalysisTest {
     }
 
     @Test
+    void aJvmWhoseFirstEventIsDamagedLastedNoTime() {
+        Analysis analysis = new Analysis();
+        analysis.jvm(1);
+
+        Recorded jvm = analysis.report(Thresholds.DEFAULT).recordings().get(0);
+
+        assertThat(jvm.start()).isEqualTo(jvm.end());
+    }
+
+    @Test
     void aSteadyPoolInARunningJvmIsNoFinding() {
         Tape tape = new Tape("check", 0).site(0, MAIN);
         IntStream.range(0, 30).forEach(second -> tape.snapshot(500));

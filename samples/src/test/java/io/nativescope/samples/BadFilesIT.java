@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -106,9 +108,15 @@ class BadFilesIT extends EndToEnd {
 
     @Test
     void randomDamageNeverHangsOrThrows() throws IOException {
+        // A new recording would differ from run to run, and so would the damage.
+        byte[] fixed;
+        try (InputStream in =
+                new GZIPInputStream(Files.newInputStream(Path.of("samples/src/test/releases/format-1.jfr.gz")))) {
+            fixed = in.readAllBytes();
+        }
         Random random = new Random(11);
         for (int trial = 0; trial < 60; trial++) {
-            byte[] damaged = good.clone();
+            byte[] damaged = fixed.clone();
             for (int i = 0; i < 3; i++) {
                 damaged[random.nextInt(trial % 2 == 0 ? 200 : damaged.length)] = (byte) random.nextInt();
             }
