@@ -1,5 +1,6 @@
 #include "holds.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -42,7 +43,9 @@ static size_t lock(size_t bucket) {
     for (int tries = 0; __atomic_test_and_set(&stripes[bucket % LOCKS].locked, __ATOMIC_ACQUIRE); tries++) {
         if (tries > SPINS) {
             // Its holder has lost its core, and may have a lower priority, which a mere yield would not help.
+            int error = errno;
             usleep(50);
+            errno = error;
         }
     }
     return bucket;

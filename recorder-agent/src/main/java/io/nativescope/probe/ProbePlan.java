@@ -13,12 +13,14 @@ import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Plan;
+import io.nativescope.weave.Shape;
 import io.nativescope.weave.Target;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
@@ -28,12 +30,16 @@ public final class ProbePlan implements Plan {
     /** What all plans work with. */
     public record Context(Ledger ledger, Mishaps mishaps, JdkInternals internals, boolean attached) {}
 
+    /** A copy's tables outlive its class loader, since what it leaked is still leaked. */
+    private static final int MAX_COPIES = 100;
+
     private final Probe probe;
     private final Context context;
     private final boolean builtIn;
     private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
     private final Set<String> loaded = new HashSet<>();
     private final Set<Integer> matchedLines = new HashSet<>();
+    private int copies;
 
     /** A built-in probe names methods of many releases, so its lines that match nothing are no news. */
     public ProbePlan(Probe probe, Context context, boolean builtIn) {
@@ -56,6 +62,20 @@ public final class ProbePlan implements Plan {
             classes.addAll(rule.classes());
         }
         return classes;
+    }
+
+    @Override
+    public synchronized boolean recognises(ClassLoader loader, Shape shape) {
+        if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
+            return true;
+        }
+        context.ledger()
+                .coverage()
+                .set(
+                        title(),
+                        Coverage.Status.PARTLY_WATCHED,
+                        "only the first " + MAX_COPIES + " class loaders that load it are watched");
+        return false;
     }
 
     @Override
@@ -166,20 +186,26 @@ public final class ProbePlan implements Plan {
     }
 
     private Binding binding(ClassLoader loader) {
-        // A library may span a loader and its parent. Each copy of HDF5, though, counts the same ids up.
-        for (ClassLoader child = loader;
-                child != null
-                        && !bindings.containsKey(loader)
-                        && !probe.semantics().hasCheckedIds();
-                child = child.getParent()) {
-            if (bindings.containsKey(child.getParent())) {
-                return bindings.get(child.getParent());
-            }
+        return existingBinding(loader).orElseGet(() -> bindings.computeIfAbsent(loader, this::newBinding));
+    }
+
+    /** A library may span a loader and its parent. Each copy of HDF5, though, counts the same ids up. */
+    private Optional<Binding> existingBinding(ClassLoader loader) {
+        ClassLoader owner = loader;
+        while (owner != null
+                && !bindings.containsKey(owner)
+                && !probe.semantics().hasCheckedIds()) {
+            owner = owner.getParent();
         }
-        return bindings.computeIfAbsent(loader, key -> switch (probe.semantics()) {
+        return Optional.ofNullable(bindings.get(owner));
+    }
+
+    private Binding newBinding(ClassLoader loader) {
+        copies++;
+        return switch (probe.semantics()) {
             case HDF5 -> new Hdf5Binding(probe, context.ledger(), context.mishaps(), loader, context.attached());
             case FFM -> new ArenaBinding(probe, context.ledger(), context.mishaps());
             case NONE, MPI -> new Binding(probe, context.ledger(), context.mishaps());
-        });
+        };
     }
 }

@@ -159,6 +159,14 @@ class ProductionIT extends EndToEnd {
     }
 
     @Test
+    void stopsWatchingNewCopiesOfALibraryAtItsCapAndSaysSo() {
+        Program redeploys = Program.of("hdf5/Redeploys", HDF5_1_10);
+
+        assertThat(recorder.run(redeploys, "100").watched()).contains("HDF5 watched");
+        assertThat(recorder.run(redeploys, "101").text()).contains("HDF5: only the first 100 class loaders");
+    }
+
+    @Test
     void worksBesideJacocoAndAnotherCopyOfAsm() {
         Library asm = fromCentral("asm-3.3.1");
         recorder.flags("-javaagent:"
