@@ -38,7 +38,7 @@ final class Heap {
 
     private record Left(long id, long bytes) {}
 
-    private record Survivor(long allocated, Stack stack) {}
+    private record Survivor(long allocated, long seen, Stack stack) {}
 
     private final Series afterCollection = new Series();
     private final Series oldCollections = new Series();
@@ -86,7 +86,8 @@ final class Heap {
 
     private void addSurvivor(Event event) {
         if (survivors.size() < SURVIVORS_KEPT) {
-            survivors.add(new Survivor(event.time() - event.nanos("objectAge") / 1_000_000, Stack.of(event.stack())));
+            survivors.add(new Survivor(
+                    event.time() - event.nanos("objectAge") / 1_000_000, event.time(), Stack.of(event.stack())));
         }
     }
 
@@ -164,7 +165,7 @@ final class Heap {
                                                 - growth.orElseThrow().over().toMillis() / 2)
                                 .count()
                         >= 2;
-        Claim claim = claim(certain, filled);
+        Claim claim = claim(certain, filled, peak);
         growth.ifPresent(found -> claim.evidence.add(0, "after collections it held " + found.inBytes()));
         claim.details.put("bytes", growth.map(Growth::rise).orElse(peak));
         if (filled) {
@@ -176,10 +177,21 @@ final class Heap {
         return Optional.of(claim);
     }
 
-    private Claim claim(boolean certain, boolean filled) {
+    private static long valueAt(List<Finding.Point> points, long time) {
+        return points.stream()
+                .filter(point -> point.time() <= time)
+                .reduce((earlier, later) -> later)
+                .map(Finding.Point::value)
+                .orElse(0L);
+    }
+
+    private Claim claim(boolean certain, boolean filled, long peak) {
         Ranking<Frame> kept = new Ranking<>();
+        List<Finding.Point> points = points();
         survivors.stream()
                 .filter(survivor -> survivor.allocated() <= lastCollection)
+                // Once the heap has been emptied again, what survives is not what filled it.
+                .filter(survivor -> 4 * valueAt(points, survivor.seen()) >= peak)
                 .forEach(survivor -> add(kept, survivor.stack(), 1));
         Ranking<Frame> ranking = kept.total() > 0 ? kept : allocations;
         String measure = ranking == kept

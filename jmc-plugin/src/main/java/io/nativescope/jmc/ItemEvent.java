@@ -2,6 +2,7 @@ package io.nativescope.jmc;
 
 import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Frame;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +72,8 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
                 frame.getMethod().getType().getFullName(),
                 frame.getMethod().getMethodName(),
                 Objects.requireNonNullElse(frame.getFrameLineNumber(), 0),
-                Boolean.TRUE.equals(frame.getMethod().isNative()));
+                // JMC's own isNative() knows nothing of JFR's methods.
+                Modifier.isNative(Objects.requireNonNullElse(frame.getMethod().getModifier(), 0)));
     }
 
     private Object value(String field) {

@@ -73,6 +73,26 @@ class AnalysisTest {
                 .containsExactly(tuple(severity, 3L));
     }
 
+    @ParameterizedTest
+    @CsvSource({"90, survivor", "10, allocator"})
+    void survivorsAreBlamedForAFullHeapOnlyWhileItIsStillFull(long left, String blamed) {
+        Tape tape = new Tape("check", -1)
+                .add("jdk.GCHeapConfiguration", Map.of("maxSize", 100))
+                .add("jdk.ObjectAllocationSample", Map.of("weight", 1, "stackTrace", "App.allocator(App.java:1)"))
+                .add("jdk.GCHeapSummary", Map.of("gcId", 1, "when", "After GC", "heapUsed", 95))
+                .add("OutOfMemory", Map.of("message", "Java heap space"))
+                .snapshot()
+                .add("jdk.GCHeapSummary", Map.of("gcId", 2, "when", "After GC", "heapUsed", left))
+                .add("jdk.GarbageCollection", Map.of("gcId", 2))
+                .add("jdk.OldObjectSample", Map.of("stackTrace", "App.survivor(App.java:2)"));
+
+        assertThat(Tape.findings(tape))
+                .singleElement()
+                .satisfies(finding -> assertThat(
+                                finding.stack().site().orElseThrow().method())
+                        .isEqualTo(blamed));
+    }
+
     @Test
     void aJvmWhoseFirstEventIsDamagedLastedNoTime() {
         Analysis analysis = new Analysis();

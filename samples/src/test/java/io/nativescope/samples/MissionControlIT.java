@@ -4,6 +4,8 @@ import static io.nativescope.samples.Library.HDF5_1_10;
 import static io.nativescope.samples.Library.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.analysis.Thresholds;
+import io.nativescope.jmc.Items;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,6 +123,21 @@ class MissionControlIT extends EndToEnd {
                         .values())
                 .allMatch(result -> result.getSeverity() == Severity.NA
                         && result.getSolution().contains("-javaagent:"));
+    }
+
+    @Test
+    void theJdksOwnEventsNameAStallingNativeMethod() {
+        recorder.flags(
+                        "-XX:+UseSerialGC",
+                        "-Xmx200m",
+                        "-XX:StartFlightRecording:filename=plain.jfr,settings=none,+jdk.GCLocker#enabled=true,+jdk.GCLocker#stackTrace=true")
+                .startWithoutAgent(Program.of("hdf5/StallingWrite", HDF5_1_10))
+                .succeed();
+
+        assertThat(Items.analyse(JmcRules.load(List.of(folder.resolve("plain.jfr"))), Thresholds.DEFAULT)
+                        .findings())
+                .anySatisfy(finding -> assertThat(finding.stack().frames().get(0))
+                        .hasToString("hdf.hdf5lib.H5.H5Dwrite_long(Native Method)"));
     }
 
     @Test
