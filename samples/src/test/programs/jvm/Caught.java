@@ -5,7 +5,7 @@ import java.util.List;
 public class Caught {
     private static final List<Object> KEPT = new ArrayList<>();
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
         try {
             KEPT.add(new long[1 << 28]); // absurd
         } catch (OutOfMemoryError e) {
@@ -14,6 +14,8 @@ public class Caught {
         try {
             while (true) {
                 KEPT.add(new byte[20_000]); // kept
+                // JFR's sampler may miss a burst altogether.
+                Thread.sleep(KEPT.size() % 4 == 0 ? 1 : 0);
             }
         } catch (OutOfMemoryError e) {
             KEPT.clear();

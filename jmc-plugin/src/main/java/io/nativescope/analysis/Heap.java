@@ -85,9 +85,10 @@ final class Heap {
     }
 
     private void addSurvivor(Event event) {
-        if (survivors.size() < SURVIVORS_KEPT) {
-            survivors.add(new Survivor(
-                    event.time() - event.nanos("objectAge") / 1_000_000, event.time(), Stack.of(event.stack())));
+        Stack stack = Stack.of(event.stack());
+        // What the JDK makes as it starts survives too, and may be all that the sampler has kept.
+        if (survivors.size() < SURVIVORS_KEPT && !stack.isAllJdk()) {
+            survivors.add(new Survivor(event.time() - event.nanos("objectAge") / 1_000_000, event.time(), stack));
         }
     }
 
@@ -140,9 +141,11 @@ final class Heap {
         fullest.stream()
                 .filter(left -> left.bytes() >= FULL_SHARE * maxHeap && fullCollections.contains(left.id()))
                 .forEach(left -> futile.put(left.id(), left.bytes()));
+        // G1 may give the number between the two to a concurrent cycle.
         boolean lastResort = fullestBefore.stream()
-                .anyMatch(before ->
-                        futile.containsKey(before.id()) && before.bytes() <= futile.getOrDefault(before.id() - 1, 0L));
+                .anyMatch(before -> futile.containsKey(before.id())
+                        && before.bytes()
+                                <= futile.getOrDefault(before.id() - 1, futile.getOrDefault(before.id() - 2, 0L)));
         return maxHeap > 0 && (ranOut || lastResort);
     }
 

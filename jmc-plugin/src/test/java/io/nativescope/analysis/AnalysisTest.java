@@ -36,15 +36,17 @@ class AnalysisTest {
 
     @ParameterizedTest
     @CsvSource({
-        "78, 0, Allocation Failure, 1",
-        "60, 0, Allocation Failure, 0",
-        "90, 5, Allocation Failure, 0",
-        "90, 0, Diagnostic Command, 0"
+        "78, 0, 1, Allocation Failure, 1",
+        "90, 0, 2, G1 Compaction Pause, 1",
+        "90, 0, 3, G1 Compaction Pause, 0",
+        "60, 0, 1, Allocation Failure, 0",
+        "90, 5, 1, Allocation Failure, 0",
+        "90, 0, 1, Diagnostic Command, 0"
     })
     void fullCollectionsInARowMeanAFullHeapOnlyIfNothingWasAllocatedBetween(
-            long left, long between, String cause, int findings) {
+            long left, long between, int apart, String cause, int findings) {
         Tape tape = new Tape("check", -1).add("jdk.GCHeapConfiguration", Map.of("maxSize", 100));
-        for (int id = 1; id <= 2; id++) {
+        for (int id : List.of(1, 1 + apart)) {
             tape.add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "Before GC", "heapUsed", left + between))
                     .add("jdk.GCHeapSummary", Map.of("gcId", id, "when", "After GC", "heapUsed", left))
                     .add("jdk.GarbageCollection", Map.of("gcId", id, "name", "SerialOld", "cause", cause));
@@ -74,8 +76,8 @@ class AnalysisTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"90, survivor", "10, allocator"})
-    void survivorsAreBlamedForAFullHeapOnlyWhileItIsStillFull(long left, String blamed) {
+    @CsvSource({"90, App, survivor", "10, App, allocator", "90, java.lang.Thread, allocator"})
+    void theProgramsSurvivorsAreBlamedForAHeapThatIsStillFull(long left, String type, String blamed) {
         Tape tape = new Tape("check", -1)
                 .add("jdk.GCHeapConfiguration", Map.of("maxSize", 100))
                 .add("jdk.ObjectAllocationSample", Map.of("weight", 1, "stackTrace", "App.allocator(App.java:1)"))
@@ -84,7 +86,7 @@ class AnalysisTest {
                 .snapshot()
                 .add("jdk.GCHeapSummary", Map.of("gcId", 2, "when", "After GC", "heapUsed", left))
                 .add("jdk.GarbageCollection", Map.of("gcId", 2))
-                .add("jdk.OldObjectSample", Map.of("stackTrace", "App.survivor(App.java:2)"));
+                .add("jdk.OldObjectSample", Map.of("stackTrace", type + ".survivor(App.java:2)"));
 
         assertThat(Tape.findings(tape))
                 .singleElement()

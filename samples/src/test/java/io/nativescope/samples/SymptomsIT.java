@@ -37,10 +37,17 @@ class SymptomsIT extends EndToEnd {
                 .startsWith("Memory of GrowingList")
                 .contains("The heap grew until it was full", "after an OutOfMemoryError");
 
-        assertThat(outcome.top("alloc", "alloc")).endsWith("at garbage");
+        JmcRules.assertAgreeWith(outcome);
+    }
+
+    @OnEachJdk
+    void topAllocRanksBySiteTypeAndThread() {
+        Outcome outcome = recorder.flags("-Xmx64m").run(Program.of("jvm/Churn"));
+
+        assertThat(outcome.faults()).isEmpty();
+        assertThat(outcome.top("alloc", "alloc")).endsWith("at most");
         assertThat(outcome.top("alloc", "alloc", "--by", "type")).contains(" long[] ");
         assertThat(outcome.top("alloc", "alloc", "--by", "thread")).contains(" main ");
-        JmcRules.assertAgreeWith(outcome);
     }
 
     @OnEachJdk
