@@ -11,7 +11,6 @@ import org.objectweb.asm.Type;
  *
  * @param source the file's name, for messages
  * @param packages the library's own packages, on which no blame falls
- *
  */
 public record Probe(
         String source,

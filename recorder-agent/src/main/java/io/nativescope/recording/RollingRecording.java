@@ -94,7 +94,6 @@ public final class RollingRecording {
     }
 
     private boolean isChunkDue() {
-
         return System.nanoTime() - chunkStart
                         >= options.maxAge().dividedBy(CHUNKS).toMillis() * 1e6
                 || headroom.chunkLength() > options.maxSize() / CHUNKS;
