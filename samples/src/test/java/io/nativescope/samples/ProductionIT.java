@@ -55,13 +55,16 @@ class ProductionIT extends EndToEnd {
     void aDeadJvmsRecordingNamesTheLeak(Jdk jdk, String death, String ending) throws Exception {
         recorder.on(jdk).flags("-Xmx64m");
         Child child = serveUntilNamed("period=200ms", "1000");
+        // The first verdict rests on a second of snapshots. Dying must be a small part of the recording, and filling
+        // the
+        // heap takes a second or two without leaking.
+        Thread.sleep(death.equals("OutOfMemoryError") ? 7000 : 3000);
         if (death.matches("[A-Z]+")) {
             recorder.start(List.of(
                             "sh", "-c", "kill -" + death + ' ' + child.process().pid()))
                     .succeed();
         } else {
-            // Filling the heap takes a second or two without leaking, which must be a small part of the recording.
-            Thread.sleep(death.equals("OutOfMemoryError") ? 5000 : 0);
+
             Files.createFile(folder.resolve(death));
         }
         child.finish();
