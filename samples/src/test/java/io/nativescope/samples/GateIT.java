@@ -15,6 +15,10 @@ import org.junit.jupiter.api.Test;
 class GateIT extends EndToEnd {
     private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
 
+    private static Cli against(Path baseline, Outcome outcome) {
+        return Cli.run("report", "--baseline", baseline, outcome.recordings());
+    }
+
     @Test
     void aBaselineAcceptsWhatWasThereAndListsWhatWasFixed() throws IOException {
         Path known = folder.resolve("new folder/known.json");
@@ -25,28 +29,18 @@ class GateIT extends EndToEnd {
         // As PowerShell saves it.
         Files.writeString(known, Files.readString(known).replace("\n", "\r\n"), StandardCharsets.UTF_16);
 
-        Cli same =
-                Cli.run("report", "--baseline", known, recorder.run(LEAK, "120").recordings());
+        Cli same = against(known, recorder.run(LEAK, "120"));
         assertThat(same.status()).isZero();
         assertThat(same.out()).contains("KNOWN    120 HDF5", "No new warnings");
 
-        Cli grown =
-                Cli.run("report", "--baseline", known, recorder.run(LEAK, "300").recordings());
+        Cli grown = against(known, recorder.run(LEAK, "300"));
         assertThat(grown.status()).isEqualTo(1);
         assertThat(grown.out()).contains("worse than in the baseline, which has 100");
 
-        Cli blind = Cli.run(
-                "report",
-                "--baseline",
-                known,
-                recorder.run(Program.of("jni/Commit"), "1", "fixed").recordings());
+        Cli blind = against(known, recorder.run(Program.of("jni/Commit"), "1", "fixed"));
         assertThat(blind.out()).contains("Not checked: HDF5").doesNotContain("Fixed");
 
-        Cli other = Cli.run(
-                "report",
-                "--baseline",
-                known,
-                recorder.run(Program.of("hdf5/OddName", HDF5_1_10)).recordings());
+        Cli other = against(known, recorder.run(Program.of("hdf5/OddName", HDF5_1_10)));
         assertThat(other.status()).isEqualTo(1);
         assertThat(other.out())
                 .contains("1 new warning", "Fixed: 100 HDF5 dataspaces were never closed, in AppendLeak.length.");
@@ -63,20 +57,10 @@ class GateIT extends EndToEnd {
                 recorder.run(bitmap).recordings(),
                 recorder.run(LEAK, "5").recordings());
 
-        assertThat(Cli.run(
-                                "report",
-                                "--baseline",
-                                known,
-                                recorder.run(bitmap, "fixed").recordings())
-                        .out())
+        assertThat(against(known, recorder.run(bitmap, "fixed")).out())
                 .contains("Fixed: Native code wrote past the end", "Not checked: HDF5", "1 fixed");
         recorder.options("mode=production");
-        assertThat(Cli.run(
-                                "report",
-                                "--baseline",
-                                known,
-                                recorder.run(bitmap, "fixed").recordings())
-                        .out())
+        assertThat(against(known, recorder.run(bitmap, "fixed")).out())
                 .contains("No new warnings")
                 .doesNotContain("Fixed");
     }

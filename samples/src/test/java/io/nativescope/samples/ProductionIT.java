@@ -55,9 +55,8 @@ class ProductionIT extends EndToEnd {
     void aDeadJvmsRecordingNamesTheLeak(Jdk jdk, String death, String ending) throws Exception {
         recorder.on(jdk).flags("-Xmx64m");
         Child child = serveUntilNamed("period=200ms", "1000");
-        // The first verdict rests on a second of snapshots. Dying must be a small part of the recording, and filling
-        // the
-        // heap takes a second or two without leaking.
+        // The first verdict rests on a second of snapshots. Dying must be a small part of the recording,
+        // and filling the heap takes a second or two without leaking.
         Thread.sleep(death.equals("OutOfMemoryError") ? 7000 : 3000);
         if (death.matches("[A-Z]+")) {
             recorder.start(List.of(
