@@ -99,6 +99,18 @@ static int64_t count_sections(void) {
     return count;
 }
 
+// To the JVM a thread in sleep() is running native code: JFR would sample it, and an exit would wait 300 ms for it.
+static void rest_second(void) {
+    static jrawMonitorID bed;
+    if (bed == NULL && (*jvmti)->CreateRawMonitor(jvmti, "nativescope", &bed) != JVMTI_ERROR_NONE) {
+        sleep(1);
+        return;
+    }
+    (*jvmti)->RawMonitorEnter(jvmti, bed);
+    (*jvmti)->RawMonitorWait(jvmti, bed, 1000);
+    (*jvmti)->RawMonitorExit(jvmti, bed);
+}
+
 // Lets a second pass. Waking to tick costs about as much as reading the clock for BUSY sections.
 static void pass_second(void) {
     enum { BUSY = 100000, TICKS = 250 };
@@ -106,7 +118,7 @@ static void pass_second(void) {
     int64_t count = count_sections();
     if (count - before < BUSY) {
         POKE(ticker.time, 0);
-        sleep(1);
+        rest_second();
     } else {
         for (int tick = 0; tick < TICKS; tick++) {
             POKE(ticker.previous, ticker.time);

@@ -23,7 +23,7 @@ public final class HotMethods implements Subject {
     @Override
     public void accept(Event event) {
         Stack stack = Stack.of(event.stack());
-        // The agent's watchdog sleeps in native code.
+        // The agent's watchdog sleeps in native code while it keeps the time.
         if (!stack.frames().isEmpty() && !event.text("sampledThread").equals("nativescope-watchdog")) {
             Frame top = stack.frames().get(0);
             String label = stack.isRecorders() ? Table.siteOrRecorder(stack) : top.type() + '.' + top.method();
