@@ -94,8 +94,7 @@ public final class RollingRecording {
     }
 
     private boolean isChunkDue() {
-        return System.nanoTime() - chunkStart
-                        >= options.maxAge().dividedBy(CHUNKS).toMillis() * 1e6
+        return System.nanoTime() - chunkStart >= options.maxAge().toMillis() * 1e6 / CHUNKS
                 || headroom.chunkLength() > options.maxSize() / CHUNKS;
     }
 

@@ -68,16 +68,29 @@ public final class Weaver implements ClassFileTransformer {
         for (Class<?> loaded : classes) {
             observe(internalName(loaded), loaded.getProtectionDomain());
         }
+        List<Class<?>> due = new ArrayList<>();
         for (Class<?> loaded : classes) {
             List<Plan> wanted = plansFor(internalName(loaded));
             if (!wanted.isEmpty()
                     && instrumentation.isModifiableClass(loaded)
                     && !wanted.equals(of(applied, loaded.getClassLoader()).get(internalName(loaded)))) {
-                try {
-                    instrumentation.retransformClasses(loaded);
-                } catch (UnmodifiableClassException | RuntimeException | LinkageError e) {
-                    standDown(loaded.getClassLoader(), internalName(loaded), e);
-                }
+                due.add(loaded);
+            }
+        }
+        if (!due.isEmpty()) {
+            retransform(due);
+        }
+    }
+
+    /** Each call stops the JVM for milliseconds, so all go in one. If the JVM refuses a class, it changes none. */
+    private void retransform(List<Class<?>> classes) {
+        try {
+            instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+        } catch (UnmodifiableClassException | RuntimeException | LinkageError e) {
+            if (classes.size() == 1) {
+                standDown(classes.get(0).getClassLoader(), internalName(classes.get(0)), e);
+            } else {
+                classes.forEach(one -> retransform(List.of(one)));
             }
         }
     }
