@@ -66,15 +66,14 @@ public final class Agent {
         ThisJvm jvm = new ThisJvm(options.mode(), attached);
         Shutdown shutdown = new Shutdown(internals);
         // Starting JFR takes long and keeps one core busy, so the weaving is made ready beside it.
-        Thread weaving =
-                Housekeeper.daemon("nativescope-start", mishaps.guard("weaving", () -> weave(options, jvm, shutdown)));
-        weaving.start();
+        Thread weaving = beside("weaving", () -> weave(options, jvm, shutdown));
 
         PeriodicEvents.register(ledger, jvm, shutdown::awaitApplication, task -> mishaps.guard("snapshots", task));
         housekeeper.everySecond(ledger::review);
         Host.share(ledger);
         watchVitals();
         Optional<Runnable> roll = record(options);
+        Thread rehearsal = beside("snapshots", Rehearsal::ofEvents);
         Pinning.start(options, ledger, housekeeper, mishaps, attached);
         // The C library is there now, and can set disk space aside before JFR's first flush.
         roll.map(chore -> mishaps.guard("recording", chore)).ifPresent(Runnable::run);
@@ -82,7 +81,14 @@ public final class Agent {
         weaving.join();
         // Only now, since a close that JFR's start made in a class that was not yet woven would be missed.
         weaver.catchUp(attached);
+        rehearsal.join();
         housekeeper.start();
+    }
+
+    private Thread beside(String subject, Runnable task) {
+        Thread thread = Housekeeper.daemon("nativescope-start", mishaps.guard(subject, task));
+        thread.start();
+        return thread;
     }
 
     private void weave(Options options, ThisJvm jvm, Shutdown shutdown) {
@@ -92,6 +98,7 @@ public final class Agent {
         weaver.add(new Exhaustion(mishaps));
         weaver.install(libraries::meet);
         weaver.loadJdkClasses();
+        Rehearsal.ofJdkClasses();
     }
 
     private void watchVitals() {

@@ -32,6 +32,30 @@ class AgentIT extends EndToEnd {
         assertThat(outcome.events("nativescope.HandleOpen")).isEmpty();
     }
 
+    /** A class whose initialiser meets a full heap stays unusable, for the application too. */
+    @OnEachJdk
+    void snapshotsInitialiseNothingOnceTheApplicationRuns() throws IOException {
+        recorder.flags("-Xlog:class+init:file=init.log::filecount=0").run(LEAK, "3");
+
+        assertThat(Files.readAllLines(folder.resolve("init.log")).stream()
+                        .dropWhile(line -> !line.contains("Initializing 'AppendLeak'"))
+                        .filter(line -> line.contains("Initializing '") && !line.contains("(no method)")))
+                .isNotEmpty()
+                // A busy machine can make a critical section long.
+                .noneMatch(line -> line.matches(".*(/management/|nativescope/events/(?!LongSections)).*"));
+    }
+
+    /** HotSpot waits 300 ms at exit for any thread that is in native code, and JFR samples the same threads. */
+    @OnEachJdk
+    void itsWatchdogDoesNotRestInNativeCode() {
+        Outcome outcome = recorder.run(Program.of("jvm/Spinner"));
+
+        assertThat(outcome.events("jdk.NativeMethodSample"))
+                .filteredOn(sample -> "nativescope-watchdog"
+                        .equals(sample.getThread("sampledThread").getJavaName()))
+                .hasSizeLessThan(30);
+    }
+
     @OnEachJdk
     void perCallEventsFollowJfrSettings() throws IOException {
         Files.writeString(folder.resolve("calls.jfc"), """
