@@ -1,0 +1,69 @@
+package io.nativescope.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The lines that fill one JVM's heap: those whose objects survive or, failing that, those that allocate most. */
+final class HeapSites {
+    private static final int SURVIVORS_KEPT = 4096;
+    private static final int SITES = 3;
+    private static final int SAMPLES_IN_FULL = 50_000;
+    private static final int STRIDE = 251;
+
+    private record Survivor(long allocated, long seen, Stack stack) {}
+
+    private final Ranking<Frame> allocations = new Ranking<>();
+    private final List<Survivor> survivors = new ArrayList<>();
+    private long samples;
+
+    /** A large recording has millions, and the few heaviest sites show as well in a part of them. */
+    void addSample(Event event) {
+        int stride = ++samples <= SAMPLES_IN_FULL ? 1 : STRIDE;
+        if (samples % stride == 0) {
+            add(allocations, Stack.of(event.stack()), stride * event.number("weight"));
+        }
+    }
+
+    void addSurvivor(Event event) {
+        Stack stack = Stack.of(event.stack());
+        // What the JDK makes as it starts survives too, and may be all that the sampler has kept.
+        if (survivors.size() < SURVIVORS_KEPT && !stack.isAllJdk()) {
+            survivors.add(new Survivor(event.time() - event.nanos("objectAge") / 1_000_000, event.time(), stack));
+        }
+    }
+
+    /** The heaviest first. {@code heap} is what the collections left, and {@code peak} the most of that. */
+    List<Finding.Related> heaviest(List<Finding.Point> heap, long peak, long lastCollection) {
+        Ranking<Frame> kept = new Ranking<>();
+        survivors.stream()
+                .filter(survivor -> survivor.allocated() <= lastCollection)
+                // Once the heap has been emptied again, what survives is not what filled it.
+                .filter(survivor -> 4 * valueAt(heap, survivor.seen()) >= peak)
+                .forEach(survivor -> add(kept, survivor.stack(), 1));
+        return kept.total() > 0
+                ? heaviest(kept, " of the sampled objects that survived")
+                : heaviest(allocations, " of the sampled allocations, garbage included");
+    }
+
+    private static List<Finding.Related> heaviest(Ranking<Frame> ranking, String measure) {
+        return ranking.rows().stream()
+                .filter(row -> 20 * row.weight() >= ranking.total() && row.weight() > 0)
+                .limit(SITES)
+                .map(row -> new Finding.Related(100 * row.weight() / ranking.total() + "%" + measure, row.stack()))
+                .toList();
+    }
+
+    private static void add(Ranking<Frame> ranking, Stack stack, long weight) {
+        if (stack.blamed() >= 0 && !stack.isRecorders()) {
+            ranking.add(stack.frames().get(stack.blamed()), weight, stack);
+        }
+    }
+
+    private static long valueAt(List<Finding.Point> points, long time) {
+        return points.stream()
+                .filter(point -> point.time() <= time)
+                .reduce((earlier, later) -> later)
+                .map(Finding.Point::value)
+                .orElse(0L);
+    }
+}
