@@ -86,7 +86,7 @@ public final class ProbeParser {
         switch (keyword) {
             case "library" -> title = String.join(" ", some(words, "the library's name"));
             case "packages" -> names(words, "package names").forEach(name -> packages.add(name.replace(".*", "")));
-            case "semantics" -> semantics(some(words, "a name").get(0).toLowerCase(Locale.ROOT));
+            case "semantics" -> semantics(some(words, "a name").get(0));
             case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));
             case "advice", "for" -> describe(keyword, words);
@@ -119,8 +119,7 @@ public final class ProbeParser {
     }
 
     private void semantics(String name) throws ProbeException {
-        require(List.of("hdf5", "mpi", "ffm").contains(name), "there are no built-in semantics '" + name + "'");
-        semantics = Semantics.valueOf(name.toUpperCase(Locale.ROOT));
+        semantics = Semantics.named(name).orElseThrow(() -> mistake("there are no built-in semantics '" + name + "'"));
     }
 
     private void kind(List<String> words) throws ProbeException {

@@ -73,7 +73,6 @@ public final class Memory implements Contributor {
 
     private static void addPools(MemoryEvent event) {
         for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-
             if (pool.getType() == MemoryType.HEAP) {
                 // Survivors are copied to and fro between two spaces, of which the pool shows one.
                 event.heapTouched +=
