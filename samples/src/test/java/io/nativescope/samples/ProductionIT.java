@@ -24,7 +24,7 @@ class ProductionIT extends EndToEnd {
 
     private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
 
-    /** Reports on the running JVM until the leak is named. */
+    /** Reports on the running JVM until the leak is named, and lets it run on, as a first verdict has no margin. */
     private Child serveUntilNamed(String options, String rate) throws InterruptedException {
         Child child = recorder.options("mode=production," + options)
                 .start(SERVER, rate)
@@ -36,6 +36,7 @@ class ProductionIT extends EndToEnd {
             assertThat(tries).as("reports without the leak").isLessThan(60);
             Thread.sleep(500);
         }
+        Thread.sleep(3000);
         return child;
     }
 
@@ -55,15 +56,13 @@ class ProductionIT extends EndToEnd {
     void aDeadJvmsRecordingNamesTheLeak(Jdk jdk, String death, String ending) throws Exception {
         recorder.on(jdk).flags("-Xmx64m");
         Child child = serveUntilNamed("period=200ms", "1000");
-        // The first verdict rests on a second of snapshots. Dying must be a small part of the recording,
-        // and filling the heap takes a second or two without leaking.
-        Thread.sleep(death.equals("OutOfMemoryError") ? 7000 : 3000);
+        // Dying must be a small part of the recording, and filling the heap takes a second or two without leaking.
+        Thread.sleep(death.equals("OutOfMemoryError") ? 4000 : 0);
         if (death.matches("[A-Z]+")) {
             recorder.start(List.of(
                             "sh", "-c", "kill -" + death + ' ' + child.process().pid()))
                     .succeed();
         } else {
-
             Files.createFile(folder.resolve(death));
         }
         child.finish();
