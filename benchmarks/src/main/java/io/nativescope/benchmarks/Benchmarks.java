@@ -80,6 +80,18 @@ public final class Benchmarks {
                         .map(each -> Workload.run(
                                 program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))
                         .toList());
+        System.out.println();
+        Table.print(
+                "ms to exit",
+                21,
+                List.of(JFR, PRODUCTION),
+                variant -> Stream.of(JFR, variant)
+                        .map(each -> {
+                            long start = System.nanoTime();
+                            Workload.run(program.command(JDK, each.flags(), "0"));
+                            return new double[] {(System.nanoTime() - start) / 1e6};
+                        })
+                        .toList());
     }
 
     private static void liveHandles() {
