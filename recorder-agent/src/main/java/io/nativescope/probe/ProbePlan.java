@@ -35,19 +35,19 @@ public final class ProbePlan implements Plan {
 
     private final Probe probe;
     private final Context context;
-    private final boolean builtIn;
+    private final Matches matches;
     private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
     private final Set<String> loaded = new HashSet<>();
-    private final Set<Integer> matchedLines = new HashSet<>();
+
     private int copies;
 
     /** A built-in probe names methods of many releases, so its lines that match nothing are no news. */
     public ProbePlan(Probe probe, Context context, boolean builtIn) {
         this.probe = probe;
         this.context = context;
-        this.builtIn = builtIn;
+        matches = new Matches(probe, context.ledger().coverage(), builtIn);
         probe.packages().forEach(context.ledger().sites()::addLibraryPackage);
-        tellUnmatched();
+        matches.tell();
     }
 
     @Override
@@ -83,7 +83,7 @@ public final class ProbePlan implements Plan {
         List<Advice> advice = new ArrayList<>();
         for (Rule rule : probe.rules()) {
             if (rule.applies(method)) {
-                matchedLines.add(rule.line());
+                matches.add(rule);
                 if (rule.verb().yields()) {
                     context.ledger().coverage().set(title(), Coverage.Status.WATCHED, "");
                 }
@@ -98,7 +98,7 @@ public final class ProbePlan implements Plan {
         Operand name = rule.name().in(method).operand();
         Moment moment = moment(rule, method);
         if (Reading.isNeeded(rule, method)) {
-            Operand hook = Operand.of(new Reading(call, rule, method, context.internals()));
+            Operand hook = Operand.of(new Reading(call, rule, method, context.internals(), matches));
             Operand result = rule.fails() != null && rule.fails().needsResult() ? Operand.RESULT : Operand.NOTHING;
             Operand size = rule.size().in(method).operand();
             advice.add(Advice.of(
@@ -139,7 +139,7 @@ public final class ProbePlan implements Plan {
     @Override
     public synchronized void woven(ClassLoader loader, String type, List<Target> missed) {
         loaded.add(type);
-        tellUnmatched();
+        matches.tell();
         if (probe.semantics().hasCheckedIds()) {
             return;
         }
@@ -150,9 +150,7 @@ public final class ProbePlan implements Plan {
             if (closers.stream().anyMatch(rule -> missed.stream().anyMatch(rule::applies))) {
                 binding(loader).giveUp(kind.name(), "its native close was loaded before the agent");
             } else if (!closers.isEmpty()
-                    && closers.stream()
-                            .allMatch(rule ->
-                                    !matchedLines.contains(rule.line()) && loaded.containsAll(rule.classes()))) {
+                    && closers.stream().allMatch(rule -> !matches.has(rule) && loaded.containsAll(rule.classes()))) {
                 binding(loader).giveUp(kind.name(), "no method that closes it was found");
             }
         }
@@ -161,28 +159,6 @@ public final class ProbePlan implements Plan {
     @Override
     public synchronized void failed(ClassLoader loader) {
         probe.kinds().forEach(kind -> binding(loader).giveUp(kind.name(), "one of its classes could not be woven"));
-    }
-
-    private void tellUnmatched() {
-        if (builtIn) {
-            return;
-        }
-        List<String> lines = probe.rules().stream()
-                .filter(rule -> rule.verb() != Verb.IGNORE && !matchedLines.contains(rule.line()))
-                .map(rule -> Integer.toString(rule.line()))
-                .toList();
-        Coverage coverage = context.ledger().coverage();
-        if (matchedLines.isEmpty()) {
-            coverage.setForNow(title(), Coverage.Status.NOT_WATCHED, probe.source() + " matched nothing");
-        } else if (lines.isEmpty()) {
-            coverage.setForNow(title(), Coverage.Status.WATCHED, "");
-        } else {
-            coverage.setForNow(
-                    title(),
-                    Coverage.Status.PARTLY_WATCHED,
-                    (lines.size() == 1 ? "line " : "lines ") + String.join(", ", lines) + " of " + probe.source()
-                            + " matched nothing");
-        }
     }
 
     private Binding binding(ClassLoader loader) {

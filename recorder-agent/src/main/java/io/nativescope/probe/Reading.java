@@ -22,9 +22,16 @@ final class Reading implements Hook {
     private final FieldPath name;
     private final FieldPath owner;
     private final FieldPath size;
+    private final Probe.Rule rule;
+    private final Matches matches;
+    // A race on these only tells the same news twice.
+    private boolean toldFailure;
+    private boolean toldSuccess;
 
-    Reading(Binding.Call call, Probe.Rule rule, Target method, JdkInternals internals) {
+    Reading(Binding.Call call, Probe.Rule rule, Target method, JdkInternals internals, Matches matches) {
         this.call = call;
+        this.rule = rule;
+        this.matches = matches;
         fails = rule.fails();
         handleIsObject =
                 !rule.handle().isNone() && rule.handle().in(method).type(method).getSort() >= Type.ARRAY;
@@ -32,7 +39,7 @@ final class Reading implements Hook {
         // Releases differ in their fields, which matters only where a handle begins or ends.
         boolean vital = rule.verb().yields() || rule.verb() == Probe.Verb.CLOSE;
         handle = FieldPath.of(rule.handle().in(method), internals, !vital);
-        name = FieldPath.of(rule.name(), internals, true);
+        name = namesClass ? null : FieldPath.of(rule.name(), internals, true);
         owner = FieldPath.of(rule.owner(), internals, true);
         size = FieldPath.of(rule.size(), internals, true);
     }
@@ -51,7 +58,7 @@ final class Reading implements Hook {
 
     @Override
     public void called(long number, Object object, long result, Object named, Object owning, long bytes, Object sized) {
-        if (call.isIdle() || fails != null && fails.is(result)) {
+        if (call.isIdle() || fails != null && hasFailed(result)) {
             return;
         }
         try {
@@ -76,6 +83,16 @@ final class Reading implements Hook {
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    private boolean hasFailed(long result) {
+        boolean failed = fails.is(result);
+        if (!toldSuccess && !(failed && toldFailure)) {
+            toldFailure = true;
+            toldSuccess = !failed;
+            matches.called(rule, !failed);
+        }
+        return failed;
     }
 
     private void tell(long id, Object object, Object named, Object owning, long bytes, Object sized)

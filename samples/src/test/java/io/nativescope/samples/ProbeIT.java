@@ -135,6 +135,7 @@ class ProbeIT extends EndToEnd {
                 "pass | give | my.probe:11: unknown statement | 0",
                 "class Widgets | class Gadgets | my.probe matched nothing | 0",
                 "disconnect | disconect | line 13 of | 4",
+                "fails=negative | fails=nonzero | by the fails= in line 9 of | 2",
                 "end  handle=this | end  handle=this.id | my.probe:20: Widgets$Session has no field id | 4"
             })
     void aFaultInAProbeIsToldAndHarmsNothing(String right, String wrong, String told, int warnings) throws IOException {
