@@ -143,7 +143,7 @@ public final class Census {
             long young = pool.live - pool.old;
             takers.forEach(row -> row.settled = row.old - row.live);
             share(pool, pool.old, takers, row -> row.oldStandsFor);
-            takers.forEach(row -> row.settled += row.live);
+            takers.forEach(row -> row.settled = row.oldStandsFor > 0 ? row.settled + row.live : 0);
             boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
             if (!(agesAreKnown && share(pool, young, takers, row -> row.standsFor - row.oldStandsFor))) {
                 share(pool, young, takers, row -> row.standsFor);

@@ -39,6 +39,20 @@ class CensusTest {
         assertThat(pool.live()).isEqualTo(1000);
     }
 
+    /** Its few old handles alone would put a flat start before a slow leak's rise. */
+    @Test
+    void aSiteHasNoSettledCountUntilOneOfItsOldHandlesStandsForOthers() {
+        Census.Row early = census.add(site(1).id(), 9, 9, OLD, null);
+        census.add(site(1).id(), 1, 256, young, null);
+        Census.Row later = census.add(site(2).id(), 1, 256, OLD, null);
+        census.add(unsampled.id(), 300, 300, OLD, null);
+
+        census.shareOutUnsampled();
+
+        assertThat(early.settled).isZero();
+        assertThat(later.settled).isEqualTo(301);
+    }
+
     @Test
     void whateverTheSamplesTheEstimatesAddUpToTheTruth() {
         Random random = new Random(5);
