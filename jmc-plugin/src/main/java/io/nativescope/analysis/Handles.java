@@ -18,6 +18,7 @@ final class Handles {
     private final Map<String, Description> kinds = new HashMap<>();
     private final Map<String, Latest<Total>> totals = new TreeMap<>();
     private final Map<Long, SiteCounts> sites = new TreeMap<>();
+    private final Map<String, Long> lastOpens = new HashMap<>();
     private long lastComplete;
     private long lastTime;
 
@@ -37,6 +38,9 @@ final class Handles {
                         event.number("untracked"));
                 totals.computeIfAbsent(total.kind(), kind -> new Latest<>())
                         .offer(total.opened() + total.closed(), total);
+                if (event.number("opens") > 0) {
+                    lastOpens.merge(total.kind(), event.time(), Math::max);
+                }
             }
             case "HandleSnapshot" -> site(event).addSnapshot(event);
             case "HandleHistory" -> site(event).addHistory(event);
@@ -99,6 +103,11 @@ final class Handles {
     /** When the ledger was last written out. */
     long lastTime() {
         return lastTime;
+    }
+
+    /** The time of the last snapshot that saw a handle of this kind opened. */
+    long lastOpen(String kind) {
+        return lastOpens.getOrDefault(kind, lastTime);
     }
 
     List<Total> totals() {

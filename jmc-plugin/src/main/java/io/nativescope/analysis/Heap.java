@@ -73,6 +73,17 @@ final class Heap {
         return exhaustions.failures(afterCollection, maxHeap);
     }
 
+    boolean ranOut() {
+        return wasFilled(peak());
+    }
+
+    private long peak() {
+        return afterCollection.slices(0).stream()
+                .mapToLong(Series.Slice::high)
+                .max()
+                .orElse(0);
+    }
+
     private boolean wasFilled(long peak) {
         // If the heap had room to spare, the fault lies with the one allocation.
         boolean ranOut = 4 * peak >= maxHeap
@@ -81,10 +92,7 @@ final class Heap {
     }
 
     Optional<Claim> claim(Thresholds thresholds) {
-        long peak = afterCollection.slices(0).stream()
-                .mapToLong(Series.Slice::high)
-                .max()
-                .orElse(0);
+        long peak = peak();
         boolean filled = wasFilled(peak);
         Optional<Growth> growth = Growth.find(afterCollection, 0, thresholds.memoryGrowth())
                 .filter(found -> filled || found.over().compareTo(thresholds.memoryTime()) >= 0);

@@ -200,6 +200,11 @@ final class Jvm {
         return identity.mode().equals("check");
     }
 
+    /** Whether it crashed or ran out of memory. */
+    boolean brokeDown() {
+        return EMERGENCIES.containsValue(ending.id()) || heap.ranOut();
+    }
+
     Ending ending() {
         return ending;
     }

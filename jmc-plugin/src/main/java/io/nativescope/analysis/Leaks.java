@@ -48,11 +48,13 @@ final class Leaks {
     private final Jvm jvm;
     private final Handles handles;
     private final Thresholds thresholds;
+    private final boolean brokeDown;
 
     Leaks(Jvm jvm, Handles handles, Thresholds thresholds) {
         this.jvm = jvm;
         this.handles = handles;
         this.thresholds = thresholds;
+        brokeDown = jvm.brokeDown();
     }
 
     List<Claim> claims() {
@@ -66,7 +68,8 @@ final class Leaks {
         if (isNeverALeak(family, stack, last)) {
             return Optional.empty();
         }
-        Optional<Growth> growth = site.growth(handles.lastTime(), thresholds.minGrowth());
+        Optional<Growth> growth =
+                site.growth(handles.lastTime(), thresholds.minGrowth()).or(() -> growthBeforeDying(site));
         boolean piling = growth.isPresent() || filledLedger(last);
         boolean dropped = wereDropped(last, stack);
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
@@ -83,6 +86,16 @@ final class Leaks {
         growth.ifPresent(found -> addGrowth(claim, found));
         addBlame(claim, family, site);
         return Optional.of(claim);
+    }
+
+    /** A JVM that thrashes in a full heap, or writes a crash report, opens nothing. That is no levelling off. */
+    private Optional<Growth> growthBeforeDying(SiteCounts site) {
+        if (!brokeDown) {
+            return Optional.empty();
+        }
+        long stopped = handles.lastOpen(site.last().kind());
+        return site.growthAt(stopped, thresholds.minGrowth())
+                .filter(growth -> handles.lastTime() - stopped <= growth.over().toMillis());
     }
 
     /** A class loader's inflaters, however it treats them, are one for each class at most. */

@@ -47,6 +47,16 @@ final class Series {
         return copy;
     }
 
+    /** The buckets that end before a time. */
+    Series before(long time) {
+        Series part = copy();
+        while (part.size > 0 && buckets[WIDTH * (part.size - 1) + LAST_TIME] >= time) {
+            part.size--;
+        }
+        part.end = part.size == 0 ? Long.MIN_VALUE : buckets[WIDTH * (part.size - 1) + LAST_TIME];
+        return part;
+    }
+
     long start() {
         return start;
     }

@@ -1,6 +1,7 @@
 package io.nativescope.analysis;
 
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -81,10 +82,20 @@ final class SiteCounts {
         return whole;
     }
 
-    /** Beside a busy pool, the estimate of young handles is noise that can hide a slow leak. That of old ones is not. */
     Optional<Growth> growth(long until, long minRise) {
-        return Growth.find(series(), until, minRise)
-                .or(() -> Growth.find(settled, until, minRise).filter(found -> last.live() >= found.to()))
+        return growth(series -> Growth.find(series, until, minRise));
+    }
+
+    /** The growth that was under way at a time, if the handles are still live. */
+    Optional<Growth> growthAt(long time, long minRise) {
+        return growth(series -> Growth.find(series.before(time), 0, minRise))
+                .filter(found -> last.live() >= found.to());
+    }
+
+    /** Beside a busy pool, the estimate of young handles is noise that can hide a slow leak. That of old ones is not. */
+    private Optional<Growth> growth(Function<Series, Optional<Growth>> finder) {
+        return finder.apply(series())
+                .or(() -> finder.apply(settled).filter(found -> last.live() >= found.to()))
                 .filter(found -> hasOwnGrowth());
     }
 

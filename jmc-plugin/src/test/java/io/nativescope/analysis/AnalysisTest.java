@@ -124,6 +124,27 @@ class AnalysisTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "Crash, 10, 0, 2000, WARNING",
+        "Out of Memory, 10, 0, 2000, WARNING",
+        "'', 10, 0, 2000, INFO",
+        "Crash, 60, 0, 2000, INFO",
+        "Crash, 10, 50, 2000, INFO",
+        "Crash, 10, 0, 100, INFO"
+    })
+    void theTimeThatAJvmTakesToDieIsNoLevellingOff(
+            String reason, int seconds, int opens, long left, Severity severity) {
+        Tape tape = new Tape("production", 0).site(0, MAIN);
+        for (int second = 1; second <= 20 + seconds; second++) {
+            tape.snapshot(second <= 20 ? 100L * second : left)
+                    .add("HandleTotal", Map.of("kind", "lib.thing", "opens", second <= 20 ? 100 : opens));
+        }
+        tape.end("SIGTERM").add("jdk.DumpReason", Map.of("reason", reason));
+
+        assertThat(Tape.findings(tape)).extracting(Finding::severity).containsExactly(severity);
+    }
+
     @Test
     void noLeakIsClaimedAcrossMissingChunks() {
         assertThat(Tape.findings(new Tape("check", 0)

@@ -56,8 +56,6 @@ class ProductionIT extends EndToEnd {
     void aDeadJvmsRecordingNamesTheLeak(Jdk jdk, String death, String ending) throws Exception {
         recorder.on(jdk).flags("-Xmx64m");
         Child child = serveUntilNamed("period=200ms", "1000");
-        // Dying must be a small part of the recording, and filling the heap takes a second or two without leaking.
-        Thread.sleep(death.equals("OutOfMemoryError") ? 4000 : 0);
         if (death.matches("[A-Z]+")) {
             recorder.start(List.of(
                             "sh", "-c", "kill -" + death + ' ' + child.process().pid()))
