@@ -59,6 +59,7 @@ public class Rocks {
         }
         useColumnFamilies();
         System.gc();
+        Thread.sleep(300);
     }
 
     private static int makeAndCloseEveryClass() throws Exception {

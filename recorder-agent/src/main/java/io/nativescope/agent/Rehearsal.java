@@ -1,6 +1,7 @@
 package io.nativescope.agent;
 
 import io.nativescope.events.ArrayPinEvent;
+import io.nativescope.events.CoverageEvent;
 import io.nativescope.events.HandleHistoryEvent;
 import io.nativescope.events.HandleSnapshotEvent;
 import io.nativescope.events.HandleTotalEvent;
@@ -29,6 +30,7 @@ final class Rehearsal {
 
     /** Not while a recording starts, which would overlook a class that is half initialised and leave its event off. */
     static void ofEvents() {
+        new CoverageEvent();
         new KindEvent();
         new SiteEvent();
         new HandleTotalEvent();
