@@ -86,9 +86,9 @@ final class Heap {
 
     private boolean wasFilled(long peak) {
         // If the heap had room to spare, the fault lies with the one allocation.
-        boolean ranOut = 4 * peak >= maxHeap
+        boolean failed = 4 * peak >= maxHeap
                 && failures().stream().anyMatch(failure -> failure.lackedHeap() && failure.bytes() <= 2 * peak);
-        return maxHeap > 0 && (ranOut || fullCollections.lastResortFailed(maxHeap));
+        return maxHeap > 0 && (failed || fullCollections.lastResortFailed(maxHeap));
     }
 
     Optional<Claim> claim(Thresholds thresholds) {

@@ -38,7 +38,6 @@ public final class ProbePlan implements Plan {
     private final Matches matches;
     private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
     private final Set<String> loaded = new HashSet<>();
-
     private int copies;
 
     /** A built-in probe names methods of many releases, so its lines that match nothing are no news. */
