@@ -15,6 +15,7 @@ public final class Snapshots {
         long live;
         long lost;
         long late;
+        long settled;
         History history;
     }
 
@@ -113,8 +114,11 @@ public final class Snapshots {
         Written last = written.computeIfAbsent(site, key -> new Written());
         remember(site, last, row.live);
         long opened = Math.max(site.opened(), row.live + late.live);
-        boolean same =
-                opened == last.opened && row.live == last.live && row.lost == last.lost && late.live == last.late;
+        boolean same = opened == last.opened
+                && row.live == last.live
+                && row.lost == last.lost
+                && late.live == last.late
+                && row.settled == last.settled;
         if (same && !(all && row.live + late.live > 0)) {
             return;
         }
@@ -127,6 +131,7 @@ public final class Snapshots {
         last.live = row.live;
         last.lost = row.lost;
         last.late = late.live;
+        last.settled = row.settled;
         ledger.sites().write(site);
         event.snapshot = snapshot;
         event.kind = site.kind();
