@@ -5,6 +5,8 @@ import static io.nativescope.samples.LeakingServer.assertNamesOnlyTheLeak;
 import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.nativescope.analysis.Severity;
 import io.nativescope.analysis.Thresholds;
 import io.nativescope.jmc.Items;
@@ -24,18 +26,33 @@ class ProductionIT extends EndToEnd {
 
     private static final Program LEAK = Program.of("hdf5/AppendLeak", HDF5_1_10);
 
-    /** Reports on the running JVM until the leak is named, and lets it run on, as a first verdict has no margin. */
-    private Child serveUntilNamed(String options, String rate) throws InterruptedException {
-        Child child = recorder.options("mode=production," + options)
+    private Child serve(String options, String rate) {
+        return recorder.options("mode=production," + options)
                 .start(SERVER, rate)
                 .await("serving");
-        // Until one of its handles has been sampled, a warning can name only the function.
-        for (int tries = 0;
-                !Cli.run("report", recorder.out()).out().matches("(?s).*WARNING((?!\n\n).)*at Server.main.*");
-                tries++) {
-            assertThat(tries).as("reports without the leak").isLessThan(60);
+    }
+
+    /** Reports on the running JVM until a warning has a stack. Before a handle is sampled, it has only a function. */
+    private JsonObject firstVerdict() throws InterruptedException {
+        for (int tries = 0; tries < 60; tries++) {
+            Cli report = Cli.run("report", "--format", "json", recorder.out());
+            if (report.status() == 1) {
+                JsonObject json = JsonParser.parseString(report.out()).getAsJsonObject();
+                if (Outcome.objects(Outcome.objects(json, "findings").get(0), "stack")
+                                .size()
+                        > 1) {
+                    return json;
+                }
+            }
             Thread.sleep(500);
         }
+        throw new AssertionError("no leak was named in 60 reports");
+    }
+
+    /** Lets the server run on for a while, since a first verdict has no margin. */
+    private Child serveUntilNamed(String options, String rate) throws InterruptedException {
+        Child child = serve(options, rate);
+        firstVerdict();
         Thread.sleep(3000);
         return child;
     }
@@ -91,8 +108,9 @@ class ProductionIT extends EndToEnd {
 
     @Test
     void aSlowLeakIsNamedBesideHeavyTrafficThroughTheSameHelper() throws InterruptedException {
-        assertNamesOnlyTheLeak(
-                recorder.report(SERVER, serveUntilNamed("period=1s", "200000")).json());
+        serve("period=1s", "200000");
+
+        assertNamesOnlyTheLeak(firstVerdict());
     }
 
     @Test
