@@ -1,5 +1,6 @@
 package io.nativescope.analysis;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -20,6 +21,7 @@ final class SiteCounts {
             long late,
             long confirmedLate,
             long size,
+            Duration oldestAge,
             String examples) {
         boolean isEstimate() {
             return confirmed < live || confirmedLate < late;
@@ -51,6 +53,7 @@ final class SiteCounts {
                 event.number("late"),
                 event.number("confirmedLate"),
                 event.number("liveSize"),
+                Duration.ofNanos(event.nanos("oldestAge")),
                 event.text("examples"));
         series.add(event.time(), snapshot.live());
         if (event.number("settled") > 0) {
@@ -96,7 +99,14 @@ final class SiteCounts {
     private Optional<Growth> growth(Function<Series, Optional<Growth>> finder) {
         return finder.apply(series())
                 .or(() -> finder.apply(settled).filter(found -> last.live() >= found.to()))
-                .filter(found -> hasOwnGrowth());
+                .filter(found -> hasOwnGrowth() && !isTurningOver(found));
+    }
+
+    /** A pool's estimate, made from a few samples, can rise by chance. A leak's early samples would still be live. */
+    private boolean isTurningOver(Growth growth) {
+        return last.isEstimate()
+                && !last.oldestAge().isZero()
+                && last.oldestAge().compareTo(growth.over().dividedBy(2)) < 0;
     }
 
     /** An estimate can rise because of another site's unsampled handles. Then nothing more is seen to come from here. */

@@ -145,6 +145,30 @@ class AnalysisTest {
         assertThat(Tape.findings(tape)).extracting(Finding::severity).containsExactly(severity);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0", "8, 1", "0, 1"})
+    void aRisingEstimateIsNoLeakIfAllItsSamplesAreYoung(int oldestSeconds, int findings) {
+        Tape tape = new Tape("production", 0).site(0, MAIN);
+        for (int i = 1; i <= 10; i++) {
+            tape.snapshot()
+                    .add(
+                            "HandleSnapshot",
+                            Map.of(
+                                    "snapshot",
+                                    i,
+                                    "kind",
+                                    "lib.thing",
+                                    "live",
+                                    100 * i,
+                                    "confirmed",
+                                    i,
+                                    "oldestAge",
+                                    Duration.ofSeconds(oldestSeconds)));
+        }
+
+        assertThat(Tape.findings(tape)).hasSize(findings);
+    }
+
     @Test
     void noLeakIsClaimedAcrossMissingChunks() {
         assertThat(Tape.findings(new Tape("check", 0)
