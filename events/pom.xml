@@ -10,7 +10,17 @@
 
   <artifactId>nativescope-events</artifactId>
   <description>The JFR event types, and the ledger of what is open.</description>
-<build>
+
+  <build>
     <finalName>nativescope-events</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A test makes the heap run short. -->
+          <argLine>-Xmx512m</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

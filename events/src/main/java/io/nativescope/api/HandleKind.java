@@ -26,7 +26,7 @@ import java.util.Objects;
  * }</pre>
  *
  * <p>With the nativescope agent, these handles join those that it watches. Without it, they are counted while any flight
- * recording runs. Otherwise a call reads one field and returns.
+ * recording runs. Otherwise a call reads a field or two and returns.
  *
  * <p>All methods are safe for concurrent use, and those that report a handle never throw.
  */
@@ -77,7 +77,7 @@ public final class HandleKind {
         if (name.indexOf('.') <= 0) {
             throw new IllegalArgumentException("a kind reads library.thing, not '" + name + "'");
         }
-        Host.await();
+
         return new HandleKind(library, name, noun, advice);
     }
 
@@ -98,13 +98,13 @@ public final class HandleKind {
      * @param bytes the native memory behind it, or 0 if that is not known
      */
     public void opened(long handle, String label, long bytes) {
-        if (Host.isCounting()) {
-            try {
+        try {
+            if (Host.countsOpens()) {
                 HandleTable known = table;
                 (known != null ? known : register()).open(handle, opener, label, null, bytes);
-            } catch (Throwable error) {
-                // A missed open makes no false leak, and the library's caller must not hear of it.
             }
+        } catch (Throwable error) {
+            // A missed open makes no false leak, and the library's caller must not get an error from us.
         }
     }
 

@@ -2,20 +2,16 @@ package io.nativescope.ledger;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A cap on memory. The first refusal goes on record, so that a report can say what was dropped. */
+/** A cap on memory. */
 final class Allowance {
-    private final long limit;
-    private final Coverage coverage;
-    private final String subject;
-    private final String consequence;
+    private final Runnable onFirstRefusal;
     private final AtomicLong used = new AtomicLong();
+    private volatile long limit;
     private volatile boolean refused;
 
-    Allowance(long limit, Coverage coverage, String subject, String consequence) {
+    Allowance(long limit, Runnable onFirstRefusal) {
         this.limit = limit;
-        this.coverage = coverage;
-        this.subject = subject;
-        this.consequence = consequence;
+        this.onFirstRefusal = onFirstRefusal;
     }
 
     boolean take(long bytes) {
@@ -26,18 +22,22 @@ final class Allowance {
         }
         if (!refused) {
             refused = true;
-            coverage.set(subject, Coverage.Status.DROPPED, consequence + " (raise max-memory)");
+            onFirstRefusal.run();
         }
         return false;
     }
 
-    /** Takes memory for something that can be done without, and leaves half of the cap for what cannot. */
-    boolean takeIfSpare(long bytes) {
-        return used.get() < limit / 2 && take(bytes);
+    /** Whether at least half of the cap is free, so that some may go to what can be done without. */
+    boolean isHalfFree() {
+        return used.get() < limit / 2;
     }
 
     void giveBack(long bytes) {
         used.addAndGet(-bytes);
+    }
+
+    void lowerLimit(long bytes) {
+        limit = bytes;
     }
 
     long used() {

@@ -5,6 +5,9 @@ public interface Contributor {
     /** Writes what has changed, or with {@code all} everything. */
     void write(boolean all);
 
+    /** A chunk has begun, and perhaps a recording with it. */
+    default void beginChunk() {}
+
     /** The JVM is ending, and the next snapshot is the last. */
     default void finish() {}
 }

@@ -13,7 +13,7 @@ public final class HandleTable implements Holdings {
     private final AtomicInteger sampled = new AtomicInteger();
     private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
-    HandleTable(Kind kind, Allowance memory, CallEvents events) {
+    HandleTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
         this.events = events;
         Arrays.setAll(stripes, i -> new Stripe(memory, sampled));
@@ -116,7 +116,12 @@ public final class HandleTable implements Holdings {
 
     /** Whether some live handles are missing from the table for lack of room. */
     public boolean isOverflowing() {
-        return Arrays.stream(stripes).anyMatch(Stripe::hasUntracked);
+        for (Stripe stripe : stripes) {
+            if (stripe.hasUntracked()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Ledger {
     private final Mode mode;
     private final Coverage coverage = new Coverage();
-    private final Allowance handleMemory;
+    private final HandleMemory handleMemory;
     private final Allowance siteMemory;
     private final Sites sites;
     private final Faults faults;
@@ -18,16 +18,26 @@ public final class Ledger {
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
     private final List<Contributor> contributors = new CopyOnWriteArrayList<>();
     private final CallEvents callEvents = new CallEvents();
+    private final Snapshots snapshots = new Snapshots(this);
 
     /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
     public Ledger(Mode mode, long maxBytes) {
         this.mode = mode;
-        handleMemory = new Allowance(
-                maxBytes - maxBytes / 4, coverage, "handles", "the ledger filled; later handles count only in totals");
-        siteMemory = new Allowance(maxBytes / 4, coverage, "stacks", "too many sites; later ones have no stack");
+        handleMemory = new HandleMemory(maxBytes - maxBytes / 4, coverage);
+        siteMemory = new Allowance(
+                maxBytes / 4,
+                () -> coverage.set(
+                        "stacks",
+                        Coverage.Status.DROPPED,
+                        "too many sites; later ones have no stack (raise max-memory)"));
         sites = new Sites(siteMemory);
         faults = new Faults(sites);
         budget = new StackBudget(mode);
+    }
+
+    /** The cap for a ledger in this JVM: a sixteenth of the heap, from 1 MB to 64 MB. */
+    public static long defaultMaxBytes() {
+        return Math.max(1 << 20, Math.min(Runtime.getRuntime().maxMemory() / 16, 64 << 20));
     }
 
     /** Returns the kind of this name, which the first call describes. */
@@ -50,7 +60,12 @@ public final class Ledger {
 
     /** Takes memory for handles that are kept elsewhere, and returns whether the cap allowed it. */
     public boolean reserve(long bytes) {
-        return handleMemory.take(bytes);
+        return handleMemory.soft.take(bytes);
+    }
+
+    /** Returns memory that {@link #reserve} gave. */
+    public void giveBack(long bytes) {
+        handleMemory.soft.giveBack(bytes);
     }
 
     /** Returns the opener for the function {@code type.method}. */
@@ -78,6 +93,11 @@ public final class Ledger {
         }
         budget.review();
         callEvents.refresh();
+    }
+
+    /** The JVM is ending, and the next snapshot is the last. This may take a third of a second. */
+    public void finish() {
+        contributors.forEach(Contributor::finish);
     }
 
     public Mode mode() {
@@ -108,6 +128,10 @@ public final class Ledger {
     /** The heap that handles and sites take. */
     public long bytes() {
         return handleMemory.used() + siteMemory.used();
+    }
+
+    Snapshots snapshots() {
+        return snapshots;
     }
 
     Collection<Kind> kinds() {

@@ -1,42 +1,21 @@
 package io.nativescope.ledger;
 
-import java.lang.ref.PhantomReference;
 import java.util.Arrays;
 
-/** The live handles of one kind that are Java objects. It does not change when they die, and notices those that do. */
+/** The live handles of one kind that are Java objects. It keeps none of them alive, and notices those that die unclosed. */
 public final class ObjectTable implements Holdings {
     private static final int STRIPES = 16;
-    private static final int ENTRY_BYTES = 88;
-
-    /** Phantom, so that a finalizer that closes the handle still finds it. */
-    private static final class Entry extends PhantomReference<Object> {
-        final int hash;
-        final int origin;
-        final long since;
-        final String name;
-        final long size;
-        Entry next;
-
-        Entry(Object handle, int hash, int origin, String name, long size) {
-            super(handle, null);
-            this.size = size;
-            this.hash = hash;
-            this.origin = origin;
-            this.since = Origin.time(origin);
-            this.name = name;
-        }
-    }
 
     private final Kind kind;
-    private final Allowance memory;
+    private final HandleMemory memory;
     private final CallEvents events;
-    private final Chains[] stripes = new Chains[STRIPES];
+    private final ObjectStripe[] stripes = new ObjectStripe[STRIPES];
 
-    ObjectTable(Kind kind, Allowance memory, CallEvents events) {
+    ObjectTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
         this.memory = memory;
         this.events = events;
-        Arrays.setAll(stripes, i -> new Chains());
+        Arrays.setAll(stripes, i -> new ObjectStripe());
     }
 
     /** Enters a handle, unless it is live already: one constructor or overload has called another. */
@@ -44,7 +23,7 @@ public final class ObjectTable implements Holdings {
         int hash = System.identityHashCode(handle);
         int origin = opener.origin();
         String name = Origin.name(origin, label);
-        if (stripes[hash % STRIPES].add(handle, new Entry(handle, hash / STRIPES, origin, name, size))) {
+        if (stripes[hash % STRIPES].add(handle, new Chains.Entry(handle, hash / STRIPES, origin, name, size))) {
             events.opened(kind, hash, name);
         }
     }
@@ -60,58 +39,49 @@ public final class ObjectTable implements Holdings {
     }
 
     public void clear() {
-        for (Chains chains : stripes) {
-            chains.clear();
+        for (ObjectStripe stripe : stripes) {
+            stripe.clear();
         }
     }
 
     @Override
     public long live() {
         long live = 0;
-        for (Chains chains : stripes) {
-            live += chains.live();
+        for (ObjectStripe stripe : stripes) {
+            live += stripe.live();
         }
         return live;
     }
 
     @Override
     public void count(Census census) {
-        for (Chains chains : stripes) {
-            chains.count(census);
+        for (ObjectStripe stripe : stripes) {
+            stripe.count(census);
         }
     }
 
-    private final class Chains {
-        private Entry[] table = new Entry[2];
-        private int size;
-        private long opened;
-
-        /** Handles that died unclosed need no entry any more: how many, by origin. */
+    /** One lock's share of the table. */
+    private final class ObjectStripe {
         private final Tally collected = new Tally();
-
         private final Tally late = new Tally();
+        private final Chains firm = new Chains(memory.firm, collected);
+        private Spill<Chains> spill;
+        private long opened;
 
         /** Handles for which there was no room. Closing an object twice is usual, so this may be too low. */
         private long untracked;
 
         private int lastUntracked;
 
-        synchronized boolean add(Object handle, Entry entry) {
-            for (Entry other = table[entry.hash & table.length - 1]; other != null; other = other.next) {
-                if (other.refersTo(handle)) {
+        synchronized boolean add(Object handle, Chains.Entry entry) {
+            Chains spilled = spilled();
+            if (firm.contains(handle, entry.hash) || spilled != null && spilled.contains(handle, entry.hash)) {
+                return false;
+            }
+            if (!firm.add(entry) && !(spilled != null ? spilled : makeSpill()).add(entry)) {
+                if (entry.hash == lastUntracked) {
                     return false;
                 }
-            }
-            if (size == table.length) {
-                sweep();
-                rehash(size > table.length / 2 ? 2 * table.length : table.length);
-            }
-            if (memory.take(ENTRY_BYTES)) {
-                link(entry);
-                size++;
-            } else if (entry.hash == lastUntracked) {
-                return false;
-            } else {
                 lastUntracked = entry.hash;
                 untracked++;
             }
@@ -120,7 +90,9 @@ public final class ObjectTable implements Holdings {
         }
 
         synchronized boolean remove(Object handle, int hash) {
-            Entry entry = unlink(hash & table.length - 1, handle);
+            Chains.Entry entry = firm.remove(handle, hash);
+            Chains spilled = entry == null ? spilled() : null;
+            entry = spilled == null ? entry : spilled.remove(handle, hash);
             if (entry == null) {
                 untracked = Math.max(0, untracked - 1);
             } else if (Cleaners.isCalling()) {
@@ -130,69 +102,48 @@ public final class ObjectTable implements Holdings {
         }
 
         synchronized void clear() {
-            memory.giveBack((long) ENTRY_BYTES * size);
-            table = new Entry[2];
-            size = 0;
+            Chains spilled = spilled();
+            if (spilled != null) {
+                spilled.clear();
+            }
+            firm.clear();
+            spill = null;
             untracked = 0;
         }
 
         synchronized long live() {
-            return size + collected.sum() + untracked;
+            Chains spilled = spilled();
+            return firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + collected.sum() + untracked;
         }
 
         synchronized void count(Census census) {
-            sweep();
+            Chains spilled = spilled();
+            firm.count(census);
+            if (spilled != null) {
+                spilled.count(census);
+                spill = spilled.usage.handles == 0 ? null : spill;
+            }
             census.addTotals(opened, untracked);
             collected.forEach(census::addLost);
             late.forEach(census::addLate);
-            for (Entry head : table) {
-                for (Entry entry = head; entry != null; entry = entry.next) {
-                    census.add(Origin.siteId(entry.origin), 1, Origin.weight(entry.origin), entry.since, entry.name)
-                            .addSize(1, entry.size);
-                }
-            }
         }
 
-        private void sweep() {
-            for (int slot = 0; slot < table.length; slot++) {
-                for (Entry dead = unlink(slot, null); dead != null; dead = unlink(slot, null)) {
-                    collected.add(dead.origin);
-                }
-            }
+        private Chains makeSpill() {
+            Chains spilled = new Chains(memory.soft, collected);
+            spill = new Spill<>(spilled, spilled.usage);
+            return spilled;
         }
 
-        private Entry unlink(int slot, Object handle) {
-            Entry previous = null;
-            for (Entry entry = table[slot]; entry != null; previous = entry, entry = entry.next) {
-                if (entry.refersTo(handle)) {
-                    if (previous == null) {
-                        table[slot] = entry.next;
-                    } else {
-                        previous.next = entry.next;
-                    }
-                    size--;
-                    memory.giveBack(ENTRY_BYTES);
-                    return entry;
-                }
+        /** Null if there is no spill. The handles of one that the JVM has taken back count as untracked from here on. */
+        private Chains spilled() {
+            Chains spilled = spill == null ? null : spill.get();
+            if (spilled == null && spill != null) {
+                Spill.Usage lost = spill.usage;
+                spill = null;
+                untracked += lost.handles;
+                memory.reclaimed(lost.bytes);
             }
-            return null;
-        }
-
-        private void rehash(int capacity) {
-            Entry[] old = table;
-            table = new Entry[capacity];
-            for (Entry head : old) {
-                for (Entry entry = head; entry != null; ) {
-                    Entry next = entry.next;
-                    link(entry);
-                    entry = next;
-                }
-            }
-        }
-
-        private void link(Entry entry) {
-            entry.next = table[entry.hash & table.length - 1];
-            table[entry.hash & table.length - 1] = entry;
+            return spilled;
         }
     }
 }

@@ -25,7 +25,7 @@ public final class Snapshots {
     private long snapshot;
     private boolean chunkIsNew = true;
 
-    public Snapshots(Ledger ledger) {
+    Snapshots(Ledger ledger) {
         this.ledger = ledger;
     }
 
@@ -33,15 +33,14 @@ public final class Snapshots {
         chunkIsNew = true;
         ledger.sites().beginChunk();
         ledger.callEvents().refresh();
+        ledger.contributors().forEach(Contributor::beginChunk);
         ledger.coverage().write(true);
     }
 
     /** Writes a snapshot. The {@code last} before the JVM ends repeats the sites that have not changed. */
     public synchronized void write(boolean last) {
         boolean all = last || chunkIsNew;
-        if (last) {
-            ledger.contributors().forEach(Contributor::finish);
-        }
+
         snapshot++;
         Map<Site, Census.Row> rows = new HashMap<>();
         Map<Site, Census.Row> late = new HashMap<>();

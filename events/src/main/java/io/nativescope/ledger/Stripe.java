@@ -1,88 +1,53 @@
 package io.nativescope.ledger;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One lock's share of a {@link HandleTable}: a linear-probing map in flat arrays, so that an open allocates nothing.
+ * One lock's share of a {@link HandleTable}.
  *
  * <p>The lock is a monitor because the JVM releases it even when the caller's stack overflows.
  */
 final class Stripe {
     static final int UNKNOWN = -1;
 
-    private static final int MIN_SLOTS = 4;
-    private static final int SLOT_BYTES = 28;
-    private static final long[] NONE = {};
+    private final HandleMemory memory;
 
-    /** Names are examples for a report. Keeping one for every handle would cost more than the handles do. */
-    private static final int MAX_NAMES = 64;
-
-    // A slot is three longs. Its state is the origin above the reference count, and 0 when the slot is empty.
-    private static final int ID = 0;
-    private static final int STATE = 1;
-    private static final int SINCE = 2;
-    private static final int WIDTH = 3;
-
-    private final Allowance memory;
     /** The number of live handles that have a stack, in all the table's stripes. */
     private final AtomicInteger sampled;
 
-    private long[] slots = NONE;
-    /** For each slot: null, a name, or a {@link Note}. */
-    private Object[] notes = {};
-
+    private final Slots firm;
+    private Spill<Slots> spill;
     private final Tally late = new Tally();
-    private int size;
-    private int noted;
     private long opened;
     private long untracked;
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
-    Stripe(Allowance memory, AtomicInteger sampled) {
+    Stripe(HandleMemory memory, AtomicInteger sampled) {
         this.memory = memory;
         this.sampled = sampled;
+        firm = new Slots(memory.firm);
     }
 
     /** Returns false if the id is already live. */
     synchronized boolean open(long id, int origin, String name, Object owner, long bytes) {
-        return add(id, origin, name, owner, bytes);
-    }
-
-    /** Apart from {@link #open}, since taking a monitor twice is slow. */
-    private boolean add(long id, int origin, String name, Object owner, long bytes) {
-        if (find(id) >= 0) {
-            return false;
+        boolean isNew = find(id) == null;
+        if (isNew) {
+            add(id, origin, name, owner, bytes);
         }
-        lowest = Math.min(lowest, id);
-        highest = Math.max(highest, id);
-        if (size >= notes.length - notes.length / 4 && !resize(Math.max(MIN_SLOTS, 2 * notes.length))) {
-            untracked++;
-        } else {
-            int slot = place(id, (long) origin << Integer.SIZE | 1, Origin.time(origin));
-            if (name != null && noted < MAX_NAMES) {
-                notes[slot] = name;
-                noted++;
-            }
-            Note note = (owner != null || bytes > 0) && Origin.isSampled(origin) ? note(slot) : null;
-            if (note != null) {
-                note.own(owner);
-                note.size = bytes;
-            }
-            size++;
-            countSampled(slot, +1);
-        }
-        opened++;
-        return true;
+        return isNew;
     }
 
     /** Returns whether the handle is new. */
     synchronized boolean share(long id, int origin, String name, Object owner, long bytes) {
-        if (add(id, origin, name, owner, bytes)) {
+        Slots at = find(id);
+        if (at == null) {
+            add(id, origin, name, owner, bytes);
             return true;
         }
-        retain(id);
-        Note note = Origin.isSampled(origin) ? note(find(id)) : null;
+        retain(at);
+        Note note = Origin.isSampled(origin) ? at.makeNote() : null;
         if (note != null) {
             note.sharedAt = origin;
         }
@@ -90,44 +55,46 @@ final class Stripe {
     }
 
     synchronized boolean own(long id, Object owner) {
-        int slot = find(id);
-        Note note = slot >= 0 && Origin.isSampled(origin(slot)) ? note(slot) : null;
+        Slots at = find(id);
+        Note note = noteIfSampled(at);
         if (note != null) {
             note.own(owner);
         }
-        return slot >= 0;
+        return at != null;
     }
 
     synchronized boolean markDone(long id) {
-        int slot = find(id);
-        Note note = slot >= 0 && Origin.isSampled(origin(slot)) ? note(slot) : null;
+        Slots at = find(id);
+        Note note = noteIfSampled(at);
         if (note != null) {
             note.done = true;
         }
-        return slot >= 0;
+        return at != null;
     }
 
     synchronized boolean retain(long id) {
-        int slot = find(id);
-        if (slot >= 0 && references(slot) < Integer.MAX_VALUE) {
-            slots[WIDTH * slot + STATE]++;
+        Slots at = find(id);
+        if (at != null) {
+            retain(at);
         }
-        return slot >= 0;
+        return at != null;
     }
 
     /** Returns how many references are left, or {@link #UNKNOWN}. */
     synchronized int release(long id) {
-        int slot = find(id);
-        if (slot < 0) {
+        Slots at = find(id);
+        if (at == null) {
             return UNKNOWN;
         }
-        if (references(slot) > 1) {
-            return (int) --slots[WIDTH * slot + STATE];
+        if (at.references() > 1) {
+            at.addReferences(-1);
+            return at.references();
         }
-        if (Cleaners.isCalling() || notes[slot] instanceof Note note && note.isOrphan() && Cleaners.isOnStack()) {
-            late.add(origin(slot));
+        Note note = at.note();
+        if (Cleaners.isCalling() || note != null && note.isOrphan() && Cleaners.isOnStack()) {
+            late.add(at.origin());
         }
-        vacate(slot);
+        remove(at);
         return 0;
     }
 
@@ -138,11 +105,11 @@ final class Stripe {
     }
 
     synchronized boolean remove(long id) {
-        int slot = find(id);
-        if (slot >= 0) {
-            vacate(slot);
+        Slots at = find(id);
+        if (at != null) {
+            remove(at);
         }
-        return slot >= 0;
+        return at != null;
     }
 
     /** For when the library may have ended handles that cannot be asked about, because their ids were not kept. */
@@ -151,21 +118,18 @@ final class Stripe {
     }
 
     synchronized void clear() {
-        for (int slot = 0; slot < notes.length; slot++) {
-            memory.giveBack(SLOT_BYTES + (notes[slot] instanceof Note ? Note.BYTES : 0));
-            countSampled(slot, -1);
+        for (Slots part : parts()) {
+            sampled.addAndGet(-part.usage.withStacks);
+            part.clear();
         }
-        slots = NONE;
-        notes = new Object[0];
-        size = 0;
-        noted = 0;
+        spill = null;
         untracked = 0;
         lowest = Long.MAX_VALUE;
         highest = Long.MIN_VALUE;
     }
 
     synchronized boolean contains(long id) {
-        return find(id) >= 0;
+        return find(id) != null;
     }
 
     synchronized boolean spans(long id) {
@@ -173,148 +137,124 @@ final class Stripe {
     }
 
     synchronized boolean hasUntracked() {
+        spilled();
         return untracked > 0;
     }
 
     synchronized long live() {
-        return size + untracked;
+        Slots spilled = spilled();
+        return firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + untracked;
     }
 
     synchronized long[] ids() {
-        long[] ids = size == 0 ? NONE : new long[size];
-        for (int slot = 0, next = 0; next < size; slot++) {
-            if (isUsed(slot)) {
-                ids[next++] = slots[WIDTH * slot + ID];
+        List<Slots> parts = parts();
+        long[] ids = new long[firm.usage.handles + (spill == null ? 0 : spill.usage.handles)];
+        int count = 0;
+        for (Slots part : parts) {
+            for (int next = part.seek(0); next >= 0; next = part.seek(next)) {
+                ids[count++] = part.id();
             }
         }
         return ids;
     }
 
     synchronized void count(Census census) {
-        while (notes.length > MIN_SLOTS && size < notes.length / 4) {
-            resize(notes.length / 2);
+        for (Slots part : parts()) {
+            part.shrink();
+            for (int next = part.seek(0); next >= 0; next = part.seek(next)) {
+                count(census, part);
+            }
+            if (part != firm && part.usage.handles == 0) {
+                part.clear();
+                spill = null;
+            }
         }
         census.addTotals(opened, untracked);
         late.forEach(census::addLate);
-        for (int slot = 0; slot < notes.length; slot++) {
-            if (notes[slot] instanceof Note note) {
-                // With two references left, one that was taken later is surely unmatched. The first may not be.
-                int origin = references(slot) > 1 && note.sharedAt != 0 ? note.sharedAt : origin(slot);
-                Census.Row row = count(census, slot, origin, note.name);
-                row.addSize(1, note.size);
-                row.lost += note.isOrphan() && references(slot) == 1 ? 1 : 0;
-                row.forgotten += note.done ? 1 : 0;
-            } else if (isUsed(slot)) {
-                count(census, slot, origin(slot), (String) notes[slot]);
+    }
+
+    private static void count(Census census, Slots at) {
+        Note note = at.note();
+        // With two references left, one that was taken later is surely unmatched. The first may not be.
+        int origin = note != null && at.references() > 1 && note.sharedAt != 0 ? note.sharedAt : at.origin();
+        Census.Row row = census.add(Origin.siteId(origin), 1, Origin.weight(origin), at.since(), at.name());
+        if (note != null) {
+            row.addSize(1, note.size);
+            row.lost += note.isOrphan() && at.references() == 1 ? 1 : 0;
+            row.forgotten += note.done ? 1 : 0;
+        }
+    }
+
+    private void add(long id, int origin, String name, Object owner, long bytes) {
+        lowest = Math.min(lowest, id);
+        highest = Math.max(highest, id);
+        // A handle with a stack may come to need a note.
+        Slots at = Origin.isSampled(origin) && !firm.hasRoomForNote() ? makeSpill() : firm;
+        if (!at.add(id, origin, name)) {
+            at = at == firm ? makeSpill() : firm;
+            at = at.add(id, origin, name) ? at : null;
+        }
+        opened++;
+        if (at == null) {
+            untracked++;
+        } else if (Origin.isSampled(origin)) {
+            sampled.incrementAndGet();
+            Note note = owner != null || bytes > 0 ? at.makeNote() : null;
+            if (note != null) {
+                note.own(owner);
+                note.size = bytes;
             }
         }
     }
 
-    private Census.Row count(Census census, int slot, int origin, String name) {
-        return census.add(Origin.siteId(origin), 1, Origin.weight(origin), slots[WIDTH * slot + SINCE], name);
+    private static void retain(Slots at) {
+        at.addReferences(at.references() < Integer.MAX_VALUE ? 1 : 0);
     }
 
-    private int find(long id) {
-        if (size > 0) {
-            for (int slot = home(id); isUsed(slot); slot = next(slot)) {
-                if (slots[WIDTH * slot + ID] == id) {
-                    return slot;
-                }
-            }
+    private void remove(Slots at) {
+        if (Origin.isSampled(at.origin())) {
+            sampled.decrementAndGet();
         }
-        return UNKNOWN;
+        at.remove();
     }
 
-    private int place(long id, long state, long since) {
-        int slot = home(id);
-        while (isUsed(slot)) {
-            slot = next(slot);
+    private static Note noteIfSampled(Slots at) {
+        return at != null && Origin.isSampled(at.origin()) ? at.makeNote() : null;
+    }
+
+    /** Returns the part that has the id, with its cursor there, or null. */
+    private Slots find(long id) {
+        if (firm.find(id)) {
+            return firm;
         }
-        slots[WIDTH * slot + ID] = id;
-        slots[WIDTH * slot + STATE] = state;
-        slots[WIDTH * slot + SINCE] = since;
-        return slot;
+        Slots spilled = spilled();
+        return spilled != null && spilled.find(id) ? spilled : null;
     }
 
-    /** Empties a slot and moves later entries back over it, so that no tombstones build up. */
-    private void vacate(int slot) {
-        int mask = notes.length - 1;
-        int hole = slot;
-        countSampled(slot, -1);
-        if (notes[slot] instanceof Note note) {
-            memory.giveBack(Note.BYTES);
-            noted -= note.name == null ? 0 : 1;
-        } else if (notes[slot] != null) {
-            noted--;
+    private List<Slots> parts() {
+        Slots spilled = spilled();
+        return spilled == null ? List.of(firm) : List.of(firm, spilled);
+    }
+
+    private Slots makeSpill() {
+        Slots spilled = spilled();
+        if (spilled == null) {
+            spilled = new Slots(memory.soft);
+            spill = new Spill<>(spilled, spilled.usage);
         }
-        for (int later = next(hole); isUsed(later); later = next(later)) {
-            if ((later - home(slots[WIDTH * later + ID]) & mask) >= (later - hole & mask)) {
-                System.arraycopy(slots, WIDTH * later, slots, WIDTH * hole, WIDTH);
-                notes[hole] = notes[later];
-                hole = later;
-            }
+        return spilled;
+    }
+
+    /** Null if there is no spill. The handles of one that the JVM has taken back count as untracked from here on. */
+    private Slots spilled() {
+        Slots spilled = spill == null ? null : spill.get();
+        if (spilled == null && spill != null) {
+            Spill.Usage lost = spill.usage;
+            spill = null;
+            untracked += lost.handles;
+            sampled.addAndGet(-lost.withStacks);
+            memory.reclaimed(lost.bytes);
         }
-        slots[WIDTH * hole + STATE] = 0;
-        notes[hole] = null;
-        size--;
-    }
-
-    private boolean resize(int capacity) {
-        long growth = (long) SLOT_BYTES * (capacity - notes.length);
-        if (!memory.take(growth)) {
-            return false;
-        }
-        long[] oldSlots = slots;
-        Object[] oldNotes = notes;
-        try {
-            Object[] newNotes = new Object[capacity];
-            slots = new long[WIDTH * capacity];
-            notes = newNotes;
-        } catch (OutOfMemoryError e) {
-            memory.giveBack(growth);
-            throw e;
-        }
-        for (int slot = 0, at = 0; slot < oldNotes.length; slot++, at += WIDTH) {
-            if (oldSlots[at + STATE] != 0) {
-                notes[place(oldSlots[at + ID], oldSlots[at + STATE], oldSlots[at + SINCE])] = oldNotes[slot];
-            }
-        }
-        return true;
-    }
-
-    /** Returns the slot's note, which it makes if it must, or null if there is no room for one. */
-    private Note note(int slot) {
-        if (!(notes[slot] instanceof Note) && memory.takeIfSpare(Note.BYTES)) {
-            Note note = new Note();
-            note.name = (String) notes[slot];
-            notes[slot] = note;
-        }
-        return notes[slot] instanceof Note note ? note : null;
-    }
-
-    private void countSampled(int slot, int change) {
-        if (Origin.isSampled(origin(slot))) {
-            sampled.addAndGet(change);
-        }
-    }
-
-    private int origin(int slot) {
-        return (int) (slots[WIDTH * slot + STATE] >>> Integer.SIZE);
-    }
-
-    private int references(int slot) {
-        return (int) slots[WIDTH * slot + STATE];
-    }
-
-    private boolean isUsed(int slot) {
-        return slots[WIDTH * slot + STATE] != 0;
-    }
-
-    private int home(long id) {
-        return (int) (id * 0x9E3779B97F4A7C15L >>> Long.numberOfLeadingZeros(notes.length - 1L));
-    }
-
-    private int next(int slot) {
-        return slot + 1 & notes.length - 1;
+        return spilled;
     }
 }

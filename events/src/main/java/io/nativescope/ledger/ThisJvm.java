@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -15,6 +17,8 @@ import java.util.concurrent.ThreadLocalRandom;
 /** What a recording says of the process that made it. */
 public final class ThisJvm {
     private static final List<String> RANK_VARIABLES = List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK");
+
+    private static final boolean HAS_MANAGEMENT = findManagement();
 
     private final Mode mode;
     private final boolean attached;
@@ -56,6 +60,21 @@ public final class ThisJvm {
         event.commit();
     }
 
+    /** Whether {@code ManagementFactory} can be used. */
+    public static boolean hasManagement() {
+        return HAS_MANAGEMENT;
+    }
+
+    /** On JDK 17 its initialiser fails in a folder whose name the locale cannot spell. */
+    private static boolean findManagement() {
+        try {
+            Path.of(System.getProperty("user.dir"));
+            return ModuleLayer.boot().findModule("java.management").isPresent();
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
     /** The main class or jar. Its arguments may hold secrets. */
     public static String program() {
         String command = System.getProperty("sun.java.command", "");
@@ -95,7 +114,7 @@ public final class ThisJvm {
     }
 
     private static String collector() {
-        if (ModuleLayer.boot().findModule("java.management").isEmpty()) {
+        if (!hasManagement()) {
             return "unknown";
         }
         List<GarbageCollectorMXBean> beans = ManagementFactory.getGarbageCollectorMXBeans();

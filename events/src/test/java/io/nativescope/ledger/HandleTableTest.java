@@ -1,6 +1,7 @@
 package io.nativescope.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
@@ -33,7 +34,8 @@ class HandleTableTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void agreesWithAPlainMapOnRandomCalls(long seed) {
-        start(Mode.PRODUCTION, ROOMY);
+        // In the smaller ledger, a table has a firm part and a spill.
+        start(Mode.PRODUCTION, seed % 2 == 0 ? ROOMY : 512 << 10);
         Random random = new Random(seed);
         long stride = new long[] {1, 64, 1L << 40}[(int) (seed % 3)];
         Map<Long, Integer> references = new HashMap<>();
@@ -155,5 +157,34 @@ class HandleTableTest {
                 .isTrue();
         assertThat(kind.census(ledger.sites()).rows()).isEmpty();
         assertThat(ledger.bytes()).isLessThan(20_000);
+    }
+
+    /** The JVM clears every soft reference before it gives up on an allocation. */
+    private static void runShortOfHeap() {
+        assertThatThrownBy(() -> new long[Integer.MAX_VALUE - 8].clone()).isInstanceOf(OutOfMemoryError.class);
+    }
+
+    @Test
+    void givesMostOfItsMemoryBackWhenTheHeapRunsShortAndKeepsTotals() {
+        start(Mode.PRODUCTION, 8 << 20);
+        ObjectTable objects = ledger.objectTable(kind);
+        List<Object> handles = Stream.generate(Object::new).limit(15_000).toList();
+        LongStream.range(0, 60_000).forEach(id -> table.open(id, opener, null, null, 0));
+        handles.forEach(handle -> objects.open(handle, opener, null, 0));
+        assertThat(kind.census(ledger.sites()).untracked()).isZero();
+        assertThat(ledger.bytes()).isGreaterThan(3 << 20);
+
+        runShortOfHeap();
+
+        Census census = kind.census(ledger.sites());
+        assertThat(ledger.bytes()).isLessThan(1600 << 10);
+        assertThat(census.live()).isEqualTo(75_000);
+        assertThat(census.untracked()).isBetween(20_000L, 70_000L);
+
+        assertThat(LongStream.range(0, 60_000).allMatch(id -> table.close(id) || table.closeUntracked(id)))
+                .isTrue();
+        handles.forEach(objects::close);
+        assertThat(ledger.live()).isZero();
+        assertThat(table.hasSampled()).isFalse();
     }
 }
