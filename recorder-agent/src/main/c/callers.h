@@ -11,7 +11,9 @@ typedef struct Caller {
     const void *address;
     int64_t sections; // these two are what threads have handed in; each also has a share of its own
     int64_t section_nanos;
-    uint8_t shift; // one hold in 2^shift is sampled
+    int64_t guard_nanos;
+    int64_t unguarded; // gets that had no guard, because of the budget
+    uint8_t shift;     // one hold in 2^shift is sampled
     bool in_jdk;
 } Caller;
 

@@ -1,6 +1,7 @@
 // Times critical sections. In production mode a get and its release touch only the thread's own record.
-#include "guard.h"
+#include "budget.h"
 #include "hooks.h"
+#include "references.h"
 
 #include <stdlib.h>
 
@@ -48,24 +49,34 @@ static inline void enter(Thread *thread, const void *pointer, const void *addres
     POKE(thread->depth, thread->depth + 1);
 }
 
-static inline void leave(JNIEnv *env, Thread *thread, jobject object, int64_t end) {
+SectionEnd critical_ending(JNIEnv *env, const Thread *thread, Sort sort, jobject object, const void *elements) {
+    SectionEnd end = {thread->depth == 1 ? now() : 0, {UNKNOWN_TYPE, 0}};
+    if (__builtin_expect(thread->depth == 1 && end.time - thread->since >= PEEK(settings.tell_from), 0)) {
+        if (sort == SORT_CRITICAL_STRING) {
+            end.held = (Held){SORT_CHARS, thread->string_length};
+        } else if (!settings.jvm_checks && reference_match_critical(env, object, elements) == SAME_OBJECT) {
+            end.held = jvm_describe_array(env, object);
+        }
+    }
+    return end;
+}
+
+void critical_leave(JNIEnv *env, Thread *thread, Sort sort, jobject object, SectionEnd end) {
     POKE(thread->depth, thread->depth - 1);
     if (thread->depth == 0) {
         Share *share = thread->share;
-        int64_t nanos = end - thread->since;
+        int64_t nanos = end.time - thread->since;
         POKE(share->sections, share->sections + 1);
         POKE(share->nanos, share->nanos + nanos);
         if (__builtin_expect(nanos >= PEEK(settings.tell_from), 0)) {
-            jvm_tell_section(env, thread, object, nanos);
+            // -Xcheck:jni allows no question inside a section, and has vouched for the reference by now.
+            bool ask_now = settings.jvm_checks && sort == SORT_CRITICAL_ARRAY && !real.ExceptionCheck(env);
+            jvm_tell_section(env, thread, ask_now ? jvm_describe_array(env, object) : end.held, nanos);
         }
     }
 }
 
-void critical_leave(JNIEnv *env, Thread *thread, jobject object, int64_t end) {
-    leave(env, thread, object, end);
-}
-
-static Guard *guard_for(JNIEnv *env, const Thread *thread, jarray array, const void *elements) {
+static Guard *guard_for(JNIEnv *env, const Thread *thread, Caller *caller, jarray array, const void *elements) {
     for (int i = 0; i < thread->checked; i++) {
         if (thread->holds[i]->real == elements) {
             Guard *same = thread->holds[i]->guard;
@@ -78,7 +89,7 @@ static Guard *guard_for(JNIEnv *env, const Thread *thread, jarray array, const v
     // These two calls break the rule that we police. They are safe in HotSpot, since they allocate nothing.
     uint8_t type = settings.jvm_checks || settings.max_guard < 0 ? UNKNOWN_TYPE : jvm_array_type(env, array);
     int64_t bytes = type == UNKNOWN_TYPE ? INT64_MAX : (int64_t)real.GetArrayLength(env, array) * element_bytes[type];
-    Guard *guard = bytes <= settings.max_guard ? guard_new(elements, (size_t)bytes, true) : NULL;
+    Guard *guard = bytes <= settings.max_guard ? guard_within_budget(caller, elements, (size_t)bytes, true) : NULL;
     if (guard != NULL) {
         guard->type = type;
     }
@@ -97,16 +108,18 @@ static const void *check_get(JNIEnv *env, Thread *thread, Sort sort, jobject obj
     if (thread->depth > 0) {
         settle_foreign_releases(thread);
     }
-    Hold *hold = thread->checked < MAX_NESTED && !caller_of(address)->in_jdk ? take_hold(thread) : NULL;
+    Caller *caller = caller_of(address);
+    Hold *hold = thread->checked < MAX_NESTED && !caller->in_jdk ? take_hold(thread) : NULL;
     if (hold != NULL) {
-        bool by_address = sort == SORT_CRITICAL_ARRAY && !settings.jvm_checks;
-        Guard *guard = sort == SORT_CRITICAL_ARRAY ? guard_for(env, thread, object, pointer) : NULL;
+        bool is_array = sort == SORT_CRITICAL_ARRAY;
+        Guard *guard = is_array ? guard_for(env, thread, caller, object, pointer) : NULL;
         *hold = (Hold){.pointer = guard != NULL ? guard_elements(guard) : pointer,
                        .real = (void *)pointer,
                        .guard = guard,
                        .owner = thread,
-                       .object = by_address ? object : NULL,
-                       .identity = by_address ? 0 : jvm_identity(object),
+                       .object = settings.jvm_checks ? NULL
+                                 : is_array          ? object
+                                                     : real.NewWeakGlobalRef(env, object),
                        .sort = sort};
         pointer = hold->pointer;
         thread->holds[thread->checked++] = hold;
@@ -142,14 +155,14 @@ static void credit_other_thread(const void *pointer) {
 static inline void plain_release(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer,
                                  jint mode) {
     bool inside = thread != NULL && thread_in_critical(thread);
-    int64_t end = inside && thread->depth == 1 ? now() : 0;
+    SectionEnd end = inside ? critical_ending(env, thread, sort, object, pointer) : (SectionEnd){0};
     if (sort == SORT_CRITICAL_ARRAY) {
         real.ReleasePrimitiveArrayCritical(env, object, (void *)pointer, mode);
     } else {
         real.ReleaseStringCritical(env, object, pointer);
     }
     if (inside) {
-        leave(env, thread, object, end);
+        critical_leave(env, thread, sort, object, end);
     } else {
         credit_other_thread(pointer);
     }
@@ -159,7 +172,7 @@ static inline void plain_release(JNIEnv *env, Thread *thread, Sort sort, jobject
 static Hold *guess_hold(JNIEnv *env, Thread *thread, jobject object) {
     int best = thread->checked - 1;
     for (int i = 0; i < thread->checked; i++) {
-        best = is_same_object(env, thread->holds[i], object) ? i : best;
+        best = reference_match(env, thread->holds[i], object) == SAME_OBJECT ? i : best;
     }
     return holds_remove(thread->holds[best]) ? thread->holds[best] : NULL;
 }
@@ -228,6 +241,11 @@ static void *JNICALL get_array(JNIEnv *env, jarray array, jboolean *is_copy) {
 }
 
 static const jchar *JNICALL get_string(JNIEnv *env, jstring string, jboolean *is_copy) {
+    Thread *thread = thread_self();
+    if (thread != NULL && !thread_in_critical(thread)) {
+        // Asked now, because the reference that the release names may be stale.
+        thread->string_length = real.GetStringLength(env, string);
+    }
     const void *pointer = real.GetStringCritical(env, string, is_copy);
     return get(env, SORT_CRITICAL_STRING, string, pointer, __builtin_return_address(0));
 }

@@ -38,11 +38,13 @@ typedef struct Hold {
     struct Hold *next;
     const void *pointer; // what native code was given
     void *real;          // what the JVM gave, which differs if there is a guard
-    const void *object;  // for a critical array, the reference that was passed; it is compared and never used
+    // What the release must name, or NULL if that is not checked: a weak reference of our own or, for a critical array,
+    // the reference that was passed, which is compared and never followed.
+    void *object;
     struct Guard *guard;
     struct Thread *owner;
     int64_t since;
-    int32_t identity; // the object's identity hash, or 0 if it is not to be compared
+
     int32_t site;
     uint8_t sort;
     uint8_t shift; // it stands for 2^shift holds

@@ -14,14 +14,20 @@ void calls_hook(struct JNINativeInterface_ *table);
 
 const char *release_name(Sort sort);
 
-// Whether a release that names `object` names what was taken.
-bool is_same_object(JNIEnv *env, const Hold *hold, jobject object);
-
 // Calls the JVM's own release function for a sort of hold.
 void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode);
 
 // Check mode's release of a hold that has been taken out of the table. It names `sort` and `object`, rightly or not.
 void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode);
 
-// Ends one of a thread's nested critical gets. `end` is the time before the JVM's release, which may run a collection.
-void critical_leave(JNIEnv *env, Thread *thread, jobject object, int64_t end);
+// The end of a thread's critical get, as it is known before the JVM's release, which may run a collection.
+typedef struct {
+    int64_t time;
+    Held held;
+} SectionEnd;
+
+// Call it just before the JVM's release. `elements` is what the JVM gave.
+SectionEnd critical_ending(JNIEnv *env, const Thread *thread, Sort sort, jobject object, const void *elements);
+
+// And this just after.
+void critical_leave(JNIEnv *env, Thread *thread, Sort sort, jobject object, SectionEnd end);

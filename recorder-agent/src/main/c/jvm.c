@@ -20,7 +20,7 @@ bool jvm_connect(JNIEnv *env, jclass upcalls) {
     }
     java = real.NewGlobalRef(env, upcalls);
     return (take_site = real.GetStaticMethodID(env, java, "takeSite", "(III)I")) != NULL &&
-           (section_ended = real.GetStaticMethodID(env, java, "sectionEnded", "(ILjava/lang/Object;J)V")) != NULL &&
+           (section_ended = real.GetStaticMethodID(env, java, "sectionEnded", "(IIIJ)V")) != NULL &&
            (found_fault = real.GetStaticMethodID(env, java, "foundFault", "(IIIJLjava/lang/String;IJJ)V")) != NULL;
 }
 
@@ -35,9 +35,9 @@ uint8_t jvm_array_type(JNIEnv *env, jobject array) {
     return UNKNOWN_TYPE;
 }
 
-int32_t jvm_identity(jobject object) {
-    jint hash = 0;
-    return (*jvmti)->GetObjectHashCode(jvmti, object, &hash) == JVMTI_ERROR_NONE ? hash : 0;
+Held jvm_describe_array(JNIEnv *env, jarray array) {
+    uint8_t type = jvm_array_type(env, array);
+    return (Held){type, type == UNKNOWN_TYPE ? 0 : real.GetArrayLength(env, array)};
 }
 
 // What a call into Java must leave as it found it.
@@ -79,12 +79,13 @@ int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *call
     return site;
 }
 
-void jvm_tell_section(JNIEnv *env, Thread *thread, jobject object, int64_t nanos) {
+void jvm_tell_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos) {
     // A section that saw a single tick was short, however late that tick came.
     bool late_tick = PEEK(ticker.time) != 0 && thread->since >= PEEK(ticker.previous);
     if (may_call_java(thread) && !(late_tick && nanos > 0 && PEEK(settings.tell_from) > 0)) {
         Saved saved = enter(env, thread);
-        real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->share->caller - callers), object, nanos);
+        real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->share->caller - callers), (jint)held.type,
+                                  held.length, nanos);
         leave(env, thread, saved);
     }
 }

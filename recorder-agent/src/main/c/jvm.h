@@ -46,13 +46,18 @@ bool jvm_connect(JNIEnv *env, jclass upcalls);
 // Returns the Sort of a primitive array's elements, or UNKNOWN_TYPE.
 uint8_t jvm_array_type(JNIEnv *env, jobject array);
 
-// Through JVMTI, so it is allowed inside a critical section and with an exception pending.
-int32_t jvm_identity(jobject object);
+// What a section held: an array's Sort, SORT_CHARS for a string or UNKNOWN_TYPE, and its length.
+typedef struct {
+    uint8_t type;
+    jsize length;
+} Held;
+
+Held jvm_describe_array(JNIEnv *env, jarray array);
 
 // Has Java take the caller's stack, and returns the site's id, or -1 if it cannot.
 int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *caller, int shift);
 
-void jvm_tell_section(JNIEnv *env, Thread *thread, jobject object, int64_t nanos);
+void jvm_tell_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos);
 
 // Keeps a fault until jvm_tell_faults.
 void jvm_note(Thread *thread, Fault fault);

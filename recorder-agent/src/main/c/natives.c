@@ -143,6 +143,17 @@ NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
     return array;
 }
 
+NATIVE(jlongArray, unguarded)(JNIEnv *env, jclass type UNUSED) {
+    int64_t figures[] = {0, 0};
+    for (int64_t slot = 0, most = 0; slot <= CALLER_SLOTS; slot++) {
+        int64_t gets = PEEK(callers[slot].unguarded);
+        figures[0] += gets;
+        figures[1] = gets > most ? slot : figures[1];
+        most = gets > most ? gets : most;
+    }
+    return longs(env, figures, 2);
+}
+
 NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
     enum { MAX_ROWS = 256 };
     int64_t rows[4 * MAX_ROWS];

@@ -1,6 +1,6 @@
 // Counts array elements, string characters and references. Only those that are sampled enter the table; the rest are
 // one number for each thread and kind.
-#include "guard.h"
+#include "budget.h"
 #include "hooks.h"
 
 static inline bool draw(Thread *thread, int shift) {
@@ -8,19 +8,19 @@ static inline bool draw(Thread *thread, int shift) {
     return shift == 0 || thread->random >> (64 - shift) == 0;
 }
 
-static void add_guard(JNIEnv *env, Hold *hold, jarray array) {
+static void add_guard(JNIEnv *env, Hold *hold, Caller *caller, jarray array) {
     int64_t bytes = (int64_t)real.GetArrayLength(env, array) * element_bytes[hold->sort];
-    hold->guard = bytes <= settings.max_guard ? guard_new(hold->real, (size_t)bytes, false) : NULL;
+    hold->guard = bytes <= settings.max_guard ? guard_within_budget(caller, hold->real, (size_t)bytes, false) : NULL;
     if (hold->guard != NULL) {
         hold->guard->type = hold->sort;
         hold->pointer = guard_elements(hold->guard);
     }
     // HotSpot gives one pointer for all empty arrays, so without a guard it does not tell which was meant.
-    hold->identity = bytes > 0 || hold->guard != NULL ? jvm_identity(array) : 0;
+    hold->object = bytes > 0 || hold->guard != NULL ? real.NewWeakGlobalRef(env, array) : NULL;
 }
 
-static const void *sample(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer,
-                          const Caller *caller, int shift) {
+static const void *sample(JNIEnv *env, Thread *thread, Sort sort, jobject object, const void *pointer, Caller *caller,
+                          int shift) {
     Hold *hold = hold_new();
     if (hold == NULL) {
         POKE(thread->unsampled[kind_of(sort)], thread->unsampled[kind_of(sort)] + 1);
@@ -29,9 +29,9 @@ static const void *sample(JNIEnv *env, Thread *thread, Sort sort, jobject object
     *hold = (Hold){.pointer = pointer, .real = (void *)pointer, .since = now(), .sort = sort, .shift = shift};
     hold->site = jvm_take_site(env, thread, kind_of(sort), caller, shift);
     if (settings.checking && kind_of(sort) == KIND_ELEMENTS) {
-        add_guard(env, hold, object);
+        add_guard(env, hold, caller, object);
     } else if (settings.checking && kind_of(sort) == KIND_CHARS) {
-        hold->identity = jvm_identity(object);
+        hold->object = real.NewWeakGlobalRef(env, object);
     }
     pointer = hold->pointer;
     holds_add(hold);
@@ -40,7 +40,7 @@ static const void *sample(JNIEnv *env, Thread *thread, Sort sort, jobject object
 
 static inline const void *got(JNIEnv *env, Sort sort, jobject object, const void *pointer, const void *address,
                               const char *function) {
-    const Caller *caller = caller_of(address);
+    Caller *caller = caller_of(address);
     Thread *thread = pointer == NULL || caller->in_jdk ? NULL : thread_self();
     if (thread == NULL) {
         return pointer;
@@ -75,6 +75,9 @@ static bool release_held(JNIEnv *env, Thread *thread, Sort sort, jobject object,
     } else {
         if (hold->guard != NULL) {
             guard_release(hold->guard);
+        }
+        if (hold->object != NULL) {
+            real.DeleteWeakGlobalRef(env, hold->object);
         }
         hold_free(hold);
     }

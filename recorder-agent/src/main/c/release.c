@@ -1,6 +1,7 @@
 // Check mode's side of a release: does it match the get, and did native code stay inside the array?
 #include "guard.h"
 #include "hooks.h"
+#include "references.h"
 
 static const char *const release_names[] = {
     "ReleaseBooleanArrayElements",
@@ -45,19 +46,6 @@ void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, j
     }
 }
 
-bool is_same_object(JNIEnv *env, const Hold *hold, jobject object) {
-    if (hold->object == NULL) {
-        return hold->identity == 0 || hold->identity == jvm_identity(object);
-    }
-    if (hold->object == object || real.IsSameObject(env, object, NULL) || jvm_array_type(env, object) == UNKNOWN_TYPE) {
-        return hold->object == object;
-    }
-    // The array is still held, so it has not moved, and no other has its address.
-    void *elements = real.GetPrimitiveArrayCritical(env, object, NULL);
-    real.ReleasePrimitiveArrayCritical(env, object, elements, JNI_ABORT);
-    return elements == hold->real;
-}
-
 static void inspect(Thread *thread, const Hold *hold) {
     Damage damage = guard_inspect(hold->guard);
     Fault fault = {.sort = hold->sort, .type = hold->guard->type, .bytes = (int64_t)hold->guard->bytes};
@@ -82,22 +70,42 @@ static void forget(Thread *thread, const Hold *hold) {
     }
 }
 
+// Frees what was kept of a hold that has ended.
+static void retire(JNIEnv *env, Thread *thread, Hold *hold) {
+    forget(thread, hold);
+    if (hold->guard != NULL) {
+        guard_release(hold->guard);
+    }
+    if (hold->object != NULL && hold->sort != SORT_CRITICAL_ARRAY) {
+        real.DeleteWeakGlobalRef(env, hold->object);
+    }
+    if (kind_of(hold->sort) == KIND_CRITICAL && thread->spare == NULL) {
+        thread->spare = hold;
+    } else {
+        hold_free(hold);
+    }
+}
+
 void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode) {
     // Unguarded empty arrays of all types share one pointer, so this hold may be another's.
-    bool anonymous = kind_of(hold->sort) == KIND_ELEMENTS && hold->guard == NULL && hold->identity == 0;
+    bool anonymous = kind_of(hold->sort) == KIND_ELEMENTS && hold->object == NULL;
     Sort taken = anonymous && kind_of(sort) == KIND_ELEMENTS ? sort : hold->sort;
     bool critical = kind_of(taken) == KIND_CRITICAL;
     bool foreign = critical && hold->owner != thread;
-    int64_t end = critical ? now() : 0;
-    Fault mismatch = {.sort = taken, .function = release_name(sort)};
+    SectionEnd end = critical && !foreign ? critical_ending(env, thread, taken, object, hold->real) : (SectionEnd){0};
 
-    bool other_object = !is_same_object(env, hold, object);
-    if (sort != taken || other_object || foreign) {
-        mismatch.problem = sort != taken ? OTHER_SORT : other_object ? OTHER_OBJECT : OTHER_THREAD;
-        jvm_note(thread, mismatch);
+    Match match = reference_match(env, hold, object);
+    if (sort != taken || match != SAME_OBJECT || foreign) {
+        Problem problem = sort != taken             ? OTHER_SORT
+                          : match == STALE          ? STALE_REFERENCE
+                          : match == ANOTHER_OBJECT ? OTHER_OBJECT
+                                                    : OTHER_THREAD;
+        jvm_note(thread, (Fault){.problem = problem, .sort = taken, .function = release_name(sort)});
     }
+    // A stale reference often still leads to the right array, and the program then counts on its writes.
+    jobject meant = match == STALE && taken != SORT_CRITICAL_ARRAY ? real.NewLocalRef(env, hold->object) : NULL;
     // Copying back into another array, of another length, would corrupt the heap before we could tell anyone.
-    mode = other_object && !critical ? JNI_ABORT : mode;
+    mode = match != SAME_OBJECT && meant == NULL && !critical ? JNI_ABORT : mode;
 
     // HotSpot does not copy a critical array, so writes to it stay whatever the mode, and any release is the last.
     if (hold->guard != NULL) {
@@ -106,7 +114,10 @@ void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject
             guard_write_back(hold->guard, hold->real);
         }
     }
-    release_real(env, taken, object, hold->real, mode);
+    release_real(env, taken, meant != NULL ? meant : object, hold->real, mode);
+    if (meant != NULL) {
+        real.DeleteLocalRef(env, meant);
+    }
 
     if (foreign) {
         // The owner still lists the hold and its guard, so they stay allocated.
@@ -114,17 +125,9 @@ void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject
     } else if (kind_of(taken) == KIND_ELEMENTS && mode == JNI_COMMIT) {
         holds_add(hold);
     } else {
-        forget(thread, hold);
-        if (hold->guard != NULL) {
-            guard_release(hold->guard);
-        }
-        if (critical && thread->spare == NULL) {
-            thread->spare = hold;
-        } else {
-            hold_free(hold);
-        }
+        retire(env, thread, hold);
         if (critical) {
-            critical_leave(env, thread, object, end);
+            critical_leave(env, thread, taken, object, end);
         }
     }
 }

@@ -35,6 +35,7 @@ typedef enum {
     OTHER_POINTER,
     OTHER_SORT,
     OTHER_THREAD,
+    STALE_REFERENCE,
     CALL_IN_CRITICAL,
 } Problem;
 
@@ -55,6 +56,7 @@ typedef struct Thread {
     int64_t since;
     Share *share;
     const void *pointer;
+    jsize string_length; // if the section began with a string
 
     uint64_t random;
     int64_t taken[KINDS];

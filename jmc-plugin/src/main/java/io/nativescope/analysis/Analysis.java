@@ -12,12 +12,19 @@ import java.util.stream.Stream;
 public final class Analysis {
     public static final String PREFIX = "nativescope.";
 
-    private static final Set<String> FROM_THE_JDK = Set.of(
-            "jdk.GCLocker",
-            "jdk.DumpReason",
+    /** The JDK's events that may hold secrets. The agent's own settings leave them out. */
+    static final Set<String> PRIVATE = Set.of(
             "jdk.InitialEnvironmentVariable",
+            "jdk.InitialSecurityProperty",
             "jdk.InitialSystemProperty",
+            "jdk.JavaAgent",
+            "jdk.JavaExceptionThrow",
+            "jdk.JVMInformation",
+            "jdk.NativeAgent",
+            "jdk.ProcessStart",
             "jdk.SystemProcess");
+
+    private static final Set<String> FROM_THE_JDK = Set.of("jdk.GCLocker", "jdk.DumpReason");
     private static final Set<String> PER_CALL = Set.of(
             PREFIX + "HandleOpen",
             PREFIX + "HandleClose",
@@ -32,7 +39,7 @@ public final class Analysis {
     public boolean wants(String type) {
         return type.startsWith(PREFIX)
                 ? !PER_CALL.contains(type)
-                : FROM_THE_JDK.contains(type) || Heap.EVENTS.contains(type);
+                : FROM_THE_JDK.contains(type) || PRIVATE.contains(type) || Heap.EVENTS.contains(type);
     }
 
     public Source source() {

@@ -99,7 +99,8 @@ final class Faults {
         return switch (where.rule()) {
             case PIN_MISMATCH ->
                 "Release each pointer once, unchanged, with the object that it came from and the function that pairs"
-                        + " with its get. A critical section must end on the thread that began it.";
+                        + " with its get. A local reference is valid only until its native call returns. A critical section must end on the"
+                        + " thread that began it.";
             case ARRAY_OVERRUN ->
                 "Check the native code's bounds against GetArrayLength. Without the guard, this write corrupts"
                         + " memory and the JVM crashes later, far from here.";

@@ -66,6 +66,9 @@ final class Jvm {
                 ? event.type().substring(Analysis.PREFIX.length())
                 : event.type();
         heap.accept(type, event);
+        if (Analysis.PRIVATE.contains(type)) {
+            privateEvents.add(type);
+        }
         switch (type) {
             case "Memory" -> footprint.accept(event);
             case "Deadlock" -> cycles.accept(event);
@@ -75,8 +78,6 @@ final class Jvm {
             case "ChunkEnd" -> end(event.text("ending"));
             case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
 
-            case "jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess" ->
-                privateEvents.add(type);
             case "Coverage" ->
                 coverage.computeIfAbsent(event.text("subject"), subject -> new Latest<>())
                         .offer(

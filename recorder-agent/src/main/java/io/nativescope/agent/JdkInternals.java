@@ -2,6 +2,9 @@ package io.nativescope.agent;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.Map;
 import java.util.Set;
 
@@ -9,7 +12,7 @@ import java.util.Set;
 public final class JdkInternals {
     private final Instrumentation instrumentation;
 
-    JdkInternals(Instrumentation instrumentation) {
+    public JdkInternals(Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
     }
 
@@ -34,5 +37,18 @@ public final class JdkInternals {
 
     public Field field(String className, String name) throws ReflectiveOperationException {
         return open(Class.forName(className, true, null).getDeclaredField(name));
+    }
+
+    /** Returns a method that the agent may call, whatever its access. */
+    public Method method(String className, String name, Class<?>... parameters) throws ReflectiveOperationException {
+        Method method = open(className).getDeclaredMethod(name, parameters);
+        method.setAccessible(true);
+        return method;
+    }
+
+    /** Runs an action with the agent's own permissions, on a thread whose code may have none. */
+    @SuppressWarnings("removal")
+    public static <T> T privileged(PrivilegedAction<T> action) {
+        return System.getSecurityManager() == null ? action.run() : AccessController.doPrivileged(action);
     }
 }

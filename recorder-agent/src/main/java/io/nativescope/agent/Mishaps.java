@@ -19,8 +19,8 @@ public final class Mishaps {
             long count =
                     counts.computeIfAbsent(subject, key -> new AtomicLong()).incrementAndGet();
             coverage.set("errors in " + subject, Coverage.Status.DROPPED, count + ", the last " + error);
-            // An exhausted heap or stack is the application's news, and it will hear of it soon enough.
-            if (count == 1 && !(error instanceof VirtualMachineError)) {
+            // A full heap or stack, or a security manager's refusal, is no bug in the agent.
+            if (count == 1 && !(error instanceof VirtualMachineError || error instanceof SecurityException)) {
                 Messages.say("internal error in " + subject + " (the application is not affected): " + error);
             }
         } catch (VirtualMachineError exhausted) {

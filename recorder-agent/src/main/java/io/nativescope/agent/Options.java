@@ -1,5 +1,6 @@
 package io.nativescope.agent;
 
+import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Mode;
 import io.nativescope.probe.Probes;
 import java.io.File;
@@ -29,14 +30,16 @@ public final class Options {
             "mpi-keep-buffers",
             "duration",
             "probe",
-            "skip");
+            "skip",
+            "spare-out");
 
-    private Path out = Path.of("nativescope-out");
+    private String out = "nativescope-out";
+    private String spareOut;
     private Mode mode = Mode.PRODUCTION;
     private Duration period = Duration.ofSeconds(10);
     private Duration maxAge = Duration.ofHours(6);
     private long maxSize = 100L << 20;
-    private long maxMemory = 64L << 20;
+    private long maxMemory;
     private boolean record = true;
     private String settings = "default";
 
@@ -78,7 +81,8 @@ public final class Options {
 
     private void set(String name, String value) {
         switch (name) {
-            case "out" -> out = Path.of(value);
+            case "out" -> out = value;
+            case "spare-out" -> spareOut = value;
             case "mode" -> mode = either(value, "production", "check") ? Mode.PRODUCTION : Mode.CHECK;
             case "period" -> period = Amounts.duration(value, Duration.ofMillis(100));
             case "max-age" -> maxAge = Amounts.duration(value, Duration.ofSeconds(1));
@@ -129,8 +133,9 @@ public final class Options {
         return value.equalsIgnoreCase(first);
     }
 
-    public Path out() {
-        return out;
+    /** The folders to record in: the first that this JVM can write to. */
+    public List<String> outs() {
+        return spareOut == null ? List.of(out) : List.of(out, spareOut);
     }
 
     public Mode mode() {
@@ -150,7 +155,12 @@ public final class Options {
     }
 
     public long maxMemory() {
-        return maxMemory;
+        return maxMemory > 0 ? maxMemory : Ledger.defaultMaxBytes();
+    }
+
+    /** The cap on the C library's table, which is not in the heap. */
+    public long maxNativeMemory() {
+        return maxMemory > 0 ? maxMemory : 64L << 20;
     }
 
     public boolean record() {

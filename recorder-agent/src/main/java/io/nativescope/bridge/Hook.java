@@ -9,6 +9,11 @@ public interface Hook {
 
     default void threw(long number, Object object) {}
 
-    /** Another method of this hook has thrown, so the ledger has missed a call. */
+    /** Returns what the woven method is to use in place of one of its arguments. */
+    default Object replace(Object value, Object first, Object second) {
+        return value;
+    }
+
+    /** Another method of this hook has thrown lately, so the ledger has missed a call. This runs on an agent's thread. */
     void failed(Throwable error);
 }

@@ -7,11 +7,15 @@ public final class Hooks {
     private static volatile Hook[] hooks = new Hook[256];
     private static int count;
 
+    /** Each hook's last error. A store needs no room on the stack or in the heap, which may be what has run out. */
+    private static volatile Throwable[] errors = new Throwable[hooks.length];
+
     private Hooks() {}
 
     public static synchronized int register(Hook hook) {
         Hook[] all = count < hooks.length ? hooks : Arrays.copyOf(hooks, 2 * count);
         all[count] = hook;
+        errors = count < errors.length ? errors : Arrays.copyOf(errors, all.length);
         hooks = all;
         return count++;
     }
@@ -20,7 +24,7 @@ public final class Hooks {
         try {
             hooks[hook].returned(number, object, name);
         } catch (Throwable error) {
-            failed(hook, error);
+            errors[hook] = error;
         }
     }
 
@@ -29,7 +33,17 @@ public final class Hooks {
         try {
             hooks[hook].called(number, object, result, name, owner, size, sized);
         } catch (Throwable error) {
-            failed(hook, error);
+            errors[hook] = error;
+        }
+    }
+
+    /** Returns what a woven method is to use in place of {@code value}. */
+    public static Object replace(int hook, Object value, Object first, Object second) {
+        try {
+            return hooks[hook].replace(value, first, second);
+        } catch (Throwable error) {
+            errors[hook] = error;
+            return value;
         }
     }
 
@@ -44,7 +58,7 @@ public final class Hooks {
         try {
             hooks[hook].threw(number, object);
         } catch (Throwable error) {
-            failed(hook, error);
+            errors[hook] = error;
         }
     }
 
@@ -64,15 +78,24 @@ public final class Hooks {
             ((Mpi.PostHook) hooks[hook])
                     .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
         } catch (Throwable error) {
-            failed(hook, error);
+            errors[hook] = error;
         }
     }
 
-    private static void failed(int hook, Throwable error) {
-        try {
-            hooks[hook].failed(error);
-        } catch (Throwable again) {
-            // The stack or the heap is exhausted, and the application must not hear of it from us.
+    /** Tells each hook of its last error. Call it on one of the agent's threads, before the ledger is read. */
+    public static void deliverErrors() {
+        Throwable[] all = errors;
+        for (int hook = 0; hook < all.length; hook++) {
+            Throwable error = all[hook];
+            if (error != null) {
+                all[hook] = null;
+                try {
+                    hooks[hook].failed(error);
+                } catch (VirtualMachineError heapIsFull) {
+                    all[hook] = error;
+                    throw heapIsFull;
+                }
+            }
         }
     }
 }

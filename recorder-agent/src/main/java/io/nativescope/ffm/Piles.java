@@ -5,8 +5,10 @@ import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Holdings;
 import io.nativescope.ledger.Mode;
 import io.nativescope.ledger.Origin;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ final class Piles implements Holdings, Contributor {
     private static final int MAX_ARENAS = 4096;
     private static final int SHOWN = 8;
     private static final int LEAST = 100;
+    private static final Comparator<Pile> SMALLEST_FIRST = Comparator.comparingLong(pile -> pile.count);
 
     private static final class Pile {
         long count;
@@ -38,17 +41,22 @@ final class Piles implements Holdings, Contributor {
     synchronized void add(Object arena, int origin, long bytes) {
         allocated++;
         if (piles.size() >= MAX_ARENAS && !piles.containsKey(arena)) {
-            piles.values().stream()
-                    .sorted(Comparator.comparing(pile -> pile.count))
-                    .limit(MAX_ARENAS / 2)
-                    .forEach(pile -> pile.count = 0);
-            piles.values().removeIf(pile -> pile.count == 0);
+            forgetTheSmallerHalf();
         }
         Pile pile = piles.computeIfAbsent(arena, key -> new Pile());
         pile.count++;
         long[] part = pile.parts.computeIfAbsent(origin, key -> new long[2]);
         part[0]++;
         part[1] += bytes;
+    }
+
+    private void forgetTheSmallerHalf() {
+        List<Pile> all = new ArrayList<>(piles.values());
+        all.sort(SMALLEST_FIRST);
+        for (Pile pile : all.subList(0, all.size() / 2)) {
+            pile.count = 0;
+        }
+        piles.values().removeIf(pile -> pile.count == 0);
     }
 
     @Override
@@ -79,7 +87,7 @@ final class Piles implements Holdings, Contributor {
     private Stream<Pile> largest() {
         return piles.values().stream()
                 .filter(pile -> pile.count >= LEAST)
-                .sorted(Comparator.comparing(pile -> -pile.count))
+                .sorted(SMALLEST_FIRST.reversed())
                 .limit(SHOWN);
     }
 }

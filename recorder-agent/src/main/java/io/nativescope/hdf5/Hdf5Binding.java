@@ -10,12 +10,13 @@ import io.nativescope.weave.Target;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What HDF5 does to ids beyond opening and closing them one by one.
  *
- * <p>The functions of {@code H5} are {@code static synchronized} and the hooks run inside them, so the state here is
- * guarded by the library's own lock.
+ * <p>Hooks run outside the library's lock, on any number of threads at once.
  */
 public final class Hdf5Binding extends Binding {
     /** By the type number in an id's top byte. Only these five numbers are the same in every release. */
@@ -25,20 +26,26 @@ public final class Hdf5Binding extends Binding {
     private static final List<String> IN_A_FILE =
             List.of("hdf5.group", "hdf5.dataset", "hdf5.datatype", "hdf5.attribute");
 
-    private static final long CLOSE_STRONG = 3;
+    /** Asking about this many ids costs no more than asking how a file closes. */
+    private static final int FEW = 8;
 
     private final WeakReference<ClassLoader> loader;
     private final HandleTable files = table("hdf5.file");
-    private Hdf5Library library;
-    private boolean closesStrongly;
+    private volatile Hdf5Library library;
 
-    /** An id whose close failed. HDF5 may have ended it all the same. */
-    private long doubted;
+    /** Whether any file may close its objects with it. After an attach, that cannot be ruled out. */
+    private volatile boolean mayCloseStrongly;
+
+    /** The files that are being closed, and are known to leave their objects open. */
+    private final Set<Long> closingWeakly = ConcurrentHashMap.newKeySet();
+
+    /** The ids whose close failed. HDF5 may have ended them all the same. */
+    private final Set<Long> doubted = ConcurrentHashMap.newKeySet();
 
     public Hdf5Binding(Probe probe, Ledger ledger, Mishaps mishaps, ClassLoader loader, boolean attached) {
         super(probe, ledger, mishaps);
         this.loader = new WeakReference<>(loader);
-        closesStrongly = attached;
+        mayCloseStrongly = attached;
     }
 
     @Override
@@ -46,7 +53,7 @@ public final class Hdf5Binding extends Binding {
         return switch (rule.verb()) {
             case OPEN, SHARE -> new OpenId(rule, method);
             case CLOSE -> new CloseId(rule, method);
-            case WATCH -> new Watch(rule, method);
+            case WATCH, BEFORE -> new Watch(rule, method);
             default -> super.hook(rule, method);
         };
     }
@@ -86,24 +93,25 @@ public final class Hdf5Binding extends Binding {
                 return;
             }
             super.returned(id, object, name);
-            if (takesFiles && closesStrongly && (kinds.length == 1 || files.spans(id))) {
+            if (takesFiles && mayCloseStrongly && (kinds.length == 1 || files.spans(id)) && !closingWeakly.remove(id)) {
                 IN_A_FILE.forEach(kind -> table(kind).keepOnly(library(method)::isValid));
             }
             if (endsMessages && table("hdf5.error-class").spans(id)) {
                 table("hdf5.error-message").keepOnly(library(method)::isValid);
             }
-            if (doubted != 0) {
-                settleDoubt();
+            if (!doubted.isEmpty()) {
+                settleDoubts();
             }
         }
 
         /** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
         @Override
         public void threw(long id, Object object) {
+            closingWeakly.remove(id);
             for (HandleTable table : tables()) {
                 if (table.contains(id)) {
                     if (Arrays.asList(kinds).contains(table)) {
-                        doubted = id;
+                        doubted.add(id);
                     } else {
                         misuse(table, "closed by the wrong function");
                     }
@@ -118,11 +126,11 @@ public final class Hdf5Binding extends Binding {
             }
         }
 
-        private void settleDoubt() {
-            long id = doubted;
-            doubted = 0;
-            if (!library(method).isValid(id)) {
-                tables().forEach(table -> table.end(id));
+        private void settleDoubts() {
+            for (long id : doubted) {
+                if (doubted.remove(id) && !library(method).isValid(id)) {
+                    tables().forEach(table -> table.end(id));
+                }
             }
         }
     }
@@ -134,12 +142,36 @@ public final class Hdf5Binding extends Binding {
 
         @Override
         public void returned(long number, Object object, Object name) {
-            if (method.name().equals("H5close")) {
-                tables().forEach(HandleTable::clear);
-                doubted = 0;
-            } else {
-                closesStrongly |= number == CLOSE_STRONG;
+            switch (method.name()) {
+                case "H5close" -> {
+                    tables().forEach(HandleTable::clear);
+                    doubted.clear();
+                }
+                case "H5Fclose" -> beforeFileClose(number);
+                default -> {
+                    if (number == Hdf5Library.CLOSE_STRONG) {
+                        mayCloseStrongly = true;
+                    }
+                }
             }
+        }
+
+        /** Afterwards the file can no longer be asked, and every open object would have to be. */
+        private void beforeFileClose(long file) {
+            if (mayCloseStrongly
+                    && file > 0
+                    && objectsInFiles() > FEW
+                    && library(method).closesWeakly(file)) {
+                closingWeakly.add(file);
+            }
+        }
+
+        private long objectsInFiles() {
+            long live = 0;
+            for (String kind : IN_A_FILE) {
+                live += table(kind).live();
+            }
+            return live;
         }
     }
 

@@ -1,29 +1,35 @@
 package io.nativescope.hdf5;
 
+import io.nativescope.agent.JdkInternals;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Asks the library itself about an id. Call it only on a thread that is inside a successful HDF5 call. */
+/** Asks the library itself about an id. Call it only on a thread that is in an HDF5 call, since it clears HDF5's errors. */
 final class Hdf5Library {
+    static final int CLOSE_STRONG = 3;
+
     private final WeakReference<ClassLoader> loader;
     private final String type;
 
+    /** The old binding has int ids. */
+    private final boolean isOld;
+
     /** Weak, because a method would keep its class loader alive. */
-    private WeakReference<Method> question = new WeakReference<>(null);
+    private final Map<String, WeakReference<Method>> methods = new ConcurrentHashMap<>();
 
     Hdf5Library(WeakReference<ClassLoader> loader, String type) {
         this.loader = loader;
         this.type = type;
+        isOld = type.startsWith("ncsa.");
     }
 
     boolean isValid(long id) {
         try {
-            Method method = question();
             // The old binding has no H5Iis_valid. Its H5Iget_ref throws for an id that has ended.
-            return method.getReturnType() == boolean.class
-                    ? (boolean) method.invoke(null, id)
-                    : (int) method.invoke(null, (int) id) > 0;
+            return isOld ? (int) call("H5Iget_ref", id) > 0 : (boolean) call("H5Iis_valid", id);
         } catch (InvocationTargetException ended) {
             return false;
         } catch (ReflectiveOperationException e) {
@@ -31,15 +37,41 @@ final class Hdf5Library {
         }
     }
 
-    private Method question() throws ReflectiveOperationException {
-        Method method = question.get();
-        if (method == null) {
-            Class<?> h5 = Class.forName(type, false, loader.get());
-            method = type.startsWith("ncsa.")
-                    ? h5.getMethod("H5Iget_ref", int.class)
-                    : h5.getMethod("H5Iis_valid", long.class);
-            question = new WeakReference<>(method);
+    /** Whether closing a file is known to leave its objects open. It calls the bare natives, which are not woven. */
+    boolean closesWeakly(long file) {
+        try {
+            long settings = ((Number) call("_H5Fget_access_plist", file)).longValue();
+            try {
+                return (int) call("H5Pget_fclose_degree", settings) != CLOSE_STRONG;
+            } finally {
+                call("_H5Pclose", settings);
+            }
+        } catch (ReflectiveOperationException unknown) {
+            return false;
         }
-        return method;
+    }
+
+    private Object call(String name, long id) throws ReflectiveOperationException {
+        WeakReference<Method> known = methods.get(name);
+        Method method = known == null ? null : known.get();
+        if (method == null) {
+            method = JdkInternals.privileged(() -> find(name));
+            if (method == null) {
+                throw new NoSuchMethodException(name);
+            }
+            methods.put(name, new WeakReference<>(method));
+        }
+        return isOld ? method.invoke(null, (int) id) : method.invoke(null, id);
+    }
+
+    private Method find(String name) {
+        try {
+            Method method =
+                    Class.forName(type, false, loader.get()).getDeclaredMethod(name, isOld ? int.class : long.class);
+            method.setAccessible(true);
+            return method;
+        } catch (ReflectiveOperationException missing) {
+            return null;
+        }
     }
 }

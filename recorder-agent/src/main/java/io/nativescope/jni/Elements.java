@@ -1,6 +1,5 @@
 package io.nativescope.jni;
 
-import java.lang.reflect.Array;
 import java.util.List;
 
 /** Words and sizes for what native code holds. */
@@ -11,6 +10,8 @@ final class Elements {
 
     private static final int[] BYTES = {1, 1, 2, 2, 4, 8, 4, 8};
 
+    private static final int STRING = 8;
+
     private Elements() {}
 
     /** As in "long[2]". */
@@ -18,18 +19,16 @@ final class Elements {
         return TYPES.get(type) + '[' + bytes / BYTES[type] + ']';
     }
 
-    static String describe(Object held) {
-        if (held instanceof String string) {
-            return "String of " + string.length() + " characters";
+    /** Held in jvm.h. */
+    static String describeHeld(int type, int length) {
+        if (type == STRING) {
+            return "String of " + length + " characters";
         }
-        return type(held) < 0 ? "" : describe(type(held), bytes(held));
+        return type < TYPES.size() ? TYPES.get(type) + '[' + length + ']' : "";
     }
 
-    static long bytes(Object held) {
-        if (held instanceof String string) {
-            return 2L * string.length();
-        }
-        return type(held) < 0 ? 0 : (long) Array.getLength(held) * BYTES[type(held)];
+    static long bytes(int type, int length) {
+        return (long) length * (type < BYTES.length ? BYTES[type] : Character.BYTES);
     }
 
     /** The JNI function that takes a hold of this Sort. */
@@ -46,11 +45,5 @@ final class Elements {
                         "GetPrimitiveArrayCritical",
                         "GetStringCritical")
                 .get(sort - TYPES.size());
-    }
-
-    private static int type(Object held) {
-        return held == null || !held.getClass().isArray()
-                ? -1
-                : TYPES.indexOf(held.getClass().getComponentType().getName());
     }
 }

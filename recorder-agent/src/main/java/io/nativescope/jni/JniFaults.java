@@ -5,10 +5,9 @@ import io.nativescope.events.JniCallInCriticalEvent;
 import io.nativescope.events.PinMismatchEvent;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Site;
-import io.nativescope.recording.Repository;
+import io.nativescope.recording.Flusher;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Records the wrong calls that the C library finds in check mode. */
 final class JniFaults {
@@ -25,6 +24,7 @@ final class JniFaults {
         OTHER_POINTER,
         OTHER_SORT,
         OTHER_THREAD,
+        STALE_REFERENCE,
         CALL_IN_CRITICAL
     }
 
@@ -33,24 +33,27 @@ final class JniFaults {
 
     private final Ledger ledger;
     private final Callers callers;
+    private final Flusher flusher;
     private final Map<String, Site> unknown = new ConcurrentHashMap<>();
 
-    JniFaults(Ledger ledger, Callers callers) {
+    JniFaults(Ledger ledger, Callers callers, Flusher flusher) {
+        this.flusher = flusher;
         this.ledger = ledger;
         this.callers = callers;
     }
 
     void found(Fault fault) {
-        if (Stream.of(new Throwable().getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals(LAYOUT))) {
-            return;
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            if (frame.getClassName().equals(LAYOUT)) {
+                return;
+            }
         }
         Site stackless = unknown.computeIfAbsent(
                 kind(fault.sort()), kind -> ledger.sites().stackless(kind, null));
         Site site = callers.here(fault.caller(), stackless);
         // The C library knows the JDK's code by its address, and a tail call hides that.
         if (!site.isInJdk() && add(fault, site)) {
-            Repository.endChunk();
+            flusher.flush();
         }
     }
 
@@ -62,6 +65,7 @@ final class JniFaults {
             case OTHER_OBJECT -> "named another array or string";
             case OTHER_POINTER -> "named a pointer that was not held";
             case OTHER_SORT -> "used the wrong function";
+            case STALE_REFERENCE -> "named a reference that was no longer valid";
             case OTHER_THREAD -> "came from another thread";
             case CALL_IN_CRITICAL -> fault.function();
         };

@@ -1,5 +1,6 @@
 package io.nativescope.jni;
 
+import io.nativescope.agent.JdkInternals;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +22,7 @@ public final class NativeLibrary {
     }
 
     /** Returns why the library cannot be used, if it cannot. */
-    static Optional<String> load(Path folder) {
+    static Optional<String> load(Path folder, JdkInternals internals) {
         String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + '-' + System.getProperty("os.arch");
         // Files.createTempFile would start the security providers, which is slow and is the application's business.
         Path file = folder.toAbsolutePath()
@@ -35,7 +36,7 @@ public final class NativeLibrary {
                 return Optional.of("the C library is built for glibc, and this JVM runs on musl");
             }
             Files.copy(library, file);
-            System.load(file.toString());
+            link(file, internals);
             loaded = true;
             return Optional.empty();
         } catch (IOException | UnsatisfiedLinkError e) {
@@ -46,6 +47,32 @@ public final class NativeLibrary {
         } finally {
             file.toFile().delete();
         }
+    }
+
+    /**
+     * From JDK 24, {@code System.load} would warn about native access in the application's name, and use up the one
+     * warning that the application is due. Whoever added the agent has agreed to its library, unless they deny all access.
+     */
+    private static void link(Path file, JdkInternals internals) {
+        try {
+            if (Runtime.version().feature() >= 24 && !isNativeAccessDenied(internals)) {
+                internals
+                        .method("java.lang.Runtime", "load0", Class.class, String.class)
+                        .invoke(Runtime.getRuntime(), NativeLibrary.class, file.toString());
+                return;
+            }
+        } catch (ReflectiveOperationException e) {
+            // The public way works on every JDK, and throws what the caller expects.
+        }
+        System.load(file.toString());
+    }
+
+    private static boolean isNativeAccessDenied(JdkInternals internals) throws ReflectiveOperationException {
+        return internals
+                .method("jdk.internal.module.ModuleBootstrap", "illegalNativeAccess")
+                .invoke(null)
+                .toString()
+                .equals("DENY");
     }
 
     /** musl's loader accepts a glibc library, which may then crash. */

@@ -34,6 +34,9 @@ final class Natives {
     /** For each caller with critical sections: the caller, their number, and their nanoseconds. */
     static native long[] sections();
 
+    /** How many gets had no guard because of the budget, and the caller with the most of them. */
+    static native long[] unguarded();
+
     /** For each section that is open: its thread, its caller, when it began, and its nanoseconds so far. */
     static native long[] held();
 

@@ -1,12 +1,16 @@
 package io.nativescope.jni;
 
-import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.AgentThread;
+import io.nativescope.agent.ClassPreloader;
+import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import io.nativescope.agent.Mishaps;
 import io.nativescope.agent.Options;
+import io.nativescope.agent.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Mode;
+import io.nativescope.recording.Flusher;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -19,17 +23,24 @@ public final class Pinning {
     private Pinning() {}
 
     public static void start(
-            Options options, Ledger ledger, Housekeeper housekeeper, Mishaps mishaps, boolean attached) {
+            Options options,
+            Ledger ledger,
+            Worker housekeeper,
+            Flusher flusher,
+            JdkInternals internals,
+            Mishaps mishaps,
+            boolean attached) {
         if (!options.jni()) {
             ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, "it is switched off by jni=false");
             return;
         }
-        Optional<String> obstacle = NativeLibrary.load(options.nativeDir());
+        Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), internals);
         if (obstacle.isEmpty()) {
+            ClassPreloader.initialise(Elements.class, JniFaults.class, Callers.class, Sections.class);
             Callers callers = new Callers(ledger.sites());
             Pins pins = new Pins(ledger, callers);
-            Sections sections = new Sections(ledger, callers);
-            Upcalls.connect(pins, sections, new JniFaults(ledger, callers), mishaps);
+            Sections sections = new Sections(ledger, callers, flusher);
+            Upcalls.connect(pins, sections, new JniFaults(ledger, callers, flusher));
             boolean checking = ledger.mode() == Mode.CHECK;
             String jdk = System.getProperty("java.home");
             if (Natives.install(
@@ -38,7 +49,7 @@ public final class Pinning {
                     checking,
                     attached,
                     options.guards(),
-                    options.maxMemory(),
+                    options.maxNativeMemory(),
                     Sections.LONG_NANOS)) {
                 ledger.coverage().set(SUBJECT, Coverage.Status.WATCHED, "");
                 pins.start();
@@ -46,8 +57,9 @@ public final class Pinning {
                 ledger.add(sections);
                 housekeeper.everySecond(pins::review);
                 housekeeper.everySecond(sections::review);
-                Housekeeper.daemon("nativescope-watchdog", () -> Natives.watch(TELL_STDERR_NANOS))
-                        .start();
+                housekeeper.everySecond(() -> Upcalls.reportError(mishaps));
+                housekeeper.submit(sections::beginChunk);
+                AgentThread.start("nativescope-watchdog", () -> Natives.watch(TELL_STDERR_NANOS));
                 return;
             }
         }

@@ -32,6 +32,7 @@ final class Pins implements Contributor {
     /** Each place in native code has a sampling rate of its own. */
     private final Map<Integer, Sampler> samplers = new ConcurrentHashMap<>();
 
+    private long unguardedWritten;
     private long minAge = Long.MIN_VALUE;
     private Collection<StackTraceElement[]> runningAtExit = List.of();
 
@@ -87,6 +88,16 @@ final class Pins implements Contributor {
         if (Natives.overflowed()) {
             ledger.coverage()
                     .set("JNI pins", Coverage.Status.DROPPED, "the C tables filled; later pins count only in totals");
+        }
+        long[] unguarded = Natives.unguarded();
+        if (unguarded[0] != unguardedWritten) {
+            unguardedWritten = unguarded[0];
+            ledger.coverage()
+                    .setForNow(
+                            "array guards",
+                            Coverage.Status.PARTLY_WATCHED,
+                            "busy call sites were sampled to save time, so " + unguarded[0]
+                                    + " gets had no guard, most of them by " + callers.symbol((int) unguarded[1]));
         }
     }
 

@@ -9,7 +9,7 @@ import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Site;
 import io.nativescope.recording.Backdating;
-import io.nativescope.recording.Repository;
+import io.nativescope.recording.Flusher;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -41,28 +41,30 @@ final class Sections implements Contributor {
 
     private final Ledger ledger;
     private final Callers callers;
+    private final Flusher flusher;
     private final Site unknown;
+    private final Backdating<ArrayPinEvent> events = new Backdating<>(ArrayPinEvent::new);
     private final Map<Site, Tally> tallies = new HashMap<>();
     private final Map<String, PinSnapshotEvent> written = new HashMap<>();
     private Set<Long> recorded = Set.of();
     private long stuckNanos = STUCK_NANOS;
     private long revision;
-    private volatile Backdating<ArrayPinEvent> events;
 
-    Sections(Ledger ledger, Callers callers) {
+    Sections(Ledger ledger, Callers callers, Flusher flusher) {
+        this.flusher = flusher;
         this.ledger = ledger;
         this.callers = callers;
         unknown = ledger.sites().stackless(JniFaults.CRITICAL, null);
     }
 
-    void ended(int caller, Object held, long nanos) {
-        ArrayPinEvent event = events().lasting(nanos);
+    void ended(int caller, int type, int length, long nanos) {
+        ArrayPinEvent event = events.lasting(nanos);
         Site site = callers.here(caller, unknown);
         Callers.Symbol symbol = callers.symbol(caller);
         event.site = site.line();
         event.library = symbol.library();
         event.symbol = symbol.name();
-        event.array = Elements.describe(held);
+        event.array = Elements.describeHeld(type, length);
         event.commit();
         if (nanos >= LONG_NANOS) {
             synchronized (this) {
@@ -72,7 +74,7 @@ final class Sections implements Contributor {
                 if (nanos > tally.longest) {
                     tally.longest = nanos;
                     tally.array = event.array;
-                    tally.arraySize = Elements.bytes(held);
+                    tally.arraySize = Elements.bytes(type, length);
                     // The JVM may not live to the next snapshot.
                     write(site, tally);
                 }
@@ -82,7 +84,7 @@ final class Sections implements Contributor {
 
     /** Follows the event's threshold, and puts on disk any section that has newly become stuck. */
     void review() {
-        Natives.tellFrom(events().threshold(LONG_NANOS));
+        Natives.tellFrom(events.threshold(LONG_NANOS));
         long[] held = Natives.held();
         Set<Long> stuck = new HashSet<>();
         for (int at = 0; at < held.length; at += 4) {
@@ -90,7 +92,7 @@ final class Sections implements Contributor {
                 stuck.add(held[at + 2]);
             }
         }
-        if (!recorded.containsAll(stuck) && Repository.endChunk()) {
+        if (!recorded.containsAll(stuck) && flusher.flush()) {
             for (int at = 0; at < held.length; at += 4) {
                 if (stuck.contains(held[at + 2])) {
                     Natives.markRecorded(held[at], held[at + 2]);
@@ -98,6 +100,11 @@ final class Sections implements Contributor {
             }
         }
         recorded = stuck;
+    }
+
+    @Override
+    public void beginChunk() {
+        events.calibrate();
     }
 
     @Override
@@ -193,13 +200,5 @@ final class Sections implements Contributor {
                 event.commit();
             }
         });
-    }
-
-    /** Made at first need, since that takes milliseconds. Two threads may both make one, which does no harm. */
-    private Backdating<ArrayPinEvent> events() {
-        if (events == null) {
-            events = new Backdating<>(ArrayPinEvent::new);
-        }
-        return events;
     }
 }

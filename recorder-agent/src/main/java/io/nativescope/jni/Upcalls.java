@@ -7,31 +7,40 @@ final class Upcalls {
     private static Pins pins;
     private static Sections sections;
     private static JniFaults faults;
-    private static Mishaps mishaps;
+
+    /** A store needs no room on the stack or in the heap, which may be what has run out. */
+    private static volatile Throwable lastError;
 
     private Upcalls() {}
 
-    static void connect(Pins pins, Sections sections, JniFaults faults, Mishaps mishaps) {
+    static void connect(Pins pins, Sections sections, JniFaults faults) {
         Upcalls.pins = pins;
         Upcalls.sections = sections;
         Upcalls.faults = faults;
-        Upcalls.mishaps = mishaps;
+    }
+
+    static void reportError(Mishaps mishaps) {
+        Throwable error = lastError;
+        if (error != null) {
+            lastError = null;
+            mishaps.report(Pinning.SUBJECT, error);
+        }
     }
 
     static int takeSite(int kind, int caller, int shift) {
         try {
             return pins.takeSite(kind, caller, shift);
         } catch (Throwable error) {
-            mishaps.report(Pinning.SUBJECT, error);
+            lastError = error;
             return -1;
         }
     }
 
-    static void sectionEnded(int caller, Object held, long nanos) {
+    static void sectionEnded(int caller, int type, int length, long nanos) {
         try {
-            sections.ended(caller, held, nanos);
+            sections.ended(caller, type, length, nanos);
         } catch (Throwable error) {
-            mishaps.report(Pinning.SUBJECT, error);
+            lastError = error;
         }
     }
 
@@ -40,7 +49,7 @@ final class Upcalls {
         try {
             faults.found(new JniFaults.Fault(problem, sort, caller, count, function, type, bytes, reach));
         } catch (Throwable error) {
-            mishaps.report(Pinning.SUBJECT, error);
+            lastError = error;
         }
     }
 }

@@ -1,21 +1,31 @@
 package io.nativescope.mpi;
 
+import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Origin;
-import io.nativescope.recording.Repository;
+import io.nativescope.recording.Flusher;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 
 /** Finds the active requests whose buffers have been collected, and gets that on disk before MPI touches the memory. */
 final class Casualties {
+    /** How many requests an application thread looks at after a collection. The agent's own thread looks at all. */
+    private static final int NEWEST = 4096;
+
     private final Ledger ledger;
     private final Posts posts;
+    private final Flusher flusher;
+    private final Predicate<Post> isNewCasualty =
+            post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer));
 
-    Casualties(Ledger ledger, Posts posts) {
+    Casualties(Ledger ledger, Posts posts, Flusher flusher) {
+        this.flusher = flusher;
         this.ledger = ledger;
         this.posts = posts;
     }
@@ -23,14 +33,17 @@ final class Casualties {
     /** Open MPI moves data only inside its calls, so holding a call back until the finding is safe wins the race. */
     synchronized void beforeCall() {
         if (Mpi.canary.refersTo(null)) {
-            sweep();
+            // Made first, so that a collection during the search clears it again.
+            WeakReference<Object> next = new WeakReference<>(new Object());
+            report(posts.amongNewest(NEWEST, isNewCasualty));
+            Mpi.canary = next;
         }
     }
 
     /** A persistent request's buffer may have been collected between two starts. */
     void started(Post post) {
         if (!post.casualty && isFreed(post.buffer)) {
-            sweep();
+            report(List.of(post));
         }
     }
 
@@ -42,28 +55,26 @@ final class Casualties {
                 while (collected.poll() != null) {
                     // One sweep serves them all.
                 }
-                sweep();
+                Hooks.deliverErrors();
+                report(posts.where(isNewCasualty));
             } catch (InterruptedException | OutOfMemoryError ignored) {
                 // The next collection brings another chance.
             }
         }
     }
 
-    private synchronized void sweep() {
-        WeakReference<Object> next = new WeakReference<>(new Object());
-        Mpi.canary.clear();
-        try {
-            boolean news = false;
-            for (Post post : posts.where(
-                    post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer)))) {
+    /** A call that comes meanwhile finds the canary gone, and waits for this lock. */
+    private synchronized void report(List<Post> found) {
+        boolean isNew = false;
+        for (Post post : found) {
+            if (isNewCasualty.test(post)) {
+                Mpi.canary.clear();
                 post.casualty = true;
-                news |= !posts.isFinalised() && report(post);
+                isNew |= !posts.isFinalised() && report(post);
             }
-            if (news) {
-                Repository.endChunk();
-            }
-        } finally {
-            Mpi.canary = next;
+        }
+        if (isNew) {
+            flusher.flush();
         }
     }
 

@@ -34,6 +34,7 @@ final class Completion implements Hook {
     private void await(Post post) {
         if (post != null && post.active) {
             post.waiting = waiting;
+            post.attempts++;
             post.waiter = Thread.currentThread();
         }
     }
@@ -74,8 +75,7 @@ final class Completion implements Hook {
             requests.complete(post, "completed");
         } else if (othersCompleted) {
             // The program is getting on. This request may be one that is meant to stay pending.
-            post.waiting = Post.Waiting.NOT;
-            post.waitingSince = 0;
+            post.endWait();
         }
     }
 

@@ -10,8 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Which bytes one element of a datatype covers. Finding out takes only local MPI calls, which neither progress nor block.
@@ -50,7 +48,11 @@ record Layout(long size, long extent, long[] runs) {
         }
         // A resized type's elements interleave.
         all.sort(Comparator.comparingLong(run -> run[0]));
-        return all.stream().flatMapToLong(LongStream::of).toArray();
+        long[] flat = new long[2 * all.size()];
+        for (int i = 0; i < all.size(); i++) {
+            System.arraycopy(all.get(i), 0, flat, 2 * i, 2);
+        }
+        return flat;
     }
 
     /** The binding's public getters round to whole base elements, so this asks the natives behind them. */
@@ -82,10 +84,14 @@ record Layout(long size, long extent, long[] runs) {
         self.getClass()
                 .getMethod("unpack", byte[].class, int.class, Object.class, int.class, datatype.getClass())
                 .invoke(self, ones, 0, canvas, 1, datatype);
-        return IntStream.rangeClosed(0, end)
-                .filter(at -> canvas.get(at) != (at == 0 ? 0 : canvas.get(at - 1)))
-                .asLongStream()
-                .toArray();
+        long[] edges = new long[2 * Math.min(size, end / 2 + 1)];
+        int count = 0;
+        for (int at = 0; at <= end; at++) {
+            if (canvas.get(at) != (at == 0 ? 0 : canvas.get(at - 1))) {
+                edges[count++] = at;
+            }
+        }
+        return Arrays.copyOf(edges, count);
     }
 
     private static Method declared(Object datatype, String name, Class<?>... parameters) throws NoSuchMethodException {

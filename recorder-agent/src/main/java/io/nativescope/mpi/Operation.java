@@ -4,8 +4,8 @@ import io.nativescope.bridge.Mpi;
 import io.nativescope.ledger.Opener;
 import io.nativescope.weave.Operand;
 import io.nativescope.weave.Target;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
@@ -117,15 +117,19 @@ final class Operation {
 
     /** For a post whose stack was not taken: the sampled site that posts most like it, if just one does. */
     OptionalInt likeliestSite(int tag, int count) {
-        List<Sample> all = Stream.of(recent).filter(Objects::nonNull).toList();
-        List<Sample> sameCount =
-                all.stream().filter(sample -> sample.count() == count).toList();
-        List<Sample> sameBoth =
-                sameCount.stream().filter(sample -> sample.tag() == tag).toList();
-        return Stream.of(sameBoth, sameCount, all)
-                .filter(samples -> samples.size() == 1)
-                .mapToInt(samples -> samples.get(0).siteId())
-                .findFirst();
+        // First those with the same count and tag, then those with the same count, then all.
+        for (int likeness = 2; likeness >= 0; likeness--) {
+            List<Sample> alike = new ArrayList<>();
+            for (Sample sample : recent) {
+                if (sample != null && (sample.count() != count ? 0 : sample.tag() != tag ? 1 : 2) >= likeness) {
+                    alike.add(sample);
+                }
+            }
+            if (alike.size() == 1) {
+                return OptionalInt.of(alike.get(0).siteId());
+            }
+        }
+        return OptionalInt.empty();
     }
 
     /** A buffer's count is the next number, unless that is an array of them. Then it is passed as -1. */

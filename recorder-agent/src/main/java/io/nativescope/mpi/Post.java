@@ -33,11 +33,15 @@ final class Post {
     /** Whether the loss of a buffer has been reported. */
     boolean casualty;
 
-    /** These are set by the waiting thread and read by the housekeeper, which may be a look behind. */
+    // Only the waiting thread writes these. The housekeeper reads them, and may be a look behind.
     Waiting waiting = Waiting.NOT;
-
     Thread waiter;
-    long waitingSince;
+
+    /** Counts the calls that wait or test. */
+    int attempts;
+
+    /** Counts the waits that have ended. */
+    int waitsEnded;
 
     /** What only a sampled or recorded request has. */
     Details details;
@@ -78,6 +82,12 @@ final class Post {
                 action.accept(post);
             }
         }
+    }
+
+    void endWait() {
+        waiting = Waiting.NOT;
+        waiter = null;
+        waitsEnded++;
     }
 
     Details details() {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The requests that have been neither completed nor freed. */
+/** The requests that have been neither completed nor freed, the newest first. */
 final class Posts implements Holdings {
     private static final int POST_BYTES = 256;
     private static final int RESERVED_AT_ONCE = 256;
@@ -61,19 +61,33 @@ final class Posts implements Holdings {
         if (post.next != null) {
             post.next.previous = post.previous;
         }
+        // Its next stays, for a reader that is standing on it.
         post.previous = null;
-        post.next = null;
         size--;
+        if (room - size >= 2 * RESERVED_AT_ONCE) {
+            room -= RESERVED_AT_ONCE;
+            ledger.giveBack((long) POST_BYTES * RESERVED_AT_ONCE);
+        }
     }
 
-    synchronized List<Post> where(Predicate<Post> test) {
+    /** Takes no lock while it searches, so that a long list holds up no thread that posts. */
+    List<Post> where(Predicate<Post> test) {
+        return amongNewest(Long.MAX_VALUE, test);
+    }
+
+    List<Post> amongNewest(long count, Predicate<Post> test) {
         List<Post> found = new ArrayList<>();
-        for (Post post = first; post != null; post = post.next) {
-            if (test.test(post)) {
+        long left = count;
+        for (Post post = newest(); post != null && left-- > 0; post = post.next) {
+            if (post.live && test.test(post)) {
                 found.add(post);
             }
         }
         return found;
+    }
+
+    private synchronized Post newest() {
+        return first;
     }
 
     synchronized void clear() {

@@ -58,11 +58,9 @@ final class Races {
         long longest;
 
         Optional<Region> overlapping(Region region) {
-            for (Region other : regions.headSet(new Region(null, null, false, new long[] {region.end()}), false)
-                    .descendingSet()) {
-                if (other.start() + longest <= region.start()) {
-                    break;
-                }
+            for (Region other = regions.lower(new Region(null, null, false, new long[] {region.end()}));
+                    other != null && other.start() + longest > region.start();
+                    other = regions.lower(other)) {
                 // A collected buffer's memory may since have gone to another.
                 if (other.post != region.post && !other.watch.refersTo(null) && other.overlaps(region)) {
                     return Optional.of(other);

@@ -1,9 +1,18 @@
 package io.nativescope.mpi;
 
-import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.AgentThread;
+import io.nativescope.agent.ClassPreloader;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Mishaps;
+import io.nativescope.agent.Worker;
 import io.nativescope.bridge.Mpi;
+import io.nativescope.events.MpiBufferCollectedEvent;
+import io.nativescope.events.MpiBufferRaceEvent;
+import io.nativescope.events.MpiPostEvent;
+import io.nativescope.events.MpiRequestEvent;
+import io.nativescope.events.MpiSnapshotEvent;
+import io.nativescope.events.MpiTrafficEvent;
+import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.ledger.Clock;
 import io.nativescope.ledger.Kind;
 import io.nativescope.ledger.Ledger;
@@ -12,10 +21,13 @@ import io.nativescope.ledger.Opener;
 import io.nativescope.ledger.Origin;
 import io.nativescope.ledger.ThisJvm;
 import io.nativescope.mpi.Operation.Use;
+import io.nativescope.recording.Flusher;
 import io.nativescope.weave.Target;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.zip.CRC32C;
 
 /** Follows requests through their states. It makes no MPI call that could progress or block. */
 public final class Requests {
@@ -33,7 +45,8 @@ public final class Requests {
     public Requests(
             Ledger ledger,
             Mishaps mishaps,
-            Housekeeper housekeeper,
+            Worker housekeeper,
+            Flusher flusher,
             JdkInternals internals,
             ThisJvm jvm,
             boolean keepBuffers) {
@@ -51,7 +64,23 @@ public final class Requests {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-        casualties = new Casualties(ledger, posts);
+        ClassPreloader.initialise(
+                Mpi.class,
+                Buffers.class,
+                Layout.class,
+                Post.class,
+                Operation.class,
+                Races.class,
+                CRC32C.class,
+                OptionalInt.class,
+                MpiBufferCollectedEvent.class,
+                MpiBufferRaceEvent.class,
+                MpiPostEvent.class,
+                MpiRequestEvent.class,
+                MpiSnapshotEvent.class,
+                MpiTrafficEvent.class,
+                MpiWaitEvent.class);
+        casualties = new Casualties(ledger, posts, flusher);
         lifecycle = new Lifecycle(ledger.sites());
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
         Stalls stalls = new Stalls(ledger, posts, lifecycle);
@@ -60,8 +89,7 @@ public final class Requests {
         ledger.add(traffic);
         housekeeper.everySecond(stalls::review);
         housekeeper.everySecond(lifecycle::refresh);
-        Housekeeper.daemon("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected)))
-                .start();
+        AgentThread.start("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected)));
     }
 
     Opener opener(Target method) {
@@ -114,9 +142,7 @@ public final class Requests {
 
     /** MPI is done with the buffers, or will not tell when it is. */
     void deactivate(Post post, String outcome) {
-        post.waiting = Post.Waiting.NOT;
-        post.waitingSince = 0;
-        post.waiter = null;
+        post.endWait();
         if (!post.active) {
             return;
         }

@@ -8,7 +8,9 @@ import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.Origin;
 import io.nativescope.ledger.Site;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Looks once a second for requests that are being waited for. A wait itself reads no clock. */
 final class Stalls implements Contributor {
@@ -19,11 +21,17 @@ final class Stalls implements Contributor {
 
     private static final int MAX_WRITTEN = 64;
 
-    private record Wait(Post post, long millis, boolean polled) {}
+    /** A wait as it was at the last look. */
+    private record Wait(Post post, int number, int attempts, long since, long millis, boolean polled) {
+        boolean goesOn() {
+            return post.waitsEnded == number;
+        }
+    }
 
     private final Ledger ledger;
     private final Posts posts;
     private final Lifecycle lifecycle;
+    private Map<Post, Wait> seen = Map.of();
     private List<Wait> waits = List.of();
     private long look;
 
@@ -36,16 +44,18 @@ final class Stalls implements Contributor {
     synchronized void review() {
         long now = Clock.now();
         List<Wait> found = new ArrayList<>();
-        for (Post post : posts.where(post -> post.waiting != Post.Waiting.NOT || post.waitingSince != 0)) {
-            Post.Waiting waiting = post.waiting;
-            post.waitingSince = waiting == Post.Waiting.NOT ? 0 : post.waitingSince == 0 ? now : post.waitingSince;
-            if (waiting == Post.Waiting.POLLING) {
-                // The next test sets it again. If none comes before the next look, the program has gone on.
-                post.waiting = Post.Waiting.NOT;
-            }
-            long since = post.waitingSince;
-            if (since != 0 && now - since >= NOTABLE_MILLIS && found.size() < MAX_WRITTEN) {
-                found.add(new Wait(post, now - since, waiting == Post.Waiting.POLLING));
+        Map<Post, Wait> before = seen;
+        seen = new IdentityHashMap<>();
+        for (Post post : posts.where(post -> post.waiting != Post.Waiting.NOT)) {
+            Wait last = before.get(post);
+            boolean polled = post.waiting == Post.Waiting.POLLING;
+            // If no test has come since the last look, the program has gone on.
+            boolean same = last != null && last.goesOn() && !(polled && last.attempts() == post.attempts);
+            long since = same ? last.since() : now;
+            Wait wait = new Wait(post, post.waitsEnded, post.attempts, since, now - since, polled);
+            seen.put(post, wait);
+            if (wait.millis() >= NOTABLE_MILLIS && found.size() < MAX_WRITTEN) {
+                found.add(wait);
             }
         }
         boolean news = found.size() != waits.size() || found.stream().anyMatch(wait -> wait.millis() < NEWS_MILLIS);
@@ -59,7 +69,7 @@ final class Stalls implements Contributor {
     public synchronized void write(boolean all) {
         look++;
         for (Wait wait : waits) {
-            if (wait.post().waitingSince != 0) {
+            if (wait.goesOn()) {
                 write(wait);
             }
         }

@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** One loaded copy of a library: its tables, and what its calls do to them. Subclasses add what a probe cannot say. */
 public class Binding {
@@ -57,8 +56,11 @@ public class Binding {
         /** The same kinds' tables for handles that are objects. */
         protected final ObjectTable[] objects() {
             if (objects == null) {
-                objects =
-                        Stream.of(kinds).map(table -> objectTable(table.kind())).toArray(ObjectTable[]::new);
+                ObjectTable[] made = new ObjectTable[kinds.length];
+                for (int i = 0; i < made.length; i++) {
+                    made[i] = objectTable(kinds[i].kind());
+                }
+                objects = made;
             }
             return objects;
         }
@@ -122,9 +124,13 @@ public class Binding {
             if (object == null) {
                 open(number, label, owner, size);
             } else if (object instanceof long[] ids) {
-                Arrays.stream(ids).forEach(id -> open(id, label, owner, size));
+                for (long id : ids) {
+                    open(id, label, owner, size);
+                }
             } else if (object instanceof int[] ids) {
-                Arrays.stream(ids).forEach(id -> open(id, label, owner, size));
+                for (int id : ids) {
+                    open(id, label, owner, size);
+                }
             } else if (unless.isEmpty() || !isExempt(object)) {
                 int kind = byClass == null ? 0 : byClass.get(object.getClass());
                 if (sees(kind)) {
@@ -216,9 +222,13 @@ public class Binding {
         @Override
         public void returned(long id, Object object, Object name) {
             if (object instanceof long[] ids) {
-                Arrays.stream(ids).forEach(this::close);
+                for (long each : ids) {
+                    close(each);
+                }
             } else if (object instanceof int[] ids) {
-                Arrays.stream(ids).forEach(this::close);
+                for (int each : ids) {
+                    close(each);
+                }
             } else if (object == null) {
                 close(id);
             } else {
@@ -254,7 +264,7 @@ public class Binding {
             case OPEN, SHARE -> new Open(rule, method);
             case RETAIN, OWN, DONE -> new Touch(rule, method);
             case CLOSE, PASS -> new Close(rule, method);
-            case WATCH, IGNORE -> throw new IllegalArgumentException("'watch' needs built-in semantics");
+            case WATCH, BEFORE, IGNORE -> throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }
 

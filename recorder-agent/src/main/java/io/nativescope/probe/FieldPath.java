@@ -64,6 +64,10 @@ final class FieldPath extends ClassValue<Optional<Field>> {
 
     @Override
     protected Optional<Field> computeValue(Class<?> start) {
+        return JdkInternals.privileged(() -> find(start));
+    }
+
+    private Optional<Field> find(Class<?> start) {
         for (Class<?> type = start; type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 if (field.getName().equals(name)) {

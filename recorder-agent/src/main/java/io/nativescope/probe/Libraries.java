@@ -2,7 +2,9 @@ package io.nativescope.probe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nativescope.agent.AgentThread;
 import io.nativescope.agent.Messages;
+import io.nativescope.agent.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.ThisJvm;
 import io.nativescope.weave.Plan;
@@ -20,15 +22,19 @@ import java.util.function.Consumer;
 
 /** Looks at each jar that classes come from, for a probe of its own and for the packages that it holds. */
 public final class Libraries {
+    private static final long PATIENCE_MILLIS = 20_000;
+
     private final ProbePlan.Context context;
     private final Consumer<Plan> weaver;
+    private final Worker helper;
     private final String main = ThisJvm.program();
     /** The name of each jar or folder, by its URL's path. */
     private final Map<String, String> seen = new ConcurrentHashMap<>();
 
     private final Set<String> titles = new HashSet<>();
 
-    public Libraries(ProbePlan.Context context, Consumer<Plan> weaver) {
+    public Libraries(ProbePlan.Context context, Consumer<Plan> weaver, Worker helper) {
+        this.helper = helper;
         this.context = context;
         this.weaver = weaver;
     }
@@ -55,7 +61,15 @@ public final class Libraries {
             return;
         }
         String library = seen.get(location.getPath());
-        library = library != null ? library : discover(location);
+        if (library == null) {
+            // A jar inside a jar is opened by the application's own code, which may need locks that this thread holds.
+            if (isNested(location) || Thread.currentThread() instanceof AgentThread) {
+                discover(location);
+            } else {
+                helper.runAndWait(() -> discover(location), PATIENCE_MILLIS);
+            }
+            library = seen.getOrDefault(location.getPath(), "");
+        }
         if (library.endsWith(".jar")) {
             String name = internalName.replace('/', '.');
             context.ledger().sites().jars().add(name, library, name.equals(main) || main.endsWith(library));
@@ -71,7 +85,7 @@ public final class Libraries {
     }
 
     /** Other threads that load from this jar wait here, so that none of its classes slips by before its probe is read. */
-    private synchronized String discover(URL location) {
+    private synchronized void discover(URL location) {
         String path = URLDecoder.decode(location.getPath().replace("+", "%2B"), UTF_8);
         File library = new File(isNested(location) ? path.substring(0, path.length() - "!/".length()) : path);
         if (!seen.containsKey(location.getPath())) {
@@ -86,7 +100,6 @@ public final class Libraries {
             }
             seen.put(location.getPath(), library.getName());
         }
-        return library.getName();
     }
 
     private void refuse(String name, ProbeException e) {

@@ -45,6 +45,8 @@ public record Probe(
         DONE,
         /** Means something to the probe's built-in semantics. */
         WATCH,
+        /** The same, and is seen as the call begins. */
+        BEFORE,
         /** Is known not to yield or end a handle. */
         IGNORE;
 

@@ -94,7 +94,7 @@ public final class ProbeParser {
                 List<String> tight = tightened(some(words, "a kind"));
                 rule(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
             }
-            case "watch", "ignore" -> rule(keyword, List.of(), tightened(words));
+            case "watch", "before", "ignore" -> rule(keyword, List.of(), tightened(words));
             default ->
                 throw mistake("unknown statement '" + keyword.substring(0, Math.min(SHOWN, keyword.length()))
                         + "'; the statements are " + KEYWORDS);
@@ -152,7 +152,9 @@ public final class ProbeParser {
 
     private void rule(String keyword, List<String> named, List<String> words) throws ProbeException {
         require(!classes.isEmpty(), "a 'class' line must come before its methods");
-        require(!keyword.equals("watch") || semantics != Semantics.NONE, "'watch' needs built-in semantics");
+        require(
+                !List.of("watch", "before").contains(keyword) || semantics != Semantics.NONE,
+                "'" + keyword + "' needs built-in semantics");
         try {
             rules.add(RuleParser.parse(line, classes, Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words));
         } catch (IllegalArgumentException e) {

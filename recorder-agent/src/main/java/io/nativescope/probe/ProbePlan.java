@@ -131,6 +131,7 @@ public final class ProbePlan implements Plan {
                 || Stream.of(rule.handle(), rule.name(), rule.owner(), rule.size())
                         .anyMatch(value -> value.operand() instanceof Operand.Result);
         boolean early = rule.verb() == Verb.DONE
+                || rule.verb() == Verb.BEFORE
                 || rule.verb() == Verb.CLOSE && !probe.semantics().hasCheckedIds();
         return early && !needsEnd ? Moment.ENTRY : Moment.RETURN;
     }

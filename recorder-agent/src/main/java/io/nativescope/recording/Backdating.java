@@ -13,7 +13,7 @@ public final class Backdating<E extends Event> {
     private final Supplier<E> maker;
     private final Field startTime;
     private final Field duration;
-    private final double ticksPerNano;
+    private volatile double ticksPerNano;
 
     public Backdating(Supplier<E> maker) {
         this.maker = maker;
@@ -26,7 +26,6 @@ public final class Backdating<E extends Event> {
         } catch (NoSuchFieldException e) {
             throw new IllegalStateException(e);
         }
-        ticksPerNano = calibrate();
     }
 
     /** Makes an event that ends now, and began {@code nanos} ago. */
@@ -46,17 +45,20 @@ public final class Backdating<E extends Event> {
     /** Returns a duration, up to {@code most}, below which the recordings' settings want no event. */
     public long threshold(long most) {
         long wanted = most;
-        while (wanted > 0 && lasting(wanted - 1).shouldCommit()) {
+        while (wanted > 0 && ticksPerNano > 0 && lasting(wanted - 1).shouldCommit()) {
             wanted /= 10;
         }
         return wanted;
     }
 
-    private double calibrate() {
-        long[] first = sample();
-        LockSupport.parkNanos(5_000_000);
-        long[] second = sample();
-        return (double) (second[1] - first[1]) / (second[0] - first[0]);
+    /** Compares JFR's clock with the JVM's, which takes 5 ms once. An event has no time while nothing records. */
+    public void calibrate() {
+        long[] first = ticksPerNano == 0 ? sample() : null;
+        if (first != null && first[1] != 0) {
+            LockSupport.parkNanos(5_000_000);
+            long[] second = sample();
+            ticksPerNano = Math.max(0, (double) (second[1] - first[1]) / (second[0] - first[0]));
+        }
     }
 
     /** Reads both clocks at nearly one moment. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.jni.NativeLibrary;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 
@@ -22,8 +23,7 @@ final class Headroom {
     }
 
     /** Moves the room along, and returns whether it is safe to go on. Call it every second, and after ending a chunk. */
-    boolean extend() throws IOException {
-        File current = Repository.currentChunk();
+    boolean extend(File current) throws IOException {
         if (current == null) {
             return true;
         }
@@ -38,7 +38,8 @@ final class Headroom {
             }
             allocatedTo = length + BYTES;
         }
-        return existsIn(chunk.getParentFile());
+        // A folder that has been deleted has no space either.
+        return existsIn(chunk.getParentFile()) || !chunk.exists();
     }
 
     /** The length of the chunk that was current at the last {@link #extend}. */
@@ -49,12 +50,12 @@ final class Headroom {
     /** Frees what a finished chunk did not use. */
     private void giveBack() throws IOException {
         if (allocatedTo > 0 && chunk.exists()) {
-            long modified = chunk.lastModified();
+
             try (RandomAccessFile file = new RandomAccessFile(chunk, "rw")) {
                 file.setLength(file.length());
+            } catch (FileNotFoundException outOfDescriptors) {
+                // The blocks are freed when JFR drops the chunk.
             }
-            // The current chunk is known by its time, and must never be taken for a finished one.
-            chunk.setLastModified(modified - 1);
         }
         allocatedTo = 0;
     }

@@ -1,95 +1,180 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
 import io.nativescope.agent.Options;
+import io.nativescope.bridge.NoChunkException;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.ThisJvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.text.ParseException;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
 
 /** The agent's own recording. It lives in {@code out/NAME/} while the JVM runs, and becomes {@code out/NAME.jfr}. */
 public final class RollingRecording {
-    /** People upload recordings, and these events hold secrets. */
-    private static final List<String> PRIVATE_EVENTS = List.of(
-            "jdk.InitialEnvironmentVariable",
-            "jdk.InitialSystemProperty",
-            "jdk.SystemProcess",
-            "jdk.JVMInformation",
-            "jdk.ProcessStart");
+    static final String NAME = "nativescope";
 
     /** JFR drops whole chunks, so the limits hold to within one part in this many. */
     private static final int CHUNKS = 6;
 
+    /** Whoever deleted the folder, such as {@code mvn clean}, may fail if it comes back before they have finished. */
+    private static final int SECONDS_BEFORE_REMAKING = 3;
+
     private final Options options;
     private final Recording recording;
+    private final Repository repository;
     private final Path folder;
+    private final File file;
     private final Coverage coverage;
     private final Headroom headroom = new Headroom();
     private long chunkStart = System.nanoTime();
+    private int secondsMissing;
+    private boolean saidUnwritable;
 
-    private RollingRecording(Options options, Recording recording, Path folder, Coverage coverage) {
+    private RollingRecording(
+            Options options, Recording recording, Repository repository, Path folder, Coverage coverage) {
         this.options = options;
         this.recording = recording;
+        this.repository = repository;
         this.folder = folder;
         this.coverage = coverage;
+        file = recording.getDestination().toFile();
     }
 
-    /** Starts recording, or says why it cannot. Other recordings get our events either way. */
-    public static Optional<RollingRecording> start(Options options, JdkInternals internals, Coverage coverage) {
-        Path out = options.out().toAbsolutePath();
-        try {
-            String name = ThisJvm.uniqueName();
-            Files.createDirectories(out);
-            if (!Headroom.existsIn(out.toFile())) {
-                throw new IOException("the disk is nearly full");
+    /** Makes the recording ready to start, or says why it cannot. Other recordings get our events either way. */
+    public static Optional<RollingRecording> prepare(Options options, Repository repository, Coverage coverage) {
+        String problem = null;
+        for (String out : options.outs()) {
+            try {
+                return Optional.of(prepare(usable(out), options, repository, coverage));
+            } catch (IOException | InvalidPathException | SecurityException e) {
+                problem = problem != null ? problem : "cannot write to " + new File(out).getAbsolutePath() + ": " + e;
             }
-            Repository.moveUnlessChosen(out.resolve(name), internals);
-            Recording recording = new Recording(settings(options));
-            recording.setName("nativescope");
-            recording.setToDisk(true);
-            recording.setMaxAge(options.maxAge());
-            recording.setMaxSize(options.maxSize());
-            recording.setDestination(out.resolve(name + ".jfr"));
-            recording.setDumpOnExit(true);
-            recording.setDuration(options.duration());
-            recording.start();
-            return Optional.of(new RollingRecording(options, recording, out.resolve(name), coverage));
-        } catch (IOException e) {
-            Messages.say("not recording: cannot write to " + out + ": " + e);
-            return Optional.empty();
+        }
+        Messages.say("not recording: " + problem);
+        return Optional.empty();
+    }
+
+    private static RollingRecording prepare(Path out, Options options, Repository repository, Coverage coverage)
+            throws IOException {
+        String name = ThisJvm.uniqueName();
+        Path file = Files.createFile(out.resolve(name + ".jfr"));
+        repository.moveUnlessChosen(out.resolve(name));
+        Recording recording = new Recording(Settings.of(options));
+        recording.setName(NAME);
+        recording.setToDisk(true);
+        recording.setMaxAge(options.maxAge());
+        recording.setMaxSize(options.maxSize());
+        recording.setDestination(file);
+        recording.setDumpOnExit(true);
+        recording.setDuration(options.duration());
+        return new RollingRecording(options, recording, repository, out.resolve(name), coverage);
+    }
+
+    private static Path usable(String name) throws IOException {
+        requireNameable(new File(name).getAbsolutePath());
+        Path out = Files.createDirectories(Path.of(name).toAbsolutePath());
+        requireNameable(out.toRealPath().toString());
+        if (!Headroom.existsIn(out.toFile())) {
+            throw new IOException("the disk is nearly full");
+        }
+        return out;
+    }
+
+    /** JFR's native half opens files by their names in modified UTF-8, whatever the locale. */
+    private static void requireNameable(String path) throws IOException {
+        boolean utf8 = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
+        for (int i = 0; i < path.length(); i++) {
+            if (path.charAt(i) > 127 && File.separatorChar == '/' && (!utf8 || Character.isSurrogate(path.charAt(i)))) {
+                throw new IOException("JFR cannot open a path with such characters" + (utf8 ? "" : " in this locale"));
+            }
         }
     }
 
-    /** Ends the chunk when it is old or large. Left alone, a quiet JVM would write one chunk for ever. */
+    /** Returns whether it runs. */
+    public boolean start() {
+        try {
+            recording.start();
+            return true;
+        } catch (NoChunkException e) {
+            Messages.say("not recording: " + e.getMessage());
+            recording.close();
+            file.delete();
+            return false;
+        }
+    }
+
+    /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
         if (recording.getState() != RecordingState.RUNNING) {
             return;
         }
+        secondsMissing = isMissing() ? secondsMissing + 1 : 0;
+        if (secondsMissing > 0) {
+            if (secondsMissing % SECONDS_BEFORE_REMAKING != 0) {
+                return;
+            }
+            remake();
+        }
         try {
-            boolean safe = headroom.extend();
+            boolean safe = headroom.extend(repository.currentChunk());
             if (safe && isChunkDue()) {
-                chunkStart = System.nanoTime();
-                Repository.endChunk();
-                safe = headroom.extend();
+                endChunk();
+                safe = headroom.extend(repository.currentChunk());
             }
             if (!safe) {
                 stopForLackOfSpace();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The JVM is ending, and JFR is about to copy the chunks into the file. */
+    public synchronized void finish() {
+        if (recording.getState() == RecordingState.RUNNING && isMissing()) {
+            remake();
+        }
+    }
+
+    /** An empty chunk is one that JFR's native half could not open. It keeps events in memory until the next. */
+    private boolean isMissing() {
+        File chunk = repository.currentChunk();
+        return !file.exists() || chunk != null && chunk.length() == 0 || repository.isAway();
+    }
+
+    /** Each chunk stands alone, so a new one makes good what was deleted, but for the history. */
+    private void remake() {
+        boolean hasFile = Repository.isWritable(file.getParentFile());
+        try {
+            if (hasFile && file.createNewFile()) {
+                coverage.set("recording", Coverage.Status.DROPPED, "its folder was deleted, with all that came before");
+            }
+        } catch (IOException | SecurityException e) {
+            hasFile = false;
+        }
+        if (!hasFile && !saidUnwritable) {
+            saidUnwritable = true;
+            Messages.say(
+                    "cannot write to " + file.getParent() + " any more; the recording is lost unless that changes");
+        }
+        File chunk = repository.currentChunk();
+        if (chunk != null && chunk.length() == 0 || hasFile && repository.isAway()) {
+            endChunk();
+        }
+    }
+
+    private void endChunk() {
+        File before = repository.currentChunk();
+        repository.endChunk();
+        if (!Objects.equals(before, repository.currentChunk())) {
+            chunkStart = System.nanoTime();
         }
     }
 
@@ -109,42 +194,8 @@ public final class RollingRecording {
         recording.setDestination(null);
         recording.stop();
         Files.createDirectories(folder);
-        for (File chunk : Repository.chunks()) {
+        for (File chunk : repository.chunks()) {
             Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
-        }
-    }
-
-    private static Map<String, String> settings(Options options) throws IOException {
-        Map<String, String> settings = new HashMap<>(configuration(options.settings()));
-        for (String event : PRIVATE_EVENTS) {
-            settings.put(event + "#enabled", "false");
-        }
-        // JDK 17 tells how long a collection waited for a critical section, by default only from a second.
-        settings.put("jdk.GCLocker#enabled", "true");
-        settings.put("jdk.GCLocker#stackTrace", "true");
-        settings.put("jdk.GCLocker#threshold", "10 ms");
-        settings.put("jdk.DumpReason#enabled", "true");
-        // These tell who asked for a large allocation, and who made the objects that stay.
-        settings.put("jdk.AllocationRequiringGC#enabled", "true");
-        settings.put("jdk.AllocationRequiringGC#stackTrace", "true");
-        settings.put("jdk.OldObjectSample#stackTrace", "true");
-        settings.put("nativescope.Snapshot#enabled", "true");
-        settings.put("nativescope.Snapshot#period", options.period().toMillis() + " ms");
-        return settings;
-    }
-
-    private static Map<String, String> configuration(String name) throws IOException {
-        try {
-            return switch (name.toLowerCase(Locale.ROOT)) {
-                case "none" -> Map.of();
-                case "default", "profile" ->
-                    Configuration.getConfiguration(name.toLowerCase(Locale.ROOT))
-                            .getSettings();
-                default -> Configuration.create(Path.of(name)).getSettings();
-            };
-        } catch (IOException | ParseException e) {
-            Messages.say("cannot read the settings in " + name + ", so only nativescope's events are recorded: " + e);
-            return Map.of();
         }
     }
 }

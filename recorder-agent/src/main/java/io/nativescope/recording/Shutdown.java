@@ -1,81 +1,93 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.AgentThread;
 import io.nativescope.agent.JdkInternals;
 import io.nativescope.agent.Messages;
-import io.nativescope.ledger.PeriodicEvents;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.weave.Operand;
+import io.nativescope.weave.Tap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
 
 /**
- * Knows how the JVM is ending. JFR's shutdown hook runs beside the application's, so the last snapshot must wait for
- * those, or it would count as leaked what they are about to close.
+ * Knows how the JVM is ending. JFR's shutdown hook runs beside the application's, and the last snapshot must not count as
+ * leaked what those are about to close. So JFR's hook is made to wait for them, before it takes any lock.
  */
-public final class Shutdown {
-
+public final class Shutdown extends Tap {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+    /** A hook may be waiting for another recording's file, which JFR's hook writes. */
+    private static final long PATIENCE_BESIDE_OTHERS_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** The JDK drops its own reference to this map when shutdown begins, and then no longer changes it. */
     private final Map<?, ?> hooks;
 
-    private volatile String ending;
-    private volatile boolean halted;
+    private final List<Runnable> lastTasks = new CopyOnWriteArrayList<>();
+    private final AtomicReference<String> ending = new AtomicReference<>();
 
-    public Shutdown(JdkInternals internals) {
+    public Shutdown(JdkInternals internals, Mishaps mishaps) {
+        super("jdk.jfr.internal.ShutdownHook", "run", Operand.NOTHING, mishaps);
         hooks = hooks(internals);
     }
 
-    /** Returns how the JVM is ending, or at once an empty string if the caller is not JFR shutting down. */
-    public String awaitApplication() {
-        if (!PeriodicEvents.isShutdown()) {
-            return halted ? "halt" : "";
-        }
-        if (ending == null) {
-            boolean finished = awaitHooks();
-            ending = halted ? "halt" : signal().orElse(finished ? "exit" : "exit-with-hooks-running");
-        }
-        return ending;
+    /** Adds a task to run after the application's hooks, and before the last snapshot. */
+    public void beforeLastSnapshot(Runnable task) {
+        lastTasks.add(task);
     }
 
-    /** Notes a call of {@code Runtime.halt}. Returns false if JFR has had its last word already. */
+    /** How the JVM is ending, or an empty string if it is not. */
+    public String ending() {
+        return Objects.requireNonNullElse(ending.get(), "");
+    }
+
+    /** Notes a halt. Returns false if JFR's hook is already writing the last chunk, or has written it. */
     boolean halting() {
-        halted = true;
-        return ending == null;
+        return ending.compareAndSet(null, "halt");
+    }
+
+    @Override
+    public void returned(long number, Object object, Object name) {
+        boolean finished = awaitHooks();
+        lastTasks.forEach(Runnable::run);
+        ending.compareAndSet(null, signal().orElse(finished ? "exit" : "exit-with-hooks-running"));
     }
 
     private boolean awaitHooks() {
         if (hooks == null) {
             return false;
         }
+        long patience = PATIENCE_NANOS;
+        for (Recording recording : FlightRecorder.getFlightRecorder().getRecordings()) {
+            if (recording.getState() == RecordingState.RUNNING
+                    && !recording.getName().equals(RollingRecording.NAME)) {
+                patience = PATIENCE_BESIDE_OTHERS_NANOS;
+            }
+        }
         long start = System.nanoTime();
-        boolean finished = true;
         for (Object key : hooks.keySet()) {
             Thread hook = (Thread) key;
             while (hook != Thread.currentThread() && hook.getState() != Thread.State.TERMINATED) {
-                if (System.nanoTime() - start > PATIENCE_NANOS || halted || isWaitingForJfr(hook)) {
-                    finished = false;
-                    break;
+                if (System.nanoTime() - start > patience) {
+                    return false;
                 }
                 LockSupport.parkNanos(1_000_000);
             }
         }
-        return finished;
-    }
-
-    /** This thread holds the recorder's lock, so a hook that uses JFR cannot finish first. */
-    private static boolean isWaitingForJfr(Thread hook) {
-        if (hook.getState() != Thread.State.BLOCKED) {
-            return false;
-        }
-        StackTraceElement[] stack = hook.getStackTrace();
-        return stack.length > 0 && stack[0].getClassName().startsWith("jdk.jfr.");
+        return true;
     }
 
     /** The JDK runs a signal's shutdown in a thread that is named after the signal. */
     private static Optional<String> signal() {
-        for (Thread thread : Housekeeper.allThreads()) {
+        for (Thread thread : AgentThread.allThreads()) {
             String name = thread.getName();
             if (name.startsWith("SIG") && name.endsWith(" handler")) {
                 return Optional.of(name.substring(0, name.indexOf(' ')));

@@ -1,10 +1,11 @@
 package io.nativescope.vitals;
 
-import io.nativescope.agent.Housekeeper;
+import io.nativescope.agent.AgentThread;
 import io.nativescope.events.DeadlockEvent;
 import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Site;
 import io.nativescope.ledger.Sites;
+import io.nativescope.ledger.ThisJvm;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -45,10 +46,7 @@ public final class Deadlocks implements Contributor {
                 .filter(id -> before.contains(id) && !found.containsKey(id))
                 .collect(Collectors.toSet());
         boolean due = !searched.containsAll(stuck) || ++looksSinceSearch >= LOOKS_BETWEEN_SEARCHES;
-        if (stuck.size() >= 2
-                && due
-                && found.size() < MAX_THREADS
-                && ModuleLayer.boot().findModule("java.management").isPresent()) {
+        if (stuck.size() >= 2 && due && found.size() < MAX_THREADS && ThisJvm.hasManagement()) {
             searched = stuck;
             looksSinceSearch = 0;
             search();
@@ -64,7 +62,7 @@ public final class Deadlocks implements Contributor {
 
     private static Set<Long> waitingForLocks() {
         Set<Long> ids = new HashSet<>();
-        for (Thread thread : Housekeeper.allThreads()) {
+        for (Thread thread : AgentThread.allThreads()) {
             Thread.State state = thread.getState();
             if (state == Thread.State.BLOCKED
                     || state == Thread.State.WAITING && isLock(LockSupport.getBlocker(thread))) {

@@ -4,6 +4,7 @@ import io.nativescope.agent.JdkInternals;
 import io.nativescope.events.MemoryEvent;
 import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.ThisJvm;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +40,7 @@ public final class Memory implements Contributor {
         begun = true;
         MemoryEvent event = new MemoryEvent();
         addProcess(event);
-        if (ModuleLayer.boot().findModule("java.management").isPresent()) {
+        if (ThisJvm.hasManagement()) {
             addPools(event);
         }
         event.heapCommitted = Runtime.getRuntime().totalMemory();

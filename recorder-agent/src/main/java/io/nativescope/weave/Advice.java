@@ -6,7 +6,8 @@ import org.objectweb.asm.commons.Method;
 
 /**
  * One call to weave into a method. Each operand is converted to its parameter's type; where a number meets a reference
- * parameter, or the reverse, null or 0 is passed.
+ * parameter, or the reverse, null or 0 is passed. A call on entry that has a result stores it in the argument that is its
+ * second operand.
  */
 public record Advice(Moment moment, Type bridge, Method method, List<Operand> operands) {
     /** When the call is made. */

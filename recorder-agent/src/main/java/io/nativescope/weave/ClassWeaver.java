@@ -17,6 +17,7 @@ final class ClassWeaver extends ClassVisitor {
     private boolean hasFrames;
     private int woven;
     private final List<Target> missed = new ArrayList<>();
+    private final List<Target> wrapped = new ArrayList<>();
 
     ClassWeaver(ClassVisitor next, Function<Target, List<Advice>> plan, boolean wrapNatives) {
         super(Opcodes.ASM9, next);
@@ -26,6 +27,10 @@ final class ClassWeaver extends ClassVisitor {
 
     int woven() {
         return woven;
+    }
+
+    List<Target> wrapped() {
+        return wrapped;
     }
 
     /** The native methods that had advice and could not be wrapped. */
@@ -57,6 +62,7 @@ final class ClassWeaver extends ClassVisitor {
     }
 
     private MethodVisitor wrap(Target target, MethodVisitor wrapper) {
+        wrapped.add(target);
         String renamed = Sites.WRAPPED_NATIVE + target.name();
         int access =
                 Opcodes.ACC_PRIVATE | Opcodes.ACC_NATIVE | Opcodes.ACC_SYNTHETIC | target.access() & Opcodes.ACC_STATIC;

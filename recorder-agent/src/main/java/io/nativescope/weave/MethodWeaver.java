@@ -100,6 +100,11 @@ final class MethodWeaver extends AdviceAdapter {
                     convert(load(call.operands().get(i), result), parameters[i]);
                 }
                 invokeStatic(call.bridge(), call.method());
+                if (call.method().getReturnType().getSort() != Type.VOID) {
+                    int replaced = ((Operand.Argument) call.operands().get(1)).index();
+                    checkCast(getArgumentTypes()[replaced]);
+                    storeArg(replaced);
+                }
             }
         }
     }

@@ -1,6 +1,8 @@
 package io.nativescope.weave;
 
+import io.nativescope.agent.AgentThread;
 import io.nativescope.agent.Mishaps;
+import io.nativescope.agent.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Sites;
 import java.lang.instrument.ClassFileTransformer;
@@ -9,6 +11,7 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,31 +20,43 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import jdk.jfr.FlightRecorder;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 
 /** Applies {@link Plan}s to classes as they load, under any class loader. Other classes cost a few map lookups. */
 public final class Weaver implements ClassFileTransformer {
+    private static final long PATIENCE_MILLIS = 20_000;
+
+    /** What is remembered of one class, so that a later transformation gives the same result. */
+    private static final class Woven {
+        /** The plans that saw it load. A class cannot gain or lose methods later, so only these may wrap natives. */
+        List<Plan> atLoad = List.of();
+
+        volatile List<Plan> applied = List.of();
+
+        /** Asking a plan again would register its hooks again. */
+        final Map<Plan, Map<String, List<Advice>>> advice = new HashMap<>();
+    }
+
     private final Instrumentation instrumentation;
     private final Coverage coverage;
     private final Mishaps mishaps;
+    private final Worker helper;
 
     /** By a class's internal name, or by its package's and {@code /*}. */
     private final Map<String, List<Plan>> plans = new ConcurrentHashMap<>();
 
-    /**
-     * The plans that saw each class load. A class cannot gain or lose methods later, so a later transformation must wrap
-     * natives for these and no others.
-     */
-    private final Map<ClassLoader, Map<String, List<Plan>>> sawLoading =
-            Collections.synchronizedMap(new WeakHashMap<>());
-
-    private final Map<ClassLoader, Map<String, List<Plan>>> applied = Collections.synchronizedMap(new WeakHashMap<>());
+    private final Map<ClassLoader, Map<String, Woven>> classes = Collections.synchronizedMap(new WeakHashMap<>());
     private volatile BiConsumer<String, ProtectionDomain> observer;
+    private volatile ReflectionFilter reflection;
 
-    public Weaver(Instrumentation instrumentation, Coverage coverage, Mishaps mishaps) {
+    /** Classes are woven on the helper's thread, while the thread that loads them waits. */
+    public Weaver(Instrumentation instrumentation, Coverage coverage, Mishaps mishaps, Worker helper) {
+        this.helper = helper;
         this.instrumentation = instrumentation;
         this.coverage = coverage;
         this.mishaps = mishaps;
@@ -61,19 +76,30 @@ public final class Weaver implements ClassFileTransformer {
         instrumentation.setNativeMethodPrefix(this, Sites.WRAPPED_NATIVE);
     }
 
+    /** No class is woven after this. */
+    public void uninstall() {
+        instrumentation.removeTransformer(this);
+    }
+
+    /** Lets plans wrap native methods, for as long as this filter hides that. */
+    public void wrapNativesBehind(ReflectionFilter filter) {
+        add(filter);
+        reflection = filter;
+    }
+
     /** Weaves the classes that were loaded before their plans were added. */
     public void catchUp(boolean attached) {
         // Before main only the JDK's classes are loaded, and listing all would make -Xcheck:jni print a warning.
-        Class<?>[] classes = attached ? instrumentation.getAllLoadedClasses() : loadJdkClasses();
-        for (Class<?> loaded : classes) {
+        Class<?>[] all = attached ? instrumentation.getAllLoadedClasses() : loadJdkClasses();
+        for (Class<?> loaded : all) {
             observe(internalName(loaded), loaded.getProtectionDomain());
         }
         List<Class<?>> due = new ArrayList<>();
-        for (Class<?> loaded : classes) {
+        for (Class<?> loaded : all) {
             List<Plan> wanted = plansFor(internalName(loaded));
             if (!wanted.isEmpty()
                     && instrumentation.isModifiableClass(loaded)
-                    && !wanted.equals(of(applied, loaded.getClassLoader()).get(internalName(loaded)))) {
+                    && !wanted.equals(woven(loaded.getClassLoader(), internalName(loaded)).applied)) {
                 due.add(loaded);
             }
         }
@@ -83,29 +109,30 @@ public final class Weaver implements ClassFileTransformer {
     }
 
     /** Each call stops the JVM for milliseconds, so all go in one. If the JVM refuses a class, it changes none. */
-    private void retransform(List<Class<?>> classes) {
+    private void retransform(List<Class<?>> due) {
         try {
-            instrumentation.retransformClasses(classes.toArray(new Class<?>[0]));
+            instrumentation.retransformClasses(due.toArray(new Class<?>[0]));
         } catch (UnmodifiableClassException | RuntimeException | LinkageError e) {
-            if (classes.size() == 1) {
-                standDown(classes.get(0).getClassLoader(), internalName(classes.get(0)), e);
+            if (due.size() == 1) {
+                standDown(due.get(0).getClassLoader(), internalName(due.get(0)), e);
             } else {
-                classes.forEach(one -> retransform(List.of(one)));
+                due.forEach(one -> retransform(List.of(one)));
             }
         }
     }
 
     /** Loads the JDK's classes that have plans, which weaves those that were not loaded yet. */
     public Class<?>[] loadJdkClasses() {
-        List<Class<?>> classes = new ArrayList<>();
+        List<Class<?>> loaded = new ArrayList<>();
         for (String name : plans.keySet()) {
             if (name.startsWith("java/") || name.startsWith("jdk/")) {
-                // Null for a class of another release, or of another module than the base.
-                classes.add(Class.forName(Object.class.getModule(), name.replace('/', '.')));
+                Module module = (name.startsWith("jdk/jfr/") ? FlightRecorder.class : Object.class).getModule();
+                // Null for a class of another release or module.
+                loaded.add(Class.forName(module, name.replace('/', '.')));
             }
         }
-        classes.removeIf(Objects::isNull);
-        return classes.toArray(new Class<?>[0]);
+        loaded.removeIf(Objects::isNull);
+        return loaded.toArray(new Class<?>[0]);
     }
 
     @Override
@@ -119,23 +146,53 @@ public final class Weaver implements ClassFileTransformer {
         if (wanted.isEmpty()) {
             return null;
         }
-        try {
-            of(applied, loader).put(name, wanted);
-            if (redefined == null) {
-                of(sawLoading, loader).put(name, wanted);
-            }
-            byte[] bytes = original;
-            for (Plan plan : wanted) {
-                bytes = weave(
-                        bytes,
-                        plan,
-                        loader,
-                        of(sawLoading, loader).getOrDefault(name, List.of()).contains(plan));
-            }
-            return bytes == original ? null : bytes;
-        } catch (Throwable error) {
-            standDown(loader, name, error);
+        Weaving weaving = new Weaving(loader, name, wanted, redefined == null, original);
+        if (Thread.currentThread() instanceof AgentThread) {
+            weaving.run();
+        } else if (!helper.runAndWait(weaving, PATIENCE_MILLIS)) {
+            helper.submit(() -> standDown(loader, name, new TimeoutException("weaving took too long")));
             return null;
+        }
+        return weaving.result;
+    }
+
+    /** One transformation of one class. */
+    private final class Weaving implements Runnable {
+        private final ClassLoader loader;
+        private final String name;
+        private final List<Plan> wanted;
+        private final boolean loading;
+        private final byte[] original;
+
+        /** Null if the class stays as it is. */
+        private volatile byte[] result;
+
+        Weaving(ClassLoader loader, String name, List<Plan> wanted, boolean loading, byte[] original) {
+            this.loader = loader;
+            this.name = name;
+            this.wanted = wanted;
+            this.loading = loading;
+            this.original = original;
+        }
+
+        @Override
+        public void run() {
+            try {
+                Woven woven = woven(loader, name);
+                byte[] bytes = original;
+                synchronized (woven) {
+                    woven.applied = wanted;
+                    if (loading) {
+                        woven.atLoad = reflection != null && reflection.isInPlace() ? wanted : List.of();
+                    }
+                    for (Plan plan : wanted) {
+                        bytes = weave(bytes, plan, loader, woven);
+                    }
+                }
+                result = bytes == original ? null : bytes;
+            } catch (Throwable error) {
+                standDown(loader, name, error);
+            }
         }
     }
 
@@ -159,15 +216,20 @@ public final class Weaver implements ClassFileTransformer {
         return List.copyOf(all);
     }
 
-    private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, boolean wrapNatives) {
+    private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, Woven woven) throws NoSuchMethodException {
+        boolean wrapNatives = woven.atLoad.contains(plan);
         ClassReader reader = new ClassReader(bytes);
         if (!plan.recognises(loader, new Shape(reader, wrapNatives))) {
             return bytes;
         }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
         ClassVisitor shaper = plan.reshape(writer);
-        ClassWeaver weaver = new ClassWeaver(shaper, method -> plan.advise(loader, method), wrapNatives);
+        Map<String, List<Advice>> known = woven.advice.computeIfAbsent(plan, key -> new HashMap<>());
+        ClassWeaver weaver = new ClassWeaver(shaper, method -> advise(plan, loader, method, known), wrapNatives);
         reader.accept(weaver, ClassReader.EXPAND_FRAMES);
+        for (Target wrapper : weaver.wrapped()) {
+            reflection.hide(loader, wrapper);
+        }
         plan.woven(loader, reader.getClassName().replace('/', '.'), weaver.missed());
         if (!weaver.missed().isEmpty()) {
             coverage.set(
@@ -178,6 +240,15 @@ public final class Weaver implements ClassFileTransformer {
         return weaver.woven() == 0 && shaper == writer ? bytes : writer.toByteArray();
     }
 
+    private static List<Advice> advise(Plan plan, ClassLoader loader, Target method, Map<String, List<Advice>> known) {
+        String key = method.name() + method.descriptor();
+        List<Advice> advice = known.containsKey(key) ? known.get(key) : plan.advise(loader, method);
+        if (!advice.isEmpty()) {
+            known.put(key, advice);
+        }
+        return advice;
+    }
+
     private void standDown(ClassLoader loader, String name, Throwable error) {
         for (Plan plan : plansFor(name)) {
             coverage.set(plan.title(), Coverage.Status.NOT_WATCHED, "cannot weave " + name.replace('/', '.'));
@@ -186,8 +257,9 @@ public final class Weaver implements ClassFileTransformer {
         }
     }
 
-    private static Map<String, List<Plan>> of(Map<ClassLoader, Map<String, List<Plan>>> byLoader, ClassLoader loader) {
-        return byLoader.computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
+    private Woven woven(ClassLoader loader, String name) {
+        return classes.computeIfAbsent(loader, key -> new ConcurrentHashMap<>())
+                .computeIfAbsent(name, key -> new Woven());
     }
 
     private static String internalName(Class<?> type) {

@@ -24,7 +24,7 @@ class OptionsTest {
         assertThat(options.period()).hasMillis(500);
         assertThat(options.maxAge()).hasHours(2);
         assertThat(options.maxSize()).isEqualTo(10 << 20);
-        assertThat(options.out()).hasToString("a,b=c");
+        assertThat(options.outs()).containsExactly("a,b=c");
     }
 
     @ParameterizedTest

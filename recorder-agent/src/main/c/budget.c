@@ -1,0 +1,77 @@
+#include "budget.h"
+
+enum {
+    SMALL_BYTES = 2048,      // such a guard costs less than the stack that tells its site
+    SITE_FRAMES = 8,         // enough to reach the application's line through a library's wrappers
+    SITE_SLOTS = 4096,       // the last stands for all the sites for which there is no room
+    CALLER_NANOS = 50000000, // a native caller may spend this before its sites are told apart
+    SITE_NANOS = 200000000,  // a site may spend this at once, divided by the number of sites that have run out
+    SHARE_OF_TIME = 20,      // and those sites share one part in this many of the time that passes
+    MAX_NANOS_A_BYTE = 8,    // anything slower was a wait for a core
+};
+
+typedef struct {
+    uint64_t key;
+    int64_t due; // 0 until the site has run out, and then the time from which it may have its next guard
+    int64_t spent;
+} Site;
+
+static Site sites[SITE_SLOTS];
+static int64_t run_out;
+
+static int64_t precise_time(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+static Site *current_site(const Caller *caller) {
+    jvmtiFrameInfo frames[SITE_FRAMES];
+    jint depth = 0;
+    (*jvmti)->GetStackTrace(jvmti, NULL, 0, SITE_FRAMES, frames, &depth);
+    uint64_t key = (uintptr_t)caller;
+    for (jint i = 0; i < depth; i++) {
+        key = (key * 31 + (uintptr_t)frames[i].method) * 0x9E3779B97F4A7C15u + (uint64_t)frames[i].location;
+    }
+    key = key * 0x9E3779B97F4A7C15u | 1;
+    for (size_t tries = 0; tries < 16; tries++) {
+        Site *site = &sites[((key >> 32) + tries) % (SITE_SLOTS - 1)];
+        uint64_t found = PEEK(site->key);
+        if (found == key || (found == 0 && __atomic_compare_exchange_n(&site->key, &found, key, false, __ATOMIC_RELAXED,
+                                                                       __ATOMIC_RELAXED))) {
+            return site;
+        }
+    }
+    return &sites[SITE_SLOTS - 1];
+}
+
+static void charge(Site *site, int64_t nanos, int64_t time) {
+    int64_t spent = __atomic_add_fetch(&site->spent, nanos, __ATOMIC_RELAXED);
+    if (PEEK(site->due) == 0 && spent <= SITE_NANOS / (PEEK(run_out) + 1)) {
+        return;
+    }
+    int64_t sharers = PEEK(site->due) == 0 ? __atomic_add_fetch(&run_out, 1, __ATOMIC_RELAXED) : PEEK(run_out);
+    POKE(site->due, time + nanos * SHARE_OF_TIME * sharers);
+}
+
+Guard *guard_within_budget(Caller *caller, const void *elements, size_t bytes, bool shared) {
+    if (bytes < SMALL_BYTES) {
+        return guard_new(elements, bytes, shared);
+    }
+    Site *site = PEEK(caller->guard_nanos) < CALLER_NANOS ? NULL : current_site(caller);
+    int64_t start = precise_time();
+    if (site != NULL && start < PEEK(site->due)) {
+        __atomic_add_fetch(&caller->unguarded, 1, __ATOMIC_RELAXED);
+        return NULL;
+    }
+    Guard *guard = guard_new(elements, bytes, shared);
+    int64_t taken = precise_time() - start, most = (int64_t)bytes * MAX_NANOS_A_BYTE;
+    // The release takes about as long again.
+    int64_t nanos = 2 * (taken < most ? taken : most);
+    if (site == NULL) {
+        __atomic_add_fetch(&caller->guard_nanos, nanos, __ATOMIC_RELAXED);
+    } else {
+        charge(site, nanos, start);
+    }
+    return guard;
+}

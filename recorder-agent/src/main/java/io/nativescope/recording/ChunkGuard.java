@@ -1,0 +1,112 @@
+package io.nativescope.recording;
+
+import io.nativescope.bridge.NoChunkException;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Plan;
+import io.nativescope.weave.Target;
+import java.util.Collection;
+import java.util.List;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Keeps JFR from aborting the JVM when it cannot make the file for a new chunk, as when the process is out of file
+ * descriptors. A rotation is then left out, and the current chunk goes on. The start or stop of a recording gets an
+ * exception.
+ */
+final class ChunkGuard implements Plan {
+    private static final String NO_CHUNK = Type.getInternalName(NoChunkException.class);
+
+    private volatile boolean abortRemoved;
+    private volatile boolean rotationGuarded;
+    private volatile boolean failed;
+
+    /** Whether a rotation is safe on this JDK. */
+    boolean isInPlace() {
+        return abortRemoved && rotationGuarded && !failed;
+    }
+
+    @Override
+    public String title() {
+        return "JFR's chunks";
+    }
+
+    @Override
+    public Collection<String> classes() {
+        return List.of(Repository.JFR_REPOSITORY, Repository.JFR_RECORDER);
+    }
+
+    @Override
+    public List<Advice> advise(ClassLoader loader, Target method) {
+        return List.of();
+    }
+
+    @Override
+    public void failed(ClassLoader loader) {
+        failed = true;
+    }
+
+    @Override
+    public ClassVisitor reshape(ClassVisitor next) {
+        return new ClassVisitor(Opcodes.ASM9, next) {
+            @Override
+            public MethodVisitor visitMethod(
+                    int access, String name, String descriptor, String signature, String[] thrown) {
+                MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
+                return switch (name) {
+                    case "newChunk" -> new ThrowInPlaceOfAbort(method);
+                    case "rotateDisk" -> descriptor.equals("()V") ? new ReturnWithoutChunk(method) : method;
+                    default -> method;
+                };
+            }
+        };
+    }
+
+    private final class ThrowInPlaceOfAbort extends MethodVisitor {
+        ThrowInPlaceOfAbort(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+            if (!name.equals("abort") || !descriptor.equals("(Ljava/lang/String;)V")) {
+                super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+                return;
+            }
+            super.visitMethodInsn(Opcodes.INVOKESTATIC, NO_CHUNK, "raise", descriptor, false);
+            if (opcode != Opcodes.INVOKESTATIC) {
+                super.visitInsn(Opcodes.POP);
+            }
+            abortRemoved = true;
+        }
+    }
+
+    /** The new chunk is the first thing that a rotation makes, so nothing has changed when that fails. */
+    private final class ReturnWithoutChunk extends MethodVisitor {
+        private final Label start = new Label();
+
+        ReturnWithoutChunk(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitCode() {
+            super.visitCode();
+            super.visitLabel(start);
+        }
+
+        @Override
+        public void visitMaxs(int maxStack, int maxLocals) {
+            Label handler = new Label();
+            super.visitLabel(handler);
+            super.visitTryCatchBlock(start, handler, handler, NO_CHUNK);
+            super.visitFrame(Opcodes.F_NEW, 0, new Object[0], 1, new Object[] {NO_CHUNK});
+            super.visitInsn(Opcodes.RETURN);
+            super.visitMaxs(maxStack, maxLocals);
+            rotationGuarded = true;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package io.nativescope.recording;
+
+import io.nativescope.agent.AgentThread;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.agent.Worker;
+import io.nativescope.jni.NativeLibrary;
+import io.nativescope.weave.Operand;
+import io.nativescope.weave.Tap;
+
+/**
+ * Writes the last snapshot when the application calls {@code Runtime.halt}, which runs no shutdown hook. None of the
+ * application's code may run after that call, so its threads are suspended meanwhile. Where they cannot be, nothing waits.
+ */
+public final class Halt extends Tap {
+    private static final int PATIENCE_MILLIS = 500;
+
+    private final Shutdown shutdown;
+    private final Worker housekeeper;
+    private final Runnable write;
+
+    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot, Mishaps mishaps) {
+        // Runtime.halt comes here once a security manager has allowed it.
+        super("java.lang.Shutdown", "halt", Operand.NOTHING, mishaps);
+        this.shutdown = shutdown;
+        this.housekeeper = housekeeper;
+        write = () -> {
+            try {
+                awaitSuspension(PATIENCE_MILLIS);
+                lastSnapshot.run();
+                repository.flush();
+            } finally {
+                written();
+            }
+        };
+    }
+
+    /** A second thread that halts must stop here. Suspended a moment later, it would hold the JDK's lock on halting. */
+    @Override
+    public synchronized void returned(long number, Object object, Object name) {
+        if (NativeLibrary.isLoaded() && Repository.isRecording() && !hasVirtualThreads() && shutdown.halting()) {
+            housekeeper.submit(write);
+            suspendOthersUntilWritten(Thread.currentThread(), AgentThread.class, PATIENCE_MILLIS);
+        }
+    }
+
+    /** A virtual thread runs on when its carrier is suspended. */
+    private static boolean hasVirtualThreads() {
+        for (Thread thread : AgentThread.allThreads()) {
+            if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Suspends the application's other threads for good, and waits for {@link #written}. It waits in C, because any Java
+     * code might need a lock that a suspended thread holds.
+     */
+    private static native void suspendOthersUntilWritten(Thread halting, Class<?> agentThreads, int millis);
+
+    private static native void awaitSuspension(int millis);
+
+    private static native void written();
+}

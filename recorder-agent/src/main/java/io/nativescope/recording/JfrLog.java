@@ -1,0 +1,59 @@
+package io.nativescope.recording;
+
+import io.nativescope.agent.Messages;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Hooks;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Operand;
+import io.nativescope.weave.Tap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/**
+ * Moves JFR's warnings and errors from standard output, which is the application's, to standard error. JFR logs them at
+ * the level info instead, so {@code -Xlog:jfr} still shows them all.
+ */
+final class JfrLog extends Tap {
+    private static final int MAX_MESSAGES = 3;
+
+    private final AtomicInteger said = new AtomicInteger();
+    private final Object info;
+
+    JfrLog(Mishaps mishaps) throws ReflectiveOperationException {
+        super("jdk.jfr.internal.Logger", "log", new Operand.Argument(1), mishaps);
+        info = Stream.of(Class.forName("jdk.jfr.internal.LogLevel", true, null).getEnumConstants())
+                .filter(level -> level.toString().equals("INFO"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Override
+    protected Advice advice(Operand hook, Operand level) {
+        return Advice.of(
+                Advice.Moment.ENTRY,
+                Hooks.class,
+                "replace",
+                hook,
+                level,
+                new Operand.Argument(0),
+                new Operand.Argument(2));
+    }
+
+    @Override
+    public Object replace(Object level, Object tag, Object message) {
+        // These two tags answer the user's own commands and flags.
+        if (((Enum<?>) level).ordinal() <= ((Enum<?>) info).ordinal()
+                || tag.toString().equals("JFR_DCMD")
+                || tag.toString().equals("JFR_START")) {
+            return level;
+        }
+        try {
+            if (said.get() < MAX_MESSAGES && said.incrementAndGet() <= MAX_MESSAGES) {
+                Messages.say("JFR says: " + message);
+            }
+        } catch (VirtualMachineError heapIsFull) {
+            // That is often what JFR is complaining of.
+        }
+        return info;
+    }
+}

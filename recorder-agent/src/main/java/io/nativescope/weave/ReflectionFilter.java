@@ -1,0 +1,92 @@
+package io.nativescope.weave;
+
+import io.nativescope.agent.JdkInternals;
+import io.nativescope.agent.Mishaps;
+import io.nativescope.bridge.Hooks;
+import io.nativescope.ledger.Sites;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.Type;
+
+/**
+ * Hides the wrapping of native methods from reflection: the renamed native is left out, and its wrapper is marked native.
+ * So a computed {@code serialVersionUID} stays the same, and JNA's direct mapping finds the methods that it looks for. The
+ * JVM itself leads {@code RegisterNatives} from a wrapper to the renamed method.
+ */
+public final class ReflectionFilter extends Tap {
+    /** By class name and then by loader: each wrapper's name and descriptor. */
+    private final Map<String, Map<ClassLoader, Set<String>>> wrappers = new ConcurrentHashMap<>();
+
+    private final MethodHandle setModifiers;
+
+    public ReflectionFilter(JdkInternals internals, Mishaps mishaps) throws ReflectiveOperationException {
+        super("jdk.internal.reflect.Reflection", "filterMethods", new Operand.Argument(1), mishaps);
+        String name = "jdk.internal.misc.Unsafe";
+        Object unsafe = internals.method(name, "getUnsafe").invoke(null);
+        Object offset = internals
+                .method(name, "objectFieldOffset", Class.class, String.class)
+                .invoke(unsafe, Method.class, "modifiers");
+        MethodHandle putInt =
+                MethodHandles.lookup().unreflect(internals.method(name, "putInt", Object.class, long.class, int.class));
+        setModifiers = MethodHandles.insertArguments(putInt.bindTo(unsafe), 1, offset);
+    }
+
+    /** Call it before the class is defined. */
+    void hide(ClassLoader loader, Target wrapper) throws NoSuchMethodException {
+        if (wrappers.isEmpty()) {
+            // This links the handle here, and not on an application thread. It changes only our own copy of the method.
+            markNative(Object.class.getMethod("hashCode"));
+            descriptor(Object.class.getMethod("hashCode"));
+        }
+        wrappers.computeIfAbsent(wrapper.type(), type -> Collections.synchronizedMap(new WeakHashMap<>()))
+                .computeIfAbsent(loader, key -> ConcurrentHashMap.newKeySet())
+                .add(wrapper.name() + wrapper.descriptor());
+    }
+
+    @Override
+    protected Advice advice(Operand hook, Operand methods) {
+        return Advice.of(
+                Advice.Moment.ENTRY, Hooks.class, "replace", hook, methods, new Operand.Argument(0), Operand.NOTHING);
+    }
+
+    @Override
+    public Object replace(Object methods, Object declarer, Object unused) {
+        Class<?> type = (Class<?>) declarer;
+        Map<ClassLoader, Set<String>> byLoader = wrappers.get(type.getName());
+        Set<String> wrapped = byLoader == null ? null : byLoader.get(type.getClassLoader());
+        if (wrapped == null) {
+            return methods;
+        }
+        List<Method> shown = new ArrayList<>();
+        for (Method method : (Method[]) methods) {
+            if (wrapped.contains(method.getName() + descriptor(method))) {
+                markNative(method);
+            }
+            if (!method.getName().startsWith(Sites.WRAPPED_NATIVE)) {
+                shown.add(method);
+            }
+        }
+        return shown.toArray(new Method[0]);
+    }
+
+    private static String descriptor(Method method) {
+        return Type.getMethodDescriptor(method);
+    }
+
+    private void markNative(Method method) {
+        try {
+            setModifiers.invokeExact((Object) method, method.getModifiers() | Modifier.NATIVE);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.nativescope.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Mode;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class PostsTest {
+    private final Ledger ledger = new Ledger(Mode.PRODUCTION, 64 << 20);
+    private final Posts posts = new Posts(ledger);
+
+    private List<Post> post(int count) {
+        List<Post> all = IntStream.range(0, count)
+                .mapToObj(tag -> new Post(null, 0, 0, 1, tag, 1))
+                .toList();
+        all.forEach(posts::add);
+        return all;
+    }
+
+    @Test
+    void aBurstGivesItsMemoryBack() {
+        List<Post> burst = post(50_000);
+        assertThat(ledger.bytes()).isGreaterThan(10 << 20);
+
+        burst.forEach(posts::remove);
+
+        assertThat(ledger.bytes()).isLessThan(200 << 10);
+    }
+
+    @Test
+    void aSearchMissesNothingThatStaysWhileOthersComplete() {
+        List<Post> all = post(1000);
+
+        List<Post> found = posts.where(post -> {
+            // As another thread might, while the search stands on this one.
+            if (post.tag % 2 == 1) {
+                posts.remove(post);
+            }
+            return post.tag % 2 == 0;
+        });
+
+        assertThat(found)
+                .containsExactlyInAnyOrderElementsOf(
+                        all.stream().filter(post -> post.tag % 2 == 0).toList());
+        assertThat(posts.amongNewest(3, post -> true))
+                .extracting(post -> post.tag)
+                .containsExactly(998, 996, 994);
+    }
+}
