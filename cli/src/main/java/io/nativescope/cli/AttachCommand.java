@@ -60,7 +60,7 @@ final class AttachCommand implements Callable<Integer> {
         }
         requireJvm();
         reporting.prepare();
-        recorder.prepare();
+        recorder.prepare(true);
         // About thirty snapshots are enough to tell growth from a pool.
         long period = Math.max(200, Math.min(1000, duration.toMillis() / 30));
         load(recorder.options(
@@ -77,7 +77,10 @@ final class AttachCommand implements Callable<Integer> {
             size = file.length();
             Thread.sleep(300);
         }
-        return reporting.report(recordings);
+        recorder.gather(complaint -> Main.say(spec.commandLine(), complaint));
+        return reporting.report(recorder.newRecordings().stream()
+                .filter(each -> each.endsWith(file.getName()))
+                .toList());
     }
 
     /** Attaching sends SIGQUIT, which ends a process that does not handle it. */

@@ -3,21 +3,23 @@ package io.nativescope.cli;
 import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Option;
 
 /** The options and the work that the commands which put the agent into a JVM share. */
 final class Recorder {
-    private static final String AGENT = "nativescope-agent.jar";
+    /** Under these batch systems a command's JVMs may run on other nodes, which share {@code out} but not /tmp. */
+    private static final List<String> JOB_VARIABLES = List.of("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
 
     enum Mode {
         CHECK,
@@ -30,7 +32,7 @@ final class Recorder {
     }
 
     @Option(names = "--out", paramLabel = "DIR", description = "Where recordings go. Default: nativescope-out.")
-    private Path out = Path.of("nativescope-out");
+    private Path out = WorkingFolder.resolve("nativescope-out");
 
     @Option(
             names = "--agent",
@@ -44,32 +46,61 @@ final class Recorder {
             description = "A probe file for a library that is not built in. May be repeated.")
     private List<Path> probes = new ArrayList<>();
 
+    @Option(
+            names = "--agent-dir",
+            paramLabel = "DIR",
+            description = "Where the agent's jar is unpacked. Every JVM must be able to read it there. Default: in the"
+                    + " temporary folder for run, but in --out for attach and in a batch job.")
+    private Path agentDir;
+
     private Set<Path> earlier;
     private Path agentJar;
 
-    /** Makes the folder and unpacks the agent there, where every node of a shared file system can read it. */
-    void prepare() throws BadInput {
+    /** Takes the recordings of JVMs that cannot write to {@code out}, or cannot spell it. */
+    private Path spare;
+
+    /** Makes the folders and unpacks the agent. A JVM that is attached to may not share our temporary folder. */
+    void prepare(boolean attaching) throws BadInput {
         for (Path probe : probes) {
             ProbeCommand.read(probe);
-            agentOptions.add("probe=" + probe.toAbsolutePath());
         }
         out = out.toAbsolutePath().normalize();
-        try (InputStream agent = Recorder.class.getResourceAsStream(AGENT)) {
-            if (Files.exists(out) && !Files.isDirectory(out)) {
-                throw new BadInput(out + ": it is not a folder");
-            }
+        if (Files.exists(out) && !Files.isDirectory(out)) {
+            throw new BadInput(out + ": it is not a folder");
+        }
+        try {
             Files.createDirectories(out);
-            earlier = Set.copyOf(entries());
-            // -javaagent takes the first '=' for the end of the path.
-            Path folder = out.toString().contains("=") ? Files.createTempDirectory("nativescope") : out;
-            agentJar = folder.resolve(AGENT);
-            // A JVM from an earlier run may still have the old jar open, so it is replaced and not overwritten.
-            Path part = folder.resolve(AGENT + '.' + ProcessHandle.current().pid());
-            Files.copy(agent, part, StandardCopyOption.REPLACE_EXISTING);
-            Files.move(part, agentJar, StandardCopyOption.ATOMIC_MOVE);
+            earlier = Set.copyOf(entries(out));
         } catch (IOException e) {
             throw new BadInput(Problem.of(out, e));
         }
+        boolean inOut = attaching || JOB_VARIABLES.stream().anyMatch(System.getenv()::containsKey);
+        agentDir = agentDir != null ? agentDir.toAbsolutePath() : inOut && AgentFiles.isPlain(out) ? out : null;
+        if (agentDir != null && !AgentFiles.isPlain(agentDir)) {
+            throw new BadInput(
+                    agentDir + ": a JVM loads an agent safely only from a path of ASCII characters, without '='");
+        }
+        try {
+            agentJar = agentDir != null ? AgentFiles.unpack(agentDir) : AgentFiles.unpackForUser();
+            spare = AgentFiles.permit(Files.createTempDirectory(AgentFiles.usersFolder(), "run-"), 01777);
+            spare.toFile().deleteOnExit();
+            for (Path probe : probes) {
+                agentOptions.add("probe=" + reachable(probe.toAbsolutePath()));
+            }
+        } catch (IOException e) {
+            throw new BadInput(Problem.of(agentDir != null ? agentDir : System.getProperty("java.io.tmpdir"), e));
+        }
+    }
+
+    /** The probe file, or a copy of it if some JVM might not be able to spell its path. */
+    private Path reachable(Path probe) throws IOException {
+        if (AgentFiles.isPlain(probe)) {
+            return probe;
+        }
+        Path copy = Files.createTempFile(
+                spare, "", '-' + probe.getFileName().toString().replaceAll("[^\\w.-]", "_"));
+        copy.toFile().deleteOnExit();
+        return AgentFiles.permit(Files.write(copy, Files.readAllBytes(probe)), 0644);
     }
 
     Path agentJar() {
@@ -77,7 +108,13 @@ final class Recorder {
     }
 
     String options(Mode mode, String... defaults) {
-        return Stream.of(List.of("out=" + out, "mode=" + mode), List.of(defaults), agentOptions)
+        // The JVM garbles an option with a character beyond 16 bits, such as an emoji.
+        boolean canBePassed = out.toString().chars().noneMatch(c -> Character.isSurrogate((char) c))
+                && !out.startsWith(WorkingFolder.BY_LINK);
+        return Stream.of(
+                        List.of("out=" + (canBePassed ? out : spare), "spare-out=" + spare, "mode=" + mode),
+                        List.of(defaults),
+                        agentOptions)
                 .flatMap(List::stream)
                 .map(option -> option.replace(",", ",,"))
                 .collect(Collectors.joining(","));
@@ -86,7 +123,7 @@ final class Recorder {
     /** What has been recorded since {@link #prepare}. The folder may hold earlier runs too. */
     List<Path> newRecordings() throws BadInput {
         try {
-            return entries().stream()
+            return Stream.concat(entries(out).stream(), entries(spare).stream())
                     .filter(entry -> entry.toString().endsWith(".jfr") && !earlier.contains(entry))
                     .toList();
         } catch (IOException e) {
@@ -94,8 +131,25 @@ final class Recorder {
         }
     }
 
-    private List<Path> entries() throws IOException {
-        try (Stream<Path> entries = Files.list(out)) {
+    /** Moves what was recorded in the spare folder to {@code out}. What cannot be moved is read where it is. */
+    void gather(Consumer<String> complaints) {
+        try {
+            for (Path entry : entries(spare)) {
+                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                    PathUtils.copyDirectory(entry, Files.createDirectories(out.resolve(entry.getFileName())));
+                    PathUtils.deleteDirectory(entry);
+                } else if (entry.toString().endsWith(".jfr")) {
+                    Files.move(entry, Files.createDirectories(out).resolve(entry.getFileName()));
+                }
+            }
+        } catch (IOException e) {
+            complaints.accept("some recordings stay in " + Problem.of(spare, e));
+        }
+    }
+
+    /** The command may have deleted the folder. */
+    private static List<Path> entries(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.exists(folder) ? Files.list(folder) : Stream.empty()) {
             return entries.sorted().toList();
         }
     }

@@ -125,7 +125,7 @@ final class Reporting {
     }
 
     private void write(Verdict verdict) throws BadInput {
-        Sources found = new Sources(sources.isEmpty() ? List.of(Path.of("")) : sources);
+        Sources found = new Sources(sources.isEmpty() ? List.of(WorkingFolder.resolve("")) : sources);
         if (output == null || format != Format.TEXT) {
             (output == null ? format : Format.TEXT)
                     .write(verdict, found, spec.commandLine().getOut(), Screen.hasColour());

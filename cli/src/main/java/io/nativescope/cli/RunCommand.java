@@ -44,7 +44,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws BadInput, InterruptedException {
         reporting.prepare();
-        recorder.prepare();
+        recorder.prepare(false);
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
         builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
@@ -61,7 +61,13 @@ final class RunCommand implements Callable<Integer> {
             throw new BadInput(e.getMessage());
         }
         int status = Signals.passOnUntilEnd(process);
+        recorder.gather(complaint -> Main.say(spec.commandLine(), complaint));
         List<Path> recordings = recorder.newRecordings();
+        if (status != 0) {
+            List<String> bans = AgentBans.explain(command, builder.environment());
+            (bans.isEmpty() && recordings.isEmpty() ? List.of(AgentBans.hint()) : bans)
+                    .forEach(ban -> Main.say(spec.commandLine(), ban));
+        }
         int verdict = Main.NOT_JUDGED;
         if (recordings.isEmpty()) {
             Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");

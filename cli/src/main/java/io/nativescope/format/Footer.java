@@ -52,8 +52,8 @@ final class Footer {
             lines.add("Attached late: nothing that was opened or posted before the attach can be seen.");
         }
         if (jvms.stream().anyMatch(jvm -> !jvm.privateEvents().isEmpty())) {
-            lines.add("Take care before sharing: another recording brought in environment variables, system properties"
-                    + " or other processes' command lines.");
+            lines.add("Take care before sharing: another recording brought in environment variables, properties,"
+                    + " command lines, agents' options or exceptions' messages.");
         }
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
         verdict.problems().forEach(problem -> lines.add(NOT_READ + problem + '.'));

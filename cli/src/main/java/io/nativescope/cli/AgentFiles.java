@@ -1,0 +1,71 @@
+package io.nativescope.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.zip.CRC32;
+
+/**
+ * Unpacks the agent where every JVM that a command starts can read it. A JVM that cannot does not start. So the place
+ * must outlast {@code mvn clean}, be open to other users, and have a name that any locale can spell.
+ */
+final class AgentFiles {
+    private static final String JAR = "nativescope-agent.jar";
+
+    private AgentFiles() {}
+
+    /** Whether every JVM can open this path as an agent's. {@code -javaagent} takes an '=' for the path's end. */
+    static boolean isPlain(Path path) {
+        return path.toString().matches("[ -<>-~]*") && !path.startsWith(WorkingFolder.BY_LINK);
+    }
+
+    /** This user's folder in the temporary one. It stays, since a daemon that the command left may start JVMs later. */
+    static Path usersFolder() throws IOException {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        temporary = isPlain(temporary) ? temporary : Path.of("/tmp");
+        Path fresh = permit(Files.createTempDirectory(temporary, "nativescope-"), 0711);
+        Path usual = temporary.resolve(
+                "nativescope-" + Files.getOwner(fresh).getName().replaceAll("[^\\w.-]", "_"));
+        try {
+            return Files.move(fresh, usual);
+        } catch (FileSystemException exists) {
+            // Whoever owns the folder decides what code runs in the JVMs.
+            if (!Files.isDirectory(usual, LinkOption.NOFOLLOW_LINKS)
+                    || !Files.getOwner(usual, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(fresh))) {
+                return fresh;
+            }
+            Files.delete(fresh);
+            return permit(usual, 0711);
+        }
+    }
+
+    /** Unpacks the agent into a folder of the user's, apart from the agents of other releases. */
+    static Path unpackForUser() throws IOException {
+        CRC32 sum = new CRC32();
+        sum.update(jar());
+        return unpack(permit(Files.createDirectories(usersFolder().resolve(Long.toHexString(sum.getValue()))), 0755));
+    }
+
+    static Path unpack(Path folder) throws IOException {
+        // A JVM from an earlier run may still have the old jar open, so it is replaced and not overwritten.
+        Path part = Files.write(Files.createTempFile(Files.createDirectories(folder), JAR, ""), jar());
+        return Files.move(permit(part, 0644), folder.resolve(JAR), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Sets a Unix mode, whatever the umask. */
+    static Path permit(Path path, int mode) throws IOException {
+        return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                ? Files.setAttribute(path, "unix:mode", mode)
+                : path;
+    }
+
+    private static byte[] jar() throws IOException {
+        try (InputStream in = AgentFiles.class.getResourceAsStream(JAR)) {
+            return in.readAllBytes();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package io.nativescope.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Finds relative paths. In a locale that cannot spell the current folder's name, as with {@code LC_ALL=C}, the JDK would
+ * look for them under a garbled name.
+ */
+final class WorkingFolder {
+    static final Path BY_LINK = Path.of("/proc/self/cwd");
+
+    private static final boolean IS_GARBLED =
+            System.getProperty("user.dir").indexOf('\uFFFD') >= 0 && Files.isDirectory(BY_LINK);
+
+    private WorkingFolder() {}
+
+    static Path resolve(String path) {
+        return IS_GARBLED ? BY_LINK.resolve(path) : Path.of(path);
+    }
+}
