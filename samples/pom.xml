@@ -104,6 +104,7 @@
                 <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.9</version></item>
                 <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>2.7.18</version></item>
                 <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>4.2.0</version></item>
+                <item><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>5.14.0</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>

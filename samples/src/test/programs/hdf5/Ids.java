@@ -2,6 +2,7 @@ import static hdf.hdf5lib.H5.*;
 import static hdf.hdf5lib.HDF5Constants.*;
 
 import hdf.hdf5lib.exceptions.HDF5Exception;
+import java.lang.reflect.Method;
 
 /** Small scenes, each named by an argument. */
 public class Ids {
@@ -63,6 +64,39 @@ public class Ids {
         H5Ecreate_msg(errors, H5E_MAJOR, "goes with its class");
         H5Eunregister_class(errors);
         H5Eset_current_stack(H5Eget_current_stack());
+    }
+
+    static void weakFilesBesideAStrongOne() {
+        long strong = H5Pcreate(H5P_FILE_ACCESS);
+        H5Pset_fclose_degree(strong, H5F_CLOSE_STRONG);
+        long file = H5Fcreate("strong.h5", H5F_ACC_TRUNC, H5P_DEFAULT, strong);
+        for (int i = 0; i < 50; i++) {
+            H5Gcreate(file, "g" + i, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+        }
+        for (int i = 0; i < 20; i++) {
+            H5Fclose(H5Fcreate("weak.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+        }
+        H5Fclose(file);
+        H5Pclose(strong);
+    }
+
+    static void twoFailedClosesThatTookEffect() {
+        long[] spaces = {H5Screate(H5S_SCALAR), H5Screate(H5S_SCALAR)};
+        for (long space : spaces) {
+            endUnseen(space);
+            mustFail(() -> H5Sclose(space));
+        }
+        H5Sclose(H5Screate(H5S_SCALAR));
+    }
+
+    private static void endUnseen(long space) {
+        try {
+            Method close = hdf.hdf5lib.H5.class.getDeclaredMethod("_H5Sclose", long.class);
+            close.setAccessible(true);
+            close.invoke(null, space);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static void libraryClosed() {

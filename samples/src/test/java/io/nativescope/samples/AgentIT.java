@@ -41,8 +41,7 @@ class AgentIT extends EndToEnd {
                         .dropWhile(line -> !line.contains("Initializing 'AppendLeak'"))
                         .filter(line -> line.contains("Initializing '") && !line.contains("(no method)")))
                 .isNotEmpty()
-                // A busy machine can make a critical section long.
-                .noneMatch(line -> line.matches(".*(/management/|nativescope/events/(?!LongSections)).*"));
+                .noneMatch(line -> line.matches(".*(/management/|nativescope/events/).*"));
     }
 
     /** HotSpot waits 300 ms at exit for any thread that is in native code, and JFR samples the same threads. */

@@ -3,6 +3,8 @@ package io.nativescope.samples;
 import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,9 +92,32 @@ class Hdf5IT extends EndToEnd {
 
     @OnEachJdk
     void failuresAndIndirectClosesAreNoFindings() {
-        assertThat(recorder.run(IDS, "harmlessFailures", "endedByOthers", "closedInHook")
+        assertThat(recorder.run(
+                                IDS,
+                                "harmlessFailures",
+                                "endedByOthers",
+                                "twoFailedClosesThatTookEffect",
+                                "closedInHook")
                         .faults())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("bindings")
+    void onlyAFileThatClosesStronglyHasEveryOpenObjectAskedAbout(Library hdf5) throws IOException {
+        Files.writeString(folder.resolve("questions.probe"), """
+                library Questions
+                kind asked.id id
+                class hdf.hdf5lib.H5
+                open  asked.id H5Iis_valid handle=arg0
+                pass  asked.id H5Iis_valid
+                """);
+
+        Outcome outcome = recorder.options("probe=questions.probe")
+                .run(Program.of("hdf5/Ids", hdf5), "weakFilesBesideAStrongOne");
+
+        assertThat(outcome.faults()).isEmpty();
+        assertThat(outcome.total("asked.id", "opened")).isEqualTo(50);
     }
 
     @Test

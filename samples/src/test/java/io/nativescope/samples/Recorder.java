@@ -79,6 +79,12 @@ final class Recorder {
         return child;
     }
 
+    Child startIn(Path other, List<String> command) {
+        Child child = Child.start(other, command);
+        children.add(child);
+        return child;
+    }
+
     /** The command line of the built CLI, followed by some more words. */
     List<String> nativescope(List<String> args, List<String> more) {
         return Stream.of(List.of(jdk.tool("java"), "-jar", Child.CLI.toString()), args, more)
