@@ -19,7 +19,9 @@
 
   <modules>
     <module>events</module>
+    <module>probes</module>
     <module>recorder-agent</module>
+    <module>analysis</module>
     <module>jmc-plugin</module>
     <module>cli</module>
     <module>samples</module>
@@ -90,6 +92,10 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -14,15 +14,21 @@
   <dependencies>
     <dependency>
       <groupId>io.nativescope</groupId>
-      <artifactId>nativescope-jmc</artifactId>
+      <artifactId>nativescope-analysis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-probes</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.nativescope</groupId>
       <artifactId>nativescope-agent</artifactId>
       <version>${project.version}</version>
+      <!-- Only so that it is built first. Its jar is a resource. -->
+      <scope>provided</scope>
       <exclusions>
-        <!-- The agent's jar has them inside. -->
         <exclusion>
           <groupId>*</groupId>
           <artifactId>*</artifactId>
@@ -94,19 +100,13 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/services/org.openjdk.jmc.*</exclude>
-                    <exclude>io/nativescope/jmc/**</exclude>
-                    <exclude>plugin.xml</exclude>
-                    <exclude>pages/**</exclude>
+                    <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
                 <filter>
-                  <!-- Only what reads probes and class files. The whole agent is a resource. -->
-                  <artifact>io.nativescope:nativescope-agent</artifact>
+                  <artifact>io.nativescope:nativescope-events</artifact>
                   <includes>
-                    <include>io/nativescope/probe/*.class</include>
-                    <include>io/nativescope/weave/*.class</include>
-                    <include>io/nativescope/shaded/**</include>
+                    <include>io/nativescope/terms/**</include>
                   </includes>
                 </filter>
               </filters>

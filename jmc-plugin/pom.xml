@@ -9,9 +9,14 @@
   </parent>
 
   <artifactId>nativescope-jmc</artifactId>
-  <description>The analysis, and Mission Control's rules and pages, as one OSGi bundle.</description>
+  <description>Mission Control's rules and pages, with the analysis inside, as one OSGi bundle.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-analysis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmc</groupId>
       <artifactId>flightrecorder.rules</artifactId>
@@ -48,6 +53,57 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>write-a-class-for-each-rule</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>src/build/WriteRuleClasses.java</argument>
+                <argument>${project.build.directory}/generated-sources/rules</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+              <sourceRoot>${project.build.directory}/generated-sources/rules</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <filters>
+                <filter>
+                  <artifact>io.nativescope:nativescope-analysis</artifact>
+                  <includes>
+                    <include>io/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.nativescope:nativescope-events</artifact>
+                  <includes>
+                    <include>io/nativescope/terms/**</include>
+                  </includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

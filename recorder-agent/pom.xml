@@ -18,15 +18,27 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-probes</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-commons</artifactId>
       <version>${asm.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.ow2.asm</groupId>
-          <artifactId>asm-tree</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <!-- The agent needs none of it, and so does not carry it. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>${asm.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-util</artifactId>
+      <version>${asm.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -51,6 +63,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The agent opens these for itself, which a unit test cannot. -->
+          <argLine>--add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED</argLine>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -79,6 +98,19 @@
                   <pattern>org.objectweb.asm</pattern>
                   <shadedPattern>io.nativescope.shaded.asm</shadedPattern>
                 </relocation>
+                <!-- On the boot class path, these would hide the copies in an application's API jar of another release. -->
+                <relocation>
+                  <pattern>io.nativescope.ledger</pattern>
+                  <shadedPattern>io.nativescope.shaded.ledger</shadedPattern>
+                  <excludes>
+                    <!-- Only the first release's API has it, and the agent names it in order to weave it. -->
+                    <exclude>io.nativescope.ledger.Host*</exclude>
+                  </excludes>
+                </relocation>
+                <relocation>
+                  <pattern>io.nativescope.terms</pattern>
+                  <shadedPattern>io.nativescope.shaded.terms</shadedPattern>
+                </relocation>
                 <!-- Every class loader, even one that filters as OSGi's do, leaves java.* to the boot loader. -->
                 <relocation>
                   <pattern>io.nativescope.bridge</pattern>
@@ -94,8 +126,15 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <artifact>io.nativescope:nativescope-probes</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>io.nativescope:nativescope-events</artifact>
                   <excludes>
+                    <exclude>io/nativescope/api/**</exclude>
                     <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>
@@ -130,7 +169,7 @@
                   <executable>${project.basedir}/src/main/c/build</executable>
                   <arguments>
                     <argument>${java.home}</argument>
-                    <argument>${project.build.outputDirectory}/io/nativescope/jni/linux-${os.arch}/libnativescope.so</argument>
+                    <argument>${project.build.outputDirectory}/io/nativescope/clibrary/linux-${os.arch}/libnativescope.so</argument>
                   </arguments>
                 </configuration>
               </execution>

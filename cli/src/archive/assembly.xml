@@ -23,7 +23,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>samples/src/programs/**</include>
-        <include>recorder-agent/src/main/resources/**/*.probe</include>
+        <include>probes/src/main/resources/**/*.probe</include>
         <include>recorder-agent/src/main/resources/*.jfc</include>
       </includes>
     </fileSet>

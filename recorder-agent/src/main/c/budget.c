@@ -14,9 +14,9 @@ typedef struct {
     uint64_t key;
     int64_t due; // 0 until the site has run out, and then the time from which it may have its next guard
     int64_t spent;
-} Site;
+} GuardSite;
 
-static Site sites[SITE_SLOTS];
+static GuardSite sites[SITE_SLOTS];
 static int64_t run_out;
 
 static int64_t precise_time(void) {
@@ -25,7 +25,7 @@ static int64_t precise_time(void) {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
-static Site *current_site(const Caller *caller) {
+static GuardSite *current_site(const Caller *caller) {
     jvmtiFrameInfo frames[SITE_FRAMES];
     jint depth = 0;
     (*jvmti)->GetStackTrace(jvmti, NULL, 0, SITE_FRAMES, frames, &depth);
@@ -35,8 +35,8 @@ static Site *current_site(const Caller *caller) {
     }
     key = key * 0x9E3779B97F4A7C15u | 1;
     for (size_t tries = 0; tries < 16; tries++) {
-        Site *site = &sites[((key >> 32) + tries) % (SITE_SLOTS - 1)];
-        uint64_t found = PEEK(site->key);
+        GuardSite *site = &sites[((key >> 32) + tries) % (SITE_SLOTS - 1)];
+        uint64_t found = LOAD_RELAXED(site->key);
         if (found == key || (found == 0 && __atomic_compare_exchange_n(&site->key, &found, key, false, __ATOMIC_RELAXED,
                                                                        __ATOMIC_RELAXED))) {
             return site;
@@ -45,22 +45,23 @@ static Site *current_site(const Caller *caller) {
     return &sites[SITE_SLOTS - 1];
 }
 
-static void charge(Site *site, int64_t nanos, int64_t time) {
+static void charge(GuardSite *site, int64_t nanos, int64_t time) {
     int64_t spent = __atomic_add_fetch(&site->spent, nanos, __ATOMIC_RELAXED);
-    if (PEEK(site->due) == 0 && spent <= SITE_NANOS / (PEEK(run_out) + 1)) {
+    if (LOAD_RELAXED(site->due) == 0 && spent <= SITE_NANOS / (LOAD_RELAXED(run_out) + 1)) {
         return;
     }
-    int64_t sharers = PEEK(site->due) == 0 ? __atomic_add_fetch(&run_out, 1, __ATOMIC_RELAXED) : PEEK(run_out);
-    POKE(site->due, time + nanos * SHARE_OF_TIME * sharers);
+    int64_t sharers =
+        LOAD_RELAXED(site->due) == 0 ? __atomic_add_fetch(&run_out, 1, __ATOMIC_RELAXED) : LOAD_RELAXED(run_out);
+    STORE_RELAXED(site->due, time + nanos * SHARE_OF_TIME * sharers);
 }
 
 Guard *guard_within_budget(Caller *caller, const void *elements, size_t bytes, bool shared) {
     if (bytes < SMALL_BYTES) {
         return guard_new(elements, bytes, shared);
     }
-    Site *site = PEEK(caller->guard_nanos) < CALLER_NANOS ? NULL : current_site(caller);
+    GuardSite *site = LOAD_RELAXED(caller->guard_nanos) < CALLER_NANOS ? NULL : current_site(caller);
     int64_t start = precise_time();
-    if (site != NULL && start < PEEK(site->due)) {
+    if (site != NULL && start < LOAD_RELAXED(site->due)) {
         __atomic_add_fetch(&caller->unguarded, 1, __ATOMIC_RELAXED);
         return NULL;
     }

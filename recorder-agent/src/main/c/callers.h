@@ -9,7 +9,7 @@ enum { CALLER_BITS = 13, CALLER_SLOTS = 1 << CALLER_BITS, MAX_CALLERS = CALLER_S
 
 typedef struct Caller {
     const void *address;
-    int64_t sections; // these two are what threads have handed in; each also has a share of its own
+    int64_t sections; // these two are what threads have handed in; each also has counts of its own
     int64_t section_nanos;
     int64_t guard_nanos;
     int64_t unguarded; // gets that had no guard, because of the budget

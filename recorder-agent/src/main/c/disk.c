@@ -1,4 +1,4 @@
-// The native method of io.nativescope.recording.Headroom, which documents it.
+// The native method of io.nativescope.recording.DiskReserve, which documents it.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <unistd.h>
 
-JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_Headroom_allocate(JNIEnv *env, jclass type, jbyteArray path,
-                                                                           jlong from, jlong bytes) {
+JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_DiskReserve_allocate(JNIEnv *env, jclass type, jbyteArray path,
+                                                                              jlong from, jlong bytes) {
     (void)type;
     char name[PATH_MAX] = {0};
     jsize length = (*env)->GetArrayLength(env, path);

@@ -10,7 +10,7 @@ Hold *hold_buckets[1 << HOLD_BUCKET_BITS];
 
 static struct {
     _Alignas(64) bool locked;
-    int64_t live[KINDS];
+    int64_t live[HOLD_KINDS];
 } stripes[LOCKS];
 
 static int64_t room;
@@ -57,7 +57,7 @@ static void unlock(size_t bucket) {
 
 static void relink(size_t bucket, Hold **link, Hold *target, const Hold *counted, int change) {
     __atomic_store_n(link, target, __ATOMIC_RELAXED);
-    int64_t *live = &stripes[bucket % LOCKS].live[kind_of(counted->sort)];
+    int64_t *live = &stripes[bucket % LOCKS].live[kind_of(counted->hold_type)];
     __atomic_store_n(live, *live + change, __ATOMIC_RELAXED);
 }
 
@@ -102,7 +102,7 @@ bool holds_remove(Hold *hold) {
     return found;
 }
 
-int64_t holds_live(Kind kind) {
+int64_t holds_live(HoldKind kind) {
     int64_t live = 0;
     for (size_t i = 0; i < LOCKS; i++) {
         live += __atomic_load_n(&stripes[i].live[kind], __ATOMIC_RELAXED);
@@ -110,12 +110,12 @@ int64_t holds_live(Kind kind) {
     return live;
 }
 
-void holds_each(Kind kind, void (*visit)(const Hold *, void *), void *context) {
+void holds_each(HoldKind kind, void (*visit)(const Hold *, void *), void *context) {
     for (size_t bucket = 0; bucket < 1 << HOLD_BUCKET_BITS; bucket++) {
         if (__atomic_load_n(&hold_buckets[bucket], __ATOMIC_RELAXED) != NULL) {
             lock(bucket);
             for (const Hold *hold = hold_buckets[bucket]; hold != NULL; hold = hold->next) {
-                if (kind_of(hold->sort) == kind) {
+                if (kind_of(hold->hold_type) == kind) {
                     visit(hold, context);
                 }
             }

@@ -7,31 +7,31 @@
 
 // How a hold was taken. The first eight are Get<Type>ArrayElements. Elements.java has the same order.
 typedef enum {
-    SORT_BOOLEAN,
-    SORT_BYTE,
-    SORT_CHAR,
-    SORT_SHORT,
-    SORT_INT,
-    SORT_LONG,
-    SORT_FLOAT,
-    SORT_DOUBLE,
-    SORT_CHARS,
-    SORT_UTF_CHARS,
-    SORT_GLOBAL_REF,
-    SORT_WEAK_REF,
-    SORT_CRITICAL_ARRAY,
-    SORT_CRITICAL_STRING,
-} Sort;
+    HOLD_BOOLEAN,
+    HOLD_BYTE,
+    HOLD_CHAR,
+    HOLD_SHORT,
+    HOLD_INT,
+    HOLD_LONG,
+    HOLD_FLOAT,
+    HOLD_DOUBLE,
+    HOLD_CHARS,
+    HOLD_UTF_CHARS,
+    HOLD_GLOBAL_REF,
+    HOLD_WEAK_REF,
+    HOLD_CRITICAL_ARRAY,
+    HOLD_CRITICAL_STRING,
+} HoldType;
 
 // What the ledger counts a hold as. Pins.java has the same order.
-typedef enum { KIND_ELEMENTS, KIND_CHARS, KIND_GLOBAL_REF, KIND_WEAK_REF, KIND_CRITICAL, KINDS } Kind;
+typedef enum { KIND_ELEMENTS, KIND_CHARS, KIND_GLOBAL_REF, KIND_WEAK_REF, KIND_CRITICAL, HOLD_KINDS } HoldKind;
 
-static inline Kind kind_of(Sort sort) {
-    return sort <= SORT_DOUBLE       ? KIND_ELEMENTS
-           : sort <= SORT_UTF_CHARS  ? KIND_CHARS
-           : sort == SORT_GLOBAL_REF ? KIND_GLOBAL_REF
-           : sort == SORT_WEAK_REF   ? KIND_WEAK_REF
-                                     : KIND_CRITICAL;
+static inline HoldKind kind_of(HoldType hold_type) {
+    return hold_type <= HOLD_DOUBLE       ? KIND_ELEMENTS
+           : hold_type <= HOLD_UTF_CHARS  ? KIND_CHARS
+           : hold_type == HOLD_GLOBAL_REF ? KIND_GLOBAL_REF
+           : hold_type == HOLD_WEAK_REF   ? KIND_WEAK_REF
+                                          : KIND_CRITICAL;
 }
 
 typedef struct Hold {
@@ -46,7 +46,7 @@ typedef struct Hold {
     int64_t since;
 
     int32_t site;
-    uint8_t sort;
+    uint8_t hold_type;
     uint8_t shift; // it stands for 2^shift holds
 } Hold;
 
@@ -81,7 +81,7 @@ Hold *holds_take(const void *pointer, const struct Thread *owner, bool only_own)
 // Takes this very hold out of the table, and returns whether it was there.
 bool holds_remove(Hold *hold);
 
-int64_t holds_live(Kind kind);
+int64_t holds_live(HoldKind kind);
 
 // Calls `visit`, under a lock, for each hold of a kind.
-void holds_each(Kind kind, void (*visit)(const Hold *, void *), void *context);
+void holds_each(HoldKind kind, void (*visit)(const Hold *, void *), void *context);

@@ -12,13 +12,14 @@ void critical_hook(struct JNINativeInterface_ *table);
 // All the other functions, to notice their use in a critical section. Check mode only.
 void calls_hook(struct JNINativeInterface_ *table);
 
-const char *release_name(Sort sort);
+const char *release_name(HoldType hold_type);
 
-// Calls the JVM's own release function for a sort of hold.
-void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode);
+// Calls the JVM's own release function for a type of hold.
+void release_real(JNIEnv *env, HoldType hold_type, jobject object, const void *pointer, jint mode);
 
-// Check mode's release of a hold that has been taken out of the table. It names `sort` and `object`, rightly or not.
-void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode);
+// Check mode's release of a hold that has been taken out of the table. It names `hold_type` and `object`, rightly or
+// not.
+void release_checked(JNIEnv *env, Thread *thread, Hold *hold, HoldType hold_type, jobject object, jint mode);
 
 // The end of a thread's critical get, as it is known before the JVM's release, which may run a collection.
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 } SectionEnd;
 
 // Call it just before the JVM's release. `elements` is what the JVM gave.
-SectionEnd critical_ending(JNIEnv *env, const Thread *thread, Sort sort, jobject object, const void *elements);
+SectionEnd critical_ending(JNIEnv *env, const Thread *thread, HoldType hold_type, jobject object, const void *elements);
 
 // And this just after.
-void critical_leave(JNIEnv *env, Thread *thread, Sort sort, jobject object, SectionEnd end);
+void critical_leave(JNIEnv *env, Thread *thread, HoldType hold_type, jobject object, SectionEnd end);

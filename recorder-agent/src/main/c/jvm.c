@@ -11,10 +11,10 @@ const uint8_t element_bytes[] = {1, 1, 2, 2, 4, 8, 4, 8};
 
 static jclass java;
 static jmethodID take_site, section_ended, found_fault;
-static jclass array_classes[SORT_DOUBLE + 1];
+static jclass array_classes[HOLD_DOUBLE + 1];
 
 bool jvm_connect(JNIEnv *env, jclass upcalls) {
-    for (int type = 0; type <= SORT_DOUBLE; type++) {
+    for (int type = 0; type <= HOLD_DOUBLE; type++) {
         char name[] = {'[', "ZBCSIJFD"[type], 0};
         array_classes[type] = real.NewGlobalRef(env, real.FindClass(env, name));
     }
@@ -25,9 +25,9 @@ bool jvm_connect(JNIEnv *env, jclass upcalls) {
 }
 
 uint8_t jvm_array_type(JNIEnv *env, jobject array) {
-    static const Sort commonest_first[] = {SORT_BYTE,  SORT_LONG,  SORT_INT,  SORT_DOUBLE,
-                                           SORT_FLOAT, SORT_SHORT, SORT_CHAR, SORT_BOOLEAN};
-    for (int i = 0; i <= SORT_DOUBLE; i++) {
+    static const HoldType commonest_first[] = {HOLD_BYTE,  HOLD_LONG,  HOLD_INT,  HOLD_DOUBLE,
+                                               HOLD_FLOAT, HOLD_SHORT, HOLD_CHAR, HOLD_BOOLEAN};
+    for (int i = 0; i <= HOLD_DOUBLE; i++) {
         if (real.IsInstanceOf(env, array, array_classes[commonest_first[i]])) {
             return commonest_first[i];
         }
@@ -68,7 +68,7 @@ static void leave(JNIEnv *env, Thread *thread, Saved saved) {
     errno = saved.error;
 }
 
-int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *caller, int shift) {
+int32_t jvm_take_site(JNIEnv *env, Thread *thread, HoldKind kind, const Caller *caller, int shift) {
     if (!may_call_java(thread)) {
         return -1;
     }
@@ -79,12 +79,12 @@ int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *call
     return site;
 }
 
-void jvm_tell_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos) {
+void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos) {
     // A section that saw a single tick was short, however late that tick came.
-    bool late_tick = PEEK(ticker.time) != 0 && thread->since >= PEEK(ticker.previous);
-    if (may_call_java(thread) && !(late_tick && nanos > 0 && PEEK(settings.tell_from) > 0)) {
+    bool late_tick = LOAD_RELAXED(ticker.time) != 0 && thread->since >= LOAD_RELAXED(ticker.previous);
+    if (may_call_java(thread) && !(late_tick && nanos > 0 && LOAD_RELAXED(settings.report_from) > 0)) {
         Saved saved = enter(env, thread);
-        real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->share->caller - callers), (jint)held.type,
+        real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->stats->caller - callers), (jint)held.type,
                                   held.length, nanos);
         leave(env, thread, saved);
     }
@@ -106,7 +106,7 @@ void jvm_note(Thread *thread, Fault fault) {
     }
 }
 
-void jvm_tell_faults(JNIEnv *env, Thread *thread, const Caller *caller) {
+void jvm_report_faults(JNIEnv *env, Thread *thread, const Caller *caller) {
     if (thread->pending_count == 0 || !may_call_java(thread)) {
         return;
     }
@@ -115,7 +115,7 @@ void jvm_tell_faults(JNIEnv *env, Thread *thread, const Caller *caller) {
         Fault fault = thread->pending[i];
         jstring function = real.NewStringUTF(env, fault.function == NULL ? "" : fault.function);
         if (function != NULL) {
-            real.CallStaticVoidMethod(env, java, found_fault, (jint)fault.problem, (jint)fault.sort,
+            real.CallStaticVoidMethod(env, java, found_fault, (jint)fault.problem, (jint)fault.hold_type,
                                       (jint)(caller - callers), fault.count, function, (jint)fault.type, fault.bytes,
                                       fault.reach);
             real.DeleteLocalRef(env, function);

@@ -7,10 +7,10 @@
 
 typedef struct {
     bool checking;
-    bool attached;     // something may have been taken before the hooks were in place
-    bool jvm_checks;   // -Xcheck:jni copies critical arrays itself, and complains of any call inside a section
-    int64_t max_guard; // the largest array to guard, in bytes, or -1
-    int64_t tell_from; // Java hears of sections that last this many nanoseconds
+    bool attached;       // something may have been taken before the hooks were in place
+    bool jvm_checks;     // -Xcheck:jni copies critical arrays itself, and complains of any call inside a section
+    int64_t max_guard;   // the largest array to guard, in bytes, or -1
+    int64_t report_from; // sections that last this many nanoseconds are reported to Java
 } Settings;
 
 extern Settings settings;
@@ -19,7 +19,7 @@ extern jvmtiEnv *jvmti;
 
 enum { UNKNOWN_TYPE = 0xFF };
 
-extern const uint8_t element_bytes[SORT_DOUBLE + 1];
+extern const uint8_t element_bytes[HOLD_DOUBLE + 1];
 
 // The coarse clock costs a quarter of the precise one. Its steps of a few milliseconds even out in totals.
 static inline int64_t read_clock(void) {
@@ -28,7 +28,8 @@ static inline int64_t read_clock(void) {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
-// While sections are so frequent that even that clock is dear, the watchdog copies it here. Otherwise `time` is 0.
+// While sections are so frequent that even that clock costs too much, the watchdog copies it here. Otherwise `time` is
+// 0.
 typedef struct {
     _Alignas(64) int64_t time;
     int64_t previous;
@@ -37,16 +38,16 @@ typedef struct {
 extern Ticker ticker;
 
 static inline int64_t now(void) {
-    int64_t time = PEEK(ticker.time);
+    int64_t time = LOAD_RELAXED(ticker.time);
     return __builtin_expect(time != 0, 1) ? time : read_clock();
 }
 
 bool jvm_connect(JNIEnv *env, jclass upcalls);
 
-// Returns the Sort of a primitive array's elements, or UNKNOWN_TYPE.
+// Returns the HoldType of a primitive array's elements, or UNKNOWN_TYPE.
 uint8_t jvm_array_type(JNIEnv *env, jobject array);
 
-// What a section held: an array's Sort, SORT_CHARS for a string or UNKNOWN_TYPE, and its length.
+// What a section held: an array's HoldType, HOLD_CHARS for a string or UNKNOWN_TYPE, and its length.
 typedef struct {
     uint8_t type;
     jsize length;
@@ -55,19 +56,19 @@ typedef struct {
 Held jvm_describe_array(JNIEnv *env, jarray array);
 
 // Has Java take the caller's stack, and returns the site's id, or -1 if it cannot.
-int32_t jvm_take_site(JNIEnv *env, Thread *thread, Kind kind, const Caller *caller, int shift);
+int32_t jvm_take_site(JNIEnv *env, Thread *thread, HoldKind kind, const Caller *caller, int shift);
 
-void jvm_tell_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos);
+void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos);
 
-// Keeps a fault until jvm_tell_faults.
+// Keeps a fault until jvm_report_faults.
 void jvm_note(Thread *thread, Fault fault);
 
 // Does nothing inside a critical section, where Java must not run.
-void jvm_tell_faults(JNIEnv *env, Thread *thread, const Caller *caller);
+void jvm_report_faults(JNIEnv *env, Thread *thread, const Caller *caller);
 
 // Notes a JNI call that has no place in a critical section.
 static inline void jvm_note_call(Thread *thread, const char *function, const void *address) {
     if (thread != NULL && thread_in_critical(thread) && settings.checking && !caller_of(address)->in_jdk) {
-        jvm_note(thread, (Fault){.problem = CALL_IN_CRITICAL, .sort = SORT_CRITICAL_ARRAY, .function = function});
+        jvm_note(thread, (Fault){.problem = CALL_IN_CRITICAL, .hold_type = HOLD_CRITICAL_ARRAY, .function = function});
     }
 }

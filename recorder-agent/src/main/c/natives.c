@@ -1,11 +1,11 @@
-// The native methods of io.nativescope.jni.Natives, which documents them.
+// The native methods of io.nativescope.jni.JniHooks, which documents them.
 #include "hooks.h"
 #include "stuck.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_jni_Natives_##name
+#define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_jni_JniHooks_##name
 #define UNUSED __attribute__((unused))
 
 static jlongArray longs(JNIEnv *env, const int64_t *values, size_t count) {
@@ -36,7 +36,7 @@ static bool jvm_copies_critical_arrays(JNIEnv *env) {
 
 NATIVE(jboolean, install)
 (JNIEnv *env, jclass type UNUSED, jclass upcalls, jstring jdk, jboolean checking, jboolean attached, jlong max_guard,
- jlong max_memory, jlong tell_from) {
+ jlong max_memory, jlong report_from) {
     JavaVM *vm;
     jniNativeInterface *table;
     if ((*env)->GetJavaVM(env, &vm) != JNI_OK || (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK ||
@@ -55,7 +55,7 @@ NATIVE(jboolean, install)
     callers_set_jdk(folder);
     real.ReleaseStringUTFChars(env, jdk, folder);
     holds_set_limit(max_memory);
-    settings = (Settings){checking, attached, jvm_copies_critical_arrays(env), max_guard, tell_from};
+    settings = (Settings){checking, attached, jvm_copies_critical_arrays(env), max_guard, report_from};
 
     pins_hook(table);
     critical_hook(table);
@@ -67,12 +67,12 @@ NATIVE(jboolean, install)
     return installed;
 }
 
-NATIVE(void, tellFrom)(JNIEnv *env UNUSED, jclass type UNUSED, jlong nanos) {
-    POKE(settings.tell_from, nanos);
+NATIVE(void, reportFrom)(JNIEnv *env UNUSED, jclass type UNUSED, jlong nanos) {
+    STORE_RELAXED(settings.report_from, nanos);
 }
 
 NATIVE(void, setShift)(JNIEnv *env UNUSED, jclass type UNUSED, jint caller, jint shift) {
-    POKE(callers[caller].shift, (uint8_t)shift);
+    STORE_RELAXED(callers[caller].shift, (uint8_t)shift);
 }
 
 NATIVE(jbyteArray, describe)(JNIEnv *env, jclass type UNUSED, jint caller) {
@@ -88,8 +88,8 @@ NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
 NATIVE(jlongArray, totals)(JNIEnv *env, jclass type UNUSED, jint kind) {
     int64_t totals[] = {0, holds_live(kind), 0};
     for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
-        totals[0] += PEEK(thread->taken[kind]);
-        totals[2] += PEEK(thread->unsampled[kind]);
+        totals[0] += LOAD_RELAXED(thread->taken[kind]);
+        totals[2] += LOAD_RELAXED(thread->unsampled[kind]);
     }
     return longs(env, totals, 3);
 }
@@ -99,27 +99,27 @@ typedef struct {
     int32_t sites;
     int64_t time;
     int64_t min_age;
-} Census;
+} HoldCounts;
 
 static void count_hold(const Hold *hold, void *context) {
-    const Census *census = context;
-    int64_t age = census->time - hold->since;
-    if (age >= census->min_age && hold->site < census->sites) {
-        int64_t *row = &census->rows[3 * (hold->site + 1)];
+    const HoldCounts *counts = context;
+    int64_t age = counts->time - hold->since;
+    if (age >= counts->min_age && hold->site < counts->sites) {
+        int64_t *row = &counts->rows[3 * (hold->site + 1)];
         row[0]++;
         row[1] += INT64_C(1) << hold->shift;
         row[2] = age > row[2] ? age : row[2];
     }
 }
 
-NATIVE(jlongArray, census)(JNIEnv *env, jclass type UNUSED, jint kind, jint sites, jlong min_age) {
+NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint sites, jlong min_age) {
     size_t count = 3 * ((size_t)sites + 1);
-    Census census = {calloc(count, sizeof(int64_t)), sites, now(), min_age};
-    if (census.rows != NULL) {
-        holds_each(kind, count_hold, &census);
+    HoldCounts counts = {calloc(count, sizeof(int64_t)), sites, now(), min_age};
+    if (counts.rows != NULL) {
+        holds_each(kind, count_hold, &counts);
     }
-    jlongArray rows = longs(env, census.rows, census.rows == NULL ? 0 : count);
-    free(census.rows);
+    jlongArray rows = longs(env, counts.rows, counts.rows == NULL ? 0 : count);
+    free(counts.rows);
     return rows;
 }
 
@@ -146,7 +146,7 @@ NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
 NATIVE(jlongArray, unguarded)(JNIEnv *env, jclass type UNUSED) {
     int64_t figures[] = {0, 0};
     for (int64_t slot = 0, most = 0; slot <= CALLER_SLOTS; slot++) {
-        int64_t gets = PEEK(callers[slot].unguarded);
+        int64_t gets = LOAD_RELAXED(callers[slot].unguarded);
         figures[0] += gets;
         figures[1] = gets > most ? slot : figures[1];
         most = gets > most ? gets : most;
@@ -161,9 +161,9 @@ NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
     for (Thread *thread = threads_first(); thread != NULL && count < 4 * MAX_ROWS; thread = thread->next) {
         int64_t time = now();
         if (thread_in_critical(thread)) {
-            int64_t since = PEEK(thread->since);
+            int64_t since = LOAD_RELAXED(thread->since);
             rows[count++] = (intptr_t)thread;
-            rows[count++] = PEEK(PEEK(thread->share)->caller) - callers;
+            rows[count++] = LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller) - callers;
             rows[count++] = since;
             rows[count++] = time - since;
         }
@@ -178,7 +178,7 @@ NATIVE(jbyteArray, heldStack)(JNIEnv *env, jclass type UNUSED, jlong thread) {
 }
 
 NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong thread, jlong since) {
-    POKE(((Thread *)(intptr_t)thread)->reported_since, since);
+    STORE_RELAXED(((Thread *)(intptr_t)thread)->reported_since, since);
 }
 
 NATIVE(void, watch)(JNIEnv *env, jclass type UNUSED, jlong nanos) {

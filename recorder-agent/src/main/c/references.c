@@ -43,7 +43,7 @@ Match reference_match(JNIEnv *env, const Hold *hold, jobject reference) {
     if (hold->object == NULL) {
         return SAME_OBJECT;
     }
-    if (hold->sort == SORT_CRITICAL_ARRAY) {
+    if (hold->hold_type == HOLD_CRITICAL_ARRAY) {
         return hold->object == reference ? SAME_OBJECT : reference_match_critical(env, reference, hold->real);
     }
     // -Xcheck:jni ends the JVM at a stale reference itself, and would complain of these questions.

@@ -20,35 +20,35 @@ static const char *const release_names[] = {
     "ReleaseStringCritical",
 };
 
-const char *release_name(Sort sort) {
-    return release_names[sort];
+const char *release_name(HoldType hold_type) {
+    return release_names[hold_type];
 }
 
-void release_real(JNIEnv *env, Sort sort, jobject object, const void *pointer, jint mode) {
+void release_real(JNIEnv *env, HoldType hold_type, jobject object, const void *pointer, jint mode) {
     void *elements = (void *)pointer;
-    switch (sort) {
+    switch (hold_type) {
     // clang-format off
-    case SORT_BOOLEAN:         real.ReleaseBooleanArrayElements(env, object, elements, mode); break;
-    case SORT_BYTE:            real.ReleaseByteArrayElements(env, object, elements, mode); break;
-    case SORT_CHAR:            real.ReleaseCharArrayElements(env, object, elements, mode); break;
-    case SORT_SHORT:           real.ReleaseShortArrayElements(env, object, elements, mode); break;
-    case SORT_INT:             real.ReleaseIntArrayElements(env, object, elements, mode); break;
-    case SORT_LONG:            real.ReleaseLongArrayElements(env, object, elements, mode); break;
-    case SORT_FLOAT:           real.ReleaseFloatArrayElements(env, object, elements, mode); break;
-    case SORT_DOUBLE:          real.ReleaseDoubleArrayElements(env, object, elements, mode); break;
-    case SORT_CHARS:           real.ReleaseStringChars(env, object, elements); break;
-    case SORT_UTF_CHARS:       real.ReleaseStringUTFChars(env, object, elements); break;
-    case SORT_GLOBAL_REF:      real.DeleteGlobalRef(env, elements); break;
-    case SORT_WEAK_REF:        real.DeleteWeakGlobalRef(env, elements); break;
-    case SORT_CRITICAL_ARRAY:  real.ReleasePrimitiveArrayCritical(env, object, elements, mode); break;
-    case SORT_CRITICAL_STRING: real.ReleaseStringCritical(env, object, elements); break;
+    case HOLD_BOOLEAN:         real.ReleaseBooleanArrayElements(env, object, elements, mode); break;
+    case HOLD_BYTE:            real.ReleaseByteArrayElements(env, object, elements, mode); break;
+    case HOLD_CHAR:            real.ReleaseCharArrayElements(env, object, elements, mode); break;
+    case HOLD_SHORT:           real.ReleaseShortArrayElements(env, object, elements, mode); break;
+    case HOLD_INT:             real.ReleaseIntArrayElements(env, object, elements, mode); break;
+    case HOLD_LONG:            real.ReleaseLongArrayElements(env, object, elements, mode); break;
+    case HOLD_FLOAT:           real.ReleaseFloatArrayElements(env, object, elements, mode); break;
+    case HOLD_DOUBLE:          real.ReleaseDoubleArrayElements(env, object, elements, mode); break;
+    case HOLD_CHARS:           real.ReleaseStringChars(env, object, elements); break;
+    case HOLD_UTF_CHARS:       real.ReleaseStringUTFChars(env, object, elements); break;
+    case HOLD_GLOBAL_REF:      real.DeleteGlobalRef(env, elements); break;
+    case HOLD_WEAK_REF:        real.DeleteWeakGlobalRef(env, elements); break;
+    case HOLD_CRITICAL_ARRAY:  real.ReleasePrimitiveArrayCritical(env, object, elements, mode); break;
+    case HOLD_CRITICAL_STRING: real.ReleaseStringCritical(env, object, elements); break;
         // clang-format on
     }
 }
 
 static void inspect(Thread *thread, const Hold *hold) {
     Damage damage = guard_inspect(hold->guard);
-    Fault fault = {.sort = hold->sort, .type = hold->guard->type, .bytes = (int64_t)hold->guard->bytes};
+    Fault fault = {.hold_type = hold->hold_type, .type = hold->guard->type, .bytes = (int64_t)hold->guard->bytes};
     if (damage.before > 0) {
         fault.problem = WROTE_BEFORE;
         fault.reach = (int64_t)damage.before;
@@ -76,34 +76,34 @@ static void retire(JNIEnv *env, Thread *thread, Hold *hold) {
     if (hold->guard != NULL) {
         guard_release(hold->guard);
     }
-    if (hold->object != NULL && hold->sort != SORT_CRITICAL_ARRAY) {
+    if (hold->object != NULL && hold->hold_type != HOLD_CRITICAL_ARRAY) {
         real.DeleteWeakGlobalRef(env, hold->object);
     }
-    if (kind_of(hold->sort) == KIND_CRITICAL && thread->spare == NULL) {
+    if (kind_of(hold->hold_type) == KIND_CRITICAL && thread->spare == NULL) {
         thread->spare = hold;
     } else {
         hold_free(hold);
     }
 }
 
-void release_checked(JNIEnv *env, Thread *thread, Hold *hold, Sort sort, jobject object, jint mode) {
+void release_checked(JNIEnv *env, Thread *thread, Hold *hold, HoldType hold_type, jobject object, jint mode) {
     // Unguarded empty arrays of all types share one pointer, so this hold may be another's.
-    bool anonymous = kind_of(hold->sort) == KIND_ELEMENTS && hold->object == NULL;
-    Sort taken = anonymous && kind_of(sort) == KIND_ELEMENTS ? sort : hold->sort;
+    bool anonymous = kind_of(hold->hold_type) == KIND_ELEMENTS && hold->object == NULL;
+    HoldType taken = anonymous && kind_of(hold_type) == KIND_ELEMENTS ? hold_type : hold->hold_type;
     bool critical = kind_of(taken) == KIND_CRITICAL;
     bool foreign = critical && hold->owner != thread;
     SectionEnd end = critical && !foreign ? critical_ending(env, thread, taken, object, hold->real) : (SectionEnd){0};
 
     Match match = reference_match(env, hold, object);
-    if (sort != taken || match != SAME_OBJECT || foreign) {
-        Problem problem = sort != taken             ? OTHER_SORT
+    if (hold_type != taken || match != SAME_OBJECT || foreign) {
+        Problem problem = hold_type != taken        ? WRONG_FUNCTION
                           : match == STALE          ? STALE_REFERENCE
                           : match == ANOTHER_OBJECT ? OTHER_OBJECT
                                                     : OTHER_THREAD;
-        jvm_note(thread, (Fault){.problem = problem, .sort = taken, .function = release_name(sort)});
+        jvm_note(thread, (Fault){.problem = problem, .hold_type = taken, .function = release_name(hold_type)});
     }
     // A stale reference often still leads to the right array, and the program then counts on its writes.
-    jobject meant = match == STALE && taken != SORT_CRITICAL_ARRAY ? real.NewLocalRef(env, hold->object) : NULL;
+    jobject meant = match == STALE && taken != HOLD_CRITICAL_ARRAY ? real.NewLocalRef(env, hold->object) : NULL;
     // Copying back into another array, of another length, would corrupt the heap before we could tell anyone.
     mode = match != SAME_OBJECT && meant == NULL && !critical ? JNI_ABORT : mode;
 

@@ -61,10 +61,10 @@ static bool resolve(JNIEnv *env, jvmtiFrameInfo raw, Frame *frame) {
 }
 
 static void write_stack(JNIEnv *env, const Thread *thread, const char *format, char *text, size_t size) {
-    const JavaStack *stack = __atomic_load_n(&PEEK(thread->share)->stack, __ATOMIC_ACQUIRE);
+    const JavaStack *stack = __atomic_load_n(&LOAD_RELAXED(thread->stats)->stack, __ATOMIC_ACQUIRE);
     size_t used = 0;
     text[0] = 0;
-    for (jint i = 0; stack != NULL && i < PEEK(stack->depth) && used + 4 * NAME < size; i++) {
+    for (jint i = 0; stack != NULL && i < LOAD_RELAXED(stack->depth) && used + 4 * NAME < size; i++) {
         Frame frame;
         if (resolve(env, stack->frames[i], &frame)) {
             used +=
@@ -77,9 +77,9 @@ void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
     write_stack(env, thread, "%s\t%s\t%s\t%d\n", text, size);
 }
 
-static void tell(JNIEnv *env, const Thread *thread, int64_t nanos) {
+static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos) {
     char caller[2 * NAME], stack[8192];
-    caller_describe(PEEK(PEEK(thread->share)->caller), caller, sizeof caller);
+    caller_describe(LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller), caller, sizeof caller);
     for (char *c = caller; *c != 0; c++) {
         *c = (unsigned char)*c < ' ' ? ' ' : *c;
     }
@@ -92,23 +92,23 @@ static void tell(JNIEnv *env, const Thread *thread, int64_t nanos) {
 static int64_t count_sections(void) {
     int64_t count = 0;
     for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
-        for (int i = 0; i < SHARES; i++) {
-            count += PEEK(thread->shares[i].sections);
+        for (int i = 0; i < CALLERS_A_THREAD; i++) {
+            count += LOAD_RELAXED(thread->all_stats[i].sections);
         }
     }
     return count;
 }
 
 // To the JVM a thread in sleep() is running native code: JFR would sample it, and an exit would wait 300 ms for it.
-static void rest_second(void) {
-    static jrawMonitorID bed;
-    if (bed == NULL && (*jvmti)->CreateRawMonitor(jvmti, "nativescope", &bed) != JVMTI_ERROR_NONE) {
+static void wait_one_second(void) {
+    static jrawMonitorID monitor;
+    if (monitor == NULL && (*jvmti)->CreateRawMonitor(jvmti, "nativescope", &monitor) != JVMTI_ERROR_NONE) {
         sleep(1);
         return;
     }
-    (*jvmti)->RawMonitorEnter(jvmti, bed);
-    (*jvmti)->RawMonitorWait(jvmti, bed, 1000);
-    (*jvmti)->RawMonitorExit(jvmti, bed);
+    (*jvmti)->RawMonitorEnter(jvmti, monitor);
+    (*jvmti)->RawMonitorWait(jvmti, monitor, 1000);
+    (*jvmti)->RawMonitorExit(jvmti, monitor);
 }
 
 // Lets a second pass. Waking to tick costs about as much as reading the clock for BUSY sections.
@@ -117,12 +117,12 @@ static void pass_second(void) {
     static int64_t before;
     int64_t count = count_sections();
     if (count - before < BUSY) {
-        POKE(ticker.time, 0);
-        rest_second();
+        STORE_RELAXED(ticker.time, 0);
+        wait_one_second();
     } else {
         for (int tick = 0; tick < TICKS; tick++) {
-            POKE(ticker.previous, ticker.time);
-            POKE(ticker.time, read_clock());
+            STORE_RELAXED(ticker.previous, ticker.time);
+            STORE_RELAXED(ticker.time, read_clock());
             usleep(1000000 / TICKS);
         }
     }
@@ -135,10 +135,10 @@ void stuck_watch(JNIEnv *env, int64_t nanos) {
         for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
             int64_t time = now();
             bool inside = thread_in_critical(thread);
-            int64_t since = PEEK(thread->since);
-            if (inside && time - since >= nanos && PEEK(thread->reported_since) != since) {
-                POKE(thread->reported_since, since);
-                tell(env, thread, time - since);
+            int64_t since = LOAD_RELAXED(thread->since);
+            if (inside && time - since >= nanos && LOAD_RELAXED(thread->reported_since) != since) {
+                STORE_RELAXED(thread->reported_since, since);
+                print_stuck_section(env, thread, time - since);
             }
         }
     }

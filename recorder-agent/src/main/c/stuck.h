@@ -7,5 +7,6 @@
 // class, method, file and line number, between tabs.
 void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size);
 
-// Never returns. Keeps the ticker, and tells standard error of any section held for `nanos` that Java has not recorded.
+// Never returns. Keeps the ticker, and prints on standard error any section held for `nanos` that Java has not
+// recorded.
 void stuck_watch(JNIEnv *env, int64_t nanos);

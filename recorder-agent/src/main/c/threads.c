@@ -32,7 +32,7 @@ static Thread *add(void) {
     if (thread != NULL) {
         memset(thread, 0, size);
         thread->random = (uintptr_t)thread | 1;
-        thread->share = &thread->shares[0];
+        thread->stats = &thread->all_stats[0];
         thread->next = first;
         __atomic_store_n(&first, thread, __ATOMIC_RELEASE);
         count++;
@@ -58,7 +58,7 @@ Thread *thread_start(void) {
         pthread_setspecific(key, thread);
     } else {
         refused = true;
-        POKE(overflowed, true);
+        STORE_RELAXED(overflowed, true);
     }
     pthread_mutex_unlock(&mutex);
     return this_thread = thread;
@@ -69,44 +69,44 @@ Thread *threads_first(void) {
 }
 
 bool threads_overflowed(void) {
-    return PEEK(overflowed);
+    return LOAD_RELAXED(overflowed);
 }
 
-Share *thread_find_share(Thread *thread, const void *address) {
-    for (int i = 0; i < SHARES; i++) {
-        if (thread->shares[i].address == address) {
-            return &thread->shares[i];
+CallerStats *thread_find_stats(Thread *thread, const void *address) {
+    for (int i = 0; i < CALLERS_A_THREAD; i++) {
+        if (thread->all_stats[i].address == address) {
+            return &thread->all_stats[i];
         }
     }
     Caller *caller = caller_of(address);
-    Share *share = &thread->shares[thread->evictions++ % SHARES];
-    if (share->caller != NULL) {
-        __atomic_add_fetch(&share->caller->sections, share->sections, __ATOMIC_RELAXED);
-        __atomic_add_fetch(&share->caller->section_nanos, share->nanos, __ATOMIC_RELAXED);
+    CallerStats *stats = &thread->all_stats[thread->evictions++ % CALLERS_A_THREAD];
+    if (stats->caller != NULL) {
+        __atomic_add_fetch(&stats->caller->sections, stats->sections, __ATOMIC_RELAXED);
+        __atomic_add_fetch(&stats->caller->section_nanos, stats->nanos, __ATOMIC_RELAXED);
     }
-    POKE(share->sections, 0);
-    POKE(share->nanos, 0);
-    POKE(share->caller, caller);
-    share->address = address;
-    // A thread with more callers than shares would otherwise take a stack for every section.
-    share->stack_due = thread->evictions <= SHARES || share->stack_due == INT64_MAX ? 0 : share->stack_due;
-    if (share->stack != NULL) {
-        POKE(share->stack->depth, 0);
+    STORE_RELAXED(stats->sections, 0);
+    STORE_RELAXED(stats->nanos, 0);
+    STORE_RELAXED(stats->caller, caller);
+    stats->address = address;
+    // A thread with more callers than it has room for would otherwise take a stack for every section.
+    stats->stack_due = thread->evictions <= CALLERS_A_THREAD || stats->stack_due == INT64_MAX ? 0 : stats->stack_due;
+    if (stats->stack != NULL) {
+        STORE_RELAXED(stats->stack->depth, 0);
     }
-    return share;
+    return stats;
 }
 
 void threads_sum_sections(int64_t *totals) {
     for (size_t slot = 0; slot <= CALLER_SLOTS; slot++) {
-        totals[2 * slot] += PEEK(callers[slot].sections);
-        totals[2 * slot + 1] += PEEK(callers[slot].section_nanos);
+        totals[2 * slot] += LOAD_RELAXED(callers[slot].sections);
+        totals[2 * slot + 1] += LOAD_RELAXED(callers[slot].section_nanos);
     }
     for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
-        for (int i = 0; i < SHARES; i++) {
-            const Caller *caller = PEEK(thread->shares[i].caller);
+        for (int i = 0; i < CALLERS_A_THREAD; i++) {
+            const Caller *caller = LOAD_RELAXED(thread->all_stats[i].caller);
             if (caller != NULL) {
-                totals[2 * (caller - callers)] += PEEK(thread->shares[i].sections);
-                totals[2 * (caller - callers) + 1] += PEEK(thread->shares[i].nanos);
+                totals[2 * (caller - callers)] += LOAD_RELAXED(thread->all_stats[i].sections);
+                totals[2 * (caller - callers) + 1] += LOAD_RELAXED(thread->all_stats[i].nanos);
             }
         }
     }

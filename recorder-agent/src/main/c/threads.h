@@ -6,18 +6,18 @@
 
 #include <jvmti.h>
 
-enum { SHARES = 16, MAX_NESTED = 32, MAX_FRAMES = 32, MAX_PENDING = 4, MAX_THREADS = 16384 };
+enum { CALLERS_A_THREAD = 16, MAX_NESTED = 32, MAX_FRAMES = 32, MAX_PENDING = 4, MAX_THREADS = 16384 };
 
 // Other threads read a thread's fields as it runs, and can do with values that are a moment old.
-#define PEEK(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
-#define POKE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
+#define LOAD_RELAXED(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define STORE_RELAXED(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
 
 typedef struct {
     jint depth;
     jvmtiFrameInfo frames[MAX_FRAMES];
 } JavaStack;
 
-// One thread's share of a caller's critical sections.
+// One thread's counts for one caller's critical sections.
 typedef struct {
     const void *address;
     Caller *caller;
@@ -25,7 +25,7 @@ typedef struct {
     int64_t nanos;
     int64_t stack_due;
     JavaStack *stack; // of a recent section, in case one is never released
-} Share;
+} CallerStats;
 
 // JniFaults.java has the same order.
 typedef enum {
@@ -33,7 +33,7 @@ typedef enum {
     WROTE_AFTER,
     OTHER_OBJECT,
     OTHER_POINTER,
-    OTHER_SORT,
+    WRONG_FUNCTION,
     OTHER_THREAD,
     STALE_REFERENCE,
     CALL_IN_CRITICAL,
@@ -41,7 +41,7 @@ typedef enum {
 
 typedef struct {
     Problem problem;
-    Sort sort;
+    HoldType hold_type;
     int64_t count;
     const char *function; // the JNI function that was called wrongly, or NULL
     uint8_t type;         // for an overrun: the array's type, its size, and how far the writes reached
@@ -54,13 +54,13 @@ typedef struct Thread {
     int32_t depth;
     int32_t released_elsewhere;
     int64_t since;
-    Share *share;
+    CallerStats *stats;
     const void *pointer;
     jsize string_length; // if the section began with a string
 
     uint64_t random;
-    int64_t taken[KINDS];
-    int64_t unsampled[KINDS]; // taken less given back; negative in a thread that releases for another
+    int64_t taken[HOLD_KINDS];
+    int64_t unsampled[HOLD_KINDS]; // taken less given back; negative in a thread that releases for another
     bool in_agent;
 
     int64_t reported_since; // the section whose being stuck has been told
@@ -71,7 +71,7 @@ typedef struct Thread {
     int32_t pending_count; // faults wait here until the thread may call Java
     Fault pending[MAX_PENDING];
 
-    Share shares[SHARES];
+    CallerStats all_stats[CALLERS_A_THREAD];
     uint32_t evictions;
     bool in_use;
     struct Thread *next;
@@ -92,10 +92,10 @@ Thread *threads_first(void);
 bool threads_overflowed(void);
 
 static inline bool thread_in_critical(const Thread *thread) {
-    return PEEK(thread->depth) > PEEK(thread->released_elsewhere);
+    return LOAD_RELAXED(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
 }
 
-Share *thread_find_share(Thread *thread, const void *address);
+CallerStats *thread_find_stats(Thread *thread, const void *address);
 
 // Adds every caller's sections and their nanoseconds to totals[2 * slot] and totals[2 * slot + 1].
 void threads_sum_sections(int64_t *totals);

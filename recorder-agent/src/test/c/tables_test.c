@@ -18,7 +18,7 @@
 enum { WORKERS = 4, POINTERS = 50000 };
 
 static void count_one(const Hold *hold, void *count) {
-    CHECK(hold->sort == SORT_INT);
+    CHECK(hold->hold_type == HOLD_INT);
     ++*(int64_t *)count;
 }
 
@@ -34,7 +34,7 @@ static void *hold_and_release(void *number) {
         if (rand_r(&seed) % 2 == 0) {
             Hold *hold = hold_new();
             CHECK(hold != NULL);
-            *hold = (Hold){.pointer = pointer, .sort = SORT_INT};
+            *hold = (Hold){.pointer = pointer, .hold_type = HOLD_INT};
             holds_add(hold);
             expected[index]++;
             live++;
@@ -114,9 +114,9 @@ static void *count_sections(void *number) {
     unsigned seed = (unsigned)(uintptr_t)number;
     for (int step = 0; step < 40000; step++) {
         const void *address = (const void *)(uintptr_t)(1 + rand_r(&seed) % (2 * MAX_CALLERS));
-        Share *share = thread_find_share(thread_self(), address);
-        CHECK(share->caller->address == address || share->caller == &callers[CALLER_SLOTS]);
-        share->sections++;
+        CallerStats *stats = thread_find_stats(thread_self(), address);
+        CHECK(stats->caller->address == address || stats->caller == &callers[CALLER_SLOTS]);
+        stats->sections++;
     }
     return (void *)40000;
 }

@@ -1,5 +1,11 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.jvm.SiteHandles;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Stacks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,36 +16,16 @@ import java.util.stream.Stream;
 
 /** The fold. Give a {@link #source} every event whose type it {@link #wants}, then ask for the {@link #report}. */
 public final class Analysis {
-    public static final String PREFIX = "nativescope.";
-
-    /** The JDK's events that may hold secrets. The agent's own settings leave them out. */
-    static final Set<String> PRIVATE = Set.of(
-            "jdk.InitialEnvironmentVariable",
-            "jdk.InitialSecurityProperty",
-            "jdk.InitialSystemProperty",
-            "jdk.JavaAgent",
-            "jdk.JavaExceptionThrow",
-            "jdk.JVMInformation",
-            "jdk.NativeAgent",
-            "jdk.ProcessStart",
-            "jdk.SystemProcess");
-
-    private static final Set<String> FROM_THE_JDK = Set.of("jdk.GCLocker", "jdk.DumpReason");
-    private static final Set<String> PER_CALL = Set.of(
-            PREFIX + "HandleOpen",
-            PREFIX + "HandleClose",
-            PREFIX + "MpiPost",
-            PREFIX + "MpiRequest",
-            PREFIX + "MpiTraffic");
+    private static final List<String> FAULT_EVENTS =
+            Rules.ALL.stream().flatMap(rule -> rule.faultEvents().stream()).toList();
+    private static final Set<String> WANTED = new Jvm(new Stacks(), true, FAULT_EVENTS).eventTypes();
 
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
     private final Stacks stacks = new Stacks();
 
     public boolean wants(String type) {
-        return type.startsWith(PREFIX)
-                ? !PER_CALL.contains(type)
-                : FROM_THE_JDK.contains(type) || PRIVATE.contains(type) || Heap.EVENTS.contains(type);
+        return WANTED.contains(type);
     }
 
     public Source source() {
@@ -47,36 +33,46 @@ public final class Analysis {
     }
 
     public Report report(Thresholds thresholds) {
-        List<Jvm> inOrder = Stream.concat(jvms.values().stream(), withoutAgent.stream())
+        List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
         Findings findings = new Findings(new Fingerprints(stacks.all()));
         for (Jvm jvm : inOrder) {
-            jvm.claims(thresholds).forEach(claim -> findings.add(claim, jvm.rank()));
+            judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }
         return new Report(
                 inOrder.stream().filter(Jvm::hasAgent).map(Jvm::describe).toList(), findings.worstFirst());
     }
 
     /** Every site's handles, in every JVM. */
-    public List<Holding> holdings() {
-        return jvms.values().stream().flatMap(jvm -> jvm.holdings().stream()).toList();
+    public List<SiteHandles> handlesBySite() {
+        return jvms.values().stream()
+                .flatMap(jvm -> jvm.handles().bySite(jvm::stack).stream())
+                .toList();
     }
 
     /** Every JVM's memory, with or without the agent. */
     public List<MemoryAccount> accounts() {
-        return Stream.concat(jvms.values().stream(), withoutAgent.stream())
-                .map(Jvm::account)
-                .toList();
+        return allJvms().map(Jvm::account).toList();
+    }
+
+    static Stream<Draft> judge(Jvm jvm, Thresholds thresholds) {
+        return Rules.ALL.stream()
+                .flatMap(rule -> rule.judge(jvm, thresholds.of(rule)).stream())
+                .filter(draft -> !draft.rule.isBuildTools(jvm.program(), draft));
     }
 
     Jvm jvm(long id) {
-        return jvms.computeIfAbsent(id, key -> new Jvm(stacks, true));
+        return jvms.computeIfAbsent(id, key -> new Jvm(stacks, true, FAULT_EVENTS));
     }
 
     Jvm jvmWithoutAgent() {
-        Jvm jvm = new Jvm(stacks, false);
+        Jvm jvm = new Jvm(stacks, false, FAULT_EVENTS);
         withoutAgent.add(jvm);
         return jvm;
+    }
+
+    private Stream<Jvm> allJvms() {
+        return Stream.concat(jvms.values().stream(), withoutAgent.stream());
     }
 }

@@ -1,5 +1,12 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
@@ -30,16 +37,34 @@ public record Finding(
         List<Point> trend,
         Map<String, Object> details,
         SortedSet<Integer> ranks,
-        List<Related> related) {
+        List<LabelledStack> related) {
 
     /** The related stacks or, if there are none, the finding's own with an empty label. */
-    public List<Related> stacks() {
-        return related.isEmpty() && stack.site().isPresent() ? List.of(new Related("", stack)) : related;
+    public List<LabelledStack> stacks() {
+        return related.isEmpty() && stack.site().isPresent() ? List.of(new LabelledStack("", stack)) : related;
     }
 
-    /** A stack, and its part in a finding. */
-    public record Related(String label, Stack stack) {}
+    /** How we know, and the facts that tell where to look, each as a phrase. */
+    public List<String> facts() {
+        List<String> facts = new ArrayList<>(rule.listsEvidence() ? evidence : List.of(String.join(", ", evidence)));
+        if (!ranks.isEmpty()) {
+            facts.add("on " + Words.ranks(ranks));
+        }
+        if (!examples.isEmpty()) {
+            facts.add("such as " + String.join(", ", examples));
+        }
+        return facts;
+    }
 
-    /** A value at a time in milliseconds since the epoch. */
-    public record Point(long time, long value) {}
+    /**
+     * From 25 for info and from 75 for a warning, to 100. Within each, ten times the count adds two points, and what
+     * corrupts memory or stops the program lies above all that only wastes.
+     */
+    public double score() {
+        int harm = switch (rule.harm()) {
+            case WASTES -> 1;
+            case CORRUPTS_OR_HANGS -> 13;
+        };
+        return (severity == Severity.WARNING ? 75 : 25) + harm + Math.min(11.5, 2 * Math.log10(Math.max(1, count)));
+    }
 }

@@ -1,5 +1,9 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,19 +13,19 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Merges equal claims. They are equal if the user's code is, however many paths it takes inside a library. */
+/** Merges equal drafts. They are equal if the user's code is, however many paths it takes inside a library. */
 final class Findings {
     private static final int EXAMPLES = 3;
 
     private record Key(Rule rule, String kind, String problem, List<Frame> usersPart) {}
 
-    /** The gravest and then the largest claim speaks for the others. The rest of the order only makes it certain. */
-    private static final Comparator<Claim> SPEAKER = Comparator.<Claim, Severity>comparing(claim -> claim.severity)
-            .thenComparing(claim -> -claim.count)
-            .thenComparing(claim -> claim.stack.frames().toString());
+    /** The gravest and then the largest draft gives its words to the finding. The rest of the order only makes it certain. */
+    private static final Comparator<Draft> WORST_FIRST = Comparator.<Draft, Severity>comparing(draft -> draft.severity)
+            .thenComparing(draft -> -draft.count)
+            .thenComparing(draft -> draft.stack.frames().toString());
 
     private static final class Merged {
-        Claim speaker;
+        Draft worst;
         long count;
         boolean estimated;
         final SortedSet<String> examples = new TreeSet<>();
@@ -36,14 +40,14 @@ final class Findings {
         this.fingerprints = fingerprints;
     }
 
-    void add(Claim claim, int rank) {
-        Key key = new Key(claim.rule, claim.kind, claim.problem, claim.stack.usersPart());
+    void add(Draft draft, int rank) {
+        Key key = new Key(draft.rule, draft.kind, draft.problem, draft.stack.usersPart());
         Merged all = merged.computeIfAbsent(key, same -> new Merged());
-        all.speaker = all.speaker == null || SPEAKER.compare(claim, all.speaker) < 0 ? claim : all.speaker;
-        all.count += claim.count;
-        all.estimated |= claim.estimated;
-        all.examples.addAll(claim.examples);
-        all.perRank.addAll(claim.perRank);
+        all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
+        all.count += draft.count;
+        all.estimated |= draft.estimated;
+        all.examples.addAll(draft.examples);
+        all.perRank.addAll(draft.perRank);
         if (rank >= 0) {
             all.ranks.add(rank);
         }
@@ -59,22 +63,22 @@ final class Findings {
     }
 
     private Finding finding(Merged all) {
-        Claim claim = all.speaker;
+        Draft draft = all.worst;
         return new Finding(
-                claim.rule,
-                claim.severity,
-                claim.kind,
+                draft.rule,
+                draft.severity,
+                draft.kind,
                 all.count,
                 all.estimated,
-                fingerprints.of(claim),
-                (all.estimated ? "About " : "") + claim.summary.apply(all.count),
-                claim.advice,
-                claim.stack,
-                Stream.concat(claim.evidence.stream(), all.perRank.stream()).toList(),
+                fingerprints.of(draft),
+                (all.estimated ? "About " : "") + draft.summary.apply(all.count),
+                draft.advice,
+                draft.stack,
+                Stream.concat(draft.evidence.stream(), all.perRank.stream()).toList(),
                 all.examples.stream().limit(EXAMPLES).toList(),
-                claim.trend,
-                claim.details,
+                draft.trend,
+                draft.details,
                 all.ranks,
-                claim.related);
+                draft.related);
     }
 }

@@ -2,6 +2,9 @@ package io.nativescope.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -34,12 +37,12 @@ final class Fingerprints {
         }
     }
 
-    String of(Claim claim) {
+    String of(Draft draft) {
         StringJoiner name =
-                new StringJoiner("\n").add(claim.rule.id()).add(claim.kind).add(claim.problem);
-        for (int i : named(claim.stack)) {
-            String call = call(claim.stack, i);
-            int line = claim.stack.frames().get(i).line();
+                new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
+        for (int i : named(draft.stack)) {
+            String call = call(draft.stack, i);
+            int line = draft.stack.frames().get(i).line();
             name.add(call
                     + '#'
                     + linesByCall

@@ -1,6 +1,7 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.jvm.RecordedJvm;
 import java.util.List;
 
 /** All that the analysis has to say. Findings come worst first. */
-public record Report(List<Recorded> recordings, List<Finding> findings) {}
+public record Report(List<RecordedJvm> recordings, List<Finding> findings) {}

@@ -1,5 +1,11 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.Heap;
+import io.nativescope.analysis.rule.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,6 +13,10 @@ import java.util.List;
 public final class Source implements AutoCloseable {
     /** Our first event comes in a chunk's first second. This many without one mean that there was no agent. */
     private static final int MAX_WAITING = 20_000;
+
+    private static final List<String> JDK_HEAP_EVENTS = Heap.eventTypes().stream()
+            .filter(type -> type.startsWith(JdkEvents.PREFIX))
+            .toList();
 
     private final Analysis analysis;
     private final List<Event> waiting = new ArrayList<>();
@@ -18,14 +28,14 @@ public final class Source implements AutoCloseable {
     }
 
     public void accept(Event event) {
-        if (event.type().startsWith(Analysis.PREFIX)) {
-            belongTo(analysis.jvm(event.number("jvm")));
+        if (event.type().startsWith(AgentEvents.PREFIX)) {
+            belongTo(analysis.jvm(AgentEvents.jvmOf(event)));
         } else if (jvm == null && waiting.size() == MAX_WAITING) {
             belongTo(analysis.jvmWithoutAgent());
         }
         if (jvm == null) {
             waiting.add(event);
-        } else if (!(mixed && Heap.EVENTS.contains(event.type()))) {
+        } else if (!(mixed && JDK_HEAP_EVENTS.contains(event.type()))) {
             // Several JVMs' heaps in one series would mean nothing.
             jvm.accept(event);
         }
@@ -39,9 +49,7 @@ public final class Source implements AutoCloseable {
     public boolean hasVerdict(Thresholds thresholds) {
         return jvm != null
                 && (jvm.hasAgent()
-                        || jvm.claims(thresholds).stream()
-                                .anyMatch(
-                                        claim -> claim.rule != Rule.HEAP_GROWTH || claim.severity == Severity.WARNING));
+                        || Analysis.judge(jvm, thresholds).anyMatch(draft -> draft.rule.standsWithoutAgent(draft)));
     }
 
     @Override

@@ -3,6 +3,11 @@ package io.nativescope.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.terms.Frame;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -100,7 +105,7 @@ class AnalysisTest {
         Analysis analysis = new Analysis();
         analysis.jvm(1);
 
-        Recorded jvm = analysis.report(Thresholds.DEFAULT).recordings().get(0);
+        RecordedJvm jvm = analysis.report(Thresholds.DEFAULT).recordings().get(0);
 
         assertThat(jvm.start()).isEqualTo(jvm.end());
     }

@@ -1,10 +1,19 @@
 package io.nativescope.analysis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.terms.Frame;
+import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Builds one JVM's events in code. */
 final class Tape {
@@ -89,9 +98,16 @@ final class Tape {
     }
 
     Tape add(String type, Map<String, Object> fields) {
+        // A field that no rule can read would leave a test passing for the wrong reason.
+        Class<?> known = Stream.of(type.contains(".") ? JdkEvents.class.getClasses() : AgentEvents.class.getClasses())
+                .filter(each -> each.getSimpleName().equals(type.replace(JdkEvents.PREFIX, "")))
+                .findFirst()
+                .orElse(AgentEvents.Fault.class);
+        assertThat(Stream.of(known.getRecordComponents()).map(RecordComponent::getName))
+                .containsAll(fields.keySet());
         Map<String, Object> all = new HashMap<>(fields);
         all.put("jvm", rank);
-        events.add(new Made(type.contains(".") ? type : Analysis.PREFIX + type, time, all));
+        events.add(new Made(type.contains(".") ? type : AgentEvents.PREFIX + type, time, all));
         return this;
     }
 }

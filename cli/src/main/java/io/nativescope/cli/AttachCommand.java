@@ -4,8 +4,9 @@ import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.read.BadInput;
+import io.nativescope.terms.Mode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +43,7 @@ final class AttachCommand implements Callable<Integer> {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            converter = Time.class,
+            converter = DurationConverter.class,
             description = "Such as 15s or 5m. Default: 60s.")
     private Duration duration = Duration.ofMinutes(1);
 
@@ -63,8 +64,7 @@ final class AttachCommand implements Callable<Integer> {
         recorder.prepare(true);
         // About thirty snapshots are enough to tell growth from a pool.
         long period = Math.max(200, Math.min(1000, duration.toMillis() / 30));
-        load(recorder.options(
-                Recorder.Mode.PRODUCTION, "period=" + period + "ms", "duration=" + duration.toMillis() + "ms"));
+        load(recorder.options(Mode.PRODUCTION, "period=" + period + "ms", "duration=" + duration.toMillis() + "ms"));
         List<Path> recordings = recorder.newRecordings();
         if (recordings.isEmpty()) {
             throw new BadInput("process " + pid + " did not start recording; its standard error says why");

@@ -1,6 +1,6 @@
 package io.nativescope.cli;
 
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.format.Terminal;
 import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;

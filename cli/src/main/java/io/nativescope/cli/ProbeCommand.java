@@ -1,6 +1,6 @@
 package io.nativescope.cli;
 
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.format.Terminal;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbeCheck;
@@ -93,9 +93,9 @@ final class ProbeCommand implements Callable<Integer> {
     }
 
     private void print(ProbeCheck.Result result) {
-        Probe.Rule rule = result.rule();
-        println(file + ":" + rule.line() + ": " + rule.verb().name().toLowerCase(Locale.ROOT) + ' '
-                + String.join(",", rule.kinds()));
+        Probe.Statement statement = result.statement();
+        println(file + ":" + statement.line() + ": " + statement.verb().name().toLowerCase(Locale.ROOT) + ' '
+                + String.join(",", statement.kinds()));
         result.matches().forEach(method -> println("  " + method));
         result.problems().forEach(problem -> println("  PROBLEM: " + problem));
     }

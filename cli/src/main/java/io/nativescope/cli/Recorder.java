@@ -2,13 +2,13 @@ package io.nativescope.cli;
 
 import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;
+import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -20,16 +20,6 @@ import picocli.CommandLine.Option;
 final class Recorder {
     /** Under these batch systems a command's JVMs may run on other nodes, which share {@code out} but not /tmp. */
     private static final List<String> JOB_VARIABLES = List.of("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
-
-    enum Mode {
-        CHECK,
-        PRODUCTION;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
-    }
 
     @Option(names = "--out", paramLabel = "DIR", description = "Where recordings go. Default: nativescope-out.")
     private Path out = WorkingFolder.resolve("nativescope-out");

@@ -9,7 +9,7 @@ import io.nativescope.gate.Gate;
 import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.BadInput;
-import io.nativescope.read.Events;
+import io.nativescope.read.EventReader;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
 import io.nativescope.read.Sources;
@@ -112,7 +112,7 @@ final class Reporting {
     int report(List<Path> paths) throws BadInput {
         Verdict verdict;
         try (Recordings recordings = Recordings.find(paths)) {
-            Report report = Events.analyse(recordings, limits.thresholds(), Screen.progress(spec.commandLine()));
+            Report report = EventReader.analyse(recordings, limits.thresholds(), Screen.progress(spec.commandLine()));
             verdict = gate.judge(report, recordings.problems(), recordings.unflushed());
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));

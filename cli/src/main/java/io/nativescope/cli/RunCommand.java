@@ -1,6 +1,7 @@
 package io.nativescope.cli;
 
 import io.nativescope.read.BadInput;
+import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,7 @@ final class RunCommand implements Callable<Integer> {
     private Recorder recorder;
 
     @Option(names = "--mode", paramLabel = "MODE", description = "${COMPLETION-CANDIDATES}. Default: check.")
-    private Recorder.Mode mode = Recorder.Mode.CHECK;
+    private Mode mode = Mode.CHECK;
 
     @Mixin
     private Reporting reporting;
@@ -48,7 +49,7 @@ final class RunCommand implements Callable<Integer> {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
         builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
-        if (mode == Recorder.Mode.CHECK) {
+        if (mode == Mode.CHECK) {
             // Starting JFR makes glibc raise this, and a write to a freed buffer then corrupts malloc's own lists,
             // which can hang the JVM's crash handler. At glibc's first value the write faults at once, as it does
             // alone.

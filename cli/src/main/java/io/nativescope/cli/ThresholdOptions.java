@@ -1,64 +1,57 @@
 package io.nativescope.cli;
 
-import io.nativescope.analysis.Thresholds;
-import java.time.Duration;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.rule.Threshold;
+import io.nativescope.analysis.rule.Thresholds;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import picocli.CommandLine;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 
-/** The rules' {@link Thresholds}, as flags. */
+/** The rules' thresholds, as flags of the command that this is mixed into. */
+@Command
 final class ThresholdOptions {
-    @Option(
-            names = "--min-growth",
-            paramLabel = "N",
-            converter = Positive.class,
-            description = "The least rise in a site's live count that is growth. Default: 10.")
-    private long minGrowth = Thresholds.DEFAULT.minGrowth();
+    private final Map<Threshold, OptionSpec> options = new HashMap<>();
 
-    @Option(
-            names = "--min-references",
-            paramLabel = "N",
-            converter = Positive.class,
-            description = "How many global references from one site are no cache. Default: 100.")
-    private long minReferences = Thresholds.DEFAULT.minReferences();
-
-    @Option(
-            names = "--section-info",
-            paramLabel = "TIME",
-            converter = Time.class,
-            description = "The shortest critical section to list. Default and least: 10ms.")
-    private Duration sectionInfo = Thresholds.DEFAULT.sectionInfo();
-
-    @Option(
-            names = "--section-warning",
-            paramLabel = "TIME",
-            converter = Time.class,
-            description = "The shortest critical section that is a warning. Default: 100ms.")
-    private Duration sectionWarning = Thresholds.DEFAULT.sectionWarning();
-
-    @Option(
-            names = "--stall",
-            paramLabel = "TIME",
-            converter = Time.class,
-            description = "The shortest wait for an MPI request that is a warning. Default: 10s.")
-    private Duration stall = Thresholds.DEFAULT.stall();
-
-    @Option(
-            names = "--memory-growth",
-            paramLabel = "MB",
-            converter = Positive.class,
-            description = "The least rise in the heap or the process that is growth. Default: 32.")
-    private long memoryGrowth = Thresholds.DEFAULT.memoryGrowth() >> 20;
-
-    @Option(
-            names = "--memory-time",
-            paramLabel = "TIME",
-            converter = Time.class,
-            description = "How long that rise must last. Default: 15s.")
-    private Duration memoryTime = Thresholds.DEFAULT.memoryTime();
+    @Spec(Spec.Target.MIXEE)
+    void addTo(CommandSpec command) {
+        for (Threshold threshold : Rules.thresholds()) {
+            command.addOption(options.computeIfAbsent(threshold, ThresholdOptions::option));
+        }
+    }
 
     Thresholds thresholds() {
         return new Thresholds(
-                minGrowth, minReferences, sectionInfo, sectionWarning, stall, memoryGrowth << 20, memoryTime);
+                threshold -> Objects.requireNonNullElse(options.get(threshold).getValue(), threshold.byDefault()));
+    }
+
+    private static OptionSpec option(Threshold threshold) {
+        long value = threshold.byDefault();
+        return switch (threshold.unit()) {
+            case COUNT -> option(threshold, "N", Long.toString(value), new Positive());
+            case BYTES ->
+                option(threshold, "MB", Long.toString(value >> 20), text -> new Positive().convert(text) << 20);
+            case MILLISECONDS ->
+                option(
+                        threshold,
+                        "TIME",
+                        value % 1000 == 0 ? value / 1000 + "s" : value + "ms",
+                        text -> new DurationConverter().convert(text).toMillis());
+        };
+    }
+
+    private static OptionSpec option(
+            Threshold threshold, String label, String byDefault, CommandLine.ITypeConverter<Long> converter) {
+        return OptionSpec.builder("--" + threshold.name())
+                .paramLabel(label)
+                .type(Long.class)
+                .converters(converter)
+                .description(threshold.description() + " Default: " + byDefault + '.')
+                .build();
     }
 
     static final class Positive implements CommandLine.ITypeConverter<Long> {

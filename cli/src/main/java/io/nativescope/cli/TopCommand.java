@@ -2,17 +2,18 @@ package io.nativescope.cli;
 
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Source;
+import io.nativescope.analysis.event.Router;
 import io.nativescope.format.Format;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TopReport;
 import io.nativescope.read.BadInput;
-import io.nativescope.read.Events;
+import io.nativescope.read.EventReader;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
 import io.nativescope.top.Allocations;
 import io.nativescope.top.HotMethods;
+import io.nativescope.top.LiveHandles;
 import io.nativescope.top.Locks;
-import io.nativescope.top.Natives;
 import io.nativescope.top.Subject;
 import io.nativescope.top.Table;
 import java.nio.file.Path;
@@ -82,14 +83,16 @@ final class TopCommand implements Callable<Integer> {
     public Integer call() throws BadInput {
         Subject subject = subject();
         Analysis analysis = new Analysis();
+        Router router = new Router();
+        subject.listen(router);
         List<Problem> problems;
         boolean nothingRead;
         try (Recordings recordings = Recordings.find(paths)) {
-            Map<String, List<Source>> read = Events.feed(
-                    recordings, analysis, subject.events(), subject::accept, Screen.progress(spec.commandLine()));
+            Map<String, List<Source>> read =
+                    EventReader.feed(recordings, analysis, router, Screen.progress(spec.commandLine()));
             problems = recordings.problems();
             if (what == What.NATIVE) {
-                problems.addAll(Events.unjudged(read, Source::hasAgent));
+                problems.addAll(EventReader.unjudged(read, Source::hasAgent));
             }
             nothingRead = recordings.isEmpty()
                     || what == What.NATIVE
@@ -110,7 +113,7 @@ final class TopCommand implements Callable<Integer> {
             throw new BadInput("--by is only for alloc");
         }
         return switch (what) {
-            case NATIVE -> new Natives();
+            case NATIVE -> new LiveHandles();
             case ALLOC -> new Allocations(Objects.requireNonNullElse(by, Allocations.By.SITE));
             case CPU -> new HotMethods();
             case LOCKS -> new Locks();

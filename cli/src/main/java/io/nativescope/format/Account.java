@@ -1,10 +1,10 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.BuildTools;
-import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.MemoryAccount;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -16,22 +16,22 @@ import java.util.function.LongFunction;
  *
  * @param failures says where memory ran out
  */
-public record Account(Recorded jvm, String title, List<Line> lines, List<String> failures) {
+public record Account(RecordedJvm jvm, String title, List<Line> lines, List<String> failures) {
     /** One figure over time. */
-    public record Line(String name, String change, List<Finding.Point> points) {}
+    public record Line(String name, String change, List<Point> points) {}
 
-    static Optional<Account> of(List<Recorded> all) {
-        List<Recorded> jvms =
+    static Optional<Account> of(List<RecordedJvm> all) {
+        List<RecordedJvm> jvms =
                 all.stream().filter(jvm -> !jvm.memory().direct().isEmpty()).toList();
         return jvms.stream()
-                .max(Comparator.<Recorded, Boolean>comparing(
+                .max(Comparator.<RecordedJvm, Boolean>comparing(
                                 jvm -> !jvm.memory().failures().isEmpty())
                         .thenComparing(jvm -> !BuildTools.isOne(jvm.program()))
                         .thenComparing(jvm -> rise(jvm.memory().resident())))
                 .map(jvm -> of(jvm, jvms.size()));
     }
 
-    private static Account of(Recorded jvm, int among) {
+    private static Account of(RecordedJvm jvm, int among) {
         MemoryAccount memory = jvm.memory();
         String title = "Memory of " + jvm.name() + " over " + Words.duration(Duration.between(jvm.start(), jvm.end()))
                 + (among > 1 ? ", one of " + Words.count(among, "JVM") : "");
@@ -54,7 +54,7 @@ public record Account(Recorded jvm, String title, List<Line> lines, List<String>
                         .toList());
     }
 
-    private static Line line(String name, List<Finding.Point> points, LongFunction<String> words, String otherwise) {
+    private static Line line(String name, List<Point> points, LongFunction<String> words, String otherwise) {
         if (points.isEmpty()) {
             return new Line(name, otherwise, points);
         }
@@ -63,7 +63,7 @@ public record Account(Recorded jvm, String title, List<Line> lines, List<String>
         return new Line(name, first.equals(last) ? last : first + " to " + last, points);
     }
 
-    private static long rise(List<Finding.Point> points) {
+    private static long rise(List<Point> points) {
         return points.isEmpty()
                 ? 0
                 : points.get(points.size() - 1).value() - points.get(0).value();

@@ -1,7 +1,7 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.Timeline;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.jvm.Timeline;
+import io.nativescope.analysis.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

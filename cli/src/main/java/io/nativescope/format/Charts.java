@@ -1,9 +1,10 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.BuildTools;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Timeline;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.jvm.Timeline;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.terms.KindTraits;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,8 +17,8 @@ final class Charts {
 
     private Charts() {}
 
-    static List<Chart> of(List<Recorded> all) {
-        List<Recorded> jvms =
+    static List<Chart> of(List<RecordedJvm> all) {
+        List<RecordedJvm> jvms =
                 all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
         return Stream.of(
                         Account.of(all).stream().flatMap(Charts::memory), handles(jvms), sections(jvms), requests(jvms))
@@ -37,7 +38,7 @@ final class Charts {
                         .with(tracks));
     }
 
-    private static Stream<Chart> handles(List<Recorded> jvms) {
+    private static Stream<Chart> handles(List<RecordedJvm> jvms) {
         List<Timeline.Track> tracks = jvms.stream()
                 .flatMap(jvm -> jvm.timeline().handles().stream()
                         .map(track -> new Timeline.Track(
@@ -52,7 +53,7 @@ final class Charts {
                         .with(tracks));
     }
 
-    private static Stream<Chart> sections(List<Recorded> jvms) {
+    private static Stream<Chart> sections(List<RecordedJvm> jvms) {
         return jvms.stream()
                 .filter(jvm -> !jvm.timeline().sections().isEmpty())
                 .sorted(Comparator.comparing(jvm -> -jvm.timeline().sections().stream()
@@ -65,11 +66,11 @@ final class Charts {
                         .lane(1, "Collections", jvm.timeline().collections()));
     }
 
-    private static Stream<Chart> requests(List<Recorded> jvms) {
-        record Rank(int rank, Recorded.Total requests) {}
+    private static Stream<Chart> requests(List<RecordedJvm> jvms) {
+        record Rank(int rank, RecordedJvm.Total requests) {}
         List<Rank> ranks = jvms.stream()
                 .flatMap(jvm -> jvm.totals().stream()
-                        .filter(total -> total.kind().equals("mpi.request"))
+                        .filter(total -> total.traits().family() == KindTraits.Family.REQUEST)
                         .map(total -> new Rank(jvm.rank(), total)))
                 .sorted(Comparator.comparing(rank -> -rank.requests().live()))
                 .limit(MAX_BARS)
@@ -91,7 +92,7 @@ final class Charts {
         int pending = chart.key("Of those, still pending");
         int pitch = Math.min(100, (Chart.RIGHT - Chart.LEFT) / ranks.size());
         for (int i = 0; i < ranks.size(); i++) {
-            Recorded.Total total = ranks.get(i).requests();
+            RecordedJvm.Total total = ranks.get(i).requests();
             String label = "rank " + ranks.get(i).rank() + ": " + Words.number(total.opened()) + " posted, "
                     + Words.number(total.live()) + " pending";
             int x = Chart.LEFT + i * pitch + pitch / 6;
@@ -107,7 +108,7 @@ final class Charts {
         return Stream.of(chart);
     }
 
-    private static Chart during(String title, List<Recorded> jvms) {
+    private static Chart during(String title, List<RecordedJvm> jvms) {
         return new Chart(title)
                 .during(
                         jvms.stream()

@@ -1,9 +1,9 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.BuildTools;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Recorded.Watched;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.jvm.RecordedJvm.Watched;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.gate.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,10 +15,10 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
 final class Footer {
-    static final String NOT_READ = "Not read: ";
 
     private static final int LISTED_JVMS = 4;
     private static final long NOTABLE_PINNING_NANOS = 100_000_000;
@@ -26,7 +26,17 @@ final class Footer {
     private Footer() {}
 
     static List<String> lines(Verdict verdict) {
-        List<Recorded> jvms = verdict.recordings();
+        return Stream.concat(notes(verdict).stream(), errors(verdict).stream()).toList();
+    }
+
+    static List<String> errors(Verdict verdict) {
+        return verdict.problems().stream()
+                .map(problem -> "Not read: " + problem + '.')
+                .toList();
+    }
+
+    static List<String> notes(Verdict verdict) {
+        List<RecordedJvm> jvms = verdict.recordings();
         List<String> lines = new ArrayList<>();
         verdict.fixed().forEach(fixed -> lines.add("Fixed: " + fixed + '.'));
         verdict.unwatched()
@@ -39,7 +49,7 @@ final class Footer {
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
-                .filter(watched -> !watched.status().equals("watched"))
+                .filter(watched -> !watched.isWhole())
                 .filter(watched -> !matchedElsewhere(watched, jvms))
                 .map(watched -> capitalised(watched.status().replace('-', ' ')) + ": " + watched.subject() + ": "
                         + watched.detail() + '.')
@@ -48,7 +58,7 @@ final class Footer {
         if (jvms.stream().anyMatch(jvm -> BuildTools.isOne(jvm.program()))) {
             lines.add("In a build tool's own JVM, only what tests and exec:java do is judged.");
         }
-        if (jvms.stream().anyMatch(Recorded::attached)) {
+        if (jvms.stream().anyMatch(RecordedJvm::attached)) {
             lines.add("Attached late: nothing that was opened or posted before the attach can be seen.");
         }
         if (jvms.stream().anyMatch(jvm -> !jvm.privateEvents().isEmpty())) {
@@ -56,20 +66,20 @@ final class Footer {
                     + " command lines, agents' options or exceptions' messages.");
         }
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
-        verdict.problems().forEach(problem -> lines.add(NOT_READ + problem + '.'));
+
         return lines;
     }
 
     /** A probe need not match in every JVM of a build. */
-    private static boolean matchedElsewhere(Watched probe, List<Recorded> jvms) {
-        return probe.detail().endsWith(" matched nothing")
+    private static boolean matchedElsewhere(Watched probe, List<RecordedJvm> jvms) {
+        return probe.unmatched()
                 && jvms.stream()
                         .flatMap(jvm -> jvm.watched().stream())
                         .filter(other -> other.subject().equals(probe.subject()))
-                        .anyMatch(other -> probe.isSeen() ? other.status().equals("watched") : other.isSeen());
+                        .anyMatch(other -> probe.isSeen() ? other.isWhole() : other.isSeen());
     }
 
-    private static List<String> recorded(List<Recorded> jvms) {
+    private static List<String> recorded(List<RecordedJvm> jvms) {
         if (jvms.size() <= LISTED_JVMS) {
             return jvms.stream()
                     .map(jvm -> "Recorded: " + jvm.program().replaceFirst(".*/", "")
@@ -79,7 +89,7 @@ final class Footer {
                             + jvm.ending().words() + '.')
                     .toList();
         }
-        Map<String, List<Recorded>> alike = jvms.stream()
+        Map<String, List<RecordedJvm>> alike = jvms.stream()
                 .collect(Collectors.groupingBy(
                         jvm -> '(' + setting(jvm) + "); each " + jvm.ending().words(),
                         TreeMap::new,
@@ -87,7 +97,7 @@ final class Footer {
         List<String> lines = new ArrayList<>();
         alike.forEach((words, group) -> {
             SortedSet<Integer> ranks = group.stream()
-                    .map(Recorded::rank)
+                    .map(RecordedJvm::rank)
                     .filter(rank -> rank >= 0)
                     .collect(Collectors.toCollection(TreeSet::new));
             lines.add("Recorded: " + Words.count(group.size(), "JVM")
@@ -97,26 +107,27 @@ final class Footer {
     }
 
     /** Many short sections add up, though none is a finding. */
-    private static Optional<String> pinning(List<Recorded> jvms) {
-        List<Recorded.Pinned> all =
+    private static Optional<String> pinning(List<RecordedJvm> jvms) {
+        List<RecordedJvm.Pinned> all =
                 jvms.stream().flatMap(jvm -> jvm.pinned().stream()).toList();
-        long nanos = all.stream().mapToLong(Recorded.Pinned::totalNanos).sum();
+        long nanos = all.stream().mapToLong(RecordedJvm.Pinned::totalNanos).sum();
         return all.stream()
-                .max(Comparator.comparing(Recorded.Pinned::totalNanos))
+                .max(Comparator.comparing(RecordedJvm.Pinned::totalNanos))
                 .filter(most -> nanos >= NOTABLE_PINNING_NANOS)
                 .map(most -> "Critical sections: "
-                        + Words.number(
-                                all.stream().mapToLong(Recorded.Pinned::count).sum())
+                        + Words.number(all.stream()
+                                .mapToLong(RecordedJvm.Pinned::count)
+                                .sum())
                         + ", held for " + Words.duration(Duration.ofNanos(nanos)) + " in all, most of it by "
                         + most.symbol() + '.');
     }
 
-    private static String setting(Recorded jvm) {
+    private static String setting(RecordedJvm jvm) {
         return "Java " + jvm.javaVersion() + (jvm.collector().isEmpty() ? "" : ", " + jvm.collector()) + ", "
                 + jvm.mode() + " mode";
     }
 
-    private static String watched(List<Recorded> jvms) {
+    private static String watched(List<RecordedJvm> jvms) {
         String subjects = jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
                 .filter(Watched::isSeen)
@@ -131,12 +142,12 @@ final class Footer {
                 : subjects;
     }
 
-    private static Optional<String> opened(List<Recorded> jvms) {
+    private static Optional<String> opened(List<RecordedJvm> jvms) {
         Map<String, Long> byKind = jvms.stream()
                 .flatMap(jvm -> jvm.totals().stream())
-                .filter(total -> !total.kind().startsWith("jni."))
+                .filter(total -> !total.traits().family().isTakenByNativeCode())
                 .collect(Collectors.groupingBy(
-                        Recorded.Total::kind, TreeMap::new, Collectors.summingLong(Recorded.Total::opened)));
+                        RecordedJvm.Total::kind, TreeMap::new, Collectors.summingLong(RecordedJvm.Total::opened)));
         return byKind.entrySet().stream()
                 .map(kind -> Words.number(kind.getValue()) + ' ' + kind.getKey())
                 .reduce((some, next) -> some + ", " + next)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.InputStreamReader;
@@ -19,7 +19,7 @@ final class HtmlReport {
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         Map<String, Object> page = Map.of(
                 "tally",
-                verdict.tally(),
+                verdict.summary(),
                 "findings",
                 verdict.findings().stream()
                         .map(judged -> finding(judged, sources))

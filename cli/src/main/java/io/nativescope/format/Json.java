@@ -1,7 +1,7 @@
 package io.nativescope.format;
 
 import com.google.gson.GsonBuilder;
-import io.nativescope.analysis.Frame;
+import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;

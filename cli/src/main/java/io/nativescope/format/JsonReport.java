@@ -1,11 +1,12 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.MemoryAccount;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.gate.Verdict;
+import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class JsonReport {
         return json;
     }
 
-    private static Map<String, Object> recording(Recorded jvm) {
+    private static Map<String, Object> recording(RecordedJvm jvm) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("pid", jvm.pid());
         json.put("host", jvm.host());
@@ -66,8 +67,13 @@ final class JsonReport {
         json.put("start", jvm.start().toString());
         json.put("end", jvm.end().toString());
         json.put("ending", jvm.ending().id());
-        json.put("watched", jvm.watched());
-        json.put("totals", jvm.totals());
+        json.put(
+                "watched",
+                jvm.watched().stream()
+                        .map(each -> Json.object(
+                                "subject", each.subject(), "status", each.status(), "detail", each.detail()))
+                        .toList());
+        json.put("totals", jvm.totals().stream().map(JsonReport::total).toList());
         json.put("criticalSections", jvm.pinned());
         json.put("privateEvents", jvm.privateEvents());
         MemoryAccount memory = jvm.memory();
@@ -89,7 +95,21 @@ final class JsonReport {
         return json;
     }
 
-    private static Object range(List<Finding.Point> points) {
+    private static Object total(RecordedJvm.Total total) {
+        return Json.object(
+                "kind",
+                total.kind(),
+                "opened",
+                total.opened(),
+                "closed",
+                total.closed(),
+                "live",
+                total.live(),
+                "untracked",
+                total.untracked());
+    }
+
+    private static Object range(List<Point> points) {
         return points.isEmpty()
                 ? null
                 : Json.object(
@@ -98,7 +118,7 @@ final class JsonReport {
                         "last",
                         points.get(points.size() - 1).value(),
                         "peak",
-                        points.stream().mapToLong(Finding.Point::value).max().orElseThrow());
+                        points.stream().mapToLong(Point::value).max().orElseThrow());
     }
 
     private static Object related(String label, Stack stack) {

@@ -1,15 +1,15 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.Blindness;
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.rule.Rule;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -52,7 +52,7 @@ final class JunitReport {
 
     private static List<Case> cases(Verdict verdict, Sources sources) {
         List<Case> cases = new ArrayList<>();
-        Set<Rule> silent = EnumSet.allOf(Rule.class);
+        Set<Rule> silent = new LinkedHashSet<>(Rules.ALL);
         for (Verdict.Judged judged : verdict.findings()) {
             Finding finding = judged.finding();
             StringWriter text = new StringWriter();
@@ -72,7 +72,7 @@ final class JunitReport {
         verdict.problems()
                 .forEach(problem -> cases.add(new Case("recordings", problem.file(), "error", problem.cause(), "")));
         for (Rule rule : silent) {
-            cases.add(Blindness.of(rule, verdict.recordings())
+            cases.add(rule.notApplicable(verdict.recordings())
                     .map(blind -> new Case(rule.id(), rule.title(), "skipped", blind.reason(), ""))
                     .orElse(new Case(rule.id(), rule.title(), "", "", "")));
         }

@@ -1,8 +1,9 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Stack;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.PrintWriter;
@@ -17,7 +18,7 @@ final class MarkdownReport {
     private MarkdownReport() {}
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
-        out.println("## nativescope: " + text(verdict.tally()));
+        out.println("## nativescope: " + text(verdict.summary()));
         Account.of(verdict.recordings()).ifPresent(account -> {
             out.println("\n| " + text(account.title()) + " | |\n|---|---|");
             account.lines().forEach(line -> out.println("| " + line.name() + " | " + line.change() + " |"));
@@ -37,7 +38,7 @@ final class MarkdownReport {
         out.println("\n### " + judged.label() + ": " + text(finding.summary()) + " (`"
                 + finding.rule().id() + "`)\n");
         judged.facts().forEach(fact -> out.println("- " + text(fact)));
-        for (Finding.Related related : finding.stacks()) {
+        for (LabelledStack related : finding.stacks()) {
             out.print(related.label().isEmpty() ? "" : '\n' + text(related.label()) + '\n');
             stack(related.stack(), sources, out);
         }

@@ -4,12 +4,13 @@ import static io.nativescope.format.Json.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Rule;
-import io.nativescope.analysis.Severity;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
+import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class SarifReport {
                 "name",
                 "nativescope",
                 "rules",
-                Stream.of(Rule.values()).map(SarifReport::rule).toList());
+                Rules.ALL.stream().map(SarifReport::rule).toList());
         Object run = object(
                 "tool", object("driver", driver), "invocations", List.of(invocation(verdict)), "results", results);
         Json.print(object("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run)), out);
@@ -72,12 +73,11 @@ final class SarifReport {
         return object(
                 "executionSuccessful", verdict.problems().isEmpty(),
                 "toolExecutionNotifications",
-                        Footer.lines(verdict).stream()
-                                .map(line -> object(
-                                        "level",
-                                        line.startsWith(Footer.NOT_READ) ? "error" : "note",
-                                        "message",
-                                        text(line)))
+                        Stream.concat(
+                                        Footer.notes(verdict).stream()
+                                                .map(line -> object("level", "note", "message", text(line))),
+                                        Footer.errors(verdict).stream()
+                                                .map(line -> object("level", "error", "message", text(line))))
                                 .toList());
     }
 
@@ -85,7 +85,7 @@ final class SarifReport {
         Stack stack = finding.stack();
         Map<String, Object> result = object(
                 "ruleId", finding.rule().id(),
-                "ruleIndex", finding.rule().ordinal(),
+                "ruleIndex", Rules.ALL.indexOf(finding.rule()),
                 "level", finding.severity() == Severity.WARNING ? "warning" : "note",
                 "message", text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
                 "partialFingerprints", object("nativescope/v1", finding.fingerprint()),

@@ -1,14 +1,16 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Severity;
-import io.nativescope.analysis.Stack;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.format.Terminal.Style;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
+import io.nativescope.terms.Frame;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -31,7 +33,7 @@ final class TextReport {
     void write(Verdict verdict) {
         Account.of(verdict.recordings()).ifPresent(this::account);
         verdict.findings().forEach(this::finding);
-        terminal.paragraph(0, 0, Style.STRONG, verdict.tally());
+        terminal.paragraph(0, 0, Style.STRONG, verdict.summary());
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
     }
 
@@ -63,7 +65,7 @@ final class TextReport {
             List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
-            for (Finding.Related related : finding.stacks()) {
+            for (LabelledStack related : finding.stacks()) {
                 terminal.paragraph(2, 2, Style.PLAIN, related.label());
                 stack(related.stack(), related.label().isEmpty() ? 2 : 4);
             }
@@ -91,8 +93,8 @@ final class TextReport {
                         .toList();
     }
 
-    private static String sparkline(List<Finding.Point> trend) {
-        long peak = trend.stream().mapToLong(Finding.Point::value).max().orElse(0);
+    private static String sparkline(List<Point> trend) {
+        long peak = trend.stream().mapToLong(Point::value).max().orElse(0);
         if (trend.size() < 4 || peak <= 0) {
             return "";
         }

@@ -1,6 +1,6 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.read.Problem;
 import io.nativescope.top.Table;
 import java.io.PrintWriter;

@@ -4,8 +4,8 @@ import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import com.google.gson.annotations.SerializedName;
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Severity;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.rule.Severity;
 import io.nativescope.read.BadInput;
 import io.nativescope.read.TextFile;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ public final class Baseline {
 
     private record Saved(Integer schema, List<Entry> findings, List<SavedJvm> recordings) {}
 
-    private record SavedJvm(List<Recorded.Watched> watched) {}
+    private record SavedJvm(List<RecordedJvm.Watched> watched) {}
 
     private final Map<String, Entry> entries;
 
@@ -101,8 +101,8 @@ public final class Baseline {
                 entries,
                 all(saved.recordings())
                         .flatMap(jvm -> all(jvm.watched()))
-                        .filter(each -> "watched".equals(each.status()) && each.subject() != null)
-                        .map(Recorded.Watched::subject)
+                        .filter(each -> each.isWhole() && each.subject() != null)
+                        .map(RecordedJvm.Watched::subject)
                         .distinct()
                         .toList());
     }
@@ -113,7 +113,7 @@ public final class Baseline {
     }
 
     /** The libraries that were watched then and are not now, as when a probe was forgotten. */
-    List<String> unwatched(List<Recorded> recordings) {
+    List<String> unwatched(List<RecordedJvm> recordings) {
         return watched.stream()
                 .filter(subject -> recordings.stream().noneMatch(jvm -> jvm.watches(subject)))
                 .toList();

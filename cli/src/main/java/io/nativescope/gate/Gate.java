@@ -1,11 +1,11 @@
 package io.nativescope.gate;
 
-import io.nativescope.analysis.Blindness;
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Recorded;
 import io.nativescope.analysis.Report;
-import io.nativescope.analysis.Rule;
-import io.nativescope.analysis.Severity;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.rule.Severity;
 import io.nativescope.read.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Decides which findings fail a build. */
 public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) {
@@ -64,12 +63,10 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
     }
 
     /** A finding is fixed only if these recordings could have shown it. */
-    private static boolean wasLookedFor(Baseline.Entry entry, List<Recorded> jvms, boolean sameLibraries) {
-        return Stream.of(Rule.values())
-                .filter(rule ->
-                        rule.id().equals(entry.rule()) && rule != Rule.HANDLE_LEAK && rule != Rule.HANDLE_MISUSE)
-                .findFirst()
-                .map(rule -> Blindness.of(rule, jvms).isEmpty())
+    private static boolean wasLookedFor(Baseline.Entry entry, List<RecordedJvm> jvms, boolean sameLibraries) {
+        return Rules.byId(entry.rule())
+                .filter(rule -> rule.area() != Rule.Area.HANDLES)
+                .map(rule -> rule.notApplicable(jvms).isEmpty())
                 .orElseGet(() -> sameLibraries
                         || jvms.stream()
                                 .flatMap(jvm -> jvm.totals().stream())

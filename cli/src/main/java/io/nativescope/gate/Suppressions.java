@@ -1,10 +1,11 @@
 package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.rule.Rule;
 import io.nativescope.read.BadInput;
 import io.nativescope.read.TextFile;
+import io.nativescope.terms.Frame;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class Suppressions {
 
     private static Entry checked(Entry entry) throws BadInput {
         String place = entry.file() + ':' + entry.line() + ": ";
-        List<String> rules = Stream.of(Rule.values()).map(Rule::id).toList();
+        List<String> rules = Rules.ALL.stream().map(Rule::id).toList();
         if (rules.stream().noneMatch(rule -> fits(rule, entry.rule()))) {
             throw new BadInput(place + "there is no rule '" + entry.rule().replaceFirst("(?s)(.{40}).+", "$1...")
                     + "'; a line reads RULE KIND FRAME, and the rules are " + String.join(", ", rules));

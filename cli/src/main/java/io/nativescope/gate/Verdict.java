@@ -1,9 +1,8 @@
 package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Recorded;
-import io.nativescope.analysis.Rule;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.read.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.stream.Collectors;
  * @param notes JVMs that had written nothing yet
  */
 public record Verdict(
-        List<Recorded> recordings,
+        List<RecordedJvm> recordings,
         List<Judged> findings,
         List<Suppressed> suppressed,
         boolean hasBaseline,
@@ -36,18 +35,9 @@ public record Verdict(
             return (standing == Standing.KNOWN ? standing : finding.severity()).toString();
         }
 
-        /** How we know, and the facts that tell where to look, each as a phrase. */
+        /** The finding's facts, and how it compares with the baseline. */
         public List<String> facts() {
-            List<String> facts = new ArrayList<>(
-                    finding.rule() == Rule.MPI_REQUEST_STALLED
-                            ? finding.evidence()
-                            : List.of(String.join(", ", finding.evidence())));
-            if (!finding.ranks().isEmpty()) {
-                facts.add("on " + Words.ranks(finding.ranks()));
-            }
-            if (!finding.examples().isEmpty()) {
-                facts.add("such as " + String.join(", ", finding.examples()));
-            }
+            List<String> facts = new ArrayList<>(finding.facts());
             if (standing == Standing.GROWN) {
                 facts.add("worse than in the baseline, which has " + Words.number(earlierCount));
             }
@@ -68,7 +58,7 @@ public record Verdict(
     }
 
     /** As in "2 new warnings, 1 for information, 3 known". */
-    public String tally() {
+    public String summary() {
         Map<String, Long> counts =
                 findings.stream().collect(Collectors.groupingBy(Judged::label, Collectors.counting()));
         String noun = hasBaseline ? "new warning" : "warning";

@@ -1,10 +1,10 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.Event;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Source;
-import io.nativescope.analysis.Thresholds;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.rule.Thresholds;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -16,43 +16,35 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
 /** Streams the events of some recordings. */
-public final class Events {
+public final class EventReader {
     private static final int BETWEEN_LOOKS = 4096;
 
     private final Recordings recordings;
     private final Analysis analysis;
     private final Progress progress;
-    private final Set<String> extraTypes;
-    private final Consumer<Event> extra;
+    private final Router extra;
     private final long size;
     private long done;
 
-    private Events(
-            Recordings recordings,
-            Analysis analysis,
-            Set<String> extraTypes,
-            Consumer<Event> extra,
-            Progress progress) {
-        this.extraTypes = extraTypes;
+    private EventReader(Recordings recordings, Analysis analysis, Router extra, Progress progress) {
+
         this.extra = extra;
         this.recordings = recordings;
         this.analysis = analysis;
         this.progress = progress;
-        size = recordings.runs().stream().mapToLong(Events::size).sum();
+        size = recordings.runs().stream().mapToLong(EventReader::size).sum();
     }
 
     /** Runs the analysis over all that can be read. What cannot be read or judged is added to the problems. */
     public static Report analyse(Recordings recordings, Thresholds thresholds, Progress progress) {
         Analysis analysis = new Analysis();
-        Map<String, List<Source>> read = feed(recordings, analysis, Set.of(), event -> {}, progress);
+        Map<String, List<Source>> read = feed(recordings, analysis, new Router(), progress);
         recordings.problems().addAll(unjudged(read, source -> source.hasVerdict(thresholds)));
         return analysis.report(thresholds);
     }
@@ -65,14 +57,10 @@ public final class Events {
                 .toList();
     }
 
-    /** Feeds the analysis, and {@code extra} with the events of some types. Returns what was read whole, by file name. */
+    /** Feeds the analysis, and {@code extra} with the events that it wants. Returns what was read whole, by file name. */
     public static Map<String, List<Source>> feed(
-            Recordings recordings,
-            Analysis analysis,
-            Set<String> extraTypes,
-            Consumer<Event> extra,
-            Progress progress) {
-        Events events = new Events(recordings, analysis, extraTypes, extra, progress);
+            Recordings recordings, Analysis analysis, Router extra, Progress progress) {
+        EventReader events = new EventReader(recordings, analysis, extra, progress);
         Map<String, List<Source>> read = new LinkedHashMap<>();
         try (progress) {
             for (List<Chunk> run : recordings.runs()) {
@@ -131,7 +119,7 @@ public final class Events {
                 if (event.getEventType() != type) {
                     type = event.getEventType();
                     wanted = analysis.wants(type.getName());
-                    wantedBesides = extraTypes.contains(type.getName());
+                    wantedBesides = extra.types().contains(type.getName());
                 }
                 if (wanted) {
                     source.accept(new FileEvent(event, stacks));
@@ -140,7 +128,7 @@ public final class Events {
                     extra.accept(new FileEvent(event, stacks));
                 }
                 if (count % BETWEEN_LOOKS == 0) {
-                    // The parser does not tell where it is, but an event's time tells its chunk.
+                    // The parser does not give its position, but an event's time shows which chunk it is in.
                     long nanos = event.getEndTime().toEpochMilli() * 1_000_000;
                     progress.show(
                             done

@@ -1,7 +1,7 @@
 package io.nativescope.read;
 
-import io.nativescope.analysis.Event;
-import io.nativescope.analysis.Frame;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.terms.Frame;
 import java.lang.reflect.Modifier;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.nativescope.read;
 
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;

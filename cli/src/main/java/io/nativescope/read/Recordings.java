@@ -1,6 +1,6 @@
 package io.nativescope.read;
 
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.text.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,7 @@
 package io.nativescope.read;
 
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;

@@ -1,17 +1,16 @@
 package io.nativescope.top;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.Event;
-import io.nativescope.analysis.MemoryAccount;
-import io.nativescope.analysis.Ranking;
-import io.nativescope.analysis.Stack;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,11 +29,6 @@ public final class Allocations implements Subject {
         }
     }
 
-    private static final Map<String, String> WEIGHTS = Map.of(
-            "jdk.ObjectAllocationSample", "weight",
-            "jdk.ObjectAllocationInNewTLAB", "tlabSize",
-            "jdk.ObjectAllocationOutsideTLAB", "allocationSize");
-
     private final By by;
     private final Ranking<String> sampled = new Ranking<>();
     private final Ranking<String> detailed = new Ranking<>();
@@ -44,19 +38,40 @@ public final class Allocations implements Subject {
     }
 
     @Override
-    public Set<String> events() {
-        return WEIGHTS.keySet();
+    public void listen(Router router) {
+        router.on(
+                        JdkEvents.ObjectAllocationSample.class,
+                        event -> add(
+                                sampled,
+                                event.weight(),
+                                event.objectClass(),
+                                event.eventThread(),
+                                event.stackTrace().get()))
+                .on(
+                        JdkEvents.ObjectAllocationInNewTLAB.class,
+                        event -> add(
+                                detailed,
+                                event.tlabSize(),
+                                event.objectClass(),
+                                event.eventThread(),
+                                event.stackTrace().get()))
+                .on(
+                        JdkEvents.ObjectAllocationOutsideTLAB.class,
+                        event -> add(
+                                detailed,
+                                event.allocationSize(),
+                                event.objectClass(),
+                                event.eventThread(),
+                                event.stackTrace().get()));
     }
 
-    @Override
-    public void accept(Event event) {
-        Stack stack = Stack.of(event.stack());
+    private void add(Ranking<String> ranking, long bytes, String type, String thread, Stack stack) {
         String label = switch (by) {
             case SITE -> Table.siteOrRecorder(stack);
-            case TYPE -> Words.type(event.text("objectClass"));
-            case THREAD -> event.text("eventThread");
+            case TYPE -> Words.type(type);
+            case THREAD -> thread;
         };
-        (event.type().endsWith("TLAB") ? detailed : sampled).add(label, event.number(WEIGHTS.get(event.type())), stack);
+        ranking.add(label, bytes, stack);
     }
 
     @Override

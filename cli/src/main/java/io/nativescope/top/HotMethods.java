@@ -1,33 +1,38 @@
 package io.nativescope.top;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.Event;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Ranking;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
 import java.util.List;
-import java.util.Set;
 
 /** The methods that were running when JFR looked, in Java and in native code. */
 public final class HotMethods implements Subject {
-    private static final String IN_JAVA = "jdk.ExecutionSample";
 
     private final Ranking<String> java = new Ranking<>();
     private final Ranking<String> inNative = new Ranking<>();
 
     @Override
-    public Set<String> events() {
-        return Set.of(IN_JAVA, "jdk.NativeMethodSample");
+    public void listen(Router router) {
+        router.on(
+                        JdkEvents.ExecutionSample.class,
+                        event -> add(
+                                java, event.sampledThread(), event.stackTrace().get()))
+                .on(
+                        JdkEvents.NativeMethodSample.class,
+                        event -> add(
+                                inNative,
+                                event.sampledThread(),
+                                event.stackTrace().get()));
     }
 
-    @Override
-    public void accept(Event event) {
-        Stack stack = Stack.of(event.stack());
+    private static void add(Ranking<String> ranking, String thread, Stack stack) {
         // The agent's watchdog sleeps in native code while it keeps the time.
-        if (!stack.frames().isEmpty() && !event.text("sampledThread").equals("nativescope-watchdog")) {
+        if (!stack.frames().isEmpty() && !thread.equals("nativescope-watchdog")) {
             Frame top = stack.frames().get(0);
-            String label = stack.isRecorders() ? Table.siteOrRecorder(stack) : top.type() + '.' + top.method();
-            (event.type().equals(IN_JAVA) ? java : inNative).add(label, 1, stack);
+            ranking.add(stack.isRecorders() ? Table.siteOrRecorder(stack) : top.type() + '.' + top.method(), 1, stack);
         }
     }
 

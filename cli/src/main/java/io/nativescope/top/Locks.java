@@ -1,12 +1,14 @@
 package io.nativescope.top;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.Event;
-import io.nativescope.analysis.Ranking;
-import io.nativescope.analysis.Stack;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import java.time.Duration;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,19 +22,22 @@ public final class Locks implements Subject {
     private final Ranking<String> bySite = new Ranking<>();
 
     @Override
-    public Set<String> events() {
-        return Set.of("jdk.JavaMonitorEnter", "jdk.ThreadPark");
+    public void listen(Router router) {
+        router.on(
+                        JdkEvents.JavaMonitorEnter.class,
+                        event -> add(Words.type(event.monitorClass()), event.duration(), event.stackTrace()))
+                .on(JdkEvents.ThreadPark.class, event -> {
+                    // A thread that parks on anything but a lock is idle, and loses no time.
+                    Matcher lock = LOCK.matcher(event.parkedClass());
+                    add(lock.matches() ? lock.group(1) : "", event.duration(), event.stackTrace());
+                });
     }
 
-    @Override
-    public void accept(Event event) {
-        // A thread that parks on anything but a lock is idle, and loses no time.
-        Matcher lock = LOCK.matcher(event.text("parkedClass"));
-        String monitor = lock.matches() ? lock.group(1) : Words.type(event.text("monitorClass"));
+    private void add(String monitor, Duration wait, Supplier<Stack> stackTrace) {
         if (!monitor.isEmpty()) {
-            Stack stack = Stack.of(event.stack());
-            byMonitor.add(monitor, event.nanos("duration"), stack);
-            bySite.add(monitor + " at " + Table.siteOrRecorder(stack), event.nanos("duration"), stack);
+            Stack stack = stackTrace.get();
+            byMonitor.add(monitor, wait.toNanos(), stack);
+            bySite.add(monitor + " at " + Table.siteOrRecorder(stack), wait.toNanos(), stack);
         }
     }
 

@@ -1,15 +1,13 @@
 package io.nativescope.top;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.Event;
+import io.nativescope.analysis.event.Router;
 import java.util.List;
-import java.util.Set;
 
-/** Something that {@code top} ranks. It takes the events that it names beside those of the analysis. */
+/** Something that {@code top} ranks. */
 public interface Subject {
-    Set<String> events();
-
-    void accept(Event event);
+    /** Asks for the events that it needs beside those of the analysis. */
+    default void listen(Router router) {}
 
     List<Table> tables(Analysis analysis);
 }

@@ -1,8 +1,8 @@
 package io.nativescope.top;
 
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Ranking;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
 import java.util.List;
 
 /**

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
-import io.nativescope.analysis.Severity;
+import io.nativescope.analysis.rule.Severity;
 import io.nativescope.read.BadInput;
 import java.util.List;
 import java.util.Random;
@@ -47,7 +47,7 @@ class BaselineTest {
     void findingsThatShareAFingerprintCountTogether() throws BadInput {
         Verdict verdict = judge(leak("a", Severity.WARNING, 90), leak("a", Severity.WARNING, 90));
 
-        assertThat(verdict.tally()).isEqualTo("2 new warnings, 1 fixed.");
+        assertThat(verdict.summary()).isEqualTo("2 new warnings, 1 fixed.");
         assertThat(verdict.fixed()).extracting(Baseline.Entry::summary).containsExactly("B");
     }
 

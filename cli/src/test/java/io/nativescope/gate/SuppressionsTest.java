@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
-import io.nativescope.analysis.Rule;
-import io.nativescope.analysis.Severity;
-import io.nativescope.analysis.Stack;
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.read.BadInput;
+import io.nativescope.terms.Frame;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ class SuppressionsTest {
                         .map(Frame::parse)
                         .toList());
         return new Finding(
-                Rule.HANDLE_LEAK,
+                Rules.byId("handle-leak").orElseThrow(),
                 severity,
                 "lib.thing",
                 count,

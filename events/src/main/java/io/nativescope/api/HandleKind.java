@@ -1,15 +1,9 @@
 package io.nativescope.api;
 
-import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.HandleTable;
-import io.nativescope.ledger.Host;
-import io.nativescope.ledger.Kind;
-import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Opener;
 import java.util.Objects;
 
 /**
- * A sort of native handle that a library gives out. Keep one in a constant, and tell it of each open and close:
+ * A type of native handle that a library gives out. Keep one in a constant, and tell it of each open and close:
  *
  * <pre>{@code
  * private static final HandleKind CURSORS = HandleKind.of(Cursor.class, "mylib.cursor", "cursor");
@@ -31,23 +25,20 @@ import java.util.Objects;
  * <p>All methods are safe for concurrent use, and those that report a handle never throw.
  */
 public final class HandleKind {
-    // No nested classes: one that loaded after an agent had attached would come from the agent's jar, out of our reach.
-
-    private final String type;
-    private final String packageName;
+    private final Class<?> library;
     private final String name;
     private final String noun;
     private final String advice;
-    private Opener opener;
-    /** Null until the first open that is counted. Writing it publishes the opener. */
-    private volatile HandleTable table;
+
+    /** Null until something counts. */
+    private volatile Counter counter;
 
     private HandleKind(Class<?> library, String name, String noun, String advice) {
-        this.type = library.getName();
-        this.packageName = library.getPackageName();
+        this.library = Objects.requireNonNull(library);
         this.name = name;
         this.noun = Objects.requireNonNull(noun);
         this.advice = Objects.requireNonNull(advice);
+        counter = AgentCounter.find(library, name, noun, advice);
     }
 
     /**
@@ -99,9 +90,11 @@ public final class HandleKind {
      */
     public void opened(long handle, String label, long bytes) {
         try {
-            if (Host.countsOpens()) {
-                HandleTable known = table;
-                (known != null ? known : register()).open(handle, opener, label, null, bytes);
+            Counter known = counter;
+            if (known != null && known.isCounting()) {
+                known.opened(handle, label, bytes);
+            } else if (Recordings.anyRuns()) {
+                connect().opened(handle, label, bytes);
             }
         } catch (Throwable error) {
             // A missed open makes no false leak, and the library's caller must not get an error from us.
@@ -115,28 +108,27 @@ public final class HandleKind {
      * @param handle the number that was passed to {@code opened}
      */
     public void closed(long handle) {
-        HandleTable known = Host.isCounting() ? table : null;
-        if (known != null) {
-            try {
-                if (!known.close(handle)) {
-                    known.closeUntracked(handle);
-                }
-            } catch (Throwable error) {
-                // A missed close would look like a leak for ever.
-                Host.forget(known);
+        try {
+            Counter known = counter;
+            if (known != null && known.isCounting()) {
+                known.closed(handle);
             }
+        } catch (Throwable error) {
+            // The stack or the heap is exhausted, and the library's caller must not get an error from us.
         }
     }
 
-    private synchronized HandleTable register() {
-        if (table == null) {
-            Ledger ledger = Host.ledger();
-            Kind kind = ledger.kind(name, noun, advice);
-            ledger.sites().addLibraryPackage(packageName);
-            ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
-            opener = ledger.opener(kind, type, "open");
-            table = Host.table(kind);
+    /** Something has begun to record: an agent that has attached, or else the JVM alone. */
+    private synchronized Counter connect() {
+        if (counter == null || !counter.isCounting()) {
+            Counter agents = AgentCounter.find(library, name, noun, advice);
+            if (agents == null) {
+                counter = counter != null ? counter : Standalone.counter(library, name, noun, advice);
+                Standalone.resume();
+            } else {
+                counter = agents;
+            }
         }
-        return table;
+        return counter;
     }
 }

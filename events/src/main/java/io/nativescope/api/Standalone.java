@@ -1,64 +1,99 @@
-package io.nativescope.ledger;
+package io.nativescope.api;
 
-import io.nativescope.events.SnapshotEvent;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.ReportedKind;
+import io.nativescope.ledger.output.PeriodicEvents;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.terms.Mode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import jdk.jfr.FlightRecorder;
 
 /**
- * The least of the agent's work, for a JVM without it: snapshots for recordings, and a review each second.
+ * The least of the agent's work, for a JVM without it: a ledger, snapshots for recordings, and a review each second.
  *
  * <p>JFR's hooks and the thread keep this class's loader alive, which may be an application's that is to be undeployed. So
  * both go when the recordings stop, or when no handle has been live for some seconds.
  */
-final class Standalone implements Runnable {
+final class Standalone {
     private static final int IDLE_SECONDS = 3;
+    private static final Standalone INSTANCE = new Standalone();
 
-    private final Ledger ledger;
-    private final Consumer<Runnable> stop;
-    private final PeriodicEvents hooks;
+    private final Ledger ledger = new Ledger(Mode.PRODUCTION, Ledger.defaultMaxBytes());
+    private final List<ReportedKind> kinds = new ArrayList<>();
 
-    private Standalone(Ledger ledger, Consumer<Runnable> stop, PeriodicEvents hooks) {
-        this.ledger = ledger;
-        this.stop = stop;
-        this.hooks = hooks;
+    /** Only the agent can wait for the application's shutdown hooks. */
+    private final PeriodicEvents events = new PeriodicEvents(
+            ledger,
+            new ThisJvm(Mode.PRODUCTION, false),
+            () -> Thread.currentThread().getName().equals("JFR Shutdown Hook") ? "exit-with-hooks-running" : "");
+
+    private volatile boolean counting;
+
+    private Standalone() {}
+
+    static Counter counter(Class<?> library, String name, String noun, String advice) {
+        return INSTANCE.add(new ReportedKind(INSTANCE.ledger, library.getName(), name, noun, advice));
     }
 
-    /** This does not start the flight recorder, and takes none of its locks. */
-    static boolean isRecording() {
-        return FlightRecorder.isInitialized() && new SnapshotEvent().isEnabled();
+    /** Starts counting, unless that has been done. Call it only while something records. */
+    static void resume() {
+        INSTANCE.start();
     }
 
-    /** {@code stop} is called at the end, and must run the task that it is given. */
-    static void start(Ledger ledger, Consumer<Runnable> stop) {
-        ThisJvm jvm = new ThisJvm(Mode.PRODUCTION, false);
-        // Only the agent can wait for the application's shutdown hooks.
-        PeriodicEvents hooks = new PeriodicEvents(ledger, jvm, () -> isExiting() ? "exit-with-hooks-running" : "");
-        Thread thread = new Thread(null, new Standalone(ledger, stop, hooks), "nativescope", 0, false);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(null);
-        thread.start();
-        hooks.register(task -> task);
-        hooks.beginChunk();
+    private synchronized Counter add(ReportedKind kind) {
+        kinds.add(kind);
+        return new Counter() {
+            @Override
+            public boolean isCounting() {
+                return counting;
+            }
+
+            @Override
+            public void opened(long handle, String label, long bytes) {
+                kind.opened(handle, label, bytes);
+            }
+
+            @Override
+            public void closed(long handle) {
+                kind.closed(handle);
+            }
+        };
     }
 
-    private static boolean isExiting() {
-        return Thread.currentThread().getName().equals("JFR Shutdown Hook");
+    private synchronized void start() {
+        if (!counting) {
+            // Closes were not seen while nothing was counted.
+            kinds.forEach(ReportedKind::forget);
+            Thread thread = new Thread(null, this::review, "nativescope", 0, false);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(null);
+            thread.start();
+            events.register(task -> task);
+            events.beginChunk();
+            counting = true;
+        }
     }
 
-    @Override
-    public void run() {
-        for (int idle = 0; idle < IDLE_SECONDS && isRecording(); ) {
+    private void review() {
+        for (int idle = 0; idle < IDLE_SECONDS; ) {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
             Thread.interrupted();
             try {
                 ledger.review();
-                idle = ledger.live() == 0 ? idle + 1 : 0;
+                // An agent that has attached takes over.
+                boolean needed = Recordings.anyRuns() && AgentCounter.agentsClass() == null;
+                idle = !needed ? IDLE_SECONDS : ledger.live() == 0 ? idle + 1 : 0;
             } catch (VirtualMachineError heapIsFull) {
                 // An error that ended this thread would reach the application's handler.
             }
         }
-        stop.accept(hooks::remove);
+        stop();
+    }
+
+    private synchronized void stop() {
+        counting = false;
+        events.remove();
     }
 }

@@ -20,4 +20,8 @@ public final class CoverageEvent extends NativescopeEvent {
 
     @Label("Detail")
     public String detail;
+
+    @Label("Unmatched")
+    @Description("Whether all that is wrong is that a probe's lines have matched no method in this JVM")
+    public boolean unmatched;
 }

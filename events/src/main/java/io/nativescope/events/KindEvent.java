@@ -20,4 +20,16 @@ public final class KindEvent extends NativescopeEvent {
     @Label("Advice")
     @Description("What to do about a leak")
     public String advice;
+
+    @Label("Family")
+    @Description("handle, pin, reference or request")
+    public String family;
+
+    @Label("Unit")
+    @Description("What the counts count: handles or bytes")
+    public String unit;
+
+    @Label("Collectable")
+    @Description("Whether the collector frees these in correct use")
+    public boolean collectable;
 }

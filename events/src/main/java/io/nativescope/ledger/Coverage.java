@@ -1,8 +1,6 @@
 package io.nativescope.ledger;
 
-import io.nativescope.events.CoverageEvent;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -16,37 +14,34 @@ public final class Coverage {
         DROPPED
     }
 
-    private record Entry(Status status, String detail) {
+    /**
+     * One subject's state.
+     *
+     * @param unmatched whether all that is wrong is that a probe's lines have matched no method
+     */
+    public record Entry(Status status, String detail, boolean unmatched) {
         Entry orWorse(Entry later) {
             return status.compareTo(later.status) > 0 ? this : later;
         }
     }
 
-    private final Map<String, Entry> facts = new ConcurrentHashMap<>();
+    private final Map<String, Entry> lasting = new ConcurrentHashMap<>();
     private final Map<String, Entry> forNow = new ConcurrentHashMap<>();
-    private final Map<String, Entry> written = new HashMap<>();
 
     /** Records a subject's status, unless a worse one is known. */
     public void set(String subject, Status status, String detail) {
-        facts.merge(subject, new Entry(status, detail), Entry::orWorse);
+        lasting.merge(subject, new Entry(status, detail, false), Entry::orWorse);
     }
 
-    /** Records a status that the next such call replaces, even with a better one. */
-    public void setForNow(String subject, Status status, String detail) {
-        forNow.put(subject, new Entry(status, detail));
+    /** Records a state that the next such call replaces, even with a better one. */
+    public void setForNow(String subject, Entry entry) {
+        forNow.put(subject, entry);
     }
 
-    void write(boolean all) {
-        Map<String, Entry> entries = new HashMap<>(facts);
-        forNow.forEach((subject, entry) -> entries.merge(subject, entry, (fact, passing) -> passing.orWorse(fact)));
-        entries.forEach((subject, entry) -> {
-            if (written.put(subject, entry) != entry || all) {
-                CoverageEvent event = new CoverageEvent();
-                event.subject = subject;
-                event.status = entry.status.name().toLowerCase(Locale.ROOT).replace('_', '-');
-                event.detail = entry.detail;
-                event.commit();
-            }
-        });
+    /** Each subject's state. An entry that has not been set again is the same object as last time. */
+    public Map<String, Entry> entries() {
+        Map<String, Entry> entries = new HashMap<>(lasting);
+        forNow.forEach((subject, entry) -> entries.merge(subject, entry, (known, passing) -> passing.orWorse(known)));
+        return Map.copyOf(entries);
     }
 }

@@ -1,7 +1,7 @@
 package io.nativescope.ledger;
 
 /** Has events of its own to write with each snapshot. */
-public interface Contributor {
+public interface SnapshotWriter {
     /** Writes what has changed, or with {@code all} everything. */
     void write(boolean all);
 

@@ -1,6 +1,6 @@
 /**
- * Pairs closes with opens inside the process, and writes what is still open to JFR as snapshots.
+ * Pairs closes with opens inside the process. {@link io.nativescope.ledger.LedgerView} is what readers see of it.
  *
- * <p>This package is public for the agent's sake. It is not an API.
+ * <p>This package and those below it are public for the agent's sake. They are not an API.
  */
 package io.nativescope.ledger;

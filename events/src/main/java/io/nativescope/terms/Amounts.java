@@ -1,11 +1,11 @@
-package io.nativescope.agent;
+package io.nativescope.terms;
 
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 
 /** Reads durations and sizes as the JVM's own options write them. */
-final class Amounts {
+public final class Amounts {
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
     private static final Map<String, Long> BYTES =
@@ -14,7 +14,7 @@ final class Amounts {
 
     private Amounts() {}
 
-    static Duration duration(String text, Duration least) {
+    public static Duration duration(String text, Duration least) {
         Duration duration =
                 Duration.ofMillis(amount(text, MILLIS, "expected a whole number and ms, s, m, h or d, such as 30s"));
         if (duration.compareTo(least) < 0) {
@@ -23,7 +23,7 @@ final class Amounts {
         return duration;
     }
 
-    static long size(String text) {
+    public static long size(String text) {
         long bytes = amount(text, BYTES, "expected a whole number and k, m or g, such as 100m");
         if (bytes < 1 << 20) {
             throw new IllegalArgumentException("the least is 1m");

@@ -1,5 +1,7 @@
-package io.nativescope.analysis;
+package io.nativescope.terms;
 
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,7 +14,34 @@ import java.util.regex.Pattern;
 public record Frame(String type, String method, String file, int line) {
     public static final int NATIVE = -2;
 
+    /** The prefix of a native method that the agent has wrapped. */
+    public static final String WRAPPED_NATIVE = "$nativescope$";
+
+    private static final List<String> JDK_PACKAGES = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
+
     private static final Pattern PLACE = Pattern.compile("(.*):(\\d{1,9})");
+
+    /** Readers split a stack at line ends and a frame at its last parenthesis, so names must not add either. */
+    public static Frame of(StackTraceElement frame) {
+        int line = frame.isNativeMethod() ? NATIVE : Math.max(0, frame.getLineNumber());
+        String file = frame.getFileName() != null
+                ? frame.getFileName().replace('(', '[').replace('\n', ' ')
+                : line > 0 ? "Unknown Source" : null;
+        return new Frame(
+                frame.getClassName().replace('\n', ' '),
+                frame.getMethodName().replace('\n', ' '),
+                line == NATIVE ? null : file,
+                line);
+    }
+
+    /** A stack as events carry it: one frame on each line, the innermost first. */
+    public static String text(StackTraceElement[] stack) {
+        StringJoiner lines = new StringJoiner("\n");
+        for (StackTraceElement frame : stack) {
+            lines.add(of(frame).toString());
+        }
+        return lines.toString();
+    }
 
     /** Reads a frame as a stack trace prints it. Text that is no frame becomes a method of no class. */
     public static Frame parse(String text) {
@@ -39,16 +68,17 @@ public record Frame(String type, String method, String file, int line) {
     public static Frame recorded(String type, String method, int line, boolean isNative) {
         String simple = type.substring(type.lastIndexOf('.') + 1);
         String file = simple.substring(0, (simple + '$').indexOf('$', 1)) + ".java";
-        String name = method.replace("$nativescope$", "");
+        String name = method.replace(WRAPPED_NATIVE, "");
         return isNative ? new Frame(type, name, null, NATIVE) : new Frame(type, name, file, Math.max(0, line));
     }
 
     public boolean isJdk() {
-        return type.startsWith("java.")
-                || type.startsWith("javax.")
-                || type.startsWith("jdk.")
-                || type.startsWith("sun.")
-                || type.startsWith("com.sun.");
+        for (String prefix : JDK_PACKAGES) {
+            if (type.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public String packageName() {

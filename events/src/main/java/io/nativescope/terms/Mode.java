@@ -1,4 +1,4 @@
-package io.nativescope.ledger;
+package io.nativescope.terms;
 
 import java.util.Locale;
 

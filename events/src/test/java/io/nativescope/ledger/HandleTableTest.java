@@ -4,6 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Mode;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +33,7 @@ class HandleTableTest {
 
     private void start(Mode mode, long bytes) {
         ledger = new Ledger(mode, bytes);
-        kind = ledger.kind("test.thing", "thing", "");
+        kind = ledger.kind("test.thing", "thing", "", KindTraits.HANDLE);
         table = ledger.table(kind);
         opener = ledger.opener(kind, "Library", "open");
     }

@@ -1,11 +1,9 @@
 package io.nativescope.jmc;
 
-import io.nativescope.analysis.Blindness;
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.Frame;
 import io.nativescope.analysis.Report;
-import io.nativescope.analysis.Rule;
-import io.nativescope.analysis.Words;
+import io.nativescope.analysis.rule.Rule;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +50,32 @@ public abstract class FindingRule extends AbstractRule {
 
     private final Rule rule;
 
-    FindingRule(Rule rule, String topic, List<TypedPreference<?>> preferences) {
-        super("nativescope." + rule.id(), rule.title(), topic, preferences, results(), Map.of());
+    FindingRule(String ruleId) {
+        this(io.nativescope.analysis.Rules.byId(ruleId).orElseThrow());
+    }
+
+    private FindingRule(Rule rule) {
+        super(
+                "nativescope." + rule.id(),
+                rule.title(),
+                topic(rule.area()),
+                rule.thresholds().stream()
+                        .<TypedPreference<?>>map(Preferences::of)
+                        .toList(),
+                results(),
+                Map.of());
         this.rule = rule;
+    }
+
+    /** A page claims each topic, and shows its rules' results. */
+    private static String topic(Rule.Area area) {
+        return switch (area) {
+            case HANDLES -> "nativescope_handles";
+            case JNI -> "nativescope_pinning";
+            case MPI -> "nativescope_mpi";
+            case MEMORY -> "nativescope_memory";
+            case LOCKS -> "lock_instances";
+        };
     }
 
     @Override
@@ -69,7 +90,7 @@ public abstract class FindingRule extends AbstractRule {
                     .setExplanation(explain(findings, result))
                     .build();
         }
-        return Blindness.of(rule, report.recordings())
+        return rule.notApplicable(report.recordings())
                 .map(blind -> result.setSeverity(Severity.NA)
                         .setSummary(blind.reason())
                         .setSolution(blind.remedy()))
@@ -83,7 +104,7 @@ public abstract class FindingRule extends AbstractRule {
     private ResultBuilder describe(List<Finding> findings, ResultBuilder result) {
         Finding worst = findings.get(0);
         long count = findings.stream().mapToLong(Finding::count).sum();
-        double score = score(worst);
+        double score = worst.score();
         return result.setSeverity(Severity.get(score))
                 .addResult(TypedResult.SCORE, UnitLookup.NUMBER_UNITY.quantity(score))
                 .addResult(COUNT, UnitLookup.NUMBER_UNITY.quantity(count))
@@ -120,29 +141,12 @@ public abstract class FindingRule extends AbstractRule {
         return message.toString();
     }
 
-    /**
-     * Info scores from 25 and a warning from 75. Within each, ten times the count adds two points, and what corrupts
-     * memory or stops the program lies above all that only wastes.
-     */
-    private static double score(Finding finding) {
-        Severity band = finding.severity().id().equals("warning") ? Severity.WARNING : Severity.INFO;
-        int harm = switch (finding.rule()) {
-            case ARRAY_OVERRUN, PIN_MISMATCH, MPI_BUFFER_COLLECTED, MPI_BUFFER_RACE, MPI_REQUEST_STALLED, DEADLOCK ->
-                13;
-            default -> 1;
-        };
-        return band.getLimit() + harm + Math.min(11.5, 2 * Math.log10(Math.max(1, finding.count())));
-    }
-
     private static String headline(Finding finding) {
         return finding.summary() + ": " + evidence(finding);
     }
 
     private static String evidence(Finding finding) {
-        return String.join(", ", finding.evidence())
-                + (finding.ranks().isEmpty() ? "" : ", on " + Words.ranks(finding.ranks()))
-                + (finding.examples().isEmpty() ? "" : ", such as " + String.join(", ", finding.examples()))
-                + '.';
+        return String.join(", ", finding.facts()) + '.';
     }
 
     /** The Results view joins a list with bare commas, so each frame brings its own space. */

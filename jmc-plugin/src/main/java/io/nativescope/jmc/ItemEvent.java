@@ -1,7 +1,7 @@
 package io.nativescope.jmc;
 
-import io.nativescope.analysis.Event;
-import io.nativescope.analysis.Frame;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.terms.Frame;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;

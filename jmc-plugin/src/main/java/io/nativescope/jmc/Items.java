@@ -3,7 +3,8 @@ package io.nativescope.jmc;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Source;
-import io.nativescope.analysis.Thresholds;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.rule.Thresholds;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -29,7 +30,7 @@ public final class Items {
             // Ours come first, so that the JDK's events find their JVM.
             items.stream()
                     .filter(ofOneType -> analysis.wants(type(ofOneType)))
-                    .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(Analysis.PREFIX)))
+                    .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))
                     .forEach(ofOneType -> feed(ofOneType, source));
         }
         return analysis;

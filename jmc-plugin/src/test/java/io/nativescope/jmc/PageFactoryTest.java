@@ -2,6 +2,12 @@ package io.nativescope.jmc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.common.IState;
 import org.openjdk.jmc.common.util.StateToolkit;
@@ -45,5 +51,25 @@ class PageFactoryTest {
         assertThat(ours.getName(saved)).isEqualTo("JNI Pinning");
         assertThat(ours.createPage(() -> saved).display(saved)).isEqualTo("JNI Pinning and JNI Pinning");
         assertThat(ours).isEqualTo(ours);
+    }
+
+    /** The stand-ins cannot show this: a page whose file is missing or malformed would fail only when a user opened it. */
+    @Test
+    void everyFactoryInPluginXmlHasALayoutWithAName() throws IOException {
+        String plugin = Files.readString(Path.of("src/main/resources/plugin.xml"));
+        List<String> pages = Pattern.compile("PageFactory:(\\w+)")
+                .matcher(plugin)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+
+        assertThat(pages)
+                .hasSameSizeAs(new File("src/main/resources/pages").list())
+                .allSatisfy(page -> {
+                    PageFactory factory = new PageFactory();
+                    factory.setInitializationData(null, "class", page);
+                    IDataPageFactory ours = (IDataPageFactory) factory.withOurLayout(new Generic(), "IDataPageFactory");
+                    assertThat(ours.getName(null)).isNotBlank();
+                });
     }
 }

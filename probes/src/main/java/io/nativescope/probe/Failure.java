@@ -32,11 +32,11 @@ public record Failure(List<Long> values, boolean negative, boolean nonzero) {
         return Optional.of(new Failure(values, words.contains("negative"), words.contains("nonzero")));
     }
 
-    boolean needsResult() {
+    public boolean needsResult() {
         return negative || nonzero || !values.isEmpty();
     }
 
-    boolean is(long result) {
+    public boolean is(long result) {
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i) == result) {
                 return true;

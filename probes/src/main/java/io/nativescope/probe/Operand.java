@@ -1,7 +1,4 @@
-package io.nativescope.weave;
-
-import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
+package io.nativescope.probe;
 
 /** A value that woven code passes to the bridge. */
 public sealed interface Operand {
@@ -10,11 +7,6 @@ public sealed interface Operand {
 
     Operand THIS = new This();
     Operand RESULT = new Result();
-
-    /** Registers a hook, and returns the number by which woven code calls it. */
-    static Operand of(Hook hook) {
-        return new Constant(Hooks.register(hook));
-    }
 
     /** A string or an integer. */
     record Constant(Object value) implements Operand {}

@@ -1,4 +1,4 @@
-package io.nativescope.weave;
+package io.nativescope.probe;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,5 @@
 package io.nativescope.probe;
 
-import io.nativescope.weave.Target;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -11,21 +10,22 @@ import org.objectweb.asm.Type;
  *
  * @param source the file's name, for messages
  * @param packages the library's own packages, on which no blame falls
+ * @param semantics names the built-in code that adds to the probe, or is empty
  */
 public record Probe(
         String source,
         String title,
         List<String> packages,
-        Semantics semantics,
+        String semantics,
         List<Described> kinds,
-        List<Rule> rules) {
+        List<Statement> statements) {
 
     /**
      * A kind of handle, and the words for it.
      *
-     * @param types picks this kind, where a rule opens several, for an owner of one of these classes
+     * @param types picks this kind, where a statement opens several, for an owner of one of these classes
      */
-    public record Described(String name, String noun, String advice, List<String> types) {}
+    public record Described(String name, String noun, String advice, List<String> types, boolean collectable) {}
 
     /** What a call means. */
     public enum Verb {
@@ -41,7 +41,7 @@ public record Probe(
         PASS,
         /** Makes an object the owner of a live handle. */
         OWN,
-        /** Is all that the program must do. If the handle stays live, that is the library's doing. */
+        /** The program has done its part. If the handle stays live, that is the library's fault. */
         DONE,
         /** Means something to the probe's built-in semantics. */
         WATCH,
@@ -50,11 +50,11 @@ public record Probe(
         /** Is known not to yield or end a handle. */
         IGNORE;
 
-        boolean yields() {
+        public boolean yields() {
             return this == OPEN || this == SHARE;
         }
 
-        boolean ends() {
+        public boolean ends() {
             return this == CLOSE || this == PASS;
         }
     }
@@ -64,10 +64,10 @@ public record Probe(
      *
      * @param classes binary names, or a package's name and {@code .*}
      * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor
-     * @param fails null if the rule does not say
+     * @param fails null if the statement does not say
      * @param unless names a method of the handle that returns true if it needs no closing, or is empty
      */
-    public record Rule(
+    public record Statement(
             int line,
             List<String> classes,
             Verb verb,
@@ -88,7 +88,7 @@ public record Probe(
             return covers(method.type()) && (methods.contains(plainName(method)) || methods.contains(overload(method)));
         }
 
-        /** Whether the method is named, and has the values that the rule takes from it. */
+        /** Whether the method is named, and has the values that the statement takes from it. */
         public boolean applies(Target method) {
             if (verb == Verb.IGNORE || !names(method)) {
                 return false;

@@ -1,8 +1,6 @@
 package io.nativescope.probe;
 
-import io.nativescope.probe.Probe.Rule;
-import io.nativescope.weave.Outline;
-import io.nativescope.weave.Target;
+import io.nativescope.probe.Probe.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,7 +23,7 @@ import org.objectweb.asm.Type;
 /** Holds a probe against class files, without running them. */
 public final class ProbeCheck {
     /** What one line of the probe matched, and why it will not work as written. */
-    public record Result(Rule rule, List<String> matches, List<String> problems) {}
+    public record Result(Statement statement, List<String> matches, List<String> problems) {}
 
     private static final int SUGGESTED = 12;
 
@@ -54,45 +52,46 @@ public final class ProbeCheck {
     }
 
     public List<Result> results() {
-        List<Rule> rules = probe.rules().stream()
-                .filter(rule -> rule.verb() != Probe.Verb.IGNORE)
+        List<Statement> statements = probe.statements().stream()
+                .filter(statement -> statement.verb() != Probe.Verb.IGNORE)
                 .toList();
-        for (Rule rule : rules) {
-            methodsOf(rule)
-                    .filter(method -> rule.verb().yields() && rule.applies(method))
-                    .forEach(method -> handleType(rule, method, new ArrayList<>())
-                            .ifPresent(type -> rule.kinds()
+        for (Statement statement : statements) {
+            methodsOf(statement)
+                    .filter(method -> statement.verb().yields() && statement.applies(method))
+                    .forEach(method -> handleType(statement, method, new ArrayList<>())
+                            .ifPresent(type -> statement
+                                    .kinds()
                                     .forEach(kind -> openedAsNumber
                                             .computeIfAbsent(kind, key -> new HashSet<>())
                                             .add(isNumber(type)))));
         }
-        return rules.stream().map(this::check).toList();
+        return statements.stream().map(this::check).toList();
     }
 
-    private Result check(Rule rule) {
-        List<Target> methods = methodsOf(rule).toList();
-        List<Target> matched = methods.stream().filter(rule::applies).toList();
+    private Result check(Statement statement) {
+        List<Target> methods = methodsOf(statement).toList();
+        List<Target> matched = methods.stream().filter(statement::applies).toList();
         Set<String> problems = new LinkedHashSet<>();
-        if (classes.keySet().stream().noneMatch(rule::covers)) {
-            problems.add("there is no class " + String.join(" or ", rule.classes()));
+        if (classes.keySet().stream().noneMatch(statement::covers)) {
+            problems.add("there is no class " + String.join(" or ", statement.classes()));
         } else {
-            rule.methods().stream()
+            statement.methods().stream()
                     .filter(name -> matched.stream().noneMatch(method -> isCalled(name, method)))
                     .forEach(name -> problems.add(whyNot(name, methods)));
         }
         for (Target method : matched) {
-            Optional<Boolean> number = handleType(rule, method, problems).map(ProbeCheck::isNumber);
-            if (rule.verb() == Probe.Verb.CLOSE && number.isPresent()) {
-                rule.kinds().stream()
+            Optional<Boolean> number = handleType(statement, method, problems).map(ProbeCheck::isNumber);
+            if (statement.verb() == Probe.Verb.CLOSE && number.isPresent()) {
+                statement.kinds().stream()
                         .filter(kind -> openedAsNumber.containsKey(kind)
                                 && !openedAsNumber.get(kind).contains(number.get()))
-                        .forEach(kind -> problems.add(
-                                kind + (number.get() ? " is opened as an object, but " : " is opened as a number, but ")
-                                        + Rule.overload(method) + " closes " + (number.get() ? "a number" : "an object")
-                                        + "; see handle="));
+                        .forEach(kind -> problems.add(kind
+                                + (number.get() ? " is opened as an object, but " : " is opened as a number, but ")
+                                + Statement.overload(method) + " closes " + (number.get() ? "a number" : "an object")
+                                + "; see handle="));
             }
         }
-        return new Result(rule, matched.stream().map(ProbeCheck::describe).toList(), List.copyOf(problems));
+        return new Result(statement, matched.stream().map(ProbeCheck::describe).toList(), List.copyOf(problems));
     }
 
     private static String whyNot(String name, List<Target> methods) {
@@ -105,8 +104,8 @@ public final class ProbeCheck {
                 .orElseGet(() -> "no method " + name
                         + " has a body here, and an inherited one counts only in its own class. There are: "
                         + methods.stream()
-                                .sorted(Comparator.comparing(method -> -likeness(name, Rule.plainName(method))))
-                                .map(Rule::overload)
+                                .sorted(Comparator.comparing(method -> -likeness(name, Statement.plainName(method))))
+                                .map(Statement::overload)
                                 .distinct()
                                 .limit(SUGGESTED)
                                 .collect(Collectors.joining(" ")));
@@ -121,10 +120,10 @@ public final class ProbeCheck {
     }
 
     /** Follows the handle's fields. Nothing if one is missing, or may be in a subclass. */
-    private Optional<Type> handleType(Rule rule, Target method, Collection<String> problems) {
-        Value handle = rule.handle().in(method);
+    private Optional<Type> handleType(Statement statement, Target method, Collection<String> problems) {
+        Value handle = statement.handle().in(method);
         Type type = handle.type(method);
-        if (handle.fields().size() > rule.handle().fields().size()) {
+        if (handle.fields().size() > statement.handle().fields().size()) {
             return Optional.of(Type.LONG_TYPE);
         }
         for (String field : handle.fields()) {
@@ -144,15 +143,15 @@ public final class ProbeCheck {
         return Optional.of(type);
     }
 
-    private Stream<Target> methodsOf(Rule rule) {
+    private Stream<Target> methodsOf(Statement statement) {
         return classes.values().stream()
-                .filter(outline -> rule.covers(outline.type()))
+                .filter(outline -> statement.covers(outline.type()))
                 .flatMap(outline -> outline.methods().stream())
                 .filter(Target::isWeavable);
     }
 
     private static boolean isCalled(String name, Target method) {
-        return name.equals(Rule.plainName(method)) || name.equals(Rule.overload(method));
+        return name.equals(Statement.plainName(method)) || name.equals(Statement.overload(method));
     }
 
     private static boolean isNumber(Type type) {
@@ -162,6 +161,6 @@ public final class ProbeCheck {
     }
 
     private static String describe(Target method) {
-        return method.type() + '.' + Rule.overload(method) + (method.isNative() ? " (native)" : "");
+        return method.type() + '.' + Statement.overload(method) + (method.isNative() ? " (native)" : "");
     }
 }

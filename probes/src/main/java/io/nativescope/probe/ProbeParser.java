@@ -1,7 +1,7 @@
 package io.nativescope.probe;
 
 import io.nativescope.probe.Probe.Described;
-import io.nativescope.probe.Probe.Rule;
+import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Probe.Verb;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,9 +22,9 @@ public final class ProbeParser {
     private final String source;
     private final List<String> packages = new ArrayList<>();
     private final Map<String, Described> kinds = new LinkedHashMap<>();
-    private final List<Rule> rules = new ArrayList<>();
+    private final List<Statement> statements = new ArrayList<>();
     private String title;
-    private Semantics semantics = Semantics.NONE;
+    private String semantics = "";
     private Described lastKind;
     private List<String> classes = List.of();
     private int line;
@@ -51,19 +51,19 @@ public final class ProbeParser {
         }
         line = Math.max(1, number);
         require(title != null, "there is no 'library' line");
-        require(!rules.isEmpty(), "there is no 'open' or 'close' line");
+        require(!statements.isEmpty(), "there is no 'open' or 'close' line");
         requireClosers();
-        return new Probe(source, title, packages, semantics, List.copyOf(kinds.values()), rules);
+        return new Probe(source, title, packages, semantics, List.copyOf(kinds.values()), statements);
     }
 
     private void requireClosers() throws ProbeException {
         Set<String> ended = new HashSet<>();
-        for (Rule rule : rules) {
-            ended.addAll(rule.verb().ends() ? rule.kinds() : List.of());
+        for (Statement statement : statements) {
+            ended.addAll(statement.verb().ends() ? statement.kinds() : List.of());
         }
-        for (Rule rule : rules) {
-            line = rule.line();
-            for (String kind : rule.verb().yields() ? rule.kinds() : List.<String>of()) {
+        for (Statement statement : statements) {
+            line = statement.line();
+            for (String kind : statement.verb().yields() ? statement.kinds() : List.<String>of()) {
                 require(ended.contains(kind), "no 'close' line names " + kind + ", so each would look like a leak");
             }
         }
@@ -89,12 +89,12 @@ public final class ProbeParser {
             case "semantics" -> semantics(some(words, "a name").get(0));
             case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));
-            case "advice", "for" -> describe(keyword, words);
+            case "advice", "for", "collectable" -> describe(keyword, words);
             case "open", "share", "retain", "close", "pass", "own", "done" -> {
                 List<String> tight = tightened(some(words, "a kind"));
-                rule(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
+                methods(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
             }
-            case "watch", "before", "ignore" -> rule(keyword, List.of(), tightened(words));
+            case "watch", "before", "ignore" -> methods(keyword, List.of(), tightened(words));
             default ->
                 throw mistake("unknown statement '" + keyword.substring(0, Math.min(SHOWN, keyword.length()))
                         + "'; the statements are " + KEYWORDS);
@@ -119,7 +119,8 @@ public final class ProbeParser {
     }
 
     private void semantics(String name) throws ProbeException {
-        semantics = Semantics.named(name).orElseThrow(() -> mistake("there are no built-in semantics '" + name + "'"));
+        semantics = name.toLowerCase(Locale.ROOT);
+        require(Probes.hasSemantics(semantics), "there are no built-in semantics '" + name + "'");
     }
 
     private void kind(List<String> words) throws ProbeException {
@@ -127,16 +128,18 @@ public final class ProbeParser {
         require(name.indexOf('.') > 0 && !name.contains(","), "a kind reads library.thing, not '" + name + "'");
         require(!kinds.containsKey(name), "kind '" + name + "' is declared twice");
         String noun = words.size() > 1 ? String.join(" ", words.subList(1, words.size())) : name + " handle";
-        lastKind = new Described(name, noun, "", List.of());
+        lastKind = new Described(name, noun, "", List.of(), false);
         kinds.put(name, lastKind);
     }
 
     private void describe(String keyword, List<String> words) throws ProbeException {
         require(lastKind != null, "'" + keyword + "' must follow a 'kind' line");
-        lastKind = keyword.equals("for")
-                ? new Described(lastKind.name(), lastKind.noun(), lastKind.advice(), names(words, "class names"))
-                : new Described(
-                        lastKind.name(), lastKind.noun(), String.join(" ", some(words, "text")), lastKind.types());
+        lastKind = new Described(
+                lastKind.name(),
+                lastKind.noun(),
+                keyword.equals("advice") ? String.join(" ", some(words, "text")) : lastKind.advice(),
+                keyword.equals("for") ? names(words, "class names") : lastKind.types(),
+                keyword.equals("collectable") || lastKind.collectable());
         kinds.put(lastKind.name(), lastKind);
     }
 
@@ -150,13 +153,14 @@ public final class ProbeParser {
         return names;
     }
 
-    private void rule(String keyword, List<String> named, List<String> words) throws ProbeException {
+    private void methods(String keyword, List<String> named, List<String> words) throws ProbeException {
         require(!classes.isEmpty(), "a 'class' line must come before its methods");
         require(
-                !List.of("watch", "before").contains(keyword) || semantics != Semantics.NONE,
+                !List.of("watch", "before").contains(keyword) || !semantics.isEmpty(),
                 "'" + keyword + "' needs built-in semantics");
         try {
-            rules.add(RuleParser.parse(line, classes, Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words));
+            statements.add(
+                    StatementParser.parse(line, classes, Verb.valueOf(keyword.toUpperCase(Locale.ROOT)), named, words));
         } catch (IllegalArgumentException e) {
             throw mistake(e.getMessage());
         }

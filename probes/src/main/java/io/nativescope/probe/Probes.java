@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -15,7 +16,9 @@ import java.util.zip.ZipFile;
 
 /** Finds and reads probe files. */
 public final class Probes {
-    public static final List<String> BUILT_IN = List.of("hdf5", "mpi", "zip", "zstd", "rocksdb", "sqlite", "ffm");
+    /** The names of the probe files in this package. The build lists them. */
+    public static final List<String> BUILT_IN =
+            List.of(resource("built-in.txt").strip().split(" "));
 
     /** Where a library's jar keeps its own probe. */
     public static final String IN_A_JAR = "META-INF/nativescope.probe";
@@ -25,10 +28,23 @@ public final class Probes {
     private Probes() {}
 
     public static Probe builtIn(String name) {
-        try (InputStream in = Probes.class.getResourceAsStream(name + ".probe")) {
-            return read(name + ".probe", in);
-        } catch (IOException | ProbeException e) {
-            throw new IllegalStateException("the agent's jar is damaged", e);
+        try {
+            return ProbeParser.parse(name + ".probe", resource(name + ".probe"));
+        } catch (ProbeException e) {
+            throw new IllegalStateException("a built-in probe is damaged", e);
+        }
+    }
+
+    /** Whether the built-in probe of this name comes with code. */
+    static boolean hasSemantics(String name) {
+        return BUILT_IN.contains(name) && resource(name + ".probe").contains("\nsemantics ");
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Probes.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -61,7 +77,7 @@ public final class Probes {
     }
 
     /** The probe that a jar inside a jar carries. Only its class loader's own URL handler can open it. */
-    static Optional<Probe> carriedBy(URL library) throws ProbeException {
+    public static Optional<Probe> carriedBy(URL library) throws ProbeException {
         try (InputStream in = new URL(library, IN_A_JAR).openStream()) {
             return Optional.of(read(library + IN_A_JAR, in));
         } catch (IOException none) {

@@ -1,4 +1,4 @@
-package io.nativescope.weave;
+package io.nativescope.probe;
 
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;

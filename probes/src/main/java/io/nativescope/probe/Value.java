@@ -1,7 +1,5 @@
 package io.nativescope.probe;
 
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Target;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,7 +17,7 @@ public record Value(Operand operand, List<String> fields) {
     static final Value FIRST_ARGUMENT = new Value(new Operand.Argument(0), List.of());
 
     /** For {@code name=class}. No field has that name. */
-    static final Value CLASS = new Value(Operand.THIS, List.of("class"));
+    public static final Value CLASS = new Value(Operand.THIS, List.of("class"));
 
     /** Returns nothing if the text is no value. */
     static Optional<Value> parse(String text) {
@@ -41,7 +39,7 @@ public record Value(Operand operand, List<String> fields) {
     }
 
     /** A constructor's result is the object that it builds, and a memory segment stands for its address. */
-    Value in(Target method) {
+    public Value in(Target method) {
         if (operand instanceof Operand.Result && method.name().equals("<init>")) {
             return new Value(Operand.THIS, fields);
         }
@@ -52,7 +50,7 @@ public record Value(Operand operand, List<String> fields) {
     }
 
     /** The operand's type, or null if the method has no such operand. */
-    Type type(Target method) {
+    public Type type(Target method) {
         if (operand instanceof Operand.Argument argument) {
             return argument.index() < method.parameters().length ? method.parameters()[argument.index()] : null;
         }
@@ -64,7 +62,7 @@ public record Value(Operand operand, List<String> fields) {
                 : Type.getObjectType(method.type().replace('.', '/'));
     }
 
-    boolean isNone() {
+    public boolean isNone() {
         return operand instanceof Operand.Constant;
     }
 }

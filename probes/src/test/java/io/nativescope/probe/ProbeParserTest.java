@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.nativescope.weave.Operand;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -27,8 +26,8 @@ class ProbeParserTest {
         Probe probe = ProbeParser.parse("my.probe", PROBE);
 
         assertThat(probe.title()).isEqualTo("My Store");
-        assertThat(probe.rules())
-                .extracting(Probe.Rule::line, Probe.Rule::methods, Probe.Rule::handle)
+        assertThat(probe.statements())
+                .extracting(Probe.Statement::line, Probe.Statement::methods, Probe.Statement::handle)
                 .containsExactly(
                         tuple(4, Set.of("openCursor", "copyCursor"), Value.RETURN),
                         tuple(6, Set.of("closeCursor"), new Value(new Operand.Argument(1), List.of())));
@@ -72,7 +71,7 @@ class ProbeParserTest {
                         "\n =,\\#*.0".substring(random.nextInt(9)).substring(0, 1));
             }
             try {
-                assertThat(ProbeParser.parse("my.probe", text.toString()).rules())
+                assertThat(ProbeParser.parse("my.probe", text.toString()).statements())
                         .isNotEmpty();
             } catch (ProbeException e) {
                 assertThat(e).hasMessageMatching("my.probe:\\d+: .+");

@@ -1,27 +1,34 @@
 package io.nativescope.agent;
 
+import io.nativescope.binding.AgentContext;
+import io.nativescope.binding.FirstReleaseApi;
+import io.nativescope.binding.JarScanner;
+import io.nativescope.binding.ProbePlan;
+import io.nativescope.binding.Semantics;
+import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
-import io.nativescope.jni.Pinning;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.Messages;
+import io.nativescope.isolation.Worker;
+import io.nativescope.jni.JniWatch;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.Host;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.PeriodicEvents;
-import io.nativescope.ledger.ThisJvm;
-import io.nativescope.mpi.MpiPlan;
-import io.nativescope.mpi.Requests;
-import io.nativescope.probe.Libraries;
-import io.nativescope.probe.ProbePlan;
+import io.nativescope.ledger.output.PeriodicEvents;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.options.Options;
+import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probes;
 import io.nativescope.recording.Flusher;
 import io.nativescope.recording.Halt;
 import io.nativescope.recording.Repository;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
-import io.nativescope.vitals.Deadlocks;
-import io.nativescope.vitals.Exhaustion;
+import io.nativescope.vitals.DeadlockWatch;
 import io.nativescope.vitals.Memory;
+import io.nativescope.vitals.OutOfMemoryHook;
 import io.nativescope.vitals.Survivors;
-import io.nativescope.weave.Plan;
 import io.nativescope.weave.ReflectionFilter;
 import io.nativescope.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -37,7 +44,7 @@ public final class Agent {
 
     private final JdkInternals internals;
     private final Ledger ledger;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
 
     /** Does the periodic work, and all that needs JFR's lock. */
     private final Worker housekeeper;
@@ -46,8 +53,8 @@ public final class Agent {
     private final Worker helper;
 
     private final Weaver weaver;
-    private final ProbePlan.Context context;
-    private final Libraries libraries;
+    private final AgentContext context;
+    private final JarScanner libraries;
     private final ThisJvm jvm;
     private final Repository repository;
     private final Shutdown shutdown;
@@ -57,17 +64,18 @@ public final class Agent {
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
         ledger = new Ledger(options.mode(), options.maxMemory());
-        mishaps = new Mishaps(ledger.coverage());
-        housekeeper = new Worker("nativescope", mishaps);
-        helper = new Worker("nativescope-helper", mishaps);
-        weaver = new Weaver(instrumentation, ledger.coverage(), mishaps, helper);
-        context = new ProbePlan.Context(ledger, mishaps, internals, attached);
-        libraries = new Libraries(context, weaver::add, helper);
+        errors = new AgentErrors(ledger.coverage());
+        housekeeper = new Worker("nativescope", errors);
+        helper = new Worker("nativescope-helper", errors);
+        weaver = new Weaver(instrumentation, ledger.coverage(), errors, helper);
+
         jvm = new ThisJvm(options.mode(), attached);
         repository = new Repository(internals);
-        shutdown = new Shutdown(internals, mishaps);
+        shutdown = new Shutdown(internals, errors);
         events = new PeriodicEvents(ledger, jvm, shutdown::ending);
         flusher = new Flusher(housekeeper, repository, periodic(events::snapshot));
+        context = new AgentContext(ledger, options, jvm, errors, housekeeper, flusher, internals, attached);
+        libraries = new JarScanner(context, weaver::add, helper);
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
@@ -121,7 +129,7 @@ public final class Agent {
             events.register(this::periodic);
             housekeeper.everySecond(Hooks::deliverErrors);
             housekeeper.everySecond(ledger::review);
-            shutdown.beforeLastSnapshot(mishaps.guard("snapshots", ledger::finish));
+            shutdown.beforeLastSnapshot(errors.guard("snapshots", ledger::finish));
             watchVitals();
             recording = prepareRecording(options);
         } finally {
@@ -130,10 +138,10 @@ public final class Agent {
         // Only now, since a close that JFR's set-up made in a class that was not yet woven would be missed. But before
         // the first chunk, which JFR must not be able to abort for.
         weaver.catchUp(attached);
-        Host.share(ledger);
+        Api.countInto(ledger);
         recording.ifPresent(this::record);
         Thread preloading = beside("snapshots", ClassPreloader::events);
-        Pinning.start(options, ledger, housekeeper, flusher, internals, mishaps, attached);
+        JniWatch.start(context);
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
         preloading.join();
@@ -147,12 +155,12 @@ public final class Agent {
     }
 
     private Thread beside(String subject, Runnable task) {
-        return AgentThread.start("nativescope-start", mishaps.guard(subject, task));
+        return AgentThread.start("nativescope-start", errors.guard(subject, task));
     }
 
     /** JFR also calls its periodic hooks on any thread that starts or stops a recording. */
     private Runnable periodic(Runnable task) {
-        Runnable guarded = mishaps.guard("snapshots", () -> {
+        Runnable guarded = errors.guard("snapshots", () -> {
             Hooks.deliverErrors();
             task.run();
         });
@@ -167,14 +175,15 @@ public final class Agent {
 
     private void weave(Options options) {
         try {
-            repository.plans(helper, mishaps).forEach(weaver::add);
-            weaver.wrapNativesBehind(new ReflectionFilter(internals, mishaps));
+            repository.plans(helper, errors).forEach(weaver::add);
+            weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
         } catch (ReflectiveOperationException unknownJdk) {
-            mishaps.report("weaving", unknownJdk);
+            errors.report("weaving", unknownJdk);
         }
         weaver.add(shutdown);
-        weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), mishaps));
-        weaver.add(new Exhaustion(housekeeper, repository, mishaps));
+        weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
+        weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
+        weaver.add(new FirstReleaseApi(context));
         addBuiltInProbes(options);
         options.probes().forEach(libraries::addProbe);
         weaver.install(libraries::meet);
@@ -183,7 +192,7 @@ public final class Agent {
     }
 
     private void watchVitals() {
-        Deadlocks deadlocks = new Deadlocks();
+        DeadlockWatch deadlocks = new DeadlockWatch();
         Memory memory = new Memory(ledger, internals);
         ledger.add(deadlocks);
         ledger.add(memory);
@@ -196,22 +205,12 @@ public final class Agent {
         for (String name : Probes.BUILT_IN) {
             if (options.skipped().contains(name)) {
                 ledger.coverage().set(name, Coverage.Status.NOT_WATCHED, "it is switched off by skip=" + name);
-            } else if (!name.equals("ffm") || Runtime.version().feature() >= 22) {
-                Plan plan = new ProbePlan(Probes.builtIn(name), context, true);
-                weaver.add(
-                        name.equals("mpi")
-                                ? new MpiPlan(
-                                        plan,
-                                        ledger.coverage(),
-                                        () -> new Requests(
-                                                ledger,
-                                                mishaps,
-                                                housekeeper,
-                                                flusher,
-                                                internals,
-                                                jvm,
-                                                options.keepBuffers()))
-                                : plan);
+            } else {
+                Probe probe = Probes.builtIn(name);
+                Semantics semantics = Semantics.of(probe);
+                if (semantics.fitsThisJvm()) {
+                    weaver.add(semantics.extend(new ProbePlan(probe, context, true), context));
+                }
             }
         }
     }
@@ -223,7 +222,7 @@ public final class Agent {
     private void record(RollingRecording recording) {
         if (recording.start()) {
             housekeeper.everySecond(recording::roll);
-            shutdown.beforeLastSnapshot(mishaps.guard("recording", recording::finish));
+            shutdown.beforeLastSnapshot(errors.guard("recording", recording::finish));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.nativescope.agent;
 
-import io.nativescope.api.HandleKind;
+import io.nativescope.binding.Binding;
+import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.events.ArrayOverrunEvent;
 import io.nativescope.events.ArrayPinEvent;
@@ -20,17 +21,21 @@ import io.nativescope.events.OutOfMemoryEvent;
 import io.nativescope.events.PinMismatchEvent;
 import io.nativescope.events.PinSnapshotEvent;
 import io.nativescope.events.SiteEvent;
-import io.nativescope.ledger.Faults;
-import io.nativescope.ledger.HandleTable;
-import io.nativescope.ledger.Host;
-import io.nativescope.ledger.Kind;
+import io.nativescope.isolation.Classes;
+import io.nativescope.ledger.FaultCounts;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
-import io.nativescope.ledger.ObjectTable;
-import io.nativescope.ledger.Opener;
-import io.nativescope.ledger.ThisJvm;
-import io.nativescope.probe.Binding;
-import io.nativescope.vitals.Deadlocks;
+import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.ReportedKind;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Mode;
+import io.nativescope.vitals.DeadlockWatch;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.reflect.Field;
@@ -42,26 +47,13 @@ import java.util.concurrent.ThreadLocalRandom;
  * a full stack or heap is unusable from then on: one of ours would end the snapshots, and one of the JDK's would fail the
  * application too.
  */
-public final class ClassPreloader {
+final class ClassPreloader {
     private ClassPreloader() {}
-
-    /** Initialises classes, and those nested in them. */
-    public static void initialise(Class<?>... types) {
-        try {
-            for (Class<?> type : types) {
-                for (Class<?> member : type.getNestMembers()) {
-                    Class.forName(member.getName(), true, member.getClassLoader());
-                }
-            }
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
-        }
-    }
 
     /** Makes the calls that hooks make, on a ledger that nothing reads. */
     static void hooks() {
         Ledger ledger = new Ledger(Mode.CHECK, 1 << 20);
-        Kind kind = ledger.kind("preload.handle", "", "");
+        Kind kind = ledger.kind("preload.handle", "", "", KindTraits.HANDLE);
         Opener opener = ledger.opener(kind, "Library", "open");
         HandleTable ids = ledger.table(kind);
         ids.share(1, opener, Ledger.class, ledger, 1);
@@ -71,15 +63,30 @@ public final class ClassPreloader {
         objects.close(ledger);
         kind.census(ledger.sites());
         ThreadLocalRandom.current().nextInt();
-        initialise(Hooks.class, Faults.class, HandleKind.class, Host.class, Binding.class);
+        Classes.initialise(Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
+        api(ledger);
         // An error that passes a handler loads the class that the handler catches.
-        initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
+        Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
         reflection();
 
-        new Deadlocks().review();
+        new DeadlockWatch().review();
         if (ThisJvm.hasManagement()) {
             ManagementFactory.getMemoryPoolMXBeans().forEach(MemoryPoolMXBean::getType);
             ManagementFactory.getGarbageCollectorMXBeans();
+        }
+    }
+
+    /** Makes the calls that the API's AgentCounter makes. */
+    private static void api(Ledger ledger) {
+        try {
+            Api kind = new Api(new ReportedKind(ledger, "Library", "preload.kind", "", ""));
+            MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+            lookup.bind(kind, "opened", MethodType.methodType(void.class, long.class, String.class, long.class))
+                    .invokeExact(1L, "", 1L);
+            lookup.bind(kind, "closed", MethodType.methodType(void.class, long.class))
+                    .invokeExact(1L);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -111,7 +118,7 @@ public final class ClassPreloader {
 
     /** Not while a recording starts, which would overlook a class that is half initialised and leave its event off. */
     static void events() {
-        initialise(
+        Classes.initialise(
                 ArrayOverrunEvent.class,
                 ArrayPinEvent.class,
                 CoverageEvent.class,

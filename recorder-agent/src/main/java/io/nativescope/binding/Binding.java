@@ -1,18 +1,20 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
-import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
+import io.nativescope.isolation.AgentErrors;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.HandleTable;
-import io.nativescope.ledger.Kind;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.ObjectTable;
-import io.nativescope.ledger.Opener;
-import io.nativescope.ledger.Site;
-import io.nativescope.probe.Probe.Rule;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Target;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Probe;
+import io.nativescope.probe.Probe.Statement;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.KindTraits;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -24,18 +26,19 @@ import java.util.concurrent.ConcurrentHashMap;
 public class Binding {
     private final Probe probe;
     private final Ledger ledger;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
     private final Map<String, HandleTable> tables = new LinkedHashMap<>();
     private final Map<String, ObjectTable> objectTables = new ConcurrentHashMap<>();
     private final Set<Kind> blind = ConcurrentHashMap.newKeySet();
     private volatile boolean anyBlind;
 
-    public Binding(Probe probe, Ledger ledger, Mishaps mishaps) {
+    protected Binding(Probe probe, AgentContext context) {
         this.probe = probe;
-        this.ledger = ledger;
-        this.mishaps = mishaps;
+        ledger = context.ledger();
+        errors = context.errors();
         for (Probe.Described kind : probe.kinds()) {
-            tables.put(kind.name(), ledger.table(ledger.kind(kind.name(), kind.noun(), kind.advice())));
+            KindTraits traits = new KindTraits(KindTraits.Family.HANDLE, KindTraits.Unit.HANDLES, kind.collectable());
+            tables.put(kind.name(), ledger.table(ledger.kind(kind.name(), kind.noun(), kind.advice(), traits)));
         }
     }
 
@@ -46,11 +49,11 @@ public class Binding {
         private final int line;
         private volatile ObjectTable[] objects;
 
-        protected Call(Rule rule, Target method) {
+        protected Call(Statement statement, Target method) {
             this.method = method;
-            line = rule.line();
-            kinds = new HandleTable[rule.kinds().size()];
-            Arrays.setAll(kinds, i -> table(rule.kinds().get(i)));
+            line = statement.line();
+            kinds = new HandleTable[statement.kinds().size()];
+            Arrays.setAll(kinds, i -> table(statement.kinds().get(i)));
         }
 
         /** The same kinds' tables for handles that are objects. */
@@ -70,9 +73,9 @@ public class Binding {
             return false;
         }
 
-        /** Takes the values that a {@link Reading} has worked out. */
+        /** Takes the values that a {@link ValueReader} has worked out. */
         public void read(long number, Object object, Object name, Object owner, long size) {
-            returned(number, object, name);
+            called(number, object, name);
         }
 
         /** A missed close would look like a leak for ever, so nothing that was open before it is held against anyone. */
@@ -90,7 +93,7 @@ public class Binding {
                     giveUp(table.kind().name(), probe.source() + ':' + line + ": " + error.getMessage());
                 }
             } else {
-                mishaps.report(probe.title(), error);
+                errors.report(probe.title(), error);
             }
         }
     }
@@ -103,24 +106,24 @@ public class Binding {
         private final String unless;
         private final KindByClass byClass;
 
-        public Open(Rule rule, Target method) {
-            super(rule, method);
-            shares = rule.verb() == Probe.Verb.SHARE;
-            anyNumber = rule.fails() != null && rule.handle().operand() instanceof Operand.Result;
-            unless = rule.unless();
-            byClass = kinds.length > 1 && probe.semantics() == Semantics.NONE ? new KindByClass(probe, rule) : null;
+        public Open(Statement statement, Target method) {
+            super(statement, method);
+            shares = statement.verb() == Probe.Verb.SHARE;
+            anyNumber = statement.fails() != null && statement.handle().operand() instanceof Operand.Result;
+            unless = statement.unless();
+            byClass = kinds.length > 1 && probe.semantics().isEmpty() ? new KindByClass(probe, statement) : null;
             openers = new Opener[kinds.length];
             Arrays.setAll(openers, i -> ledger.opener(kinds[i].kind(), method.type(), method.name()));
         }
 
         @Override
-        public void returned(long number, Object object, Object name) {
+        public void called(long number, Object object, Object name) {
             read(number, object, name, null, 0);
         }
 
         @Override
         public void read(long number, Object object, Object name, Object owner, long size) {
-            Object label = name == null ? null : Reading.label(name);
+            Object label = name == null ? null : ValueReader.label(name);
             if (object == null) {
                 open(number, label, owner, size);
             } else if (object instanceof long[] ids) {
@@ -174,12 +177,12 @@ public class Binding {
     }
 
     /** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
-    private final class Touch extends Call {
+    private final class Update extends Call {
         private final Probe.Verb verb;
 
-        Touch(Rule rule, Target method) {
-            super(rule, method);
-            verb = rule.verb();
+        Update(Statement statement, Target method) {
+            super(statement, method);
+            verb = statement.verb();
         }
 
         /** Owners are noted only for handles that have a stack, and in a busy program few do. */
@@ -194,7 +197,7 @@ public class Binding {
         }
 
         @Override
-        public void returned(long id, Object object, Object name) {
+        public void called(long id, Object object, Object name) {
             read(id, object, name, null, 0);
         }
 
@@ -215,12 +218,12 @@ public class Binding {
 
     /** A closer. */
     protected class Close extends Call {
-        public Close(Rule rule, Target method) {
-            super(rule, method);
+        public Close(Statement statement, Target method) {
+            super(statement, method);
         }
 
         @Override
-        public void returned(long id, Object object, Object name) {
+        public void called(long id, Object object, Object name) {
             if (object instanceof long[] ids) {
                 for (long each : ids) {
                     close(each);
@@ -259,11 +262,11 @@ public class Binding {
         }
     }
 
-    protected Call hook(Rule rule, Target method) {
-        return switch (rule.verb()) {
-            case OPEN, SHARE -> new Open(rule, method);
-            case RETAIN, OWN, DONE -> new Touch(rule, method);
-            case CLOSE, PASS -> new Close(rule, method);
+    protected Call hook(Statement statement, Target method) {
+        return switch (statement.verb()) {
+            case OPEN, SHARE -> new Open(statement, method);
+            case RETAIN, OWN, DONE -> new Update(statement, method);
+            case CLOSE, PASS -> new Close(statement, method);
             case WATCH, BEFORE, IGNORE -> throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }

@@ -1,6 +1,7 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
-import io.nativescope.agent.JdkInternals;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.probe.Value;
 import java.lang.reflect.Field;
 import java.util.Optional;
 

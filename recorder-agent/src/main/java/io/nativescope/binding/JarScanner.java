@@ -1,12 +1,15 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Worker;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Messages;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.ThisJvm;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.probe.Probe;
+import io.nativescope.probe.ProbeException;
+import io.nativescope.probe.Probes;
 import io.nativescope.weave.Plan;
 import java.io.File;
 import java.net.URL;
@@ -21,10 +24,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Looks at each jar that classes come from, for a probe of its own and for the packages that it holds. */
-public final class Libraries {
+public final class JarScanner {
     private static final long PATIENCE_MILLIS = 20_000;
 
-    private final ProbePlan.Context context;
+    private final AgentContext context;
     private final Consumer<Plan> weaver;
     private final Worker helper;
     private final String main = ThisJvm.program();
@@ -33,7 +36,7 @@ public final class Libraries {
 
     private final Set<String> titles = new HashSet<>();
 
-    public Libraries(ProbePlan.Context context, Consumer<Plan> weaver, Worker helper) {
+    public JarScanner(AgentContext context, Consumer<Plan> weaver, Worker helper) {
         this.helper = helper;
         this.context = context;
         this.weaver = weaver;

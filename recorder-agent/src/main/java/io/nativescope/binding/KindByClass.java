@@ -1,5 +1,6 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
+import io.nativescope.probe.Probe;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,8 +8,8 @@ import java.util.List;
 final class KindByClass extends ClassValue<Integer> {
     private final List<List<String>> types = new ArrayList<>();
 
-    KindByClass(Probe probe, Probe.Rule rule) {
-        for (String name : rule.kinds()) {
+    KindByClass(Probe probe, Probe.Statement statement) {
+        for (String name : statement.kinds()) {
             probe.kinds().stream().filter(kind -> kind.name().equals(name)).forEach(kind -> types.add(kind.types()));
         }
     }

@@ -1,6 +1,7 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
 import io.nativescope.ledger.Coverage;
+import io.nativescope.probe.Probe;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 
-/** What a probe's lines have matched. For a user's probe, it keeps the report told of those that do nothing. */
+/** What a probe's lines have matched. For a user's probe, it reports those that do nothing. */
 final class Matches {
     private final Probe probe;
     private final Coverage coverage;
@@ -25,41 +26,45 @@ final class Matches {
         this.quiet = quiet;
     }
 
-    synchronized void add(Probe.Rule rule) {
-        matched.add(rule.line());
+    synchronized void add(Probe.Statement statement) {
+        matched.add(statement.line());
     }
 
-    synchronized boolean has(Probe.Rule rule) {
-        return matched.contains(rule.line());
+    synchronized boolean has(Probe.Statement statement) {
+        return matched.contains(statement.line());
     }
 
-    synchronized void called(Probe.Rule rule, boolean success) {
-        succeeded.put(rule.line(), success || succeeded.getOrDefault(rule.line(), false));
-        tell();
+    synchronized void called(Probe.Statement statement, boolean success) {
+        succeeded.put(statement.line(), success || succeeded.getOrDefault(statement.line(), false));
+        report();
     }
 
-    synchronized void tell() {
+    synchronized void report() {
         if (quiet) {
             return;
         }
         if (matched.isEmpty()) {
-            coverage.setForNow(probe.title(), Coverage.Status.NOT_WATCHED, probe.source() + " matched nothing");
+            coverage.setForNow(
+                    probe.title(),
+                    new Coverage.Entry(Coverage.Status.NOT_WATCHED, probe.source() + " matched nothing", true));
             return;
         }
         List<String> doubts = new ArrayList<>();
         lines(line -> !matched.contains(line)).ifPresent(lines -> doubts.add(lines + " matched nothing"));
         lines(line -> !succeeded.getOrDefault(line, true))
-                .ifPresent(lines -> doubts.add("by the fails= in " + lines + ", every call failed"));
+                .ifPresent(lines -> doubts.add("every call counted as failed, by the fails= in " + lines));
         coverage.setForNow(
                 probe.title(),
-                doubts.isEmpty() ? Coverage.Status.WATCHED : Coverage.Status.PARTLY_WATCHED,
-                String.join("; ", doubts));
+                new Coverage.Entry(
+                        doubts.isEmpty() ? Coverage.Status.WATCHED : Coverage.Status.PARTLY_WATCHED,
+                        String.join("; ", doubts),
+                        !doubts.isEmpty() && !succeeded.containsValue(false)));
     }
 
     private Optional<String> lines(IntPredicate which) {
-        List<String> lines = probe.rules().stream()
-                .filter(rule -> rule.verb() != Probe.Verb.IGNORE && which.test(rule.line()))
-                .map(rule -> Integer.toString(rule.line()))
+        List<String> lines = probe.statements().stream()
+                .filter(statement -> statement.verb() != Probe.Verb.IGNORE && which.test(statement.line()))
+                .map(statement -> Integer.toString(statement.line()))
                 .toList();
         return lines.isEmpty()
                 ? Optional.empty()

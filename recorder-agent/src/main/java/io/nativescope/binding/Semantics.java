@@ -1,26 +1,51 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
-import java.util.Optional;
-import java.util.stream.Stream;
+import io.nativescope.probe.Probe;
+import io.nativescope.weave.Plan;
 
-/** Built-in code for what a probe's table cannot say. */
-public enum Semantics {
-    NONE,
-    HDF5,
-    MPI,
-    FFM;
+/**
+ * Code for what a library's probe cannot say. This is the only way in for such code: a probe's line {@code semantics hdf5}
+ * names the class {@code io.nativescope.library.hdf5.Hdf5Semantics}.
+ */
+public interface Semantics {
+    /** For a probe that says all there is to say. */
+    Semantics NONE = new Semantics() {};
 
-    static Optional<Semantics> named(String name) {
-        return Stream.of(values())
-                .filter(each -> each != NONE && each.name().equalsIgnoreCase(name))
-                .findFirst();
+    static Semantics of(Probe probe) {
+        String name = probe.semantics();
+        if (name.isEmpty()) {
+            return NONE;
+        }
+        try {
+            String type = Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Semantics";
+            return (Semantics) Class.forName("io.nativescope.library." + name + '.' + type)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("there is no code for the semantics " + name, e);
+        }
+    }
+
+    /** Whether the library, as the probe describes it, can exist in this JVM. */
+    default boolean fitsThisJvm() {
+        return true;
+    }
+
+    /** May add to what is woven for the built-in probe's own statements. */
+    default Plan extend(Plan statements, AgentContext context) {
+        return statements;
+    }
+
+    /** Makes the state of one loaded copy of the library. It must keep no strong reference to the loader. */
+    default Binding bind(Probe probe, AgentContext context, ClassLoader loader) {
+        return new Binding(probe, context);
     }
 
     /**
      * Whether ids are counted up by each copy of the library for itself, and a close that fails leaves its handle open.
      * Other libraries give out addresses, and their closes count on the way in.
      */
-    boolean hasCheckedIds() {
-        return this == HDF5 || this == MPI;
+    default boolean hasCheckedIds() {
+        return false;
     }
 }

@@ -1,10 +1,13 @@
-package io.nativescope.probe;
+package io.nativescope.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nativescope.agent.JdkInternals;
 import io.nativescope.bridge.Hook;
-import io.nativescope.weave.Target;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.probe.Failure;
+import io.nativescope.probe.Probe;
+import io.nativescope.probe.Target;
+import io.nativescope.probe.Value;
 import java.io.File;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -12,7 +15,7 @@ import java.nio.file.Path;
 import org.objectweb.asm.Type;
 
 /** The hook of a rule that takes more from a call than a plain handle and name. It works the values out. */
-final class Reading implements Hook {
+final class ValueReader implements Hook {
 
     private final Binding.Call call;
     private final Failure fails;
@@ -22,42 +25,43 @@ final class Reading implements Hook {
     private final FieldPath name;
     private final FieldPath owner;
     private final FieldPath size;
-    private final Probe.Rule rule;
+    private final Probe.Statement statement;
     private final Matches matches;
-    // A race on these only tells the same news twice.
-    private boolean toldFailure;
-    private boolean toldSuccess;
+    // These are not locked. At worst two threads report the same result.
+    private boolean reportedFailure;
+    private boolean reportedSuccess;
 
-    Reading(Binding.Call call, Probe.Rule rule, Target method, JdkInternals internals, Matches matches) {
+    ValueReader(Binding.Call call, Probe.Statement statement, Target method, JdkInternals internals, Matches matches) {
         this.call = call;
-        this.rule = rule;
+        this.statement = statement;
         this.matches = matches;
-        fails = rule.fails();
-        handleIsObject =
-                !rule.handle().isNone() && rule.handle().in(method).type(method).getSort() >= Type.ARRAY;
-        namesClass = rule.name().equals(Value.CLASS);
+        fails = statement.fails();
+        handleIsObject = !statement.handle().isNone()
+                && statement.handle().in(method).type(method).getSort() >= Type.ARRAY;
+        namesClass = statement.name().equals(Value.CLASS);
         // Releases differ in their fields, which matters only where a handle begins or ends.
-        boolean vital = rule.verb().yields() || rule.verb() == Probe.Verb.CLOSE;
-        handle = FieldPath.of(rule.handle().in(method), internals, !vital);
-        name = namesClass ? null : FieldPath.of(rule.name(), internals, true);
-        owner = FieldPath.of(rule.owner(), internals, true);
-        size = FieldPath.of(rule.size(), internals, true);
+        boolean vital = statement.verb().yields() || statement.verb() == Probe.Verb.CLOSE;
+        handle = FieldPath.of(statement.handle().in(method), internals, !vital);
+        name = namesClass ? null : FieldPath.of(statement.name(), internals, true);
+        owner = FieldPath.of(statement.owner(), internals, true);
+        size = FieldPath.of(statement.size(), internals, true);
     }
 
-    static boolean isNeeded(Probe.Rule rule, Target method) {
-        Value handle = rule.handle().in(method);
+    static boolean isNeeded(Probe.Statement statement, Target method) {
+        Value handle = statement.handle().in(method);
         String type = handle.type(method).getClassName();
         return !handle.fields().isEmpty()
                 || type.equals("java.lang.Long")
                 || type.equals("java.lang.Integer")
-                || !rule.name().fields().isEmpty()
-                || !rule.owner().isNone()
-                || !rule.size().isNone()
-                || rule.fails() != null;
+                || !statement.name().fields().isEmpty()
+                || !statement.owner().isNone()
+                || !statement.size().isNone()
+                || statement.fails() != null;
     }
 
     @Override
-    public void called(long number, Object object, long result, Object named, Object owning, long bytes, Object sized) {
+    public void calledWithDetails(
+            long number, Object object, long result, Object named, Object owning, long bytes, Object sized) {
         if (call.isIdle() || fails != null && hasFailed(result)) {
             return;
         }
@@ -68,7 +72,7 @@ final class Reading implements Hook {
                 Object holder = handle.holder(object);
                 Field field = handle.last(holder);
                 if (field != null && field.getType() == long.class) {
-                    tell(field.getLong(holder), null, named, owning, bytes, sized);
+                    pass(field.getLong(holder), null, named, owning, bytes, sized);
                     return;
                 }
                 found = field == null ? null : field.get(holder);
@@ -79,7 +83,7 @@ final class Reading implements Hook {
             } else if (found == null && handleIsObject) {
                 return;
             }
-            tell(id, found, named, owning, bytes, sized);
+            pass(id, found, named, owning, bytes, sized);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
@@ -87,15 +91,15 @@ final class Reading implements Hook {
 
     private boolean hasFailed(long result) {
         boolean failed = fails.is(result);
-        if (!toldSuccess && !(failed && toldFailure)) {
-            toldFailure = true;
-            toldSuccess = !failed;
-            matches.called(rule, !failed);
+        if (!reportedSuccess && !(failed && reportedFailure)) {
+            reportedFailure = true;
+            reportedSuccess = !failed;
+            matches.called(statement, !failed);
         }
         return failed;
     }
 
-    private void tell(long id, Object object, Object named, Object owning, long bytes, Object sized)
+    private void pass(long id, Object object, Object named, Object owning, long bytes, Object sized)
             throws IllegalAccessException {
         call.read(
                 id,
@@ -106,8 +110,8 @@ final class Reading implements Hook {
     }
 
     @Override
-    public void returned(long number, Object object, Object named) {
-        call.returned(number, object, named);
+    public void called(long number, Object object, Object named) {
+        call.called(number, object, named);
     }
 
     @Override

@@ -1,11 +1,17 @@
 package io.nativescope.bridge;
 
-/** What happens when one woven method is called. A handle comes as a number or as an object, whichever it is. */
+/** What happens when a woven method reaches the moment that its advice names: its entry, its return or a throw. */
 public interface Hook {
-    void returned(long number, Object object, Object name);
+    /**
+     * The usual call. A handle comes as a number or as an object, whichever it is.
+     *
+     * @param detail one more value of the advice's choice, such as the handle's name, or null
+     */
+    default void called(long number, Object object, Object detail) {}
 
     /** For a hook that needs more of the call. */
-    default void called(long number, Object object, long result, Object name, Object owner, long size, Object sized) {}
+    default void calledWithDetails(
+            long number, Object object, long result, Object name, Object owner, long size, Object sized) {}
 
     default void threw(long number, Object object) {}
 

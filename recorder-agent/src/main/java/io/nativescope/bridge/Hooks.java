@@ -4,11 +4,11 @@ import java.util.Arrays;
 
 /** Leads from the number that is woven into a method to its {@link Hook}. */
 public final class Hooks {
-    private static volatile Hook[] hooks = new Hook[256];
+    static volatile Hook[] hooks = new Hook[256];
     private static int count;
 
     /** Each hook's last error. A store needs no room on the stack or in the heap, which may be what has run out. */
-    private static volatile Throwable[] errors = new Throwable[hooks.length];
+    static volatile Throwable[] errors = new Throwable[hooks.length];
 
     private Hooks() {}
 
@@ -20,18 +20,18 @@ public final class Hooks {
         return count++;
     }
 
-    public static void returned(int hook, long number, Object object, Object name) {
+    public static void called(int hook, long number, Object object, Object detail) {
         try {
-            hooks[hook].returned(number, object, name);
+            hooks[hook].called(number, object, detail);
         } catch (Throwable error) {
             errors[hook] = error;
         }
     }
 
-    public static void called(
+    public static void calledWithDetails(
             int hook, long number, Object object, long result, Object name, Object owner, long size, Object sized) {
         try {
-            hooks[hook].called(number, object, result, name, owner, size, sized);
+            hooks[hook].calledWithDetails(number, object, result, name, owner, size, sized);
         } catch (Throwable error) {
             errors[hook] = error;
         }
@@ -47,36 +47,9 @@ public final class Hooks {
         }
     }
 
-    /** Runs a hook only if the {@link Mpi#canary} is gone. Every MPI call comes through here. */
-    public static void afterCollection(int hook) {
-        if (Mpi.canary.refersTo(null)) {
-            returned(hook, 0, null, null);
-        }
-    }
-
     public static void threw(int hook, long number, Object object) {
         try {
             hooks[hook].threw(number, object);
-        } catch (Throwable error) {
-            errors[hook] = error;
-        }
-    }
-
-    public static void posted(
-            int hook,
-            Object request,
-            Object owner,
-            Object buffer,
-            int count,
-            Object type,
-            Object secondBuffer,
-            int secondCount,
-            Object secondType,
-            int peer,
-            int tag) {
-        try {
-            ((Mpi.PostHook) hooks[hook])
-                    .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
         } catch (Throwable error) {
             errors[hook] = error;
         }

@@ -2,12 +2,39 @@ package io.nativescope.bridge;
 
 import java.lang.ref.WeakReference;
 
-/** Interfaces that are woven into Open MPI's classes, so that hooks can use them without reflection. */
+/** What Open MPI's woven classes call, and the interfaces that they are given so that hooks need no reflection. */
 public final class Mpi {
     /** Cleared by the next collection, and replaced when the buffers of active requests have been looked at. */
     public static volatile WeakReference<Object> canary = new WeakReference<>(new Object());
 
     private Mpi() {}
+
+    /** Runs a hook only if the {@link #canary} is gone. Every MPI call comes through here. */
+    public static void afterCollection(int hook) {
+        if (canary.refersTo(null)) {
+            Hooks.called(hook, 0, null, null);
+        }
+    }
+
+    public static void posted(
+            int hook,
+            Object request,
+            Object owner,
+            Object buffer,
+            int count,
+            Object type,
+            Object secondBuffer,
+            int secondCount,
+            Object secondType,
+            int peer,
+            int tag) {
+        try {
+            ((PostHook) Hooks.hooks[hook])
+                    .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
+        } catch (Throwable error) {
+            Hooks.errors[hook] = error;
+        }
+    }
 
     /** Has the binding's {@code handle} field. */
     public interface Handle {
@@ -48,8 +75,5 @@ public final class Mpi {
                 Object secondType,
                 int peer,
                 int tag);
-
-        @Override
-        default void returned(long number, Object object, Object name) {}
     }
 }

@@ -1,6 +1,6 @@
-package io.nativescope.jni;
+package io.nativescope.clibrary;
 
-import io.nativescope.agent.JdkInternals;
+import io.nativescope.isolation.JdkInternals;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +22,7 @@ public final class NativeLibrary {
     }
 
     /** Returns why the library cannot be used, if it cannot. */
-    static Optional<String> load(Path folder, JdkInternals internals) {
+    public static Optional<String> load(Path folder, JdkInternals internals) {
         String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + '-' + System.getProperty("os.arch");
         // Files.createTempFile would start the security providers, which is slow and is the application's business.
         Path file = folder.toAbsolutePath()

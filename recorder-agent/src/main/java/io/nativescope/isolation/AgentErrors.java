@@ -1,4 +1,4 @@
-package io.nativescope.agent;
+package io.nativescope.isolation;
 
 import io.nativescope.ledger.Coverage;
 import java.util.Map;
@@ -6,11 +6,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The one place where the agent's own errors end. They are counted and recorded, and never reach the application. */
-public final class Mishaps {
+public final class AgentErrors {
     private final Coverage coverage;
     private final Map<String, AtomicLong> counts = new ConcurrentHashMap<>();
 
-    public Mishaps(Coverage coverage) {
+    public AgentErrors(Coverage coverage) {
         this.coverage = coverage;
     }
 

@@ -1,4 +1,4 @@
-package io.nativescope.agent;
+package io.nativescope.isolation;
 
 import java.util.Arrays;
 import java.util.List;

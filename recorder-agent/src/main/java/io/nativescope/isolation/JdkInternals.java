@@ -1,4 +1,4 @@
-package io.nativescope.agent;
+package io.nativescope.isolation;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;

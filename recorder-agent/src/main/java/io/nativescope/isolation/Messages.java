@@ -1,4 +1,4 @@
-package io.nativescope.agent;
+package io.nativescope.isolation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

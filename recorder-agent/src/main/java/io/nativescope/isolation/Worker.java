@@ -1,4 +1,4 @@
-package io.nativescope.agent;
+package io.nativescope.isolation;
 
 import java.util.List;
 import java.util.Queue;
@@ -25,15 +25,15 @@ public final class Worker {
     }
 
     private final String name;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
     private final List<Runnable> chores = new CopyOnWriteArrayList<>();
     private final Queue<Task> tasks = new ConcurrentLinkedQueue<>();
     private volatile Thread thread;
     private volatile boolean stopped;
 
-    public Worker(String name, Mishaps mishaps) {
+    public Worker(String name, AgentErrors errors) {
         this.name = name;
-        this.mishaps = mishaps;
+        this.errors = errors;
     }
 
     public void start() {
@@ -46,7 +46,7 @@ public final class Worker {
     }
 
     public void everySecond(Runnable chore) {
-        chores.add(mishaps.guard("housekeeping", chore));
+        chores.add(errors.guard("housekeeping", chore));
     }
 
     /** Has the work done soon, and does not wait for it. */
@@ -114,7 +114,7 @@ public final class Worker {
         try {
             task.work.run();
         } catch (Throwable error) {
-            mishaps.report("housekeeping", error);
+            errors.report("housekeeping", error);
         }
         synchronized (task) {
             task.done = true;

@@ -2,8 +2,8 @@ package io.nativescope.jni;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nativescope.ledger.Site;
-import io.nativescope.ledger.Sites;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Sites;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +29,7 @@ final class Callers {
         Symbol symbol = symbols.get(caller);
         if (symbol == null) {
             // Not under the map's lock: this takes the dynamic linker's, which a thread that calls us may hold.
-            String text = new String(Natives.describe(caller), UTF_8);
+            String text = new String(JniHooks.describe(caller), UTF_8);
             int split = text.lastIndexOf('\n');
             symbol = new Symbol(text.substring(0, Math.max(0, split)), text.substring(split + 1));
             symbols.put(caller, symbol);

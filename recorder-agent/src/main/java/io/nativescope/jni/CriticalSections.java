@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nativescope.events.ArrayPinEvent;
 import io.nativescope.events.LongSectionsEvent;
 import io.nativescope.events.PinSnapshotEvent;
-import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Site;
-import io.nativescope.recording.Backdating;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.recording.EventTiming;
 import io.nativescope.recording.Flusher;
+import io.nativescope.terms.KindTraits;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,14 +20,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Keeps count of critical sections: the long ones by Java stack, and all of them by native function. */
-final class Sections implements Contributor {
+final class CriticalSections implements SnapshotWriter {
     static final long LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long STUCK_AT_EXIT_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
     /** The long sections of one site. */
-    private static final class Tally {
+    private static final class CountsByOrigin {
         Callers.Symbol symbol;
         String array = "";
         long arraySize;
@@ -43,18 +44,18 @@ final class Sections implements Contributor {
     private final Callers callers;
     private final Flusher flusher;
     private final Site unknown;
-    private final Backdating<ArrayPinEvent> events = new Backdating<>(ArrayPinEvent::new);
-    private final Map<Site, Tally> tallies = new HashMap<>();
+    private final EventTiming<ArrayPinEvent> events = new EventTiming<>(ArrayPinEvent::new);
+    private final Map<Site, CountsByOrigin> bySite = new HashMap<>();
     private final Map<String, PinSnapshotEvent> written = new HashMap<>();
     private Set<Long> recorded = Set.of();
     private long stuckNanos = STUCK_NANOS;
     private long revision;
 
-    Sections(Ledger ledger, Callers callers, Flusher flusher) {
+    CriticalSections(Ledger ledger, Callers callers, Flusher flusher) {
         this.flusher = flusher;
         this.ledger = ledger;
         this.callers = callers;
-        unknown = ledger.sites().stackless(JniFaults.CRITICAL, null);
+        unknown = ledger.sites().stackless(JniFaults.CRITICAL, KindTraits.of(KindTraits.Family.PIN), null);
     }
 
     void ended(int caller, int type, int length, long nanos) {
@@ -68,15 +69,15 @@ final class Sections implements Contributor {
         event.commit();
         if (nanos >= LONG_NANOS) {
             synchronized (this) {
-                Tally tally = tally(site, symbol);
-                tally.count++;
-                tally.total += nanos;
-                if (nanos > tally.longest) {
-                    tally.longest = nanos;
-                    tally.array = event.array;
-                    tally.arraySize = Elements.bytes(type, length);
+                CountsByOrigin totals = totals(site, symbol);
+                totals.count++;
+                totals.total += nanos;
+                if (nanos > totals.longest) {
+                    totals.longest = nanos;
+                    totals.array = event.array;
+                    totals.arraySize = Elements.bytes(type, length);
                     // The JVM may not live to the next snapshot.
-                    write(site, tally);
+                    write(site, totals);
                 }
             }
         }
@@ -84,8 +85,8 @@ final class Sections implements Contributor {
 
     /** Follows the event's threshold, and puts on disk any section that has newly become stuck. */
     void review() {
-        Natives.tellFrom(events.threshold(LONG_NANOS));
-        long[] held = Natives.held();
+        JniHooks.reportFrom(events.threshold(LONG_NANOS));
+        long[] held = JniHooks.held();
         Set<Long> stuck = new HashSet<>();
         for (int at = 0; at < held.length; at += 4) {
             if (held[at + 3] >= STUCK_NANOS) {
@@ -95,7 +96,7 @@ final class Sections implements Contributor {
         if (!recorded.containsAll(stuck) && flusher.flush()) {
             for (int at = 0; at < held.length; at += 4) {
                 if (stuck.contains(held[at + 2])) {
-                    Natives.markRecorded(held[at], held[at + 2]);
+                    JniHooks.markRecorded(held[at], held[at + 2]);
                 }
             }
         }
@@ -111,7 +112,7 @@ final class Sections implements Contributor {
     public void finish() {
         stuckNanos = STUCK_AT_EXIT_NANOS;
         long start = System.nanoTime();
-        while (Natives.held().length > 0 && System.nanoTime() - start < STUCK_AT_EXIT_NANOS + LONG_NANOS) {
+        while (JniHooks.held().length > 0 && System.nanoTime() - start < STUCK_AT_EXIT_NANOS + LONG_NANOS) {
             LockSupport.parkNanos(1_000_000);
         }
     }
@@ -119,36 +120,37 @@ final class Sections implements Contributor {
     @Override
     public synchronized void write(boolean all) {
         countStuck();
-        tallies.forEach((site, tally) -> {
-            if (all || tally.changed) {
-                write(site, tally);
+        bySite.forEach((site, totals) -> {
+            if (all || totals.changed) {
+                write(site, totals);
             }
         });
         writeTotals(all);
     }
 
     private void countStuck() {
-        for (Tally tally : tallies.values()) {
-            tally.changed |= tally.stillHeld > 0;
-            tally.stillHeld = 0;
-            tally.heldLongest = 0;
-            tally.heldTotal = 0;
+        for (CountsByOrigin totals : bySite.values()) {
+            totals.changed |= totals.stillHeld > 0;
+            totals.stillHeld = 0;
+            totals.heldLongest = 0;
+            totals.heldTotal = 0;
         }
-        long[] held = Natives.held();
+        long[] held = JniHooks.held();
         for (int at = 0; at < held.length; at += 4) {
             int caller = (int) held[at + 1];
             long nanos = held[at + 3];
             if (nanos >= stuckNanos) {
-                Tally tally = tally(callers.of(heldStack(held[at]), caller, unknown), callers.symbol(caller));
-                tally.stillHeld++;
-                tally.heldLongest = Math.max(tally.heldLongest, nanos);
-                tally.heldTotal += nanos;
+                CountsByOrigin totals =
+                        totals(callers.of(heldStack(held[at]), caller, unknown), callers.symbol(caller));
+                totals.stillHeld++;
+                totals.heldLongest = Math.max(totals.heldLongest, nanos);
+                totals.heldTotal += nanos;
             }
         }
     }
 
     private static StackTraceElement[] heldStack(long thread) {
-        return new String(Natives.heldStack(thread), UTF_8)
+        return new String(JniHooks.heldStack(thread), UTF_8)
                 .lines()
                 .map(line -> line.split("\t"))
                 .map(frame -> new StackTraceElement(
@@ -156,34 +158,34 @@ final class Sections implements Contributor {
                 .toArray(StackTraceElement[]::new);
     }
 
-    private Tally tally(Site site, Callers.Symbol symbol) {
-        Tally tally = tallies.computeIfAbsent(site, key -> new Tally());
-        tally.symbol = symbol;
-        tally.changed = true;
-        return tally;
+    private CountsByOrigin totals(Site site, Callers.Symbol symbol) {
+        CountsByOrigin totals = bySite.computeIfAbsent(site, key -> new CountsByOrigin());
+        totals.symbol = symbol;
+        totals.changed = true;
+        return totals;
     }
 
-    private void write(Site site, Tally tally) {
-        tally.changed = false;
+    private void write(Site site, CountsByOrigin totals) {
+        totals.changed = false;
         ledger.sites().write(site);
         LongSectionsEvent event = new LongSectionsEvent();
         event.revision = ++revision;
         event.siteId = site.id();
         event.site = site.line();
-        event.library = tally.symbol.library();
-        event.symbol = tally.symbol.name();
-        event.array = tally.array;
-        event.arraySize = tally.arraySize;
-        event.count = tally.count;
-        event.stillHeld = tally.stillHeld;
-        event.longest = Math.max(tally.longest, tally.heldLongest);
-        event.total = tally.total + tally.heldTotal;
+        event.library = totals.symbol.library();
+        event.symbol = totals.symbol.name();
+        event.array = totals.array;
+        event.arraySize = totals.arraySize;
+        event.count = totals.count;
+        event.stillHeld = totals.stillHeld;
+        event.longest = Math.max(totals.longest, totals.heldLongest);
+        event.total = totals.total + totals.heldTotal;
         event.commit();
     }
 
     private void writeTotals(boolean all) {
         Map<String, PinSnapshotEvent> bySymbol = new HashMap<>();
-        long[] rows = Natives.sections();
+        long[] rows = JniHooks.sections();
         for (int at = 0; at < rows.length; at += 3) {
             Callers.Symbol symbol = callers.symbol((int) rows[at]);
             PinSnapshotEvent event = bySymbol.computeIfAbsent(symbol.toString(), key -> new PinSnapshotEvent());

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Words and sizes for what native code holds. */
 final class Elements {
-    /** In the order of Sort in holds.h. */
+    /** In the order of HoldType in holds.h. */
     private static final List<String> TYPES =
             List.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
 
@@ -31,10 +31,10 @@ final class Elements {
         return (long) length * (type < BYTES.length ? BYTES[type] : Character.BYTES);
     }
 
-    /** The JNI function that takes a hold of this Sort. */
-    static String getter(int sort) {
-        if (sort < TYPES.size()) {
-            String type = TYPES.get(sort);
+    /** The JNI function that takes a hold of this HoldType. */
+    static String getter(int holdType) {
+        if (holdType < TYPES.size()) {
+            String type = TYPES.get(holdType);
             return "Get" + Character.toUpperCase(type.charAt(0)) + type.substring(1) + "ArrayElements";
         }
         return List.of(
@@ -44,6 +44,6 @@ final class Elements {
                         "NewWeakGlobalRef",
                         "GetPrimitiveArrayCritical",
                         "GetStringCritical")
-                .get(sort - TYPES.size());
+                .get(holdType - TYPES.size());
     }
 }

@@ -4,8 +4,9 @@ import io.nativescope.events.ArrayOverrunEvent;
 import io.nativescope.events.JniCallInCriticalEvent;
 import io.nativescope.events.PinMismatchEvent;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Site;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.recording.Flusher;
+import io.nativescope.terms.KindTraits;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,7 +15,8 @@ final class JniFaults {
     static final String CRITICAL = "jni.critical";
 
     /** Fault in threads.h. */
-    record Fault(int problem, int sort, int caller, long count, String function, int type, long bytes, long reach) {}
+    record Fault(
+            int problem, int holdType, int caller, long count, String function, int type, long bytes, long reach) {}
 
     /** In the order of Problem in threads.h. */
     private enum Problem {
@@ -22,14 +24,11 @@ final class JniFaults {
         WROTE_AFTER,
         OTHER_OBJECT,
         OTHER_POINTER,
-        OTHER_SORT,
+        WRONG_FUNCTION,
         OTHER_THREAD,
         STALE_REFERENCE,
         CALL_IN_CRITICAL
     }
-
-    /** The agent's own use of Open MPI's unpack, which calls JNI in a critical section, is not the program's fault. */
-    private static final String LAYOUT = "io.nativescope.mpi.Layout";
 
     private final Ledger ledger;
     private final Callers callers;
@@ -43,13 +42,15 @@ final class JniFaults {
     }
 
     void found(Fault fault) {
+        // A hook may call its library, and what that call does wrong is not the program's fault.
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            if (frame.getClassName().equals(LAYOUT)) {
+            if (frame.getClassName().startsWith("java.nativescope.")) {
                 return;
             }
         }
         Site stackless = unknown.computeIfAbsent(
-                kind(fault.sort()), kind -> ledger.sites().stackless(kind, null));
+                kind(fault.holdType()),
+                kind -> ledger.sites().stackless(kind, KindTraits.of(KindTraits.Family.PIN), null));
         Site site = callers.here(fault.caller(), stackless);
         // The C library knows the JDK's code by its address, and a tail call hides that.
         if (!site.isInJdk() && add(fault, site)) {
@@ -64,7 +65,7 @@ final class JniFaults {
             case WROTE_AFTER -> "past the end of";
             case OTHER_OBJECT -> "named another array or string";
             case OTHER_POINTER -> "named a pointer that was not held";
-            case OTHER_SORT -> "used the wrong function";
+            case WRONG_FUNCTION -> "used the wrong function";
             case STALE_REFERENCE -> "named a reference that was no longer valid";
             case OTHER_THREAD -> "came from another thread";
             case CALL_IN_CRITICAL -> fault.function();
@@ -82,15 +83,15 @@ final class JniFaults {
                 ledger.faults()
                         .add(JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count());
             default -> {
-                String after = problem == Problem.OTHER_POINTER ? "" : " after " + Elements.getter(fault.sort());
+                String after = problem == Problem.OTHER_POINTER ? "" : " after " + Elements.getter(fault.holdType());
                 yield ledger.faults()
                         .add(PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count());
             }
         };
     }
 
-    private static String kind(int sort) {
-        String getter = Elements.getter(sort);
+    private static String kind(int holdType) {
+        String getter = Elements.getter(holdType);
         if (getter.endsWith("Ref")) {
             return getter.contains("Weak") ? "jni.weak-ref" : "jni.global-ref";
         }

@@ -1,8 +1,8 @@
 package io.nativescope.jni;
 
 /** The C library's functions. A caller is the index of a return address in its table. */
-final class Natives {
-    private Natives() {}
+final class JniHooks {
+    private JniHooks() {}
 
     /** Hooks the JNI function table. */
     static native boolean install(
@@ -12,10 +12,10 @@ final class Natives {
             boolean attached,
             long maxGuard,
             long maxMemory,
-            long tellFrom);
+            long reportFrom);
 
     /** Sets how long a critical section must last for {@link Upcalls#sectionEnded}. */
-    static native void tellFrom(long nanos);
+    static native void reportFrom(long nanos);
 
     /** Has one of a caller's holds in {@code 2^shift} sampled. */
     static native void setShift(int caller, int shift);
@@ -29,7 +29,7 @@ final class Natives {
     static native long[] totals(int kind);
 
     /** For the holds with no site and then for each site: their number, their weight, and the oldest's nanoseconds. */
-    static native long[] census(int kind, int sites, long minAgeNanos);
+    static native long[] countBySite(int kind, int sites, long minAgeNanos);
 
     /** For each caller with critical sections: the caller, their number, and their nanoseconds. */
     static native long[] sections();
@@ -43,9 +43,9 @@ final class Natives {
     /** Where that thread's section began. Each line has a class, a method, a file and a line number, between tabs. */
     static native byte[] heldStack(long thread);
 
-    /** Spares a section from being told on standard error. */
+    /** Notes that a section is on disk, so that it is not printed on standard error. */
     static native void markRecorded(long thread, long since);
 
-    /** Never returns. Tells standard error of sections held this long that have not been marked. */
+    /** Never returns. Prints on standard error the sections held this long that have not been marked. */
     static native void watch(long nanos);
 }

@@ -1,65 +1,60 @@
 package io.nativescope.jni;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.ClassPreloader;
-import io.nativescope.agent.JdkInternals;
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.agent.Options;
-import io.nativescope.agent.Worker;
+import io.nativescope.binding.AgentContext;
+import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Classes;
+import io.nativescope.isolation.Messages;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
-import io.nativescope.recording.Flusher;
+import io.nativescope.options.Options;
+import io.nativescope.terms.Mode;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Watches what native code takes from the JVM through JNI. */
-public final class Pinning {
+public final class JniWatch {
     static final String SUBJECT = "JNI pinning";
 
-    private static final long TELL_STDERR_NANOS = TimeUnit.SECONDS.toNanos(6);
+    private static final long PRINT_AFTER_NANOS = TimeUnit.SECONDS.toNanos(6);
 
-    private Pinning() {}
+    private JniWatch() {}
 
-    public static void start(
-            Options options,
-            Ledger ledger,
-            Worker housekeeper,
-            Flusher flusher,
-            JdkInternals internals,
-            Mishaps mishaps,
-            boolean attached) {
+    public static void start(AgentContext context) {
+        Options options = context.options();
+        Ledger ledger = context.ledger();
+        Worker housekeeper = context.housekeeper();
         if (!options.jni()) {
             ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, "it is switched off by jni=false");
             return;
         }
-        Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), internals);
+        Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
         if (obstacle.isEmpty()) {
-            ClassPreloader.initialise(Elements.class, JniFaults.class, Callers.class, Sections.class);
+            Classes.initialise(Elements.class, JniFaults.class, Callers.class, CriticalSections.class);
             Callers callers = new Callers(ledger.sites());
             Pins pins = new Pins(ledger, callers);
-            Sections sections = new Sections(ledger, callers, flusher);
-            Upcalls.connect(pins, sections, new JniFaults(ledger, callers, flusher));
+            CriticalSections sections = new CriticalSections(ledger, callers, context.flusher());
+            Upcalls.connect(pins, sections, new JniFaults(ledger, callers, context.flusher()));
             boolean checking = ledger.mode() == Mode.CHECK;
             String jdk = System.getProperty("java.home");
-            if (Natives.install(
+            if (JniHooks.install(
                     Upcalls.class,
                     jdk,
                     checking,
-                    attached,
+                    context.attached(),
                     options.guards(),
                     options.maxNativeMemory(),
-                    Sections.LONG_NANOS)) {
+                    CriticalSections.LONG_NANOS)) {
                 ledger.coverage().set(SUBJECT, Coverage.Status.WATCHED, "");
                 pins.start();
                 ledger.add(pins);
                 ledger.add(sections);
                 housekeeper.everySecond(pins::review);
                 housekeeper.everySecond(sections::review);
-                housekeeper.everySecond(() -> Upcalls.reportError(mishaps));
+                housekeeper.everySecond(() -> Upcalls.reportError(context.errors()));
                 housekeeper.submit(sections::beginChunk);
-                AgentThread.start("nativescope-watchdog", () -> Natives.watch(TELL_STDERR_NANOS));
+                AgentThread.start("nativescope-watchdog", () -> JniHooks.watch(PRINT_AFTER_NANOS));
                 return;
             }
         }

@@ -1,15 +1,16 @@
 package io.nativescope.jni;
 
-import io.nativescope.ledger.Census;
-import io.nativescope.ledger.Clock;
-import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.Holdings;
-import io.nativescope.ledger.Kind;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
-import io.nativescope.ledger.Sampler;
-import io.nativescope.ledger.Site;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.census.HandleStore;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Sampler;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Mode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Shows the ledger the C library's table of array elements, string characters and references. */
-final class Pins implements Contributor {
+final class Pins implements SnapshotWriter {
     /** Longer than a short native call, even one that loses its core for a while. */
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
 
@@ -39,25 +40,35 @@ final class Pins implements Contributor {
     Pins(Ledger ledger, Callers callers) {
         this.ledger = ledger;
         this.callers = callers;
-        // In the order of Kind in holds.h.
+        // In the order of HoldKind in holds.h.
         add(
+                KindTraits.Family.PIN,
                 "jni.array-elements",
                 "array-elements buffer",
                 "Call Release<Type>ArrayElements on every path, with 0 or JNI_ABORT. JNI_COMMIT alone keeps the copy.");
         add(
+                KindTraits.Family.PIN,
                 "jni.string-chars",
                 "string-characters buffer",
                 "Call ReleaseStringUTFChars or ReleaseStringChars on every path, those that throw too.");
-        add("jni.global-ref", "global reference", "Call DeleteGlobalRef when the native object that keeps it goes.");
         add(
+                KindTraits.Family.REFERENCE,
+                "jni.global-ref",
+                "global reference",
+                "Call DeleteGlobalRef when the native object that keeps it goes.");
+        add(
+                KindTraits.Family.REFERENCE,
                 "jni.weak-ref",
                 "weak global reference",
                 "Call DeleteWeakGlobalRef. A weak reference takes memory even after its object is collected.");
     }
 
-    private void add(String name, String noun, String advice) {
+    private void add(KindTraits.Family family, String name, String noun, String advice) {
+        KindTraits traits = KindTraits.of(family);
         kinds.add(new Held(
-                kinds.size(), ledger.kind(name, noun, advice), ledger.sites().stackless(name, null)));
+                kinds.size(),
+                ledger.kind(name, noun, advice, traits),
+                ledger.sites().stackless(name, traits, null)));
     }
 
     void start() {
@@ -70,34 +81,37 @@ final class Pins implements Contributor {
         long start = System.nanoTime();
         Held held = kinds.get(kind);
         Site site = callers.here(caller, held.unsampled);
-        site.addOpened(1L << shift);
+        ledger.sites().countOpens(site, 1L << shift);
         Sampler sampler = samplers.computeIfAbsent(caller, key -> ledger.sampler(held.kind));
         sampler.spend(System.nanoTime() - start);
         if (sampler.shift() != shift) {
-            Natives.setShift(caller, sampler.shift());
+            JniHooks.setShift(caller, sampler.shift());
         }
         return site.id();
     }
 
     void review() {
-        samplers.forEach((caller, sampler) -> Natives.setShift(caller, sampler.shift()));
+        samplers.forEach((caller, sampler) -> JniHooks.setShift(caller, sampler.shift()));
     }
 
     @Override
     public void write(boolean all) {
-        if (Natives.overflowed()) {
+        if (JniHooks.overflowed()) {
             ledger.coverage()
                     .set("JNI pins", Coverage.Status.DROPPED, "the C tables filled; later pins count only in totals");
         }
-        long[] unguarded = Natives.unguarded();
+        long[] unguarded = JniHooks.unguarded();
         if (unguarded[0] != unguardedWritten) {
             unguardedWritten = unguarded[0];
             ledger.coverage()
                     .setForNow(
                             "array guards",
-                            Coverage.Status.PARTLY_WATCHED,
-                            "busy call sites were sampled to save time, so " + unguarded[0]
-                                    + " gets had no guard, most of them by " + callers.symbol((int) unguarded[1]));
+                            new Coverage.Entry(
+                                    Coverage.Status.PARTLY_WATCHED,
+                                    "busy call sites were sampled to save time, so " + unguarded[0]
+                                            + " gets had no guard, most of them by "
+                                            + callers.symbol((int) unguarded[1]),
+                                    false));
         }
     }
 
@@ -111,7 +125,7 @@ final class Pins implements Contributor {
         }
     }
 
-    private final class Held implements Holdings {
+    private final class Held implements HandleStore {
         final int index;
         final Kind kind;
         final Site unsampled;
@@ -124,13 +138,13 @@ final class Pins implements Contributor {
 
         @Override
         public long live() {
-            long[] totals = Natives.totals(index);
+            long[] totals = JniHooks.totals(index);
             return totals[1] + Math.max(0, totals[2]);
         }
 
         @Override
         public void count(Census census) {
-            long[] totals = Natives.totals(index);
+            long[] totals = JniHooks.totals(index);
             long rest = Math.max(0, totals[2]);
             // In check mode only a full table leaves a hold out.
             boolean full = ledger.mode() == Mode.CHECK;
@@ -140,7 +154,7 @@ final class Pins implements Contributor {
             }
             long[] rows = totals[1] == 0
                     ? new long[0]
-                    : Natives.census(index, ledger.sites().count(), minAge);
+                    : JniHooks.countBySite(index, ledger.sites().count(), minAge);
             for (int at = 0; at < rows.length; at += 3) {
                 Site site = at == 0 ? unsampled : ledger.sites().byId(at / 3 - 1);
                 if (rows[at] > HOLDS_IN_A_CALL * (rows[at] == 0 ? 0 : threadsAt(site))) {

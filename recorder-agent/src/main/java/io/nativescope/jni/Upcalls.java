@@ -1,11 +1,11 @@
 package io.nativescope.jni;
 
-import io.nativescope.agent.Mishaps;
+import io.nativescope.isolation.AgentErrors;
 
 /** What the C library calls. It does so on the application's thread, outside any critical section. */
 final class Upcalls {
     private static Pins pins;
-    private static Sections sections;
+    private static CriticalSections sections;
     private static JniFaults faults;
 
     /** A store needs no room on the stack or in the heap, which may be what has run out. */
@@ -13,17 +13,17 @@ final class Upcalls {
 
     private Upcalls() {}
 
-    static void connect(Pins pins, Sections sections, JniFaults faults) {
+    static void connect(Pins pins, CriticalSections sections, JniFaults faults) {
         Upcalls.pins = pins;
         Upcalls.sections = sections;
         Upcalls.faults = faults;
     }
 
-    static void reportError(Mishaps mishaps) {
+    static void reportError(AgentErrors errors) {
         Throwable error = lastError;
         if (error != null) {
             lastError = null;
-            mishaps.report(Pinning.SUBJECT, error);
+            errors.report(JniWatch.SUBJECT, error);
         }
     }
 
@@ -45,9 +45,9 @@ final class Upcalls {
     }
 
     static void foundFault(
-            int problem, int sort, int caller, long count, String function, int type, long bytes, long reach) {
+            int problem, int holdType, int caller, long count, String function, int type, long bytes, long reach) {
         try {
-            faults.found(new JniFaults.Fault(problem, sort, caller, count, function, type, bytes, reach));
+            faults.found(new JniFaults.Fault(problem, holdType, caller, count, function, type, bytes, reach));
         } catch (Throwable error) {
             lastError = error;
         }

@@ -1,8 +1,9 @@
-package io.nativescope.agent;
+package io.nativescope.options;
 
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
 import io.nativescope.probe.Probes;
+import io.nativescope.terms.Amounts;
+import io.nativescope.terms.Mode;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

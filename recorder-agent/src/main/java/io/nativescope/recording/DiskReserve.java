@@ -2,7 +2,7 @@ package io.nativescope.recording;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nativescope.jni.NativeLibrary;
+import io.nativescope.clibrary.NativeLibrary;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -12,7 +12,7 @@ import java.io.RandomAccessFile;
  * Keeps disk space ahead of JFR, which aborts the JVM when a write fails. Blocks beyond the end of the current chunk are
  * allocated in advance, so there is room to finish it even if another process fills the disk at a stroke.
  */
-final class Headroom {
+final class DiskReserve {
     static final long BYTES = 4 << 20;
 
     private File chunk;

@@ -9,13 +9,13 @@ import jdk.jfr.Event;
  * Gives an event a duration that was measured before the event was made. JFR has no API for that, but it keeps the times
  * in fields that it adds to the event's own class.
  */
-public final class Backdating<E extends Event> {
+public final class EventTiming<E extends Event> {
     private final Supplier<E> maker;
     private final Field startTime;
     private final Field duration;
     private volatile double ticksPerNano;
 
-    public Backdating(Supplier<E> maker) {
+    public EventTiming(Supplier<E> maker) {
         this.maker = maker;
         try {
             Class<?> type = maker.get().getClass();

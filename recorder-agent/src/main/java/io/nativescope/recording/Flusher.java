@@ -1,6 +1,6 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.Worker;
+import io.nativescope.isolation.Worker;
 
 /** Gets what is known on disk at once, because the JVM may be about to die. */
 public final class Flusher {

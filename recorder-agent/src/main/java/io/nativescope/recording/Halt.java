@@ -1,26 +1,27 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.agent.Worker;
-import io.nativescope.jni.NativeLibrary;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Tap;
+import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Worker;
+import io.nativescope.probe.Operand;
+import io.nativescope.weave.EntryHook;
 
 /**
  * Writes the last snapshot when the application calls {@code Runtime.halt}, which runs no shutdown hook. None of the
  * application's code may run after that call, so its threads are suspended meanwhile. Where they cannot be, nothing waits.
  */
-public final class Halt extends Tap {
+public final class Halt extends EntryHook {
     private static final int PATIENCE_MILLIS = 500;
 
     private final Shutdown shutdown;
     private final Worker housekeeper;
     private final Runnable write;
 
-    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot, Mishaps mishaps) {
+    public Halt(
+            Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot, AgentErrors errors) {
         // Runtime.halt comes here once a security manager has allowed it.
-        super("java.lang.Shutdown", "halt", Operand.NOTHING, mishaps);
+        super("java.lang.Shutdown", "halt", Operand.NOTHING, errors);
         this.shutdown = shutdown;
         this.housekeeper = housekeeper;
         write = () -> {
@@ -36,7 +37,7 @@ public final class Halt extends Tap {
 
     /** A second thread that halts must stop here. Suspended a moment later, it would hold the JDK's lock on halting. */
     @Override
-    public synchronized void returned(long number, Object object, Object name) {
+    public synchronized void called(long number, Object object, Object name) {
         if (NativeLibrary.isLoaded() && Repository.isRecording() && !hasVirtualThreads() && shutdown.halting()) {
             housekeeper.submit(write);
             suspendOthersUntilWritten(Thread.currentThread(), AgentThread.class, PATIENCE_MILLIS);

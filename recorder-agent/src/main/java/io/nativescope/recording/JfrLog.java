@@ -1,11 +1,11 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Messages;
+import io.nativescope.probe.Operand;
 import io.nativescope.weave.Advice;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Tap;
+import io.nativescope.weave.EntryHook;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -13,14 +13,14 @@ import java.util.stream.Stream;
  * Moves JFR's warnings and errors from standard output, which is the application's, to standard error. JFR logs them at
  * the level info instead, so {@code -Xlog:jfr} still shows them all.
  */
-final class JfrLog extends Tap {
+final class JfrLog extends EntryHook {
     private static final int MAX_MESSAGES = 3;
 
     private final AtomicInteger said = new AtomicInteger();
     private final Object info;
 
-    JfrLog(Mishaps mishaps) throws ReflectiveOperationException {
-        super("jdk.jfr.internal.Logger", "log", new Operand.Argument(1), mishaps);
+    JfrLog(AgentErrors errors) throws ReflectiveOperationException {
+        super("jdk.jfr.internal.Logger", "log", new Operand.Argument(1), errors);
         info = Stream.of(Class.forName("jdk.jfr.internal.LogLevel", true, null).getEnumConstants())
                 .filter(level -> level.toString().equals("INFO"))
                 .findFirst()

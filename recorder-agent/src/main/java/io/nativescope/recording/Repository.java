@@ -1,14 +1,14 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.JdkInternals;
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.agent.Worker;
 import io.nativescope.events.ChunkEndEvent;
-import io.nativescope.ledger.ThisJvm;
-import io.nativescope.weave.Operand;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.Messages;
+import io.nativescope.isolation.Worker;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.probe.Operand;
+import io.nativescope.weave.EntryHook;
 import io.nativescope.weave.Plan;
-import io.nativescope.weave.Tap;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -40,15 +40,15 @@ public final class Repository {
     }
 
     /** What must be woven into JFR so that it cannot harm the application. */
-    public List<Plan> plans(Worker helper, Mishaps mishaps) throws ReflectiveOperationException {
-        Runnable choosePlace = mishaps.guard("recording", this::choosePlace);
-        Tap beforeChunk = new Tap(JFR_REPOSITORY, "newChunk", Operand.NOTHING, mishaps) {
+    public List<Plan> plans(Worker helper, AgentErrors errors) throws ReflectiveOperationException {
+        Runnable choosePlace = errors.guard("recording", this::choosePlace);
+        EntryHook beforeChunk = new EntryHook(JFR_REPOSITORY, "newChunk", Operand.NOTHING, errors) {
             @Override
-            public void returned(long number, Object object, Object name) {
+            public void called(long number, Object object, Object name) {
                 helper.runAndWait(choosePlace, PATIENCE_MILLIS);
             }
         };
-        return List.of(guard, beforeChunk, new JfrLog(mishaps));
+        return List.of(guard, beforeChunk, new JfrLog(errors));
     }
 
     /** Whether any recording runs. It takes no lock. */

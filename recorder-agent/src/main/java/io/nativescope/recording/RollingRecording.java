@@ -1,10 +1,10 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Options;
 import io.nativescope.bridge.NoChunkException;
+import io.nativescope.isolation.Messages;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.ThisJvm;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.options.Options;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,7 +32,7 @@ public final class RollingRecording {
     private final Path folder;
     private final File file;
     private final Coverage coverage;
-    private final Headroom headroom = new Headroom();
+    private final DiskReserve diskReserve = new DiskReserve();
     private long chunkStart = System.nanoTime();
     private int secondsMissing;
     private boolean saidUnwritable;
@@ -81,7 +81,7 @@ public final class RollingRecording {
         requireNameable(new File(name).getAbsolutePath());
         Path out = Files.createDirectories(Path.of(name).toAbsolutePath());
         requireNameable(out.toRealPath().toString());
-        if (!Headroom.existsIn(out.toFile())) {
+        if (!DiskReserve.existsIn(out.toFile())) {
             throw new IOException("the disk is nearly full");
         }
         return out;
@@ -123,10 +123,10 @@ public final class RollingRecording {
             remake();
         }
         try {
-            boolean safe = headroom.extend(repository.currentChunk());
+            boolean safe = diskReserve.extend(repository.currentChunk());
             if (safe && isChunkDue()) {
                 endChunk();
-                safe = headroom.extend(repository.currentChunk());
+                safe = diskReserve.extend(repository.currentChunk());
             }
             if (!safe) {
                 stopForLackOfSpace();
@@ -180,14 +180,14 @@ public final class RollingRecording {
 
     private boolean isChunkDue() {
         return System.nanoTime() - chunkStart >= options.maxAge().toMillis() * 1e6 / CHUNKS
-                || headroom.chunkLength() > options.maxSize() / CHUNKS;
+                || diskReserve.chunkLength() > options.maxSize() / CHUNKS;
     }
 
     /** If there is no room for the final copy, the chunks get second names, as JFR deletes its repository at exit. */
     private void stopForLackOfSpace() throws IOException {
         Messages.say("the recording has stopped, because its disk is nearly full");
         coverage.set("recording", Coverage.Status.DROPPED, "it stopped early, because its disk was nearly full");
-        if (folder.getParent().toFile().getUsableSpace() > options.maxSize() + 2 * Headroom.BYTES) {
+        if (folder.getParent().toFile().getUsableSpace() > options.maxSize() + 2 * DiskReserve.BYTES) {
             recording.stop();
             return;
         }

@@ -1,7 +1,7 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Options;
+import io.nativescope.isolation.Messages;
+import io.nativescope.options.Options;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.nativescope.recording;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.JdkInternals;
-import io.nativescope.agent.Messages;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Tap;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.Messages;
+import io.nativescope.probe.Operand;
+import io.nativescope.weave.EntryHook;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,7 +22,7 @@ import jdk.jfr.RecordingState;
  * Knows how the JVM is ending. JFR's shutdown hook runs beside the application's, and the last snapshot must not count as
  * leaked what those are about to close. So JFR's hook is made to wait for them, before it takes any lock.
  */
-public final class Shutdown extends Tap {
+public final class Shutdown extends EntryHook {
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
 
     /** A hook may be waiting for another recording's file, which JFR's hook writes. */
@@ -34,8 +34,8 @@ public final class Shutdown extends Tap {
     private final List<Runnable> lastTasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> ending = new AtomicReference<>();
 
-    public Shutdown(JdkInternals internals, Mishaps mishaps) {
-        super("jdk.jfr.internal.ShutdownHook", "run", Operand.NOTHING, mishaps);
+    public Shutdown(JdkInternals internals, AgentErrors errors) {
+        super("jdk.jfr.internal.ShutdownHook", "run", Operand.NOTHING, errors);
         hooks = hooks(internals);
     }
 
@@ -55,7 +55,7 @@ public final class Shutdown extends Tap {
     }
 
     @Override
-    public void returned(long number, Object object, Object name) {
+    public void called(long number, Object object, Object name) {
         boolean finished = awaitHooks();
         lastTasks.forEach(Runnable::run);
         ending.compareAndSet(null, signal().orElse(finished ? "exit" : "exit-with-hooks-running"));

@@ -1,11 +1,11 @@
 package io.nativescope.vitals;
 
-import io.nativescope.agent.AgentThread;
 import io.nativescope.events.DeadlockEvent;
-import io.nativescope.ledger.Contributor;
-import io.nativescope.ledger.Site;
-import io.nativescope.ledger.Sites;
-import io.nativescope.ledger.ThisJvm;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.ledger.sites.Sites;
+import io.nativescope.terms.Frame;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  * Looks for deadlocks, since a hung JVM is killed long before JFR's next thread dump. The JVM's own search stops all
  * threads, so it is asked only when two of them have been waiting for locks from one second to the next.
  */
-public final class Deadlocks implements Contributor {
+public final class DeadlockWatch implements SnapshotWriter {
     private static final int MAX_THREADS = 64;
 
     /** While the same threads go on waiting. */
@@ -56,7 +56,7 @@ public final class Deadlocks implements Contributor {
     @Override
     public void write(boolean all) {
         if (all) {
-            found.values().forEach(Deadlocks::write);
+            found.values().forEach(DeadlockWatch::write);
         }
     }
 
@@ -120,7 +120,7 @@ public final class Deadlocks implements Contributor {
         event.threadName = member.thread().getThreadName();
         event.holds = member.holds();
         event.wants = member.thread().getLockName();
-        event.stack = Site.text(member.thread().getStackTrace());
+        event.stack = Frame.text(member.thread().getStackTrace());
         event.commit();
     }
 }

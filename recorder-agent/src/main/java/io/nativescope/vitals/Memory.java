@@ -1,10 +1,10 @@
 package io.nativescope.vitals;
 
-import io.nativescope.agent.JdkInternals;
 import io.nativescope.events.MemoryEvent;
-import io.nativescope.ledger.Contributor;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.ThisJvm;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.output.ThisJvm;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Writes the size of the process with each snapshot. JDK 17 has no event for it, and that of later JDKs cannot tell a leak
  * from a mapped file that is being read.
  */
-public final class Memory implements Contributor {
+public final class Memory implements SnapshotWriter {
     private final Ledger ledger;
     private final JdkInternals internals;
     private volatile boolean begun;

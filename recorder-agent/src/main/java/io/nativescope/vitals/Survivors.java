@@ -1,6 +1,6 @@
 package io.nativescope.vitals;
 
-import io.nativescope.ledger.ThisJvm;
+import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.recording.Repository;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;

@@ -1,5 +1,8 @@
 package io.nativescope.weave;
 
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Hooks;
+import io.nativescope.probe.Operand;
 import java.util.List;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.Method;
@@ -15,6 +18,11 @@ public record Advice(Moment moment, Type bridge, Method method, List<Operand> op
         ENTRY,
         RETURN,
         THROW
+    }
+
+    /** Registers a hook, and returns the number by which woven code calls it. */
+    public static Operand hook(Hook hook) {
+        return new Operand.Constant(Hooks.register(hook));
     }
 
     /** Advises a call to the only public method of {@code bridge} that has this name. */

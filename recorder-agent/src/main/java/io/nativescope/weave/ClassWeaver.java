@@ -1,6 +1,7 @@
 package io.nativescope.weave;
 
-import io.nativescope.ledger.Sites;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -63,7 +64,7 @@ final class ClassWeaver extends ClassVisitor {
 
     private MethodVisitor wrap(Target target, MethodVisitor wrapper) {
         wrapped.add(target);
-        String renamed = Sites.WRAPPED_NATIVE + target.name();
+        String renamed = Frame.WRAPPED_NATIVE + target.name();
         int access =
                 Opcodes.ACC_PRIVATE | Opcodes.ACC_NATIVE | Opcodes.ACC_SYNTHETIC | target.access() & Opcodes.ACC_STATIC;
         super.visitMethod(access, renamed, target.descriptor(), null, null).visitEnd();

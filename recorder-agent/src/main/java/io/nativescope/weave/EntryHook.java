@@ -1,24 +1,26 @@
 package io.nativescope.weave;
 
-import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
 import java.util.Collection;
 import java.util.List;
 
 /** Listens at the entry of one of the JDK's own methods, and is passed one of its values as the object. */
-public abstract class Tap implements Plan, Hook {
+public abstract class EntryHook implements Plan, Hook {
     private final String type;
     private final String name;
     private final Operand value;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
     private volatile boolean inPlace;
 
-    protected Tap(String type, String name, Operand value, Mishaps mishaps) {
+    protected EntryHook(String type, String name, Operand value, AgentErrors errors) {
         this.type = type;
         this.name = name;
         this.value = value;
-        this.mishaps = mishaps;
+        this.errors = errors;
     }
 
     /** Whether the method has been found and woven. */
@@ -42,16 +44,13 @@ public abstract class Tap implements Plan, Hook {
             return List.of();
         }
         inPlace = true;
-        return List.of(advice(Operand.of(this), value));
+        return List.of(advice(Advice.hook(this), value));
     }
 
-    /** By default, a call of {@link #returned} with the value. */
+    /** By default, a call of {@link #called} with the value. */
     protected Advice advice(Operand hook, Operand operand) {
-        return Advice.of(Advice.Moment.ENTRY, Hooks.class, "returned", hook, Operand.NOTHING, operand, Operand.NOTHING);
+        return Advice.of(Advice.Moment.ENTRY, Hooks.class, "called", hook, Operand.NOTHING, operand, Operand.NOTHING);
     }
-
-    @Override
-    public void returned(long number, Object object, Object label) {}
 
     @Override
     public final void failed(ClassLoader loader) {
@@ -60,6 +59,6 @@ public abstract class Tap implements Plan, Hook {
 
     @Override
     public final void failed(Throwable error) {
-        mishaps.report(title(), error);
+        errors.report(title(), error);
     }
 }

@@ -1,5 +1,7 @@
 package io.nativescope.weave;
 
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

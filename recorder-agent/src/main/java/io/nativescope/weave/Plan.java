@@ -1,5 +1,6 @@
 package io.nativescope.weave;
 
+import io.nativescope.probe.Target;
 import java.util.Collection;
 import java.util.List;
 import org.objectweb.asm.ClassVisitor;

@@ -1,9 +1,11 @@
 package io.nativescope.weave;
 
-import io.nativescope.agent.JdkInternals;
-import io.nativescope.agent.Mishaps;
 import io.nativescope.bridge.Hooks;
-import io.nativescope.ledger.Sites;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.Frame;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -22,14 +24,14 @@ import org.objectweb.asm.Type;
  * So a computed {@code serialVersionUID} stays the same, and JNA's direct mapping finds the methods that it looks for. The
  * JVM itself leads {@code RegisterNatives} from a wrapper to the renamed method.
  */
-public final class ReflectionFilter extends Tap {
+public final class ReflectionFilter extends EntryHook {
     /** By class name and then by loader: each wrapper's name and descriptor. */
     private final Map<String, Map<ClassLoader, Set<String>>> wrappers = new ConcurrentHashMap<>();
 
     private final MethodHandle setModifiers;
 
-    public ReflectionFilter(JdkInternals internals, Mishaps mishaps) throws ReflectiveOperationException {
-        super("jdk.internal.reflect.Reflection", "filterMethods", new Operand.Argument(1), mishaps);
+    public ReflectionFilter(JdkInternals internals, AgentErrors errors) throws ReflectiveOperationException {
+        super("jdk.internal.reflect.Reflection", "filterMethods", new Operand.Argument(1), errors);
         String name = "jdk.internal.misc.Unsafe";
         Object unsafe = internals.method(name, "getUnsafe").invoke(null);
         Object offset = internals
@@ -71,7 +73,7 @@ public final class ReflectionFilter extends Tap {
             if (wrapped.contains(method.getName() + descriptor(method))) {
                 markNative(method);
             }
-            if (!method.getName().startsWith(Sites.WRAPPED_NATIVE)) {
+            if (!method.getName().startsWith(Frame.WRAPPED_NATIVE)) {
                 shown.add(method);
             }
         }

@@ -1,5 +1,6 @@
 package io.nativescope.weave;
 
+import io.nativescope.probe.Outline;
 import org.objectweb.asm.ClassReader;
 
 /** A first look at a class, to tell a library from another that uses the same names. */

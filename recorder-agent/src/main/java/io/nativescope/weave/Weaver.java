@@ -1,10 +1,11 @@
 package io.nativescope.weave;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.agent.Worker;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.Sites;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.Frame;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -44,7 +45,7 @@ public final class Weaver implements ClassFileTransformer {
 
     private final Instrumentation instrumentation;
     private final Coverage coverage;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
     private final Worker helper;
 
     /** By a class's internal name, or by its package's and {@code /*}. */
@@ -55,11 +56,11 @@ public final class Weaver implements ClassFileTransformer {
     private volatile ReflectionFilter reflection;
 
     /** Classes are woven on the helper's thread, while the thread that loads them waits. */
-    public Weaver(Instrumentation instrumentation, Coverage coverage, Mishaps mishaps, Worker helper) {
+    public Weaver(Instrumentation instrumentation, Coverage coverage, AgentErrors errors, Worker helper) {
         this.helper = helper;
         this.instrumentation = instrumentation;
         this.coverage = coverage;
-        this.mishaps = mishaps;
+        this.errors = errors;
     }
 
     public void add(Plan plan) {
@@ -69,11 +70,11 @@ public final class Weaver implements ClassFileTransformer {
         }
     }
 
-    /** The observer hears of each class before it is woven, and may add plans. */
+    /** The observer is called for each class before it is woven, and may add plans. */
     public void install(BiConsumer<String, ProtectionDomain> classObserver) {
         observer = classObserver;
         instrumentation.addTransformer(this, true);
-        instrumentation.setNativeMethodPrefix(this, Sites.WRAPPED_NATIVE);
+        instrumentation.setNativeMethodPrefix(this, Frame.WRAPPED_NATIVE);
     }
 
     /** No class is woven after this. */
@@ -200,7 +201,7 @@ public final class Weaver implements ClassFileTransformer {
         try {
             observer.accept(name, domain);
         } catch (Throwable error) {
-            mishaps.report("the search for probes", error);
+            errors.report("the search for probes", error);
         }
     }
 
@@ -252,7 +253,7 @@ public final class Weaver implements ClassFileTransformer {
     private void standDown(ClassLoader loader, String name, Throwable error) {
         for (Plan plan : plansFor(name)) {
             coverage.set(plan.title(), Coverage.Status.NOT_WATCHED, "cannot weave " + name.replace('/', '.'));
-            mishaps.report(plan.title(), error);
+            errors.report(plan.title(), error);
             plan.failed(loader);
         }
     }

@@ -1,8 +1,8 @@
-package io.nativescope.agent;
+package io.nativescope.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nativescope.ledger.Mode;
+import io.nativescope.terms.Mode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class AttachIT extends EndToEnd {
     private Child attach(Child jvm, String duration) {
@@ -24,16 +27,21 @@ class AttachIT extends EndToEnd {
         assertNamesOnlyTheLeak(JsonParser.parseString(first.out()).getAsJsonObject());
         assertThat(first.out()).contains("partly-watched");
 
-        Child second = attach(server, "1s");
-        assertThat(second.finish()).as(second.err()).isIn(0, 1);
+        Child second = attach(server, "4s");
+        assertThat(second.finish()).as(second.err()).isEqualTo(1);
         assertThat(second.out()).contains("hdf5.dataspace").doesNotContain("handle-misuse");
         assertThat(server.process().isAlive()).isTrue();
     }
 
-    @Test
-    void seesTheHandlesOfALibraryThatUsesTheApi() {
-        Child server = recorder.startWithoutAgent(Program.of("api/Reporter", Library.API))
-                .await("serving");
+    static Stream<Library> apis() {
+        return Stream.of(Library.API, Library.FIRST_API);
+    }
+
+    @ParameterizedTest
+    @MethodSource("apis")
+    void seesTheHandlesOfALibraryThatUsesTheApi(Library api) {
+        Child server =
+                recorder.startWithoutAgent(Program.of("api/Reporter", api)).await("serving");
 
         Child attach = attach(server, "6s");
 
@@ -46,8 +54,8 @@ class AttachIT extends EndToEnd {
     void toAJvmThatHasTheAgentLeavesItsRecordingAlone() {
         Child server = recorder.options("period=200ms").start(SERVER, "1000").await("serving");
 
-        Child attach = attach(server, "4s");
-        assertThat(attach.finish()).as(attach.err() + server.err()).isIn(0, 1);
+        Child attach = attach(server, "6s");
+        assertThat(attach.finish()).as(attach.err() + server.err()).isEqualTo(1);
         assertThat(attach.out()).contains("hdf5.dataspace");
 
         server.process().destroy();

@@ -76,15 +76,12 @@ class AwkwardProgramsIT extends EndToEnd {
     }
 
     @OnEachJdk
-    void aDeletedFolderIsMadeAgainWhileTheJvmRuns() throws InterruptedException {
+    void aDeletedFolderIsMadeAgainWhileTheJvmRuns() {
         Child child = recorder.options("period=200ms")
                 .start(LeakingServer.SERVER, "100")
                 .await("serving");
         recorder.start(List.of("rm", "-r", recorder.out().toString())).succeed();
-        for (int tries = 0; Cli.run("report", recorder.out()).status() != 1; tries++) {
-            assertThat(tries).as("reports without the leak").isLessThan(120);
-            Thread.sleep(500);
-        }
+        eventually().until(() -> Cli.run("report", recorder.out()).status() == 1);
         child.process().destroy();
         child.finish();
 

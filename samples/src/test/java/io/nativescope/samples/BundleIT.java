@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nativescope.analysis.Rule;
+import io.nativescope.analysis.Rules;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,6 @@ import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import java.util.stream.Stream;
 import org.eclipse.core.runtime.IConfigurationElement;
 import org.eclipse.core.runtime.RegistryFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -96,7 +95,7 @@ class BundleIT {
 
         assertThat(type).isNotSameAs(IRule.class);
         assertThat(ids)
-                .containsExactlyInAnyOrderElementsOf(Stream.of(Rule.values())
+                .containsExactlyInAnyOrderElementsOf(Rules.ALL.stream()
                         .map(rule -> "nativescope." + rule.id())
                         .toList());
     }

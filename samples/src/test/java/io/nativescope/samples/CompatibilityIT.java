@@ -9,12 +9,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each recording in {@code src/test/releases} lies beside the JSON report that the release which made it gave. */
-class CompatibilityIT {
+class CompatibilityIT extends EndToEnd {
     static Stream<String> releases() {
         return Stream.of(new File("samples/src/test/releases").listFiles((folder, name) -> name.endsWith(".json")))
                 .map(report -> report.getPath().replace(".json", ""));
@@ -46,5 +49,37 @@ class CompatibilityIT {
 
         assertThat(report.status()).as(report.out()).isZero();
         assertThat(report.out()).contains("KNOWN").doesNotContain("Fixed");
+    }
+
+    @OnEachJdk
+    void theFirstApiJarReportsToTodaysAgent() {
+        Outcome outcome = recorder.run(Program.of("api/Cursors", Library.FIRST_API));
+
+        assertThat(outcome.warnings()).singleElement().asString().startsWith("handle-leak store.cursor 123 at");
+        assertThat(outcome.text()).contains("such as orders", "holding 492 kB");
+    }
+
+    @Test
+    void todaysApiJarReportsToTheFirstAgent() throws IOException {
+        Path agent = Files.copy(
+                Path.of("samples/src/test/releases/format-1-agent.jar"), folder.resolve("nativescope-agent.jar"));
+        Program cursors = Program.of("api/Cursors", Library.API);
+
+        Child child =
+                recorder.flags("-javaagent:" + agent + "=mode=check,out=out1").startWithoutAgent(cursors);
+
+        assertThat(recorder.report(cursors, child.succeed()).warnings())
+                .singleElement()
+                .asString()
+                .startsWith("handle-leak store.cursor 123 at");
+    }
+
+    @Test
+    void theAgentHidesNoClassOfALaterApiJar() throws IOException {
+        try (JarFile jar = new JarFile(Child.AGENT.toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
+                    .contains("java/nativescope/Api.class")
+                    .noneMatch(name -> name.matches("io/nativescope/(api|ledger|terms)/.*"));
+        }
     }
 }

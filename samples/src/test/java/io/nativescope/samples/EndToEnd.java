@@ -1,6 +1,9 @@
 package io.nativescope.samples;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -10,6 +13,14 @@ abstract class EndToEnd {
     Path folder;
 
     final Recorder recorder = new Recorder(() -> folder);
+
+    /** Waits for a condition, for long enough on a starved machine. */
+    static ConditionFactory eventually() {
+        return Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(400))
+                .pollInSameThread();
+    }
 
     @AfterEach
     void killChildren() {

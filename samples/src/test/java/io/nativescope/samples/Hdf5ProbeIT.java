@@ -63,7 +63,7 @@ class Hdf5ProbeIT {
     }
 
     private static Set<String> namedInProbe() throws IOException {
-        String probe = Files.readString(Path.of("recorder-agent/src/main/resources/io/nativescope/probe/hdf5.probe"));
+        String probe = Files.readString(Path.of("probes/src/main/resources/io/nativescope/probe/hdf5.probe"));
         return Set.copyOf(List.of(probe.replaceAll("(?m)^(#|advice).*", "").split("\\s+")));
     }
 

@@ -2,10 +2,10 @@ package io.nativescope.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nativescope.analysis.Thresholds;
+import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.jmc.FindingRule;
 import io.nativescope.jmc.Items;
-import io.nativescope.read.Events;
+import io.nativescope.read.EventReader;
 import io.nativescope.read.Progress;
 import io.nativescope.read.Recordings;
 import java.io.IOException;
@@ -35,7 +35,7 @@ final class JmcRules {
         assertThat(Items.analyse(items, Thresholds.DEFAULT).findings())
                 .usingRecursiveFieldByFieldElementComparatorOnFields(
                         "fingerprint", "severity", "count", "summary", "stack")
-                .isEqualTo(Events.analyse(Recordings.find(outcome.files()), Thresholds.DEFAULT, Progress.SILENT)
+                .isEqualTo(EventReader.analyse(Recordings.find(outcome.files()), Thresholds.DEFAULT, Progress.SILENT)
                         .findings());
 
         List<String> fingerprints = evaluate(items).values().stream()

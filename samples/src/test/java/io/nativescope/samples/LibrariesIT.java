@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -125,6 +127,44 @@ class LibrariesIT extends EndToEnd {
                         "handle-leak ffm.auto-allocation 307 at piled",
                         "handle-leak ffm.arena 1 at wrong thread");
         assertThat(outcome.text()).contains("holding 307 kB");
+    }
+
+    static Stream<Arguments> inProduction() {
+        return Stream.of(
+                Arguments.of(Program.of("libs/Zip"), "leak", "zip.deflater 13 at kept"),
+                Arguments.of(
+                        Program.of("libs/ZstdUse", fromCentral("zstd-jni-1.6.0-1")),
+                        "leak",
+                        "zstd.dictionary 17 at dictionary"),
+                Arguments.of(
+                        Program.of("libs/Rocks", fromCentral("rocksdbjni-11.8.1-linux64")),
+                        "leak",
+                        "rocksdb.write-batch 23 at batch"),
+                Arguments.of(
+                        Program.of("libs/Sqlite", fromCentral("sqlite-jdbc-3.54.1.0")),
+                        "leak",
+                        "sqlite.statement 19 at statement"),
+                Arguments.of(Program.of("jdk25/Arenas"), "leak", "ffm.arena 307 at dropped"),
+                Arguments.of(Program.of("hdf5/AppendLeak", Library.HDF5_1_14), "40013", "hdf5.dataspace 40013 at leak"),
+                Arguments.of(Program.of("mpi/CommEachStep", Library.OPEN_MPI), "", "mpi.comm 37 at leak"));
+    }
+
+    /** Low thresholds have the optimising compiler take the woven methods even in a short program. */
+    @ParameterizedTest(name = "{2}")
+    @MethodSource("inProduction")
+    void eachLibraryInProductionModeWithC2(Program program, String argument, String leak) {
+        recorder.on(program.source().getParent().endsWith("jdk25") ? Jdk.newest() : Jdk.CURRENT)
+                .withC2()
+                .flags(
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=CompileThresholdScaling,java.nativescope.*::*,0.01")
+                .launcher(program.libraries().contains(Library.OPEN_MPI) ? Program.mpirun(2) : List.of())
+                .options("mode=production");
+
+        Outcome outcome = recorder.run(program, argument.isEmpty() ? new String[0] : new String[] {argument});
+
+        assertThat(Stream.concat(outcome.warnings().stream(), outcome.infos().stream()))
+                .contains("handle-leak " + leak);
     }
 
     @Test

@@ -4,7 +4,7 @@ import static io.nativescope.samples.Library.HDF5_1_10;
 import static io.nativescope.samples.Library.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nativescope.analysis.Thresholds;
+import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.jmc.Items;
 import java.io.File;
 import java.nio.file.Files;

@@ -49,6 +49,27 @@ class ProbeIT extends EndToEnd {
                         "Pass it to Widgets.free.");
     }
 
+    @Test
+    void theTutorialsStepsGiveWhatItShows() throws IOException {
+        Program tiles = Program.of("tutorial/Tiles");
+        Path probe = tiles.source().resolveSibling("tiles.probe");
+        String tutorial = Files.readString(Path.of("docs/probe-tutorial.md"));
+        recorder.options("probe=" + probe);
+
+        assertThat(tutorial).contains(Files.readString(probe));
+        assertThat(Cli.run("probe", probe, tiles.classes())
+                        .out()
+                        .replace(probe.getParent() + "/", "")
+                        .lines())
+                .allMatch(tutorial::contains);
+        assertThat(recorder.run(tiles, "fixed").text()).contains("No warnings", "Opened: 200 tiles.tile.");
+        assertThat(recorder.run(tiles).text())
+                .contains(
+                        "100 tiles were never closed",
+                        "opened by Tiles.copy, still open at exit",
+                        "at Tiles.main(Tiles.java:13)");
+    }
+
     /** Packs the library, which is also the program, with a probe of its own. */
     private Path jarWith(Path probe) throws IOException {
         Path jar = folder.resolve("my widgets+.jar");

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.nativescope.analysis.Severity;
-import io.nativescope.analysis.Thresholds;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.jmc.Items;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -120,15 +120,10 @@ class ProductionIT extends EndToEnd {
           <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
         </configuration>""");
         Child child = serveUntilNamed("period=500ms,max-size=1m,settings=" + jfc, "10000");
-        Outcome outcome = recorder.report(SERVER, child);
-        while (outcome.total("hdf5.dataspace", "opened") < 90_000) {
-            Thread.sleep(500);
-            outcome = recorder.report(SERVER, child);
-        }
+        eventually().until(() -> recorder.report(SERVER, child).total("hdf5.dataspace", "opened") >= 90_000);
         child.process().destroy();
         child.finish();
-
-        outcome = recorder.report(SERVER, child);
+        Outcome outcome = recorder.report(SERVER, child);
         assertNamesOnlyTheLeak(outcome.json());
         assertThat(outcome.events("nativescope.HandleOpen")).hasSizeBetween(1, 80_000);
         assertThat(Files.size(outcome.files().get(0))).isLessThan(1_500_000);

@@ -15,6 +15,7 @@ final class Recorder {
     private List<String> launcher = List.of();
     private Jdk jdk = Jdk.CURRENT;
     private String options = "";
+    private int topTier = 1;
     private int runs;
 
     Recorder(Supplier<Path> folder) {
@@ -33,6 +34,12 @@ final class Recorder {
 
     Recorder flags(String... more) {
         flags.addAll(List.of(more));
+        return this;
+    }
+
+    /** Lets the optimising compiler run, as it does for users. */
+    Recorder withC2() {
+        topTier = 4;
         return this;
     }
 
@@ -102,7 +109,7 @@ final class Recorder {
 
     private List<String> command(Program program, List<String> jvmFlags, String... args) {
         // Without the optimising compiler, short children take two thirds of the time.
-        List<String> quick = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:-CreateCoredumpOnCrash"));
+        List<String> quick = new ArrayList<>(List.of("-XX:TieredStopAtLevel=" + topTier, "-XX:-CreateCoredumpOnCrash"));
         quick.addAll(jvmFlags);
         return Stream.concat(launcher.stream(), program.command(jdk, quick, args).stream())
                 .toList();

@@ -87,12 +87,9 @@ class SymptomsIT extends EndToEnd {
     }
 
     @OnEachJdk
-    void aDeadlockIsNamedFromAJvmThatWasKilledWhileHung() throws InterruptedException {
+    void aDeadlockIsNamedFromAJvmThatWasKilledWhileHung() {
         Child child = recorder.options("mode=production").start(LOCKS).await("holding");
-        for (int tries = 0; Cli.run("report", recorder.out()).status() != 1; tries++) {
-            assertThat(tries).as("reports without the deadlock").isLessThan(60);
-            Thread.sleep(500);
-        }
+        eventually().until(() -> Cli.run("report", recorder.out()).status() == 1);
         child.close();
 
         Outcome outcome = recorder.report(LOCKS, child);
@@ -161,9 +158,7 @@ class SymptomsIT extends EndToEnd {
     @OnEachJdk
     void detailedAllocationIsSwitchedInARunningJvm() throws InterruptedException {
         Child child = recorder.options("period=200ms").start(MALLOC, "garbage");
-        while (Cli.run("report", recorder.out()).status() == 2) {
-            Thread.sleep(300);
-        }
+        eventually().until(() -> Cli.run("report", recorder.out()).status() != 2);
         assertThat(Cli.run("top", "alloc", recorder.out()).out()).doesNotContain("while detailed recording was on");
 
         List<String> jcmd = List.of(

@@ -1,8 +1,10 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.event;
 
+import io.nativescope.terms.Frame;
 import java.util.List;
 
-/** One recorded event. A field that the event lacks, as in a recording from an older release, reads as 0 or "". */
+/** One recorded event, as a parser has it. Only this package reads its fields.
+ * A field that the event lacks, as in a recording from an older release, reads as 0 or "". */
 public interface Event {
     String type();
 

@@ -1,9 +1,9 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
 /** How a JVM ended: {@code id} is for programs, and {@code words} complete "the JVM ...". */
 public record Ending(String id, String words) {
-    static final Ending UNKNOWN = new Ending("unknown", "was still running, or died suddenly");
-    static final Ending EXIT = new Ending("exit", "ended by itself");
+    public static final Ending UNKNOWN = new Ending("unknown", "was still running, or died suddenly");
+    public static final Ending EXIT = new Ending("exit", "ended by itself");
 
     static Ending of(String id) {
         return switch (id) {

@@ -1,74 +1,76 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
-import io.nativescope.analysis.Recorded.Total;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.jvm.RecordedJvm.Total;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Latest;
+import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /** One JVM's snapshots of its ledger. */
-final class Handles {
+public final class Handles {
     private static final int TRACKS = 6;
 
-    private record Description(String noun, String advice) {}
-
-    private final Map<String, Description> kinds = new HashMap<>();
-    private final Map<String, Latest<Total>> totals = new TreeMap<>();
+    private final Map<String, AgentEvents.Kind> kinds = new HashMap<>();
+    private final Map<String, Latest<AgentEvents.HandleTotal>> totals = new TreeMap<>();
     private final Map<Long, SiteCounts> sites = new TreeMap<>();
     private final Map<String, Long> lastOpens = new HashMap<>();
     private long lastComplete;
     private long lastTime;
 
-    void accept(String type, Event event) {
-        switch (type) {
-            case "Kind" -> kinds.put(event.text("kind"), new Description(event.text("noun"), event.text("advice")));
-            case "Snapshot" -> {
-                lastTime = Math.max(lastTime, event.time());
-                lastComplete = Math.max(lastComplete, event.flag("complete") ? event.number("snapshot") : 0);
-            }
-            case "HandleTotal" -> {
-                Total total = new Total(
-                        event.text("kind"),
-                        event.number("opened"),
-                        event.number("closed"),
-                        event.number("live"),
-                        event.number("untracked"));
-                totals.computeIfAbsent(total.kind(), kind -> new Latest<>())
-                        .offer(total.opened() + total.closed(), total);
-                if (event.number("opens") > 0) {
-                    lastOpens.merge(total.kind(), event.time(), Math::max);
-                }
-            }
-            case "HandleSnapshot" -> site(event).addSnapshot(event);
-            case "HandleHistory" -> site(event).addHistory(event);
-            default -> {}
+    Handles(Router router) {
+        router.on(AgentEvents.Kind.class, event -> kinds.put(event.kind(), event))
+                .on(AgentEvents.Snapshot.class, this::addSnapshot)
+                .on(AgentEvents.HandleTotal.class, this::addTotal)
+                .on(
+                        AgentEvents.HandleSnapshot.class,
+                        event -> site(event.siteId()).add(event))
+                .on(
+                        AgentEvents.HandleHistory.class,
+                        event -> site(event.siteId()).add(event));
+    }
+
+    private void addSnapshot(AgentEvents.Snapshot event) {
+        lastTime = Math.max(lastTime, event.time());
+        lastComplete = Math.max(lastComplete, event.complete() ? event.snapshot() : 0);
+    }
+
+    private void addTotal(AgentEvents.HandleTotal event) {
+        totals.computeIfAbsent(event.kind(), kind -> new Latest<>()).offer(event.opened() + event.closed(), event);
+        if (event.opens() > 0) {
+            lastOpens.merge(event.kind(), event.time(), Math::max);
         }
     }
 
-    private SiteCounts site(Event event) {
-        return sites.computeIfAbsent(event.number("siteId"), SiteCounts::new);
+    private SiteCounts site(long id) {
+        return sites.computeIfAbsent(id, SiteCounts::new);
     }
 
-    /** A site that a complete snapshot left out has nothing live, though the chunk that said so may be gone. */
-    List<SiteCounts> suspects() {
+    /** The sites that have live handles or late frees. One that a complete snapshot left out has nothing live, though the chunk that said so may be gone. */
+    public List<SiteCounts> suspects() {
         return sites.values().stream()
                 .filter(site -> site.last() != null
                         && site.last().live() + site.last().late() > 0
-                        && site.last().number() >= lastComplete)
+                        && site.last().snapshot() >= lastComplete)
                 .toList();
     }
 
-    List<Holding> holdings(Jvm jvm) {
+    public List<SiteHandles> bySite(LongFunction<Stack> stacks) {
         return sites.values().stream()
                 .filter(site -> site.last() != null)
                 .map(site -> {
-                    SiteCounts.Snapshot last = site.last();
-                    long live = last.number() >= lastComplete ? last.live() : 0;
-                    Stack stack = jvm.stack(site.siteId());
-                    return new Holding(
+                    AgentEvents.HandleSnapshot last = site.last();
+                    long live = last.snapshot() >= lastComplete ? last.live() : 0;
+                    Stack stack = stacks.apply(site.siteId());
+                    return new SiteHandles(
                             last.kind(),
                             stack,
                             live,
@@ -79,15 +81,15 @@ final class Handles {
     }
 
     /** The live counts of the sites with the highest peaks. */
-    List<Timeline.Track> tracks(Jvm jvm) {
+    List<Timeline.Track> tracks(LongFunction<Stack> stacks) {
         return sites.values().stream()
                 .filter(site -> site.last() != null)
                 .map(site -> {
                     Series series = site.series();
                     series.add(
                             lastTime,
-                            site.last().number() >= lastComplete ? site.last().live() : 0);
-                    Stack stack = jvm.stack(site.siteId());
+                            site.last().snapshot() >= lastComplete ? site.last().live() : 0);
+                    Stack stack = stacks.apply(site.siteId());
                     String place = stack.fromSite().stream()
                             .limit(2)
                             .map(frame -> frame.function() + (frame.line() > 0 ? ":" + frame.line() : ""))
@@ -101,29 +103,28 @@ final class Handles {
     }
 
     /** When the ledger was last written out. */
-    long lastTime() {
+    public long lastTime() {
         return lastTime;
     }
 
     /** The time of the last snapshot that saw a handle of this kind opened. */
-    long lastOpen(String kind) {
+    public long lastOpen(String kind) {
         return lastOpens.getOrDefault(kind, lastTime);
     }
 
     List<Total> totals() {
-        return totals.values().stream().map(Latest::value).toList();
+        return totals.keySet().stream().flatMap(kind -> total(kind).stream()).toList();
     }
 
-    Optional<Total> total(String kind) {
-        return Optional.ofNullable(totals.get(kind)).map(Latest::value);
+    public Optional<Total> total(String kind) {
+        return Optional.ofNullable(totals.get(kind))
+                .map(Latest::value)
+                .map(last -> new Total(
+                        kind, kind(kind).traits(), last.opened(), last.closed(), last.live(), last.untracked()));
     }
 
-    String noun(String kind) {
-        return kinds.containsKey(kind) ? kinds.get(kind).noun() : kind + " handle";
-    }
-
-    String advice(String kind) {
-        String advice = kinds.containsKey(kind) ? kinds.get(kind).advice() : "";
-        return advice.isEmpty() ? "Close it on every path, in a finally block or with try-with-resources." : advice;
+    /** A kind whose description was lost gets a plain one. */
+    public AgentEvents.Kind kind(String name) {
+        return kinds.getOrDefault(name, new AgentEvents.Kind(name, name + " handle", "", "", "", false));
     }
 }

@@ -1,145 +1,127 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
-import io.nativescope.analysis.Recorded.Watched;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.jvm.RecordedJvm.Watched;
+import io.nativescope.analysis.memory.Heap;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.memory.ProcessMemory;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.stack.Stacks;
+import io.nativescope.analysis.trend.Latest;
+import io.nativescope.terms.Mode;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What is known of one JVM. */
-final class Jvm {
+/** What is known of one JVM. Each part gathers its own events, and the rules judge the parts. */
+public final class Jvm {
+    private static final String ALLOCATION_SAMPLE = "jdk.ObjectAllocationSample";
+
     /** The reasons for which the JVM itself writes out a recording as it dies. */
     private static final Map<String, String> EMERGENCIES = Map.of("Crash", "crash", "Out of Memory", "out-of-memory");
 
-    private record Identity(
-            long pid,
-            String host,
-            String program,
-            String javaVersion,
-            String collector,
-            String mode,
-            boolean attached) {}
-
+    private final Router router = new Router();
     private final Stacks stacks;
+    private final boolean hasAgent;
     private final Map<Long, Stack> sites = new HashMap<>();
     private final Map<Long, String> jars = new HashMap<>();
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
-    private final Handles handles = new Handles();
-    private final Faults faults = new Faults();
-    private final Sections sections = new Sections();
-    private final Waits waits = new Waits();
-    private final Heap heap = new Heap();
-    private final Footprint footprint = new Footprint();
-    private final Cycles cycles = new Cycles();
+    private final SortedSet<String> privateEvents = new TreeSet<>();
+    private final Handles handles = new Handles(router);
+    private final RecordedFaults faults;
+    private final LongSections sections = new LongSections(router);
+    private final Waits waits = new Waits(router);
+    private final Heap heap = new Heap(router);
+    private final ProcessMemory process = new ProcessMemory(router);
+    private final Deadlocks deadlocks = new Deadlocks(router);
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
-    private final boolean hasAgent;
-    private Identity identity = new Identity(0, "", "", "", "", "", false);
+
+    private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false);
+    private String collector = "";
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
-
-    private final SortedSet<String> privateEvents = new TreeSet<>();
     private long start = Long.MAX_VALUE;
     private long end;
 
-    Jvm(Stacks stacks, boolean hasAgent) {
+    /** {@code faultEvents} are the names of the events that record a wrong call. */
+    public Jvm(Stacks stacks, boolean hasAgent, Collection<String> faultEvents) {
         this.stacks = stacks;
         this.hasAgent = hasAgent;
+        faults = new RecordedFaults(router, faultEvents);
+        router.on(AgentEvents.Jvm.class, this::identify)
+                .on(AgentEvents.Site.class, this::addSite)
+                .on(AgentEvents.Coverage.class, this::addCoverage)
+                .on(AgentEvents.ChunkEnd.class, event -> end(event.ending()))
+                .on(JdkEvents.DumpReason.class, event -> end(EMERGENCIES.getOrDefault(event.reason(), "")))
+                .on(AgentEvents.ArrayPin.class, event -> longSections.add(event.site(), event.time(), event.duration()))
+                .on(
+                        JdkEvents.GarbageCollection.class,
+                        event -> collections.add(event.name(), event.time(), event.duration()));
+        JdkEvents.PRIVATE.forEach(type -> router.onAny(type, () -> privateEvents.add(type)));
     }
 
-    void accept(Event event) {
-        if (event.type().equals(Heap.SAMPLE)) {
-            heap.addSample(event);
-            return;
-        }
-        long time = event.time();
-        start = Math.min(start, time);
-        end = Math.max(end, time);
-        String type = event.type().startsWith(Analysis.PREFIX)
-                ? event.type().substring(Analysis.PREFIX.length())
-                : event.type();
-        heap.accept(type, event);
-        if (Analysis.PRIVATE.contains(type)) {
-            privateEvents.add(type);
-        }
-        switch (type) {
-            case "Memory" -> footprint.accept(event);
-            case "Deadlock" -> cycles.accept(event);
-            case "Jvm" -> identify(event);
-            case "ArrayPin" -> longSections.add(event, "site");
-            case "jdk.GarbageCollection" -> collections.add(event, "name");
-            case "ChunkEnd" -> end(event.text("ending"));
-            case "jdk.DumpReason" -> end(EMERGENCIES.getOrDefault(event.text("reason"), ""));
-
-            case "Coverage" ->
-                coverage.computeIfAbsent(event.text("subject"), subject -> new Latest<>())
-                        .offer(
-                                event.time(),
-                                new Watched(event.text("subject"), event.text("status"), event.text("detail")));
-            case "Site" -> addSite(event);
-            default -> {
-                handles.accept(type, event);
-                faults.accept(type, event);
-                sections.accept(type, event);
-                waits.accept(type, event);
-            }
-        }
+    /** The names of the events that it takes. */
+    public Set<String> eventTypes() {
+        return router.types();
     }
 
-    /** A JVM can crash while it exits, and then the crash is the news. */
+    public void accept(Event event) {
+        // Reading the time of millions of samples would take long, and the other events give the same span.
+        if (!event.type().equals(ALLOCATION_SAMPLE)) {
+            long time = event.time();
+            start = Math.min(start, time);
+            end = Math.max(end, time);
+        }
+        router.accept(event);
+    }
+
+    /** A JVM can crash while it exits, and then the crash matters more. */
     private void end(String id) {
         if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
             ending = Ending.of(id);
         }
     }
 
-    private void addSite(Event event) {
-        sites.computeIfAbsent(event.number("siteId"), id -> stacks.parse(event.text("stack"), event.text("site")));
-        if (!event.text("jar").isEmpty()) {
-            jars.put(event.number("siteId"), event.text("jar"));
+    private void addSite(AgentEvents.Site event) {
+        sites.computeIfAbsent(event.siteId(), id -> stacks.parse(event.stack(), event.site()));
+        if (!event.jar().isEmpty()) {
+            jars.put(event.siteId(), event.jar());
         }
     }
 
-    private void identify(Event event) {
-        rank = Math.max(rank, (int) event.number("rank"));
-        identity = new Identity(
-                event.number("pid"),
-                event.text("host"),
-                event.text("program"),
-                event.text("javaVersion"),
-                event.text("collector").isEmpty() ? identity.collector() : event.text("collector"),
-                event.text("mode"),
-                event.flag("attached"));
+    private void addCoverage(AgentEvents.Coverage event) {
+        coverage.computeIfAbsent(event.subject(), subject -> new Latest<>())
+                .offer(event.time(), new Watched(event.subject(), event.status(), event.detail(), event.unmatched()));
     }
 
-    List<Claim> claims(Thresholds thresholds) {
-        List<Claim> claims = new ArrayList<>(new Leaks(this, handles, thresholds).claims());
-        claims.addAll(faults.claims(this));
-        claims.addAll(waits.claims(this, thresholds));
-        claims.addAll(sections.claims(this, thresholds));
-        claims.addAll(cycles.claims());
-        heap.claim(thresholds).ifPresent(claims::add);
-        footprint.claim(thresholds).ifPresent(claims::add);
-        claims.removeIf(claim -> BuildTools.isToBlame(identity.program(), claim));
-        return claims;
+    private void identify(AgentEvents.Jvm event) {
+        identity = event;
+        rank = Math.max(rank, (int) event.rank());
+        collector = event.collector().isEmpty() ? collector : event.collector();
     }
 
-    Recorded describe() {
+    public RecordedJvm describe() {
         MemoryAccount memory = account();
-        return new Recorded(
+        return new RecordedJvm(
                 identity.pid(),
                 identity.host(),
                 rank,
                 identity.program(),
                 identity.javaVersion(),
-                identity.collector(),
+                collector,
                 identity.mode(),
                 identity.attached(),
                 // A damaged file may have given no event with a time.
@@ -152,69 +134,95 @@ final class Jvm {
                 handles.totals(),
                 sections.totals(),
                 List.copyOf(privateEvents),
-                new Timeline(handles.tracks(this), longSections.inOrder(), collections.inOrder()),
+                new Timeline(handles.tracks(this::stack), longSections.inOrder(), collections.inOrder()),
                 memory);
     }
 
-    MemoryAccount account() {
+    public MemoryAccount account() {
         return new MemoryAccount(
-                footprint.resident.points(),
-                heap.points(),
-                footprint.direct.points(),
-                footprint.handles.points(),
+                process.resident().points(),
+                heap.afterCollection().points(),
+                process.direct().points(),
+                process.handles().points(),
                 heap.large(),
                 heap.failures());
     }
 
-    List<Holding> holdings() {
-        return handles.holdings(this);
+    public Handles handles() {
+        return handles;
     }
 
-    Stack stack(long siteId) {
+    public RecordedFaults faults() {
+        return faults;
+    }
+
+    public LongSections sections() {
+        return sections;
+    }
+
+    public Waits waits() {
+        return waits;
+    }
+
+    public Heap heap() {
+        return heap;
+    }
+
+    public ProcessMemory process() {
+        return process;
+    }
+
+    public Deadlocks deadlocks() {
+        return deadlocks;
+    }
+
+    public Stack stack(long siteId) {
         return sites.getOrDefault(siteId, Stack.UNKNOWN);
     }
 
     /** The library that holds a site's code, if it is not the program's own. */
-    Optional<String> jar(long siteId) {
+    public Optional<String> jar(long siteId) {
         return Optional.ofNullable(jars.get(siteId));
     }
 
-    String noun(String kind) {
-        return handles.noun(kind);
-    }
-
-    boolean hasAgent() {
+    public boolean hasAgent() {
         return hasAgent;
     }
 
-    String collector() {
-        return identity.collector().isEmpty() ? "the collector" : identity.collector();
+    /** The main class or jar. */
+    public String program() {
+        return identity.program();
+    }
+
+    /** Empty if it is not known. */
+    public String collector() {
+        return collector;
     }
 
     /** As in 17, or 0 if it is not known. */
-    int javaFeature() {
+    public int javaFeature() {
         Matcher digits = Pattern.compile("\\d{1,3}").matcher(identity.javaVersion());
         return digits.lookingAt() ? Integer.parseInt(digits.group()) : 0;
     }
 
-    boolean isChecking() {
-        return identity.mode().equals("check");
+    public boolean isChecking() {
+        return identity.mode().equals(Mode.CHECK.toString());
     }
 
     /** Whether it crashed or ran out of memory. */
-    boolean brokeDown() {
+    public boolean brokeDown() {
         return EMERGENCIES.containsValue(ending.id()) || heap.ranOut();
     }
 
-    Ending ending() {
+    public Ending ending() {
         return ending;
     }
 
-    int rank() {
+    public int rank() {
         return rank;
     }
 
-    long start() {
+    public long start() {
         return start;
     }
 }

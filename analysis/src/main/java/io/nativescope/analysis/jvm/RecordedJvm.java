@@ -1,5 +1,7 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.terms.KindTraits;
 import java.time.Instant;
 import java.util.List;
 
@@ -11,7 +13,7 @@ import java.util.List;
  * @param totals exact counts by kind
  * @param privateEvents the recorded event types that may hold secrets
  */
-public record Recorded(
+public record RecordedJvm(
         long pid,
         String host,
         int rank,
@@ -42,13 +44,22 @@ public record Recorded(
     /** All the critical sections of one native function, however short. */
     public record Pinned(String library, String symbol, long count, long totalNanos) {}
 
-    /** {@code status} is watched, partly-watched, not-watched or dropped. */
-    public record Watched(String subject, String status, String detail) {
+    /**
+     * One subject of the agent's watching.
+     *
+     * @param status watched, partly-watched, not-watched or dropped
+     * @param unmatched whether all that is wrong is that a probe's lines matched no method
+     */
+    public record Watched(String subject, String status, String detail, boolean unmatched) {
+        public boolean isWhole() {
+            return "watched".equals(status);
+        }
+
         public boolean isSeen() {
-            return status.equals("watched") || status.equals("partly-watched");
+            return isWhole() || status.equals("partly-watched");
         }
     }
 
     /** The counts for one kind. */
-    public record Total(String kind, long opened, long closed, long live, long untracked) {}
+    public record Total(String kind, KindTraits traits, long opened, long closed, long live, long untracked) {}
 }

@@ -1,96 +1,66 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
-import java.time.Duration;
+import io.nativescope.analysis.event.AgentEvents.HandleHistory;
+import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
+import io.nativescope.analysis.trend.Growth;
+import io.nativescope.analysis.trend.Latest;
+import io.nativescope.analysis.trend.Series;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One site's live count over time. */
-final class SiteCounts {
+public final class SiteCounts {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
-
-    record Snapshot(
-            long number,
-            String kind,
-            long opened,
-            long live,
-            long confirmed,
-            long lost,
-            long forgotten,
-            long late,
-            long confirmedLate,
-            long size,
-            Duration oldestAge,
-            String examples) {
-        boolean isEstimate() {
-            return confirmed < live || confirmedLate < late;
-        }
-    }
-
-    private record History(long start, long slice, String ranges) {}
 
     private final long siteId;
     private final Series series = new Series();
     private final Series settled = new Series();
-    private final Latest<History> earliestHistory = new Latest<>();
-    private Snapshot first;
-    private Snapshot last;
+    private final Latest<HandleHistory> earliestHistory = new Latest<>();
+    private HandleSnapshot first;
+    private HandleSnapshot last;
 
     SiteCounts(long siteId) {
         this.siteId = siteId;
     }
 
-    void addSnapshot(Event event) {
-        Snapshot snapshot = new Snapshot(
-                event.number("snapshot"),
-                event.text("kind"),
-                event.number("opened"),
-                event.number("live"),
-                event.number("confirmed"),
-                event.number("lost"),
-                event.number("forgotten"),
-                event.number("late"),
-                event.number("confirmedLate"),
-                event.number("liveSize"),
-                Duration.ofNanos(event.nanos("oldestAge")),
-                event.text("examples"));
-        series.add(event.time(), snapshot.live());
-        if (event.number("settled") > 0) {
-            settled.add(event.time(), event.number("settled"));
+    void add(HandleSnapshot snapshot) {
+        series.add(snapshot.time(), snapshot.live());
+        if (snapshot.settled() > 0) {
+            settled.add(snapshot.time(), snapshot.settled());
         }
-        first = first == null || snapshot.number() < first.number() ? snapshot : first;
-        last = last == null || snapshot.number() > last.number() ? snapshot : last;
+        first = first == null || snapshot.snapshot() < first.snapshot() ? snapshot : first;
+        last = last == null || snapshot.snapshot() > last.snapshot() ? snapshot : last;
     }
 
-    void addHistory(Event event) {
-        long start = event.time() - event.nanos("span") / 1_000_000;
-        earliestHistory.offer(
-                -event.time(), new History(start, event.nanos("slice") / 1_000_000, event.text("ranges")));
+    void add(HandleHistory history) {
+        earliestHistory.offer(-history.time(), history);
     }
 
     /** The snapshots, and before them what the agent remembered of chunks that are gone. */
-    Series series() {
+    public Series series() {
         Series whole = series.copy();
-        History history = earliestHistory.value();
+        HandleHistory history = earliestHistory.value();
         if (history != null) {
+            long slice = history.slice().toMillis();
             Matcher range = RANGE.matcher(history.ranges());
-            for (long time = history.start();
-                    range.find() && time + history.slice() < series.start();
-                    time += history.slice()) {
+            for (long time = history.time() - history.span().toMillis();
+                    range.find() && time + slice < series.start();
+                    time += slice) {
                 whole.add(time, Long.parseLong(range.group(1)));
-                whole.add(time + history.slice() - 1, Long.parseLong(range.group(2)));
+                whole.add(time + slice - 1, Long.parseLong(range.group(2)));
             }
         }
         return whole;
     }
 
-    Optional<Growth> growth(long until, long minRise) {
+    public Optional<Growth> growth(long until, long minRise) {
         return growth(series -> Growth.find(series, until, minRise));
     }
 
     /** The growth that was under way at a time, if the handles are still live. */
-    Optional<Growth> growthAt(long time, long minRise) {
+    public Optional<Growth> growthAt(long time, long minRise) {
         return growth(series -> Growth.find(series.before(time), 0, minRise))
                 .filter(found -> last.live() >= found.to());
     }
@@ -112,16 +82,16 @@ final class SiteCounts {
     /** An estimate can rise because of another site's unsampled handles. Then nothing more is seen to come from here. */
     private boolean hasOwnGrowth() {
         return last.confirmed() == last.live()
-                || last.number() - first.number() < 4
+                || last.snapshot() - first.snapshot() < 4
                 || last.confirmed() > first.confirmed();
     }
 
-    long siteId() {
+    public long siteId() {
         return siteId;
     }
 
     /** Null if only the history was recorded. */
-    Snapshot last() {
+    public HandleSnapshot last() {
         return last;
     }
 }

@@ -1,4 +1,6 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
-/** The handles of one site in one JVM, at its last snapshot.  */
-public record Holding(String kind, Stack stack, long live, long opened, boolean estimated) {}
+import io.nativescope.analysis.stack.Stack;
+
+/** The handles of one site in one JVM, at its last snapshot. */
+public record SiteHandles(String kind, Stack stack, long live, long opened, boolean estimated) {}

@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
 import java.time.Duration;
 import java.util.Comparator;
@@ -12,10 +12,9 @@ final class Spans {
 
     private final Queue<Timeline.Span> shortestFirst = new PriorityQueue<>(Comparator.comparing(Timeline.Span::length));
 
-    void add(Event event, String labelField) {
-        Duration length = Duration.ofNanos(event.nanos("duration"));
+    void add(String label, long start, Duration length) {
         if (shortestFirst.size() < KEPT || length.compareTo(shortestFirst.peek().length()) > 0) {
-            shortestFirst.add(new Timeline.Span(event.text(labelField), event.time(), length));
+            shortestFirst.add(new Timeline.Span(label, start, length));
         }
         if (shortestFirst.size() > KEPT) {
             shortestFirst.remove();

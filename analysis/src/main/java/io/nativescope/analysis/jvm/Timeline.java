@@ -1,5 +1,6 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.jvm;
 
+import io.nativescope.analysis.trend.Point;
 import java.time.Duration;
 import java.util.List;
 
@@ -12,9 +13,9 @@ import java.util.List;
  */
 public record Timeline(List<Track> handles, List<Span> sections, List<Span> collections) {
     /** A named value over time. */
-    public record Track(String label, List<Finding.Point> points) {
+    public record Track(String label, List<Point> points) {
         public long peak() {
-            return points.stream().mapToLong(Finding.Point::value).max().orElse(0);
+            return points.stream().mapToLong(Point::value).max().orElse(0);
         }
     }
 

@@ -1,5 +1,6 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.memory;
 
+import io.nativescope.analysis.event.JdkEvents;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,14 +26,13 @@ final class FullCollections {
     /** The ids of the latest full collections that the JVM needed. */
     private final NavigableSet<Long> needed = new TreeSet<>();
 
-    void addSummary(Event event, boolean after) {
-        keepLast(after ? fullestAfter : fullestBefore, new Used(event.number("gcId"), event.number("heapUsed")));
+    void addSummary(JdkEvents.GCHeapSummary event) {
+        keepLast(event.isAfter() ? fullestAfter : fullestBefore, new Used(event.gcId(), event.heapUsed()));
     }
 
-    void addCollection(Event event) {
-        if (FULL.contains(event.text("name"))
-                && FOR_ROOM.matcher(event.text("cause")).find()) {
-            keepLast(needed, event.number("gcId"));
+    void addCollection(JdkEvents.GarbageCollection event) {
+        if (FULL.contains(event.name()) && FOR_ROOM.matcher(event.cause()).find()) {
+            keepLast(needed, event.gcId());
         }
     }
 

@@ -1,7 +1,14 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.memory;
 
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The lines that fill one JVM's heap: those whose objects survive or, failing that, those that allocate most. */
 final class HeapSites {
@@ -17,23 +24,24 @@ final class HeapSites {
     private long samples;
 
     /** A large recording has millions, and the few heaviest sites show as well in a part of them. */
-    void addSample(Event event) {
+    void addSample(Supplier<JdkEvents.ObjectAllocationSample> sample) {
         int stride = ++samples <= SAMPLES_IN_FULL ? 1 : STRIDE;
         if (samples % stride == 0) {
-            add(allocations, Stack.of(event.stack()), stride * event.number("weight"));
+            JdkEvents.ObjectAllocationSample event = sample.get();
+            add(allocations, event.stackTrace().get(), stride * event.weight());
         }
     }
 
-    void addSurvivor(Event event) {
-        Stack stack = Stack.of(event.stack());
+    void addSurvivor(JdkEvents.OldObjectSample event) {
+        Stack stack = event.stackTrace().get();
         // What the JDK makes as it starts survives too, and may be all that the sampler has kept.
         if (survivors.size() < SURVIVORS_KEPT && !stack.isAllJdk()) {
-            survivors.add(new Survivor(event.time() - event.nanos("objectAge") / 1_000_000, event.time(), stack));
+            survivors.add(new Survivor(event.time() - event.objectAge().toMillis(), event.time(), stack));
         }
     }
 
     /** The heaviest first. {@code heap} is what the collections left, and {@code peak} the most of that. */
-    List<Finding.Related> heaviest(List<Finding.Point> heap, long peak, long lastCollection) {
+    List<LabelledStack> heaviest(List<Point> heap, long peak, long lastCollection) {
         Ranking<Frame> kept = new Ranking<>();
         survivors.stream()
                 .filter(survivor -> survivor.allocated() <= lastCollection)
@@ -45,11 +53,11 @@ final class HeapSites {
                 : heaviest(allocations, " of the sampled allocations, garbage included");
     }
 
-    private static List<Finding.Related> heaviest(Ranking<Frame> ranking, String measure) {
+    private static List<LabelledStack> heaviest(Ranking<Frame> ranking, String measure) {
         return ranking.rows().stream()
                 .filter(row -> 20 * row.weight() >= ranking.total() && row.weight() > 0)
                 .limit(SITES)
-                .map(row -> new Finding.Related(100 * row.weight() / ranking.total() + "%" + measure, row.stack()))
+                .map(row -> new LabelledStack(100 * row.weight() / ranking.total() + "%" + measure, row.stack()))
                 .toList();
     }
 
@@ -59,11 +67,11 @@ final class HeapSites {
         }
     }
 
-    private static long valueAt(List<Finding.Point> points, long time) {
+    private static long valueAt(List<Point> points, long time) {
         return points.stream()
                 .filter(point -> point.time() <= time)
                 .reduce((earlier, later) -> later)
-                .map(Finding.Point::value)
+                .map(Point::value)
                 .orElse(0L);
     }
 }

@@ -1,14 +1,19 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.memory;
 
-import io.nativescope.analysis.MemoryAccount.Allocation;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.memory.MemoryAccount.Allocation;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.stack.Stacks;
+import io.nativescope.analysis.trend.Series;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** One JVM's large allocations, and those that failed. */
-final class Exhaustions {
+final class LargeAllocations {
     private static final long LARGE_BYTES = 1 << 20;
     private static final int KEPT = 50;
     private static final long FAILING_MILLIS = 60_000;
@@ -17,12 +22,12 @@ final class Exhaustions {
             new TreeSet<>(Comparator.comparing(Allocation::bytes).thenComparing(Allocation::time));
     private final List<Allocation> uncaught = new ArrayList<>();
 
-    void addLarge(Event event, long bytes) {
+    void add(long time, long bytes, String type, Supplier<Stack> stackTrace) {
         if (bytes >= LARGE_BYTES
                 && (large.size() < KEPT || bytes >= large.first().bytes())) {
-            Stack stack = Stack.of(event.stack());
+            Stack stack = stackTrace.get();
             if (!stack.isRecorders()) {
-                large.add(new Allocation(event.time(), bytes, event.text("objectClass"), "", stack));
+                large.add(new Allocation(time, bytes, type, "", stack));
             }
         }
         if (large.size() > KEPT) {
@@ -30,9 +35,9 @@ final class Exhaustions {
         }
     }
 
-    void addUncaught(Event event) {
-        Stack stack = Stacks.unblamed(event.text("stack"));
-        uncaught.add(new Allocation(event.time(), 0, "", event.text("message"), stack));
+    void addUncaught(AgentEvents.OutOfMemory event) {
+        Stack stack = Stacks.unblamed(event.stack());
+        uncaught.add(new Allocation(event.time(), 0, "", event.message(), stack));
     }
 
     List<Allocation> large() {

@@ -1,5 +1,8 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.memory;
 
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import java.util.List;
 
 /**
@@ -11,10 +14,10 @@ import java.util.List;
  * @param failures the allocations that ended in an OutOfMemoryError
  */
 public record MemoryAccount(
-        List<Finding.Point> resident,
-        List<Finding.Point> heap,
-        List<Finding.Point> direct,
-        List<Finding.Point> handles,
+        List<Point> resident,
+        List<Point> heap,
+        List<Point> direct,
+        List<Point> handles,
         List<Allocation> large,
         List<Allocation> failures) {
 

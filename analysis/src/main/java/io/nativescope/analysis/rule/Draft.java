@@ -1,39 +1,43 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.rule;
 
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 
-/** A finding in one JVM, before equal ones are merged. The rules fill it in. */
-final class Claim {
-    final Rule rule;
-    final Severity severity;
-    final String kind;
-    final Stack stack;
-    final long count;
+/** A finding in one JVM, before equal ones are merged. Its rule fills it in. */
+public final class Draft {
+    public final Rule rule;
+    public final Severity severity;
+    public final String kind;
+    public final Stack stack;
+    public final long count;
 
-    /** Words the summary for a count, which is known only after merging. */
-    final LongFunction<String> summary;
+    /** Makes the summary from the count, which is known only after merging. */
+    public final LongFunction<String> summary;
 
-    final List<String> evidence = new ArrayList<>();
-    final Map<String, Object> details = new LinkedHashMap<>();
+    public final List<String> evidence = new ArrayList<>();
+    public final Map<String, Object> details = new LinkedHashMap<>();
 
     /** Keeps apart different faults of one rule at one site. */
-    String problem = "";
+    public String problem = "";
 
-    String advice = "";
-    boolean estimated;
-    List<String> examples = List.of();
+    public String advice = "";
+    public boolean estimated;
+    public List<String> examples = List.of();
 
     /** Evidence that differs from rank to rank, and so is gathered from all. */
-    List<String> perRank = List.of();
+    public List<String> perRank = List.of();
 
-    List<Finding.Point> trend = List.of();
-    List<Finding.Related> related = List.of();
+    public List<Point> trend = List.of();
+    public List<LabelledStack> related = List.of();
 
-    Claim(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {
+    public Draft(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {
         this.rule = rule;
         this.severity = severity;
         this.kind = kind;
@@ -43,7 +47,7 @@ final class Claim {
     }
 
     /** A summary such as "3 files were closed twice". */
-    static LongFunction<String> passive(String noun, String participle) {
+    public static LongFunction<String> passive(String noun, String participle) {
         return count -> Words.count(count, noun) + (count == 1 ? " was " : " were ") + participle;
     }
 }

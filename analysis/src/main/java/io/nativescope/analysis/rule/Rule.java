@@ -1,48 +1,115 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.rule;
 
-import java.util.Locale;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.stack.BuildTools;
+import java.util.List;
+import java.util.Optional;
 
-/** What nativescope looks for. */
-public enum Rule {
-    HANDLE_LEAK("Native handle leak", "Handles of a native library are opened and never closed."),
-    HANDLE_MISUSE("Native handle misuse", "A handle is closed twice, or by the wrong function."),
-    LONG_CRITICAL_SECTION(
-            "Long JNI critical section",
-            "Native code holds an array or a string for so long that the collector may stall."),
-    PIN_LEAK("JNI pin leak", "Array elements or string characters are never released."),
-    PIN_MISMATCH("JNI release mismatch", "A release names another array or pointer, or is of the wrong sort."),
-    ARRAY_OVERRUN("JNI array overrun", "Native code writes before or after an array."),
-    JNI_CALL_IN_CRITICAL("JNI call in a critical section", "Another JNI function is called inside a critical section."),
-    GLOBAL_REF_LEAK("JNI global reference leak", "Global or weak global references pile up from one site."),
-    MPI_REQUEST_LEAK("MPI request leak", "A request is never completed or freed."),
-    MPI_REQUEST_STALLED("MPI request stalled", "A request has been waited for too long."),
-    MPI_BUFFER_COLLECTED("MPI buffer collected", "A buffer is collected while its request is active."),
-    MPI_BUFFER_RACE(
-            "MPI buffer race",
-            "A send buffer changes before completion, or an active receive overlaps another request."),
-    DEADLOCK("Deadlock", "Threads wait for each other's locks."),
-    HEAP_GROWTH("Heap growth", "What is left in the heap after a collection keeps growing."),
-    UNTRACKED_NATIVE_GROWTH(
-            "Untracked native growth", "The process keeps growing, and nothing that is watched explains it.");
+/**
+ * One thing that nativescope looks for. A class in {@code io.nativescope.analysis.rules} is all that a rule needs: the
+ * command line's flags, SARIF's rules, and Mission Control's rules and preferences follow from it.
+ */
+public abstract class Rule {
+    /** What a rule is about. */
+    public enum Area {
+        HANDLES(""),
+        JNI("JNI pinning"),
+        MPI("MPI"),
+        MEMORY(""),
+        LOCKS("");
 
-    private final String title;
-    private final String description;
+        /** The subject of the Coverage event that says whether this was watched. Empty if there is no single one. */
+        final String subject;
 
-    Rule(String title, String description) {
-        this.title = title;
-        this.description = description;
+        Area(String subject) {
+            this.subject = subject;
+        }
     }
 
-    /** The name in reports, such as {@code handle-leak}. */
-    public String id() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    /** What a fault does to the program. */
+    public enum Harm {
+        WASTES,
+        CORRUPTS_OR_HANGS
     }
 
-    public String title() {
-        return title;
+    /** What a recording must have, beyond its area having been watched, for the rule's silence to mean anything. */
+    public enum Needs {
+        NOTHING_MORE,
+        CHECK_MODE,
+        SEVERAL_SNAPSHOTS
     }
 
-    public String description() {
-        return description;
+    /**
+     * How a rule presents itself.
+     *
+     * @param id the name in reports, baselines and suppressions, such as {@code handle-leak}. It never changes.
+     */
+    public record About(String id, String title, String description, Area area, Harm harm, Needs needs) {}
+
+    private final About about;
+    private final List<Threshold> thresholds;
+
+    /** A rule can read only the thresholds that it names here. */
+    protected Rule(About about, Threshold... thresholds) {
+        this.about = about;
+        this.thresholds = List.of(thresholds);
+    }
+
+    /** Returns what the rule finds in one JVM. */
+    public abstract List<Draft> judge(Jvm jvm, Thresholds limits);
+
+    /** The names of the fault events that the rule reads. */
+    public List<String> faultEvents() {
+        return List.of();
+    }
+
+    /** Whether a finding in a JVM with this main class or jar is a build tool's doing, and so is left out. */
+    public boolean isBuildTools(String program, Draft draft) {
+        return BuildTools.isToBlame(program, draft.stack);
+    }
+
+    /** Whether such a finding alone makes a recording without the agent worth a report. */
+    public boolean standsWithoutAgent(Draft draft) {
+        return true;
+    }
+
+    /** Whether each piece of evidence is a line of its own. Otherwise they are phrases of one sentence. */
+    public boolean listsEvidence() {
+        return false;
+    }
+
+    /** Says why the rule had nothing to judge, so that its silence is not taken for a pass. */
+    public final Optional<NotApplicable> notApplicable(List<RecordedJvm> recordings) {
+        return NotApplicable.of(about.area().subject, about.needs(), recordings);
+    }
+
+    public final String id() {
+        return about.id();
+    }
+
+    public final String title() {
+        return about.title();
+    }
+
+    public final String description() {
+        return about.description();
+    }
+
+    public final Area area() {
+        return about.area();
+    }
+
+    public final Harm harm() {
+        return about.harm();
+    }
+
+    public final List<Threshold> thresholds() {
+        return thresholds;
+    }
+
+    @Override
+    public final String toString() {
+        return id();
     }
 }

@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.rule;
 
 import java.util.Locale;
 

@@ -1,32 +1,33 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.rule;
 
 import java.time.Duration;
+import java.util.function.ToLongFunction;
 
-/**
- * Where the rules draw their lines.
- *
- * @param minGrowth the least rise in a site's live count that can be called growth
- * @param minReferences how many global references from one site are a pile and not a cache
- * @param sectionInfo how long a critical section must last to be listed
- * @param sectionWarning how long one must last to be a warning, under a collector that has to wait
- * @param stall how long a blocking wait for an MPI request must last to be a warning
- * @param memoryGrowth the least rise in bytes, of the heap or the process, that can be called growth
- * @param memoryTime how long that rise must last
- */
-public record Thresholds(
-        long minGrowth,
-        long minReferences,
-        Duration sectionInfo,
-        Duration sectionWarning,
-        Duration stall,
-        long memoryGrowth,
-        Duration memoryTime) {
-    public static final Thresholds DEFAULT = new Thresholds(
-            10,
-            100,
-            Duration.ofMillis(10),
-            Duration.ofMillis(100),
-            Duration.ofSeconds(10),
-            32 << 20,
-            Duration.ofSeconds(15));
+/** The values of thresholds, for one report. */
+public final class Thresholds {
+    public static final Thresholds DEFAULT = new Thresholds(Threshold::byDefault);
+
+    private final ToLongFunction<Threshold> values;
+
+    public Thresholds(ToLongFunction<Threshold> values) {
+        this.values = values;
+    }
+
+    /** The same values, for a rule. To read one that it has not named is a bug, since users could not find it. */
+    public Thresholds of(Rule rule) {
+        return new Thresholds(threshold -> {
+            if (!rule.thresholds().contains(threshold)) {
+                throw new IllegalStateException(rule + " does not name the threshold " + threshold.name());
+            }
+            return value(threshold);
+        });
+    }
+
+    public long value(Threshold threshold) {
+        return values.applyAsLong(threshold);
+    }
+
+    public Duration time(Threshold threshold) {
+        return Duration.ofMillis(value(threshold));
+    }
 }

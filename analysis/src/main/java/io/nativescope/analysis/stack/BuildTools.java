@@ -1,7 +1,7 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.stack;
 
+import io.nativescope.terms.Frame;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** {@code run -- mvn test} records Maven too. What a build tool and its plugins leave open is not the user's fault. */
@@ -22,21 +22,16 @@ public final class BuildTools {
         return PROGRAM.matcher(program).find();
     }
 
-    static boolean isToBlame(String program, Claim claim) {
-        Optional<Frame> site = claim.stack.site();
-        if (!isOne(program)) {
-            return site.filter(frame -> isIn(IN_A_TEST_JVM, frame)).isPresent();
-        }
-        // Tools and their plugins come in jars, and the user's classes in a folder.
-        boolean inAFolder = claim.rule == Rule.HANDLE_LEAK
-                && !claim.details.containsKey("jar")
-                && site.filter(frame -> frame.line() > 0
-                                && !frame.isJdk()
-                                && !PROGRAM.matcher(frame.type()).find())
-                        .isPresent();
-        return !inAFolder
-                && claim.rule != Rule.DEADLOCK
-                && claim.stack.frames().stream().noneMatch(frame -> isIn(RUNS_THE_USERS_CODE, frame));
+    /** Whether what happened at this stack, in a JVM with this main class or jar, is a build tool's doing. */
+    public static boolean isToBlame(String program, Stack stack) {
+        return isOne(program)
+                ? stack.frames().stream().noneMatch(frame -> isIn(RUNS_THE_USERS_CODE, frame))
+                : stack.site().filter(frame -> isIn(IN_A_TEST_JVM, frame)).isPresent();
+    }
+
+    /** Whether a frame has a line, and is neither the JDK's nor a build tool's launcher's. */
+    public static boolean mayBeUsers(Frame frame) {
+        return frame.line() > 0 && !frame.isJdk() && !isOne(frame.type());
     }
 
     private static boolean isIn(List<String> packages, Frame frame) {

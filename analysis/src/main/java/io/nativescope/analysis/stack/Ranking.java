@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.stack;
 
 import java.util.Comparator;
 import java.util.HashMap;

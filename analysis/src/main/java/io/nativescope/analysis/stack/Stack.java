@@ -1,5 +1,7 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.stack;
 
+import io.nativescope.terms.Blame;
+import io.nativescope.terms.Frame;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -15,14 +17,9 @@ public record Stack(List<Frame> frames, int blamed) {
 
     private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
 
-    /** Blames the first frame with a line number outside the JDK. */
+    /** For a stack in which the agent has blamed no frame, so that libraries are not known. */
     public static Stack of(List<Frame> frames) {
-        for (int i = 0; i < frames.size(); i++) {
-            if (frames.get(i).line() > 0 && !frames.get(i).isJdk()) {
-                return new Stack(frames, i);
-            }
-        }
-        return new Stack(frames, frames.isEmpty() ? -1 : 0);
+        return new Stack(frames, Blame.site(frames, 0, frame -> false));
     }
 
     /** Whether this is work of the agent or of JFR. */
@@ -45,7 +42,7 @@ public record Stack(List<Frame> frames, int blamed) {
     }
 
     /** The function that was called, as in "H5.H5Fopen". */
-    String callee() {
+    public String callee() {
         if (frames.isEmpty()) {
             return "";
         }
@@ -55,23 +52,23 @@ public record Stack(List<Frame> frames, int blamed) {
         return called.method().equals("<init>") ? "new " + called.function().replace(".<init>", "") : called.function();
     }
 
-    boolean isAllJdk() {
+    public boolean isAllJdk() {
         return !frames.isEmpty() && frames.stream().allMatch(Frame::isJdk);
     }
 
     /** Whether a class loader did this as it read a class, which the program cannot help. */
-    boolean isLoadingClass() {
+    public boolean isLoadingClass() {
         return frames.stream()
                 .anyMatch(frame -> frame.type().equals("java.lang.ClassLoader")
                         && frame.method().equals("loadClass"));
     }
 
-    boolean isInInitialiser() {
+    public boolean isInInitialiser() {
         return frames.stream().anyMatch(frame -> frame.method().equals("<clinit>"));
     }
 
     /** The frames that the user's code decides: the function that the site calls, the site, and its {@link #callers}. */
-    List<Frame> usersPart() {
+    public List<Frame> usersPart() {
         if (blamed <= 0) {
             return callers().mapToObj(frames::get).toList();
         }
@@ -83,7 +80,7 @@ public record Stack(List<Frame> frames, int blamed) {
     }
 
     /** The indexes of the site and its callers. Reflection and test runners take other paths from call to call. */
-    IntStream callers() {
+    public IntStream callers() {
         return IntStream.range(Math.max(0, blamed), frames.size())
                 .takeWhile(i ->
                         i == blamed || RUNNERS.stream().noneMatch(frames.get(i).type()::startsWith))
@@ -91,7 +88,7 @@ public record Stack(List<Frame> frames, int blamed) {
     }
 
     /** Whether the call came from a constructor or initialiser in the called class's own named package. */
-    boolean isInCalleesConstructor() {
+    public boolean isInCalleesConstructor() {
         return frames.stream()
                 .anyMatch(frame -> frame.method().startsWith("<")
                         && !frame.packageName().isEmpty()
@@ -99,12 +96,12 @@ public record Stack(List<Frame> frames, int blamed) {
     }
 
     /** Whether this was done as a class or a native library was being loaded, and so only once. */
-    boolean isOneTime() {
+    public boolean isOneTime() {
         return !frames.isEmpty() && frames.get(0).isJdk() || isInInitialiser();
     }
 
     /** Whether a library did this once, for itself, as it was being initialised. */
-    boolean isLibrarySetUp() {
+    public boolean isLibrarySetUp() {
         return frames.subList(0, Math.max(0, blamed)).stream()
                 .anyMatch(frame -> frame.method().equals("<clinit>"));
     }

@@ -1,16 +1,17 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.stack;
 
+import io.nativescope.terms.Frame;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Parses stacks and keeps one copy of each, since a thousand ranks have the same ones. */
-final class Stacks {
+public final class Stacks {
     private final Map<String, Frame> frames = new HashMap<>();
     private final Map<Stack, Stack> stacks = new HashMap<>();
 
-    Stack parse(String stack, String site) {
+    public Stack parse(String stack, String site) {
         List<String> lines = stack.isEmpty() ? List.of() : List.of(stack.split("\n"));
         List<Frame> parsed = lines.stream()
                 .map(line -> frames.computeIfAbsent(line, Frame::parse))
@@ -20,14 +21,14 @@ final class Stacks {
     }
 
     /** Reads a stack for which the agent blamed no frame. A thread's, unlike a throwable's, shows hidden classes. */
-    static Stack unblamed(String stack) {
+    public static Stack unblamed(String stack) {
         return Stack.of(stack.lines()
                 .map(Frame::parse)
                 .filter(frame -> !frame.type().contains("/"))
                 .toList());
     }
 
-    Collection<Stack> all() {
+    public Collection<Stack> all() {
         return stacks.keySet();
     }
 }

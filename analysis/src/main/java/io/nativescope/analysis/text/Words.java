@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.text;
 
 import java.time.Duration;
 import java.util.List;
@@ -47,14 +47,14 @@ public final class Words {
                 : (type.packageName().isEmpty() ? "" : type.packageName() + '.') + type.displayName();
     }
 
-    static String plural(String noun) {
+    public static String plural(String noun) {
         if (noun.matches(".*[^aeiou]y")) {
             return noun.substring(0, noun.length() - 1) + "ies";
         }
         return noun + (noun.matches(".*(s|x|ch|sh)") ? "es" : "s");
     }
 
-    static String rate(double perSecond) {
+    public static String rate(double perSecond) {
         if (perSecond >= 1) {
             return number(Math.round(perSecond)) + "/s";
         }

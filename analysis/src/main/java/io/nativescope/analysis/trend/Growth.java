@@ -1,6 +1,7 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.trend;
 
-import io.nativescope.analysis.Series.Slice;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Series.Slice;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -10,14 +11,14 @@ import java.util.stream.IntStream;
  * A rise that keeps going. It is judged on the floor, the lowest value from a time to the end, because that is what was
  * never given back: a pool's floor is level, and a sawtooth's falls with each tooth.
  */
-record Growth(long from, long to, Duration over) {
+public record Growth(long from, long to, Duration over) {
     private static final int STEPS = 8;
-    static final int MIN_POINTS = 6;
+    public static final int MIN_POINTS = 6;
 
     /** Looks in the whole series, then in its last half and its last quarter, for a leak that began late. */
-    static Optional<Growth> find(Series series, long until, long minRise) {
+    public static Optional<Growth> find(Series series, long until, long minRise) {
         List<Slice> slices = series.slices(until);
-        List<Finding.Point> points = series.points();
+        List<Point> points = series.points();
         for (int length = slices.size(), tries = 0; length > STEPS && tries < 3; length /= 2, tries++) {
             int first = slices.size() - length;
             long since = slices.get(first).time();
@@ -58,15 +59,15 @@ record Growth(long from, long to, Duration over) {
                 : Optional.empty();
     }
 
-    String inBytes() {
+    public String inBytes() {
         return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over) + " later";
     }
 
-    long rise() {
+    public long rise() {
         return to - from;
     }
 
-    double perSecond() {
+    public double perSecond() {
         return rise() * 1000.0 / over.toMillis();
     }
 }

@@ -1,11 +1,11 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.trend;
 
 /** Keeps the value with the greatest stamp, since events come in no order. */
-final class Latest<T> {
+public final class Latest<T> {
     private long stamp = Long.MIN_VALUE;
     private T value;
 
-    void offer(long stamp, T value) {
+    public void offer(long stamp, T value) {
         if (stamp >= this.stamp) {
             this.stamp = stamp;
             this.value = value;
@@ -13,7 +13,7 @@ final class Latest<T> {
     }
 
     /** Null if nothing was offered. */
-    T value() {
+    public T value() {
         return value;
     }
 }

@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.trend;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * Values over time, in bounded memory. Time is cut into buckets whose width is a power of two, and which double when
  * there are too many, so the result does not depend on the order in which values come.
  */
-final class Series {
+public final class Series {
     private static final int MAX_BUCKETS = 64;
 
     // A bucket is four longs. Buckets are in order of time.
@@ -20,7 +20,7 @@ final class Series {
     private static final int WIDTH = 4;
 
     /** The lowest and highest value in a stretch of time that ends at {@code time}. */
-    record Slice(long time, long low, long high) {}
+    public record Slice(long time, long low, long high) {}
 
     private long[] buckets = new long[WIDTH];
     private int size;
@@ -28,7 +28,7 @@ final class Series {
     private long start = Long.MAX_VALUE;
     private long end = Long.MIN_VALUE;
 
-    void add(long time, long value) {
+    public void add(long time, long value) {
         start = Math.min(start, time);
         end = Math.max(end, time);
         while ((end >> shift) - (start >> shift) >= MAX_BUCKETS) {
@@ -37,7 +37,7 @@ final class Series {
         merge(time, value, value, value);
     }
 
-    Series copy() {
+    public Series copy() {
         Series copy = new Series();
         copy.buckets = buckets.clone();
         copy.size = size;
@@ -48,7 +48,7 @@ final class Series {
     }
 
     /** The buckets that end before a time. */
-    Series before(long time) {
+    public Series before(long time) {
         Series part = copy();
         while (part.size > 0 && buckets[WIDTH * (part.size - 1) + LAST_TIME] >= time) {
             part.size--;
@@ -57,12 +57,12 @@ final class Series {
         return part;
     }
 
-    long start() {
+    public long start() {
         return start;
     }
 
     /** Cuts the time up to {@code until} into equal slices. A quiet site is not recorded, so a value lasts to the next. */
-    List<Slice> slices(long until) {
+    public List<Slice> slices(long until) {
         if (size == 0) {
             return List.of();
         }
@@ -85,9 +85,9 @@ final class Series {
     }
 
     /** The last value in each bucket that has one. */
-    List<Finding.Point> points() {
+    public List<Point> points() {
         return IntStream.range(0, size)
-                .mapToObj(i -> new Finding.Point(buckets[WIDTH * i + LAST_TIME], buckets[WIDTH * i + LAST]))
+                .mapToObj(i -> new Point(buckets[WIDTH * i + LAST_TIME], buckets[WIDTH * i + LAST]))
                 .toList();
     }
 

@@ -1,4 +1,4 @@
-package io.nativescope.analysis;
+package io.nativescope.analysis.trend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -67,8 +67,6 @@ class GrowthTest {
         }
         System.out.println(shape + ": called growth in " + named + " of " + TRIALS);
 
-        assertThat(shape.leaks ? TRIALS - named : named)
-                .as("wrong verdicts")
-                .isLessThanOrEqualTo(shape.leaks ? 30 : 10);
+        assertThat(shape.leaks ? TRIALS - named : named).as("wrong verdicts").isZero();
     }
 }

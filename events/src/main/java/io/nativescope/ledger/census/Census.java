@@ -1,5 +1,8 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.census;
 
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Sites;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,8 +48,35 @@ public final class Census {
             bytes += Math.max(0, size);
         }
 
+        /** Notes that a handle which has been counted can no longer be closed. */
+        public void markLost() {
+            lost++;
+        }
+
+        /** Notes that the program has closed the owner of a handle which has been counted. */
+        public void markForgotten() {
+            forgotten++;
+        }
+
+        public long settled() {
+            return settled;
+        }
+
+        public long lost() {
+            return lost;
+        }
+
+        public long forgotten() {
+            return forgotten;
+        }
+
+        /** When the oldest was opened, on the {@link Clock}, or the greatest long if that is not known. */
+        public long oldest() {
+            return oldest;
+        }
+
         /** The handles whose size is not known are taken to be like the others. */
-        long size() {
+        public long size() {
             return sized == 0 ? 0 : Math.round((double) bytes / sized * live);
         }
 
@@ -104,12 +134,12 @@ public final class Census {
         add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null).lost += handles;
     }
 
-    void addLate(int origin, long handles) {
+    public void addLate(int origin, long handles) {
         late = late == null ? new Census(sites, overflow) : late;
         late.add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
     }
 
-    Map<Site, Row> lateRows() {
+    public Map<Site, Row> lateRows() {
         return late == null ? Map.of() : late.rows;
     }
 

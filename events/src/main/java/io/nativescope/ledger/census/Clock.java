@@ -1,4 +1,6 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.census;
+
+import io.nativescope.ledger.sites.Origin;
 
 /** Milliseconds that never run backwards and are never 0, which stands for an unknown time. */
 public final class Clock {
@@ -13,9 +15,9 @@ public final class Clock {
         return (System.nanoTime() - ORIGIN) / 1_000_000 + 1;
     }
 
-    /** The time to within about a second, for the cost of one load. */
-    static long roughly() {
-        return lastTick;
+    /** The time to note for a handle that is opened now. One without a stack gets it to within a second, for one load. */
+    public static long timeOfOpen(int origin) {
+        return Origin.isSampled(origin) ? now() : lastTick;
     }
 
     /** Whether a whole tick has passed since then. An exact time and its rough one give the same answer. */
@@ -23,7 +25,7 @@ public final class Clock {
         return time != 0 && time < tickBefore;
     }
 
-    static void tick() {
+    public static void tick() {
         tickBefore = lastTick;
         lastTick = Math.max(now(), lastTick + 1);
     }

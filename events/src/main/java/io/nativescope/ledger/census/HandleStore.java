@@ -1,7 +1,7 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.census;
 
 /** A place where live handles of one kind are kept. */
-public interface Holdings {
+public interface HandleStore {
     /** How many are live. This is asked every second, so it must be quick. */
     long live();
 

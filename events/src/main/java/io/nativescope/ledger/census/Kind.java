@@ -1,13 +1,12 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.census;
 
-import io.nativescope.events.KindEvent;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Sites;
+import io.nativescope.terms.KindTraits;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 
-/** A sort of handle, such as {@code hdf5.dataspace}, and all the places where handles of that sort are kept. */
+/** A type of handle, such as {@code hdf5.dataspace}, and all the places where handles of that sort are kept. */
 public final class Kind {
     /** A rise smaller than this is taken for calls that happened to be in flight. */
     private static final int RISE = 16;
@@ -17,13 +16,15 @@ public final class Kind {
     private final String name;
     private final String noun;
     private final String advice;
+    private final KindTraits traits;
     private final Site overflow;
-    private final List<Holdings> holdings = new CopyOnWriteArrayList<>();
-    private final Map<String, Opener> openers = new ConcurrentHashMap<>();
+    private final List<HandleStore> stores = new CopyOnWriteArrayList<>();
+
     private long highWater;
     private int reviewsLeftGrowing;
 
-    Kind(String name, String noun, String advice, Site overflow) {
+    public Kind(String name, String noun, String advice, KindTraits traits, Site overflow) {
+        this.traits = traits;
         this.name = name;
         this.noun = noun;
         this.advice = advice;
@@ -34,33 +35,41 @@ public final class Kind {
         return name;
     }
 
-    public void add(Holdings place) {
-        holdings.add(place);
+    public String noun() {
+        return noun;
+    }
+
+    public String advice() {
+        return advice;
+    }
+
+    public KindTraits traits() {
+        return traits;
+    }
+
+    public void add(HandleStore store) {
+        stores.add(store);
     }
 
     /** Counts this kind's live handles by site. */
     public Census census(Sites sites) {
         Census census = new Census(sites, overflow);
-        for (Holdings place : holdings) {
-            place.count(census);
+        for (HandleStore store : stores) {
+            store.count(census);
         }
         census.shareOutUnsampled();
         return census;
     }
 
-    Opener opener(String function, Supplier<Opener> maker) {
-        return openers.computeIfAbsent(function, key -> maker.get());
-    }
-
-    long live() {
+    public long live() {
         long live = 0;
-        for (Holdings place : holdings) {
-            live += place.live();
+        for (HandleStore store : stores) {
+            live += store.live();
         }
         return live;
     }
 
-    void review() {
+    public void review() {
         long live = live();
         if (live >= highWater + RISE) {
             highWater = live;
@@ -72,15 +81,7 @@ public final class Kind {
         }
     }
 
-    boolean isGrowing() {
+    public boolean isGrowing() {
         return reviewsLeftGrowing > 0;
-    }
-
-    void describe() {
-        KindEvent event = new KindEvent();
-        event.kind = name;
-        event.noun = noun;
-        event.advice = advice;
-        event.commit();
     }
 }

@@ -1,6 +1,7 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.output;
 
 import io.nativescope.events.HandleHistoryEvent;
+import io.nativescope.ledger.sites.Site;
 import java.util.StringJoiner;
 
 /** A site's live count over its whole life, in a fixed number of slices that widen as time goes on. */

@@ -1,8 +1,9 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.output;
 
 import io.nativescope.events.ChunkEndEvent;
 import io.nativescope.events.JvmEvent;
 import io.nativescope.events.SnapshotEvent;
+import io.nativescope.ledger.Ledger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -21,7 +22,7 @@ public final class PeriodicEvents {
     public PeriodicEvents(Ledger ledger, ThisJvm jvm, Supplier<String> ending) {
         this.jvm = jvm;
         this.ending = ending;
-        snapshots = ledger.snapshots();
+        snapshots = new Snapshots(ledger);
     }
 
     /** Registers the hooks, each wrapped by {@code guard}. */

@@ -1,153 +1,179 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.output;
 
+import io.nativescope.events.CoverageEvent;
 import io.nativescope.events.HandleSnapshotEvent;
 import io.nativescope.events.HandleTotalEvent;
+import io.nativescope.events.KindEvent;
 import io.nativescope.events.SnapshotEvent;
-import java.util.Arrays;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.sites.Site;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
-/** Writes the ledger to JFR. A chunk's first snapshot is complete, so each chunk stands alone; later ones are changes. */
-public final class Snapshots {
+/** Writes views of the ledger to JFR. A chunk's first snapshot is complete, so each chunk stands alone; later ones are changes. */
+final class Snapshots {
     /** What was last written of a site. */
     private static final class Written {
-        long opened;
-        long live;
-        long lost;
-        long late;
-        long settled;
+        LedgerView.SiteCounts counts;
         History history;
     }
 
     private final Ledger ledger;
-    private final Map<Site, Written> written = new HashMap<>();
-    private final Map<Kind, long[]> writtenTotals = new HashMap<>();
+    private final FaultEvents faults;
+    private final Map<Site, Written> sites = new LinkedHashMap<>();
+    private final Map<String, LedgerView.KindTotals> kinds = new HashMap<>();
+    private final Map<String, Coverage.Entry> coverage = new HashMap<>();
     private long snapshot;
     private boolean chunkIsNew = true;
 
     Snapshots(Ledger ledger) {
         this.ledger = ledger;
+        faults = new FaultEvents(ledger.sites());
+        // A crash may follow a fault, so its first occurrence does not wait for a snapshot.
+        ledger.faults().onFirst(fault -> faults.write(fault, true));
     }
 
-    public synchronized void beginChunk() {
+    synchronized void beginChunk() {
         chunkIsNew = true;
-        ledger.sites().beginChunk();
-        ledger.callEvents().refresh();
-        ledger.contributors().forEach(Contributor::beginChunk);
-        ledger.coverage().write(true);
+        ledger.beginChunk();
+        writeCoverage(ledger.coverage().entries(), true);
     }
 
     /** Writes a snapshot. The {@code last} before the JVM ends repeats the sites that have not changed. */
-    public synchronized void write(boolean last) {
+    synchronized void write(boolean last) {
         boolean all = last || chunkIsNew;
-
         snapshot++;
-        Map<Site, Census.Row> rows = new HashMap<>();
-        Map<Site, Census.Row> late = new HashMap<>();
-        Census.Row none = new Census.Row();
-        for (Kind kind : ledger.kinds()) {
-            Census census = kind.census(ledger.sites());
-            rows.putAll(census.rows());
-            late.putAll(census.lateRows());
-            if (census.opened() > 0) {
-                writeTotal(kind, census, all);
-            }
+        ledger.writers().forEach(writer -> writer.write(all));
+
+        LedgerView view = ledger.view();
+        view.kinds().forEach(kind -> writeTotal(kind, all));
+        Set<Site> emptied = new LinkedHashSet<>(sites.keySet());
+        for (LedgerView.SiteCounts counts : view.sites()) {
+            emptied.remove(counts.site());
+            writeSite(counts, all);
         }
-        for (int id = 0; id < ledger.sites().count(); id++) {
-            Site site = ledger.sites().byId(id);
-            if (site.opened() > 0 || rows.containsKey(site) || late.containsKey(site) || written.containsKey(site)) {
-                writeSite(site, rows.getOrDefault(site, none), late.getOrDefault(site, none), all);
-            }
-        }
-        for (Contributor contributor : ledger.contributors()) {
-            contributor.write(all);
-        }
-        ledger.faults().write(all);
-        ledger.coverage().write(false);
+        emptied.forEach(site -> writeSite(LedgerView.SiteCounts.empty(site), all));
+        view.faults().forEach(fault -> faults.write(fault, all));
+        writeCoverage(view.coverage(), false);
         chunkIsNew = false;
 
         SnapshotEvent event = new SnapshotEvent();
         event.snapshot = snapshot;
         event.complete = all;
-        event.ledgerSize = ledger.bytes();
+        event.ledgerSize = view.bytes();
         event.commit();
     }
 
-    private void remember(Site site, Written last, long live) {
-        long now = Clock.now();
-        if (last.history != null && chunkIsNew && live > 0) {
-            last.history.write(site, now);
-        } else if (last.history == null && live > 0) {
-            last.history = new History(now);
-        }
-        if (last.history != null) {
-            last.history.add(now, live);
-        }
+    private void writeCoverage(Map<String, Coverage.Entry> entries, boolean all) {
+        entries.forEach((subject, entry) -> {
+            if (coverage.put(subject, entry) != entry || all) {
+                CoverageEvent event = new CoverageEvent();
+                event.subject = subject;
+                event.status = id(entry.status());
+                event.detail = entry.detail();
+                event.unmatched = entry.unmatched();
+                event.commit();
+            }
+        });
     }
 
-    private void writeTotal(Kind kind, Census census, boolean all) {
-        long[] totals = {census.opened(), census.live()};
-        long[] before = writtenTotals.put(kind, totals);
+    private void writeTotal(LedgerView.KindTotals kind, boolean all) {
+        LedgerView.KindTotals before = kinds.put(kind.name(), kind);
         if (chunkIsNew || before == null) {
-            kind.describe();
+            describe(kind);
         }
-        if (all || !Arrays.equals(before, totals)) {
+        if (all || before == null || before.opened() != kind.opened() || before.live() != kind.live()) {
             HandleTotalEvent event = new HandleTotalEvent();
             event.kind = kind.name();
-            event.opened = census.opened();
-            event.closed = census.opened() - census.live();
-            event.live = census.live();
-            event.untracked = census.untracked();
-            event.level = census.live();
-            event.opens = totals[0] - (before == null ? 0 : before[0]);
-            event.leftOpen = totals[1] - (before == null ? 0 : before[1]);
+            event.opened = kind.opened();
+            event.closed = kind.opened() - kind.live();
+            event.live = kind.live();
+            event.untracked = kind.untracked();
+            event.level = kind.live();
+            event.opens = kind.opened() - (before == null ? 0 : before.opened());
+            event.leftOpen = kind.live() - (before == null ? 0 : before.live());
             event.commit();
         }
     }
 
-    private static int saturated(long value) {
-        return (int) Math.max(Integer.MIN_VALUE, Math.min(value, Integer.MAX_VALUE));
+    private static void describe(LedgerView.KindTotals kind) {
+        KindEvent event = new KindEvent();
+        event.kind = kind.name();
+        event.noun = kind.noun();
+        event.advice = kind.advice();
+        event.family = id(kind.traits().family());
+        event.unit = id(kind.traits().unit());
+        event.collectable = kind.traits().collectable();
+        event.commit();
     }
 
-    private void writeSite(Site site, Census.Row row, Census.Row late, boolean all) {
-        Written last = written.computeIfAbsent(site, key -> new Written());
-        remember(site, last, row.live);
-        long opened = Math.max(site.opened(), row.live + late.live);
-        boolean same = opened == last.opened
-                && row.live == last.live
-                && row.lost == last.lost
-                && late.live == last.late
-                && row.settled == last.settled;
-        if (same && !(all && row.live + late.live > 0)) {
+    private void writeSite(LedgerView.SiteCounts counts, boolean all) {
+        Site site = counts.site();
+        Written written = sites.computeIfAbsent(site, key -> new Written());
+        remember(site, written, counts.live());
+        LedgerView.SiteCounts before = written.counts;
+        if (before != null && isSame(before, counts) && !(all && counts.live() + counts.late() > 0)) {
             return;
         }
-        HandleSnapshotEvent event = new HandleSnapshotEvent();
-        event.level = saturated(row.live);
-        event.opens = saturated(opened - last.opened);
-        event.leftOpen = saturated(row.live - last.live);
-        event.closes = event.opens - event.leftOpen;
-        last.opened = opened;
-        last.live = row.live;
-        last.lost = row.lost;
-        last.late = late.live;
-        last.settled = row.settled;
+        written.counts = counts;
         ledger.sites().write(site);
+
+        HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.snapshot = snapshot;
         event.kind = site.kind();
         event.siteId = site.id();
         event.site = site.line();
-        event.opened = opened;
-        event.closed = opened - row.live;
-        event.live = row.live;
-        event.confirmed = row.confirmed;
-        event.settled = row.settled;
-        event.lost = row.lost;
-        event.forgotten = row.forgotten;
-        event.late = late.live;
-        event.confirmedLate = late.confirmed;
-        event.liveSize = row.size();
-        event.oldestAge = Math.max(0, Clock.now() - row.oldest);
-        event.examples = String.join("\n", row.examples);
+        event.opened = counts.opened();
+        event.closed = counts.opened() - counts.live();
+        event.live = counts.live();
+        event.confirmed = counts.confirmed();
+        event.settled = counts.settled();
+        event.lost = counts.lost();
+        event.forgotten = counts.forgotten();
+        event.late = counts.late();
+        event.confirmedLate = counts.confirmedLate();
+        event.liveSize = counts.liveSize();
+        event.oldestAge = counts.oldestMillis();
+        event.examples = String.join("\n", counts.examples());
+        event.level = saturated(counts.live());
+        event.opens = saturated(counts.opened() - (before == null ? 0 : before.opened()));
+        event.leftOpen = saturated(counts.live() - (before == null ? 0 : before.live()));
+        event.closes = event.opens - event.leftOpen;
         event.commit();
+    }
+
+    private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
+        return now.opened() == before.opened()
+                && now.live() == before.live()
+                && now.lost() == before.lost()
+                && now.late() == before.late()
+                && now.settled() == before.settled();
+    }
+
+    private void remember(Site site, Written written, long live) {
+        long now = Clock.now();
+        if (written.history != null && chunkIsNew && live > 0) {
+            written.history.write(site, now);
+        } else if (written.history == null && live > 0) {
+            written.history = new History(now);
+        }
+        if (written.history != null) {
+            written.history.add(now, live);
+        }
+    }
+
+    private static String id(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static int saturated(long value) {
+        return (int) Math.max(Integer.MIN_VALUE, Math.min(value, Integer.MAX_VALUE));
     }
 }

@@ -1,8 +1,9 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.events.JvmEvent;
+import io.nativescope.terms.Mode;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

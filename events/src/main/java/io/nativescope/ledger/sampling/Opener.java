@@ -1,4 +1,8 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sampling;
+
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Sites;
 
 /** A function that opens handles of one kind. Each has its own sampling rate, so a busy one cannot hide a rare one. */
 public final class Opener {
@@ -6,7 +10,7 @@ public final class Opener {
     private final Site unsampled;
     private final Sampler sampler;
 
-    Opener(Sites sites, Site unsampled, Sampler sampler) {
+    public Opener(Sites sites, Site unsampled, Sampler sampler) {
         this.sites = sites;
         this.unsampled = unsampled;
         this.sampler = sampler;
@@ -30,7 +34,7 @@ public final class Opener {
         if (site == unsampled) {
             return Origin.unsampled(site);
         }
-        site.addOpened(1L << shift);
+        sites.countOpens(site, 1L << shift);
         return Origin.sampled(site, shift);
     }
 }

@@ -1,7 +1,8 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sampling;
 
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** Picks the opens that get a stack: one in {@code 2^shift}, at random, so that no rhythm of calls can dodge it. */
 public final class Sampler {
@@ -15,7 +16,7 @@ public final class Sampler {
     /** What a quiet opener can save up for a short burst. */
     private static final long MAX_CREDIT_NANOS = 10_000_000;
 
-    private final Kind kind;
+    private final BooleanSupplier growing;
     private final boolean budgeted;
     private final AtomicLong reserve;
     private final AtomicLong credit = new AtomicLong(MAX_CREDIT_NANOS);
@@ -23,9 +24,9 @@ public final class Sampler {
     private volatile int shift;
 
     /** {@code reserve} is time that all samplers share, and that is not renewed. */
-    Sampler(Kind kind, boolean budgeted, AtomicLong reserve) {
+    Sampler(BooleanSupplier growing, boolean budgeted, AtomicLong reserve) {
         this.reserve = reserve;
-        this.kind = kind;
+        this.growing = growing;
         this.budgeted = budgeted;
     }
 
@@ -60,7 +61,7 @@ public final class Sampler {
     }
 
     boolean isGrowing() {
-        return kind.isGrowing();
+        return growing.getAsBoolean();
     }
 
     /** Grants the next second's time, and sets the densest rate that it would have paid for in the last second. */

@@ -1,11 +1,13 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sampling;
 
+import io.nativescope.terms.Mode;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** Shares out the time that production mode may spend on taking stacks. */
-final class StackBudget {
+public final class StackBudget {
     /** 0.2% of one core. */
     private static final long NANOS_A_SECOND = 2_000_000;
 
@@ -18,17 +20,18 @@ final class StackBudget {
     private final Mode mode;
     private final List<Sampler> samplers = new CopyOnWriteArrayList<>();
 
-    StackBudget(Mode mode) {
+    public StackBudget(Mode mode) {
         this.mode = mode;
     }
 
-    Sampler sampler(Kind kind) {
-        Sampler sampler = new Sampler(kind, mode == Mode.PRODUCTION, reserve);
+    /** {@code growing} tells whether the live count of the sampler's kind is rising. */
+    public Sampler sampler(BooleanSupplier growing) {
+        Sampler sampler = new Sampler(growing, mode == Mode.PRODUCTION, reserve);
         samplers.add(sampler);
         return sampler;
     }
 
-    void review() {
+    public void review() {
         int busy = 0;
         int growing = 0;
         for (Sampler sampler : samplers) {

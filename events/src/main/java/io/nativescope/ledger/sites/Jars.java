@@ -1,4 +1,4 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sites;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,7 +10,7 @@ public final class Jars {
     private final Map<String, String> byPackage = new ConcurrentHashMap<>();
     private volatile String programs = "";
 
-    /** {@code isPrograms} tells the jar that holds the main class. */
+    /** {@code isPrograms} is true for the jar that holds the main class. */
     public void add(String className, String jar, boolean isPrograms) {
         if (byPackage.size() < MAX_PACKAGES) {
             byPackage.putIfAbsent(packageOf(className), jar);

@@ -1,4 +1,4 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sites;
 
 /** Where a handle came from, packed in an int: its site, and how many opens it stands for if its stack was taken. */
 public final class Origin {
@@ -7,11 +7,11 @@ public final class Origin {
 
     private Origin() {}
 
-    static int unsampled(Site site) {
+    public static int unsampled(Site site) {
         return site.id() << RATE_BITS;
     }
 
-    static int sampled(Site site, int shift) {
+    public static int sampled(Site site, int shift) {
         return site.id() << RATE_BITS | shift + 1;
     }
 
@@ -23,13 +23,8 @@ public final class Origin {
         return (origin & RATE_MASK) != 0;
     }
 
-    /** The time to note for a handle that is opened now. Only one that paid for a stack pays for the exact time. */
-    static long time(int origin) {
-        return isSampled(origin) ? Clock.now() : Clock.roughly();
-    }
-
     /** A class's name is the same for all of a site's handles, so only those that have a stack pay for it. */
-    static String name(int origin, Object label) {
+    public static String name(int origin, Object label) {
         return label instanceof Class<?> type ? isSampled(origin) ? type.getSimpleName() : null : (String) label;
     }
 

@@ -1,25 +1,25 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sites;
 
+import io.nativescope.terms.Blame;
+import io.nativescope.terms.Frame;
+import io.nativescope.terms.KindTraits;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 
 /** Turns stacks into {@link Site}s, one for each distinct stack and kind. */
 public final class Sites {
     public static final int MAX_FRAMES = 64;
 
-    /** The prefix of a native method that the agent has wrapped. */
-    public static final String WRAPPED_NATIVE = "$nativescope$";
-
     private static final int SITE_BYTES = 900;
     private static final int FRAME_BYTES = 96;
-    private static final List<String> JDK = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
-    private final Allowance memory;
+    private final LongPredicate takeMemory;
     private final Map<Key, Site> byStack = new ConcurrentHashMap<>();
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
     private final Set<String> libraryPackages = ConcurrentHashMap.newKeySet();
@@ -28,8 +28,9 @@ public final class Sites {
     private volatile int count;
     private volatile long chunk;
 
-    Sites(Allowance memory) {
-        this.memory = memory;
+    /** {@code takeMemory} is asked for the bytes of each new site, and may refuse. */
+    public Sites(LongPredicate takeMemory) {
+        this.takeMemory = takeMemory;
     }
 
     /** Keeps the blame off a package and those under it, so that it falls on the library's caller. */
@@ -54,9 +55,14 @@ public final class Sites {
     }
 
     /** Makes a site that knows at most which function was called. */
-    public synchronized Site stackless(String kind, StackTraceElement function) {
+    public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
-        return register(new Site(count, kind, frames, function, null));
+        return register(new Site(count, kind, traits.family().isTakenByNativeCode(), frames, frames.length - 1, null));
+    }
+
+    /** Counts opens at a site. A sampled open has the weight of all those that it stands for. */
+    public void countOpens(Site site, long weight) {
+        site.opened.addAndGet(weight);
     }
 
     /** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
@@ -72,7 +78,7 @@ public final class Sites {
         return count;
     }
 
-    synchronized void beginChunk() {
+    public synchronized void beginChunk() {
         chunk++;
     }
 
@@ -85,11 +91,17 @@ public final class Sites {
         for (StackTraceElement frame : key.frames) {
             bytes += sharedFrames.containsKey(frame) ? 4 : FRAME_BYTES;
         }
-        if (!memory.take(bytes)) {
+        if (!takeMemory.test(bytes)) {
             return key.unsampled;
         }
         Arrays.setAll(key.frames, i -> sharedFrames.computeIfAbsent(key.frames[i], frame -> frame));
-        Site site = register(new Site(count, key.unsampled.kind(), key.frames, blame(key.frames), key.unsampled));
+        Site site = register(new Site(
+                count,
+                key.unsampled.kind(),
+                key.unsampled.isTakenByNativeCode(),
+                key.frames,
+                blame(key.frames),
+                key.unsampled));
         byStack.put(key, site);
         return site;
     }
@@ -102,31 +114,17 @@ public final class Sites {
         return site;
     }
 
-    private StackTraceElement blame(StackTraceElement[] frames) {
-        StackTraceElement withoutLine = null;
-        boolean inOpener = true;
-        for (StackTraceElement frame : frames) {
-            // The function that opens is not at fault, nor are its overloads, whatever their package.
-            inOpener &= frame.getMethodName().equals(frames[0].getMethodName())
-                    && frame.getClassName().equals(frames[0].getClassName())
-                    && (frame == frames[0] || !frames[0].isNativeMethod());
-            if (!inOpener && !isIn(JDK, frame) && !isIn(libraryPackages, frame)) {
-                if (frame.getLineNumber() > 0) {
-                    return frame;
-                }
-                withoutLine = withoutLine == null && !frame.isNativeMethod() ? frame : withoutLine;
-            }
+    private int blame(StackTraceElement[] stack) {
+        List<Frame> frames = new ArrayList<>();
+        for (StackTraceElement frame : stack) {
+            frames.add(Frame.of(frame));
         }
-        return withoutLine != null || frames.length == 0 ? withoutLine : frames[0];
+        return Blame.site(frames, Blame.calleeFrames(frames), this::isLibrarys);
     }
 
-    static boolean isJdk(StackTraceElement frame) {
-        return isIn(JDK, frame);
-    }
-
-    private static boolean isIn(Collection<String> packages, StackTraceElement frame) {
-        for (String prefix : packages) {
-            if (frame.getClassName().startsWith(prefix)) {
+    private boolean isLibrarys(Frame frame) {
+        for (String prefix : libraryPackages) {
+            if (frame.type().startsWith(prefix)) {
                 return true;
             }
         }
@@ -140,7 +138,7 @@ public final class Sites {
             String type = stack[i].getClassName();
             if (type.startsWith("java.nativescope.")
                     || type.startsWith("io.nativescope.api.")
-                    || stack[i].getMethodName().startsWith(WRAPPED_NATIVE)) {
+                    || stack[i].getMethodName().startsWith(Frame.WRAPPED_NATIVE)) {
                 first = i + 1;
             }
         }

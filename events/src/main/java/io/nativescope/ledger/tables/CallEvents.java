@@ -1,14 +1,15 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
 import io.nativescope.events.HandleCloseEvent;
 import io.nativescope.events.HandleOpenEvent;
+import io.nativescope.ledger.census.Kind;
 
 /** The per-call events. Their settings are cached, so that a call for which they are off allocates nothing. */
-final class CallEvents {
+public final class CallEvents {
     private volatile boolean opens;
     private volatile boolean closes;
 
-    void refresh() {
+    public void refresh() {
         opens = new HandleOpenEvent().isEnabled();
         closes = new HandleCloseEvent().isEnabled();
     }

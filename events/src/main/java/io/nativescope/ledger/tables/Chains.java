@@ -1,5 +1,8 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.sites.Origin;
 import java.lang.ref.PhantomReference;
 
 /** A hash table of objects by their identity, which keeps none of them alive. Its user does the locking. */
@@ -20,20 +23,20 @@ final class Chains {
             this.size = size;
             this.hash = hash;
             this.origin = origin;
-            this.since = Origin.time(origin);
+            this.since = Clock.timeOfOpen(origin);
             this.name = name;
         }
     }
 
     final Spill.Usage usage = new Spill.Usage();
-    private final Allowance memory;
+    private final MemoryBudget memory;
 
     /** Takes the origins of the handles that died unclosed, which need no entry any more. */
-    private final Tally collected;
+    private final CountsByOrigin collected;
 
     private Entry[] table = new Entry[2];
 
-    Chains(Allowance memory, Tally collected) {
+    Chains(MemoryBudget memory, CountsByOrigin collected) {
         this.memory = memory;
         this.collected = collected;
     }

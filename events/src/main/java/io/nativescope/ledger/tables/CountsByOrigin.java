@@ -1,10 +1,11 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.sites.Origin;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Counts, by {@link Origin}, handles that need no entry of their own any more. Its user does the locking. */
-final class Tally {
+final class CountsByOrigin {
     /** Takes the count of one origin. */
     interface Reader {
         void accept(int origin, long handles);

@@ -1,23 +1,25 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
+
+import java.util.function.Consumer;
 
 /**
  * The heap that tables of handles may take, in two parts. The first is held firmly. The second, larger part is held
  * through soft references, so the JVM takes it back before the application would get an {@code OutOfMemoryError}.
  */
-final class HandleMemory {
-    private static final String SUBJECT = "handles";
+public final class HandleMemory {
 
-    final Allowance firm;
-    final Allowance soft;
+    final MemoryBudget firm;
+    final MemoryBudget soft;
     private final long limit;
-    private final Coverage coverage;
+    private final Consumer<String> onDrop;
     private volatile boolean wasReclaimed;
 
-    HandleMemory(long limit, Coverage coverage) {
+    /** {@code onDrop} is told why some handles are no longer tracked one by one. */
+    public HandleMemory(long limit, Consumer<String> onDrop) {
         this.limit = limit;
-        this.coverage = coverage;
-        firm = new Allowance(limit / 4, () -> {});
-        soft = new Allowance(limit - limit / 4, this::filled);
+        this.onDrop = onDrop;
+        firm = new MemoryBudget(limit / 4, () -> {});
+        soft = new MemoryBudget(limit - limit / 4, this::filled);
     }
 
     /** The JVM has cleared a soft reference to this much. Growing as large again would only cost more collections. */
@@ -26,23 +28,27 @@ final class HandleMemory {
         if (!wasReclaimed) {
             wasReclaimed = true;
             soft.lowerLimit(limit / 8);
-            coverage.set(
-                    SUBJECT,
-                    Coverage.Status.DROPPED,
+            onDrop.accept(
                     "the heap ran short, so the ledger gave up most of its memory; those handles count only in totals");
         }
     }
 
-    long used() {
+    /** Takes memory for handles that are kept outside the tables, and returns whether the cap allowed it. */
+    public boolean take(long bytes) {
+        return soft.take(bytes);
+    }
+
+    public void giveBack(long bytes) {
+        soft.giveBack(bytes);
+    }
+
+    public long used() {
         return firm.used() + soft.used();
     }
 
     private void filled() {
         if (!wasReclaimed) {
-            coverage.set(
-                    SUBJECT,
-                    Coverage.Status.DROPPED,
-                    "the ledger filled; later handles count only in totals (raise max-memory)");
+            onDrop.accept("the ledger filled; later handles count only in totals (raise max-memory)");
         }
     }
 }

@@ -1,11 +1,16 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.HandleStore;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.Origin;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongPredicate;
 
 /** The live handles of one kind that are known by a number. Threads meet only when their ids share a stripe. */
-public final class HandleTable implements Holdings {
+public final class HandleTable implements HandleStore {
     private static final int STRIPE_BITS = 6;
 
     private final Kind kind;
@@ -13,7 +18,7 @@ public final class HandleTable implements Holdings {
     private final AtomicInteger sampled = new AtomicInteger();
     private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
-    HandleTable(Kind kind, HandleMemory memory, CallEvents events) {
+    public HandleTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
         this.events = events;
         Arrays.setAll(stripes, i -> new Stripe(memory, sampled));

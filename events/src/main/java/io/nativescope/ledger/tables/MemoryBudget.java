@@ -1,20 +1,20 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A cap on memory. */
-final class Allowance {
+public final class MemoryBudget {
     private final Runnable onFirstRefusal;
     private final AtomicLong used = new AtomicLong();
     private volatile long limit;
     private volatile boolean refused;
 
-    Allowance(long limit, Runnable onFirstRefusal) {
+    public MemoryBudget(long limit, Runnable onFirstRefusal) {
         this.limit = limit;
         this.onFirstRefusal = onFirstRefusal;
     }
 
-    boolean take(long bytes) {
+    public boolean take(long bytes) {
         for (long now = used.get(); now + bytes <= limit; now = used.get()) {
             if (used.compareAndSet(now, now + bytes)) {
                 return true;
@@ -40,7 +40,7 @@ final class Allowance {
         limit = bytes;
     }
 
-    long used() {
+    public long used() {
         return used.get();
     }
 }

@@ -1,4 +1,4 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;

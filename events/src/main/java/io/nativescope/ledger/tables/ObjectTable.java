@@ -1,9 +1,14 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.HandleStore;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.Origin;
 import java.util.Arrays;
 
 /** The live handles of one kind that are Java objects. It keeps none of them alive, and notices those that die unclosed. */
-public final class ObjectTable implements Holdings {
+public final class ObjectTable implements HandleStore {
     private static final int STRIPES = 16;
 
     private final Kind kind;
@@ -11,7 +16,7 @@ public final class ObjectTable implements Holdings {
     private final CallEvents events;
     private final ObjectStripe[] stripes = new ObjectStripe[STRIPES];
 
-    ObjectTable(Kind kind, HandleMemory memory, CallEvents events) {
+    public ObjectTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
         this.memory = memory;
         this.events = events;
@@ -62,8 +67,8 @@ public final class ObjectTable implements Holdings {
 
     /** One lock's share of the table. */
     private final class ObjectStripe {
-        private final Tally collected = new Tally();
-        private final Tally late = new Tally();
+        private final CountsByOrigin collected = new CountsByOrigin();
+        private final CountsByOrigin late = new CountsByOrigin();
         private final Chains firm = new Chains(memory.firm, collected);
         private Spill<Chains> spill;
         private long opened;

@@ -1,4 +1,7 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
+
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.sites.Origin;
 
 /**
  * A linear-probing map from ids to what is known of them, in flat arrays, so that an open allocates nothing. It has a
@@ -19,7 +22,7 @@ final class Slots {
     private static final int WIDTH = 3;
 
     final Spill.Usage usage = new Spill.Usage();
-    private final Allowance memory;
+    private final MemoryBudget memory;
     private long[] cells = NONE;
 
     /** For each slot: null, a name, or a {@link Note}. */
@@ -28,7 +31,7 @@ final class Slots {
     private int names;
     private int cursor;
 
-    Slots(Allowance memory) {
+    Slots(MemoryBudget memory) {
         this.memory = memory;
     }
 
@@ -49,7 +52,7 @@ final class Slots {
         if (usage.handles >= notes.length - notes.length / 4 && !resize(Math.max(MIN_SLOTS, 2 * notes.length))) {
             return false;
         }
-        cursor = place(cells, id, (long) origin << Integer.SIZE | 1, Origin.time(origin));
+        cursor = place(cells, id, (long) origin << Integer.SIZE | 1, Clock.timeOfOpen(origin));
         usage.handles++;
         usage.withStacks += Origin.isSampled(origin) ? 1 : 0;
         if (name != null && names < MAX_NAMES) {

@@ -1,5 +1,7 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.sites.Origin;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -18,7 +20,7 @@ final class Stripe {
 
     private final Slots firm;
     private Spill<Slots> spill;
-    private final Tally late = new Tally();
+    private final CountsByOrigin late = new CountsByOrigin();
     private long opened;
     private long untracked;
     private long lowest = Long.MAX_VALUE;
@@ -180,8 +182,12 @@ final class Stripe {
         Census.Row row = census.add(Origin.siteId(origin), 1, Origin.weight(origin), at.since(), at.name());
         if (note != null) {
             row.addSize(1, note.size);
-            row.lost += note.isOrphan() && at.references() == 1 ? 1 : 0;
-            row.forgotten += note.done ? 1 : 0;
+            if (note.isOrphan() && at.references() == 1) {
+                row.markLost();
+            }
+            if (note.done) {
+                row.markForgotten();
+            }
         }
     }
 

@@ -1,7 +1,10 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.census;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Sites;
+import io.nativescope.terms.KindTraits;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -10,16 +13,16 @@ import org.junit.jupiter.api.Test;
 class CensusTest {
     private static final long OLD = 1;
 
-    private final Sites sites = new Ledger(Mode.PRODUCTION, 1 << 20).sites();
-    private final Site unsampled = sites.stackless("thing", null);
-    private final Census census = new Census(sites, sites.stackless("thing", null));
+    private final Sites sites = new Sites(bytes -> true);
+    private final Site unsampled = sites.stackless("thing", KindTraits.HANDLE, null);
+    private final Census census = new Census(sites, sites.stackless("thing", KindTraits.HANDLE, null));
     private long young;
 
     @BeforeEach
     void letTimePass() {
         Clock.tick();
         Clock.tick();
-        young = Clock.roughly();
+        young = Clock.timeOfOpen(0);
     }
 
     private Site site(int line) {

@@ -1,4 +1,4 @@
-package io.nativescope.ledger;
+package io.nativescope.ledger.sampling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,37 +1,37 @@
-package io.nativescope.ffm;
+package io.nativescope.library.ffm;
 
-import io.nativescope.agent.Mishaps;
-import io.nativescope.ledger.Kind;
+import io.nativescope.binding.AgentContext;
+import io.nativescope.binding.Binding;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Opener;
-import io.nativescope.probe.Binding;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.probe.Probe;
-import io.nativescope.weave.Target;
+import io.nativescope.probe.Target;
 
 /** Adds to the arenas that must be closed those that cannot be: automatic ones, and the global one. */
-public final class ArenaBinding extends Binding {
+final class ArenaBinding extends Binding {
     private final Ledger ledger;
     private final Kind allocations;
-    private final Piles piles;
+    private final AutoArenas arenas;
 
-    public ArenaBinding(Probe probe, Ledger ledger, Mishaps mishaps) {
-        super(probe, ledger, mishaps);
-        this.ledger = ledger;
+    ArenaBinding(Probe probe, AgentContext context) {
+        super(probe, context);
+        ledger = context.ledger();
         allocations = table("ffm.auto-allocation").kind();
-        piles = new Piles(ledger.mode());
-        allocations.add(piles);
-        ledger.add(piles);
+        arenas = new AutoArenas(ledger.mode());
+        allocations.add(arenas);
+        ledger.add(arenas);
     }
 
     @Override
-    protected Call hook(Probe.Rule rule, Target method) {
-        if (rule.verb() != Probe.Verb.WATCH) {
-            return super.hook(rule, method);
+    protected Call hook(Probe.Statement statement, Target method) {
+        if (statement.verb() != Probe.Verb.WATCH) {
+            return super.hook(statement, method);
         }
         Opener opener = ledger.opener(allocations, "java.lang.foreign.Arena", "allocate");
-        return new Call(rule, method) {
+        return new Call(statement, method) {
             @Override
-            public void returned(long number, Object session, Object name) {
+            public void called(long number, Object session, Object name) {
                 read(number, session, name, null, 0);
             }
 
@@ -40,7 +40,7 @@ public final class ArenaBinding extends Binding {
                 String type = session.getClass().getName();
                 if (type.equals("jdk.internal.foreign.ImplicitSession")
                         || type.equals("jdk.internal.foreign.GlobalSession")) {
-                    piles.add(session, opener.origin(), size);
+                    arenas.add(session, opener.origin(), size);
                 }
             }
         };

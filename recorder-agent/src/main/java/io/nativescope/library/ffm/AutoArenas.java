@@ -1,10 +1,10 @@
-package io.nativescope.ffm;
+package io.nativescope.library.ffm;
 
-import io.nativescope.ledger.Census;
-import io.nativescope.ledger.Contributor;
-import io.nativescope.ledger.Holdings;
-import io.nativescope.ledger.Mode;
-import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.HandleStore;
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.terms.Mode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,13 +17,13 @@ import java.util.stream.Stream;
  * The allocations in each arena that only the collector can free. Many small arenas that wait for a collection are
  * correct use, so only the few largest are shown to the ledger: then what grows is one arena.
  */
-final class Piles implements Holdings, Contributor {
+final class AutoArenas implements HandleStore, SnapshotWriter {
     private static final int MAX_ARENAS = 4096;
     private static final int SHOWN = 8;
     private static final int LEAST = 100;
-    private static final Comparator<Pile> SMALLEST_FIRST = Comparator.comparingLong(pile -> pile.count);
+    private static final Comparator<ArenaCounts> SMALLEST_FIRST = Comparator.comparingLong(counts -> counts.count);
 
-    private static final class Pile {
+    private static final class ArenaCounts {
         long count;
 
         /** The number and the bytes, by origin. */
@@ -31,44 +31,44 @@ final class Piles implements Holdings, Contributor {
     }
 
     private final Mode mode;
-    private final Map<Object, Pile> piles = new WeakHashMap<>();
+    private final Map<Object, ArenaCounts> arenas = new WeakHashMap<>();
     private long allocated;
 
-    Piles(Mode mode) {
+    AutoArenas(Mode mode) {
         this.mode = mode;
     }
 
     synchronized void add(Object arena, int origin, long bytes) {
         allocated++;
-        if (piles.size() >= MAX_ARENAS && !piles.containsKey(arena)) {
+        if (arenas.size() >= MAX_ARENAS && !arenas.containsKey(arena)) {
             forgetTheSmallerHalf();
         }
-        Pile pile = piles.computeIfAbsent(arena, key -> new Pile());
-        pile.count++;
-        long[] part = pile.parts.computeIfAbsent(origin, key -> new long[2]);
+        ArenaCounts counts = arenas.computeIfAbsent(arena, key -> new ArenaCounts());
+        counts.count++;
+        long[] part = counts.parts.computeIfAbsent(origin, key -> new long[2]);
         part[0]++;
         part[1] += bytes;
     }
 
     private void forgetTheSmallerHalf() {
-        List<Pile> all = new ArrayList<>(piles.values());
+        List<ArenaCounts> all = new ArrayList<>(arenas.values());
         all.sort(SMALLEST_FIRST);
-        for (Pile pile : all.subList(0, all.size() / 2)) {
-            pile.count = 0;
+        for (ArenaCounts counts : all.subList(0, all.size() / 2)) {
+            counts.count = 0;
         }
-        piles.values().removeIf(pile -> pile.count == 0);
+        arenas.values().removeIf(counts -> counts.count == 0);
     }
 
     @Override
     public synchronized long live() {
-        return largest().mapToLong(pile -> pile.count).sum();
+        return largest().mapToLong(counts -> counts.count).sum();
     }
 
     @Override
     public synchronized void count(Census census) {
         census.addTotals(allocated, 0);
         largest()
-                .forEach(pile -> pile.parts.forEach((origin, part) -> census.add(
+                .forEach(counts -> counts.parts.forEach((origin, part) -> census.add(
                                 Origin.siteId(origin), part[0], part[0] * Origin.weight(origin), 0, null)
                         .addSize(part[0], part[1])));
     }
@@ -84,9 +84,9 @@ final class Piles implements Holdings, Contributor {
         }
     }
 
-    private Stream<Pile> largest() {
-        return piles.values().stream()
-                .filter(pile -> pile.count >= LEAST)
+    private Stream<ArenaCounts> largest() {
+        return arenas.values().stream()
+                .filter(counts -> counts.count >= LEAST)
                 .sorted(SMALLEST_FIRST.reversed())
                 .limit(SHOWN);
     }

@@ -1,12 +1,11 @@
-package io.nativescope.hdf5;
+package io.nativescope.library.hdf5;
 
-import io.nativescope.agent.Mishaps;
-import io.nativescope.ledger.HandleTable;
-import io.nativescope.ledger.Ledger;
-import io.nativescope.probe.Binding;
+import io.nativescope.binding.AgentContext;
+import io.nativescope.binding.Binding;
+import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.probe.Probe;
-import io.nativescope.probe.Probe.Rule;
-import io.nativescope.weave.Target;
+import io.nativescope.probe.Probe.Statement;
+import io.nativescope.probe.Target;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
  *
  * <p>Hooks run outside the library's lock, on any number of threads at once.
  */
-public final class Hdf5Binding extends Binding {
+final class Hdf5Binding extends Binding {
     /** By the type number in an id's top byte. Only these five numbers are the same in every release. */
     private static final List<String> TYPES =
             List.of("", "hdf5.file", "hdf5.group", "hdf5.datatype", "hdf5.dataspace", "hdf5.dataset");
@@ -42,19 +41,19 @@ public final class Hdf5Binding extends Binding {
     /** The ids whose close failed. HDF5 may have ended them all the same. */
     private final Set<Long> doubted = ConcurrentHashMap.newKeySet();
 
-    public Hdf5Binding(Probe probe, Ledger ledger, Mishaps mishaps, ClassLoader loader, boolean attached) {
-        super(probe, ledger, mishaps);
+    Hdf5Binding(Probe probe, AgentContext context, ClassLoader loader) {
+        super(probe, context);
         this.loader = new WeakReference<>(loader);
-        mayCloseStrongly = attached;
+        mayCloseStrongly = context.attached();
     }
 
     @Override
-    protected Call hook(Rule rule, Target method) {
-        return switch (rule.verb()) {
-            case OPEN, SHARE -> new OpenId(rule, method);
-            case CLOSE -> new CloseId(rule, method);
-            case WATCH, BEFORE -> new Watch(rule, method);
-            default -> super.hook(rule, method);
+    protected Call hook(Statement statement, Target method) {
+        return switch (statement.verb()) {
+            case OPEN, SHARE -> new OpenId(statement, method);
+            case CLOSE -> new CloseId(statement, method);
+            case WATCH, BEFORE -> new Watch(statement, method);
+            default -> super.hook(statement, method);
         };
     }
 
@@ -62,9 +61,9 @@ public final class Hdf5Binding extends Binding {
         private final int[] kindByType = new int[TYPES.size()];
         private final int typeShift;
 
-        OpenId(Rule rule, Target method) {
-            super(rule, method);
-            Arrays.setAll(kindByType, type -> rule.kinds().indexOf(TYPES.get(type)));
+        OpenId(Statement statement, Target method) {
+            super(statement, method);
+            Arrays.setAll(kindByType, type -> statement.kinds().indexOf(TYPES.get(type)));
             typeShift = method.result().getSize() == 2 ? 56 : 24;
         }
 
@@ -81,18 +80,18 @@ public final class Hdf5Binding extends Binding {
         private final boolean takesFiles;
         private final boolean endsMessages;
 
-        CloseId(Rule rule, Target method) {
-            super(rule, method);
-            takesFiles = rule.kinds().contains("hdf5.file");
-            endsMessages = rule.kinds().contains("hdf5.error-class");
+        CloseId(Statement statement, Target method) {
+            super(statement, method);
+            takesFiles = statement.kinds().contains("hdf5.file");
+            endsMessages = statement.kinds().contains("hdf5.error-class");
         }
 
         @Override
-        public void returned(long id, Object object, Object name) {
+        public void called(long id, Object object, Object name) {
             if (id <= 0) {
                 return;
             }
-            super.returned(id, object, name);
+            super.called(id, object, name);
             if (takesFiles && mayCloseStrongly && (kinds.length == 1 || files.spans(id)) && !closingWeakly.remove(id)) {
                 IN_A_FILE.forEach(kind -> table(kind).keepOnly(library(method)::isValid));
             }
@@ -136,12 +135,12 @@ public final class Hdf5Binding extends Binding {
     }
 
     private final class Watch extends Call {
-        Watch(Rule rule, Target method) {
-            super(rule, method);
+        Watch(Statement statement, Target method) {
+            super(statement, method);
         }
 
         @Override
-        public void returned(long number, Object object, Object name) {
+        public void called(long number, Object object, Object name) {
             switch (method.name()) {
                 case "H5close" -> {
                     tables().forEach(HandleTable::clear);

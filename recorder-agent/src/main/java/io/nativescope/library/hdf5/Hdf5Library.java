@@ -1,6 +1,6 @@
-package io.nativescope.hdf5;
+package io.nativescope.library.hdf5;
 
-import io.nativescope.agent.JdkInternals;
+import io.nativescope.isolation.JdkInternals;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

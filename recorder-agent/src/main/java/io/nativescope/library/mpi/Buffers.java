@@ -1,6 +1,6 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
-import io.nativescope.agent.JdkInternals;
+import io.nativescope.isolation.JdkInternals;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -38,7 +38,7 @@ final class Buffers {
         final boolean freesMemory;
 
         /** Null unless buffers are being kept. */
-        Reprieve reprieve;
+        DeferredFree deferredFree;
 
         Watch(Buffer owner, long address, boolean freesMemory, ReferenceQueue<Buffer> queue) {
             super(owner, queue);
@@ -55,12 +55,12 @@ final class Buffers {
      * Stands in for a buffer's deallocator, and puts it off while requests use the memory. The Java object still dies,
      * which is how the fault is still seen.
      */
-    static final class Reprieve implements Runnable {
+    static final class DeferredFree implements Runnable {
         private final Runnable deallocator;
         private int users;
         private boolean due;
 
-        Reprieve(Runnable deallocator) {
+        DeferredFree(Runnable deallocator) {
             this.deallocator = deallocator;
         }
 
@@ -110,7 +110,7 @@ final class Buffers {
             if (watch == null || !watch.refersTo((Buffer) owner)) {
                 Object cleaner = (Object) Jdk.CLEANER.invokeExact(owner);
                 watch = new Watch((Buffer) owner, address, cleaner != null, collected);
-                watch.reprieve = cleaner == null || deallocator == null ? null : reprieve(cleaner);
+                watch.deferredFree = cleaner == null || deallocator == null ? null : deferredFree(cleaner);
                 cache[slot] = watch;
             }
             return watch;
@@ -119,10 +119,10 @@ final class Buffers {
         }
     }
 
-    private synchronized Reprieve reprieve(Object cleaner) throws IllegalAccessException {
-        if (!(deallocator.get(cleaner) instanceof Reprieve)) {
-            deallocator.set(cleaner, new Reprieve((Runnable) deallocator.get(cleaner)));
+    private synchronized DeferredFree deferredFree(Object cleaner) throws IllegalAccessException {
+        if (!(deallocator.get(cleaner) instanceof DeferredFree)) {
+            deallocator.set(cleaner, new DeferredFree((Runnable) deallocator.get(cleaner)));
         }
-        return (Reprieve) deallocator.get(cleaner);
+        return (DeferredFree) deallocator.get(cleaner);
     }
 }

@@ -1,10 +1,10 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.sites.Origin;
 import io.nativescope.recording.Flusher;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -14,17 +14,17 @@ import java.util.OptionalInt;
 import java.util.function.Predicate;
 
 /** Finds the active requests whose buffers have been collected, and gets that on disk before MPI touches the memory. */
-final class Casualties {
+final class CollectedBuffers {
     /** How many requests an application thread looks at after a collection. The agent's own thread looks at all. */
     private static final int NEWEST = 4096;
 
     private final Ledger ledger;
-    private final Posts posts;
+    private final PendingRequests posts;
     private final Flusher flusher;
-    private final Predicate<Post> isNewCasualty =
-            post -> post.active && !post.casualty && (isFreed(post.buffer) || isFreed(post.secondBuffer));
+    private final Predicate<PendingRequest> hasNewlyLostBuffer =
+            post -> post.active && !post.lossReported && (isFreed(post.buffer) || isFreed(post.secondBuffer));
 
-    Casualties(Ledger ledger, Posts posts, Flusher flusher) {
+    CollectedBuffers(Ledger ledger, PendingRequests posts, Flusher flusher) {
         this.flusher = flusher;
         this.ledger = ledger;
         this.posts = posts;
@@ -35,14 +35,14 @@ final class Casualties {
         if (Mpi.canary.refersTo(null)) {
             // Made first, so that a collection during the search clears it again.
             WeakReference<Object> next = new WeakReference<>(new Object());
-            report(posts.amongNewest(NEWEST, isNewCasualty));
+            report(posts.amongNewest(NEWEST, hasNewlyLostBuffer));
             Mpi.canary = next;
         }
     }
 
     /** A persistent request's buffer may have been collected between two starts. */
-    void started(Post post) {
-        if (!post.casualty && isFreed(post.buffer)) {
+    void started(PendingRequest post) {
+        if (!post.lossReported && isFreed(post.buffer)) {
             report(List.of(post));
         }
     }
@@ -56,7 +56,7 @@ final class Casualties {
                     // One sweep serves them all.
                 }
                 Hooks.deliverErrors();
-                report(posts.where(isNewCasualty));
+                report(posts.where(hasNewlyLostBuffer));
             } catch (InterruptedException | OutOfMemoryError ignored) {
                 // The next collection brings another chance.
             }
@@ -64,12 +64,12 @@ final class Casualties {
     }
 
     /** A call that comes meanwhile finds the canary gone, and waits for this lock. */
-    private synchronized void report(List<Post> found) {
+    private synchronized void report(List<PendingRequest> found) {
         boolean isNew = false;
-        for (Post post : found) {
-            if (isNewCasualty.test(post)) {
+        for (PendingRequest post : found) {
+            if (hasNewlyLostBuffer.test(post)) {
                 Mpi.canary.clear();
-                post.casualty = true;
+                post.lossReported = true;
                 isNew |= !posts.isFinalised() && report(post);
             }
         }
@@ -82,7 +82,7 @@ final class Casualties {
         return watch != null && watch.isFreed();
     }
 
-    private boolean report(Post post) {
+    private boolean report(PendingRequest post) {
         int siteId = Origin.siteId(post.origin);
         String detail = post + " was still active";
         if (!Origin.isSampled(post.origin)) {

@@ -1,21 +1,21 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Mpi;
-import io.nativescope.weave.Target;
+import io.nativescope.probe.Target;
 import org.objectweb.asm.Type;
 
 /** One form of wait or test. A plain request turns null when it completes; of a persistent one only the result tells. */
 final class Completion implements Hook {
     private final Requests requests;
-    private final Post.Waiting waiting;
+    private final PendingRequest.Waiting waiting;
     private final boolean onlyLooks;
     private final boolean picks;
     private final int resultSort;
 
     Completion(Requests requests, Target method) {
         this.requests = requests;
-        waiting = method.name().startsWith("wait") ? Post.Waiting.BLOCKED : Post.Waiting.POLLING;
+        waiting = method.name().startsWith("wait") ? PendingRequest.Waiting.BLOCKED : PendingRequest.Waiting.POLLING;
         onlyLooks = method.name().equals("getStatus");
         picks = method.name().contains("Any") || method.name().contains("Some");
         resultSort = method.result().getSort();
@@ -24,14 +24,14 @@ final class Completion implements Hook {
     void begin(Object subject) {
         if (subject instanceof Object[] array) {
             for (Object request : array) {
-                await(Post.of(request));
+                await(PendingRequest.of(request));
             }
         } else {
-            await(Post.of(subject));
+            await(PendingRequest.of(subject));
         }
     }
 
-    private void await(Post post) {
+    private void await(PendingRequest post) {
         if (post != null && post.active) {
             post.waiting = waiting;
             post.attempts++;
@@ -40,7 +40,7 @@ final class Completion implements Hook {
     }
 
     @Override
-    public void returned(long number, Object subject, Object result) {
+    public void called(long number, Object subject, Object result) {
         boolean all =
                 !picks && (resultSort == Type.VOID || (resultSort == Type.BOOLEAN ? number != 0 : result != null));
         if (subject instanceof Object[] array) {
@@ -56,7 +56,7 @@ final class Completion implements Hook {
     /** The binding does not learn what became of the requests, so none of them is held against the program. */
     @Override
     public void threw(long number, Object subject) {
-        Post.each(subject, post -> requests.complete(post, "failed"));
+        PendingRequest.each(subject, post -> requests.complete(post, "failed"));
     }
 
     @Override
@@ -65,7 +65,7 @@ final class Completion implements Hook {
     }
 
     private void end(Object request, boolean complete, boolean othersCompleted) {
-        Post post = Post.of(request);
+        PendingRequest post = PendingRequest.of(request);
         if (post == null || !post.live) {
             return;
         }

@@ -1,4 +1,4 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
 import java.lang.reflect.Method;

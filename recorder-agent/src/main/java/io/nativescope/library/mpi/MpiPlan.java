@@ -1,14 +1,15 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.bridge.Mpi;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
-import io.nativescope.weave.Operand;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
-import io.nativescope.weave.Target;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +24,7 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Type;
 
 /** What to weave into Open MPI's Java bindings for requests. Their other objects are ordinary handles, in a probe. */
-public final class MpiPlan implements Plan {
+final class MpiPlan implements Plan {
     static final String TITLE = "MPI";
 
     private static final String MPI = "mpi.MPI";
@@ -37,7 +38,7 @@ public final class MpiPlan implements Plan {
     private final Set<ClassLoader> foreigners = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** {@code maker} is called only when MPI loads. */
-    public MpiPlan(Plan handles, Coverage coverage, Supplier<Requests> maker) {
+    MpiPlan(Plan handles, Coverage coverage, Supplier<Requests> maker) {
         this.handles = handles;
         this.coverage = coverage;
         this.maker = maker;
@@ -98,8 +99,8 @@ public final class MpiPlan implements Plan {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
-            Operand hook = Operand.of(requests.poster(operation));
-            advice.add(Advice.of(Moment.RETURN, Hooks.class, "posted", operation.operands(hook)));
+            Operand hook = Advice.hook(requests.poster(operation));
+            advice.add(Advice.of(Moment.RETURN, Mpi.class, "posted", operation.operands(hook)));
         }
         return advice;
     }
@@ -114,8 +115,7 @@ public final class MpiPlan implements Plan {
     private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
         switch (method.name()) {
             case "check" ->
-                advice.add(
-                        Advice.of(Moment.ENTRY, Hooks.class, "afterCollection", hook(none -> requests.beforeCall())));
+                advice.add(Advice.of(Moment.ENTRY, Mpi.class, "afterCollection", hook(none -> requests.beforeCall())));
             case "Init", "InitThread" ->
                 advice.add(call(Moment.RETURN, none -> requests.initialised(loader.get()), Operand.NOTHING));
             case "Finalize" -> advice.add(call(Moment.RETURN, none -> requests.finalised(), Operand.NOTHING));
@@ -129,27 +129,27 @@ public final class MpiPlan implements Plan {
         if (name.startsWith("wait") || name.startsWith("test") || name.equals("getStatus")) {
             Completion completion = new Completion(requests, method);
             Operand result = method.result().getSort() == Type.VOID ? Operand.NOTHING : Operand.RESULT;
-            Operand hook = Operand.of(completion);
+            Operand hook = Advice.hook(completion);
             advice.add(call(Moment.ENTRY, completion::begin, subject));
-            advice.add(Advice.of(Moment.RETURN, Hooks.class, "returned", hook, result, subject, result));
+            advice.add(Advice.of(Moment.RETURN, Hooks.class, "called", hook, result, subject, result));
             advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, Operand.NOTHING, subject));
         } else if (name.startsWith("start")) {
-            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::start), subject));
+            advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::start), subject));
         } else if (name.equals("cancel")) {
-            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::cancel), subject));
+            advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::cancel), subject));
         } else if (name.equals("free")) {
-            advice.add(call(Moment.RETURN, object -> Post.each(object, requests::free), subject));
+            advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::free), subject));
         }
     }
 
     private Advice call(Moment moment, Consumer<Object> action, Operand subject) {
-        return Advice.of(moment, Hooks.class, "returned", hook(action), Operand.NOTHING, subject, Operand.NOTHING);
+        return Advice.of(moment, Hooks.class, "called", hook(action), Operand.NOTHING, subject, Operand.NOTHING);
     }
 
     private Operand hook(Consumer<Object> action) {
-        return Operand.of(new Hook() {
+        return Advice.hook(new Hook() {
             @Override
-            public void returned(long number, Object object, Object result) {
+            public void called(long number, Object object, Object result) {
                 action.accept(object);
             }
 

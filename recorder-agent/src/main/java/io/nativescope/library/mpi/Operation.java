@@ -1,9 +1,9 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
-import io.nativescope.ledger.Opener;
-import io.nativescope.weave.Operand;
-import io.nativescope.weave.Target;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;

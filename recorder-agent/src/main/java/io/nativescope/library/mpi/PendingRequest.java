@@ -1,4 +1,4 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiRequestEvent;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One request. It refers neither to the {@code Request} nor strongly to the buffers, so both die when they would. */
-final class Post {
+final class PendingRequest {
     /** How the program is waiting. */
     enum Waiting {
         NOT,
@@ -31,9 +31,9 @@ final class Post {
     boolean cancelled;
 
     /** Whether the loss of a buffer has been reported. */
-    boolean casualty;
+    boolean lossReported;
 
-    // Only the waiting thread writes these. The housekeeper reads them, and may be a look behind.
+    // Only the waiting thread writes these. The housekeeper reads them, and may see values that are a second old.
     Waiting waiting = Waiting.NOT;
     Thread waiter;
 
@@ -47,8 +47,8 @@ final class Post {
     Details details;
 
     // The list in Posts.
-    Post previous;
-    Post next;
+    PendingRequest previous;
+    PendingRequest next;
     boolean live = true;
 
     /** Kept apart so that the common post is small. */
@@ -60,7 +60,7 @@ final class Post {
         List<Races.Region> regions = List.of();
     }
 
-    Post(Operation operation, int origin, long communicator, int peer, int tag, int count) {
+    PendingRequest(Operation operation, int origin, long communicator, int peer, int tag, int count) {
         this.operation = operation;
         this.origin = origin;
         this.communicator = communicator;
@@ -70,14 +70,14 @@ final class Post {
     }
 
     /** Null for a null request, or one that was posted by a call that is not followed. */
-    static Post of(Object request) {
-        return request instanceof Mpi.Request woven ? (Post) woven.nativescopePost() : null;
+    static PendingRequest of(Object request) {
+        return request instanceof Mpi.Request woven ? (PendingRequest) woven.nativescopePost() : null;
     }
 
     /** Acts on the post of a request, or of each in an array. */
-    static void each(Object requests, Consumer<Post> action) {
+    static void each(Object requests, Consumer<PendingRequest> action) {
         for (Object request : requests instanceof Object[] array ? array : new Object[] {requests}) {
-            Post post = of(request);
+            PendingRequest post = of(request);
             if (post != null && post.live) {
                 action.accept(post);
             }

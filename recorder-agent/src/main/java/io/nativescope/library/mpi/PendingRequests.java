@@ -1,32 +1,32 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
-import io.nativescope.ledger.Census;
-import io.nativescope.ledger.Holdings;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.HandleStore;
+import io.nativescope.ledger.sites.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** The requests that have been neither completed nor freed, the newest first. */
-final class Posts implements Holdings {
+final class PendingRequests implements HandleStore {
     private static final int POST_BYTES = 256;
     private static final int RESERVED_AT_ONCE = 256;
 
     private final Ledger ledger;
-    private Post first;
+    private PendingRequest first;
     private long size;
     private long room;
     private long posted;
     private long untracked;
     private boolean finalised;
 
-    Posts(Ledger ledger) {
+    PendingRequests(Ledger ledger) {
         this.ledger = ledger;
     }
 
     /** Returns whether there was room. A post for which there was none is only counted. */
-    synchronized boolean add(Post post) {
+    synchronized boolean add(PendingRequest post) {
         posted++;
         if (size == room && ledger.reserve((long) POST_BYTES * RESERVED_AT_ONCE)) {
             room += RESERVED_AT_ONCE;
@@ -44,7 +44,7 @@ final class Posts implements Holdings {
         return true;
     }
 
-    synchronized void remove(Post post) {
+    synchronized void remove(PendingRequest post) {
         if (!post.live) {
             return;
         }
@@ -71,14 +71,14 @@ final class Posts implements Holdings {
     }
 
     /** Takes no lock while it searches, so that a long list holds up no thread that posts. */
-    List<Post> where(Predicate<Post> test) {
+    List<PendingRequest> where(Predicate<PendingRequest> test) {
         return amongNewest(Long.MAX_VALUE, test);
     }
 
-    List<Post> amongNewest(long count, Predicate<Post> test) {
-        List<Post> found = new ArrayList<>();
+    List<PendingRequest> amongNewest(long count, Predicate<PendingRequest> test) {
+        List<PendingRequest> found = new ArrayList<>();
         long left = count;
-        for (Post post = newest(); post != null && left-- > 0; post = post.next) {
+        for (PendingRequest post = newest(); post != null && left-- > 0; post = post.next) {
             if (post.live && test.test(post)) {
                 found.add(post);
             }
@@ -86,7 +86,7 @@ final class Posts implements Holdings {
         return found;
     }
 
-    private synchronized Post newest() {
+    private synchronized PendingRequest newest() {
         return first;
     }
 
@@ -117,7 +117,7 @@ final class Posts implements Holdings {
     @Override
     public synchronized void count(Census census) {
         census.addTotals(posted, untracked);
-        for (Post post = first; post != null; post = post.next) {
+        for (PendingRequest post = first; post != null; post = post.next) {
             if (finalised || post.wasDropped()) {
                 census.addLost(post.origin, 1);
             } else {

@@ -1,9 +1,9 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiBufferRaceEvent;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Origin;
-import io.nativescope.ledger.Site;
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Site;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.Optional;
@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 final class Races {
     /** The bytes of one buffer that one request uses. */
     static final class Region {
-        final Post post;
+        final PendingRequest post;
         final Buffers.Watch watch;
         final boolean written;
         final long[] runs;
@@ -22,7 +22,7 @@ final class Races {
         long checksum;
         boolean overlapped;
 
-        Region(Post post, Buffers.Watch watch, boolean written, long[] runs) {
+        Region(PendingRequest post, Buffers.Watch watch, boolean written, long[] runs) {
             this.post = post;
             this.watch = watch;
             this.written = written;
@@ -115,11 +115,11 @@ final class Races {
         written.regions.clear();
     }
 
-    private void report(Post post, String problem, String detail) {
+    private void report(PendingRequest post, String problem, String detail) {
         ledger.faults().add(MpiBufferRaceEvent::new, site(post), problem, detail, 1);
     }
 
-    private Site site(Post post) {
+    private Site site(PendingRequest post) {
         return ledger.sites().byId(Origin.siteId(post.origin));
     }
 

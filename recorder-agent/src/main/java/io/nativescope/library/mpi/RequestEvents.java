@@ -1,21 +1,21 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiEvent;
 import io.nativescope.events.MpiPostEvent;
 import io.nativescope.events.MpiRequestEvent;
-import io.nativescope.ledger.Origin;
-import io.nativescope.ledger.Sites;
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Sites;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the events about single requests. */
-final class Lifecycle {
+final class RequestEvents {
     private final Sites sites;
     private final Map<Long, String> names = new ConcurrentHashMap<>();
     private volatile boolean posts;
     private volatile boolean requests;
 
-    Lifecycle(Sites sites) {
+    RequestEvents(Sites sites) {
         this.sites = sites;
     }
 
@@ -32,7 +32,7 @@ final class Lifecycle {
         names.put(communicator, name);
     }
 
-    void began(Post post) {
+    void began(PendingRequest post) {
         if (posts) {
             MpiPostEvent event = describe(new MpiPostEvent(), post);
             event.bytes = post.details().bytes;
@@ -44,7 +44,7 @@ final class Lifecycle {
         }
     }
 
-    void ended(Post post, String outcome) {
+    void ended(PendingRequest post, String outcome) {
         MpiRequestEvent event = post.details.event;
         if (event != null) {
             post.details.event = null;
@@ -54,7 +54,7 @@ final class Lifecycle {
         }
     }
 
-    <E extends MpiEvent> E describe(E event, Post post) {
+    <E extends MpiEvent> E describe(E event, PendingRequest post) {
         event.operation = post.operation.name;
         String name = names.get(post.communicator);
         event.communicator = name != null ? name : "0x" + Long.toHexString(post.communicator);

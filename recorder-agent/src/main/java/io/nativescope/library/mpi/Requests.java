@@ -1,10 +1,6 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
-import io.nativescope.agent.AgentThread;
-import io.nativescope.agent.ClassPreloader;
-import io.nativescope.agent.JdkInternals;
-import io.nativescope.agent.Mishaps;
-import io.nativescope.agent.Worker;
+import io.nativescope.binding.AgentContext;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.events.MpiBufferRaceEvent;
@@ -13,16 +9,19 @@ import io.nativescope.events.MpiRequestEvent;
 import io.nativescope.events.MpiSnapshotEvent;
 import io.nativescope.events.MpiTrafficEvent;
 import io.nativescope.events.MpiWaitEvent;
-import io.nativescope.ledger.Clock;
-import io.nativescope.ledger.Kind;
+import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Classes;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
-import io.nativescope.ledger.Opener;
-import io.nativescope.ledger.Origin;
-import io.nativescope.ledger.ThisJvm;
-import io.nativescope.mpi.Operation.Use;
-import io.nativescope.recording.Flusher;
-import io.nativescope.weave.Target;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.library.mpi.Operation.Use;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Mode;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,45 +29,39 @@ import java.util.OptionalInt;
 import java.util.zip.CRC32C;
 
 /** Follows requests through their states. It makes no MPI call that could progress or block. */
-public final class Requests {
+final class Requests {
     private final Ledger ledger;
-    private final Mishaps mishaps;
+    private final AgentErrors errors;
     private final ThisJvm jvm;
     private final Kind kind;
-    private final Posts posts;
+    private final PendingRequests posts;
     private final Buffers buffers;
-    private final Casualties casualties;
-    private final Lifecycle lifecycle;
+    private final CollectedBuffers collectedBuffers;
+    private final RequestEvents requestEvents;
     private final Races races;
     private final Traffic traffic;
 
-    public Requests(
-            Ledger ledger,
-            Mishaps mishaps,
-            Worker housekeeper,
-            Flusher flusher,
-            JdkInternals internals,
-            ThisJvm jvm,
-            boolean keepBuffers) {
-        this.ledger = ledger;
-        this.mishaps = mishaps;
-        this.jvm = jvm;
+    Requests(AgentContext context) {
+        ledger = context.ledger();
+        errors = context.errors();
+        jvm = context.jvm();
         kind = ledger.kind(
                 "mpi.request",
                 "MPI request",
-                "Keep the Request, and wait for it, test it until it completes, or free it. Free a persistent one when done.");
-        posts = new Posts(ledger);
+                "Keep the Request, and wait for it, test it until it completes, or free it. Free a persistent one when done.",
+                KindTraits.of(KindTraits.Family.REQUEST));
+        posts = new PendingRequests(ledger);
         kind.add(posts);
         try {
-            buffers = new Buffers(internals, keepBuffers);
+            buffers = new Buffers(context.internals(), context.options().keepBuffers());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-        ClassPreloader.initialise(
+        Classes.initialise(
                 Mpi.class,
                 Buffers.class,
                 Layout.class,
-                Post.class,
+                PendingRequest.class,
                 Operation.class,
                 Races.class,
                 CRC32C.class,
@@ -80,16 +73,17 @@ public final class Requests {
                 MpiSnapshotEvent.class,
                 MpiTrafficEvent.class,
                 MpiWaitEvent.class);
-        casualties = new Casualties(ledger, posts, flusher);
-        lifecycle = new Lifecycle(ledger.sites());
+        collectedBuffers = new CollectedBuffers(ledger, posts, context.flusher());
+        requestEvents = new RequestEvents(ledger.sites());
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
-        Stalls stalls = new Stalls(ledger, posts, lifecycle);
+        Stalls stalls = new Stalls(ledger, posts, requestEvents);
         ledger.add(stalls);
         traffic = new Traffic(ledger, posts);
         ledger.add(traffic);
-        housekeeper.everySecond(stalls::review);
-        housekeeper.everySecond(lifecycle::refresh);
-        AgentThread.start("nativescope-mpi", mishaps.guard(MpiPlan.TITLE, () -> casualties.watch(buffers.collected)));
+        context.housekeeper().everySecond(stalls::review);
+        context.housekeeper().everySecond(requestEvents::refresh);
+        AgentThread.start(
+                "nativescope-mpi", errors.guard(MpiPlan.TITLE, () -> collectedBuffers.watch(buffers.collected)));
     }
 
     Opener opener(Target method) {
@@ -104,10 +98,10 @@ public final class Requests {
         try {
             Class<?> mpi = Class.forName("mpi.MPI", false, loader);
             for (String name : List.of("COMM_WORLD", "COMM_SELF")) {
-                lifecycle.name(((Mpi.Handle) mpi.getField(name).get(null)).nativescopeHandle(), name);
+                requestEvents.name(((Mpi.Handle) mpi.getField(name).get(null)).nativescopeHandle(), name);
             }
             jvm.setRank(((Mpi.Comm) mpi.getField("COMM_WORLD").get(null)).getRank());
-            lifecycle.refresh();
+            requestEvents.refresh();
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
@@ -118,20 +112,20 @@ public final class Requests {
     }
 
     void beforeCall() {
-        casualties.beforeCall();
+        collectedBuffers.beforeCall();
     }
 
-    void start(Post post) {
+    void start(PendingRequest post) {
         if (post.active) {
             return;
         }
         post.active = true;
         post.cancelled = false;
         if (post.operation.persistent) {
-            casualties.started(post);
+            collectedBuffers.started(post);
         }
-        if (lifecycle.isOn()) {
-            lifecycle.began(post);
+        if (requestEvents.isOn()) {
+            requestEvents.began(post);
         }
         if (post.details != null) {
             for (Races.Region region : post.details.regions) {
@@ -140,8 +134,8 @@ public final class Requests {
         }
     }
 
-    /** MPI is done with the buffers, or will not tell when it is. */
-    void deactivate(Post post, String outcome) {
+    /** MPI is done with the buffers, or the program will never learn when it is. */
+    void deactivate(PendingRequest post, String outcome) {
         post.endWait();
         if (!post.active) {
             return;
@@ -150,28 +144,28 @@ public final class Requests {
         boolean completed = outcome.equals("completed");
 
         if (post.details != null) {
-            lifecycle.ended(post, outcome);
+            requestEvents.ended(post, outcome);
             for (Races.Region region : post.details.regions) {
                 races.end(region, completed);
             }
         }
     }
 
-    void complete(Post post, String outcome) {
+    void complete(PendingRequest post, String outcome) {
         deactivate(post, outcome);
         if (!post.operation.persistent) {
-            reprieve(post, -1);
+            countBufferUsers(post, -1);
             posts.remove(post);
         }
     }
 
-    void cancel(Post post) {
+    void cancel(PendingRequest post) {
         post.cancelled = true;
     }
 
-    void free(Post post) {
+    void free(PendingRequest post) {
         // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
-        reprieve(post, post.active ? 0 : -1);
+        countBufferUsers(post, post.active ? 0 : -1);
         deactivate(post, "freed");
         posts.remove(post);
     }
@@ -182,15 +176,15 @@ public final class Requests {
         if (races != null) {
             races.clear();
         }
-        mishaps.report(MpiPlan.TITLE, error);
+        errors.report(MpiPlan.TITLE, error);
     }
 
-    private static void reprieve(Post post, int change) {
-        if (post.buffer != null && post.buffer.reprieve != null) {
-            post.buffer.reprieve.addUsers(change);
+    private static void countBufferUsers(PendingRequest post, int change) {
+        if (post.buffer != null && post.buffer.deferredFree != null) {
+            post.buffer.deferredFree.addUsers(change);
         }
-        if (post.secondBuffer != null && post.secondBuffer.reprieve != null) {
-            post.secondBuffer.reprieve.addUsers(change);
+        if (post.secondBuffer != null && post.secondBuffer.deferredFree != null) {
+            post.secondBuffer.deferredFree.addUsers(change);
         }
     }
 
@@ -214,7 +208,7 @@ public final class Requests {
                 int peer,
                 int tag) {
             Mpi.Request request = result instanceof Mpi.Request woven ? woven : requestOf(result);
-            Post post = new Post(
+            PendingRequest post = new PendingRequest(
                     operation,
                     operation.opener.origin(),
                     owner instanceof Mpi.Handle handle ? handle.nativescopeHandle() : 0,
@@ -231,7 +225,7 @@ public final class Requests {
                 operation.remember(Origin.siteId(post.origin), post.tag, count);
             }
             // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.
-            if (post.buffer != null && type != null && count > 0 && (operation.persistent || lifecycle.isOn())) {
+            if (post.buffer != null && type != null && count > 0 && (operation.persistent || requestEvents.isOn())) {
                 post.details().bytes = count * Layout.of(type).size();
             }
             if (posts.add(post) && races != null) {
@@ -251,7 +245,7 @@ public final class Requests {
                         secondType,
                         uses[1]);
             }
-            reprieve(post, +1);
+            countBufferUsers(post, +1);
             request.nativescopePost(post);
             if (!operation.persistent) {
                 start(post);
@@ -267,7 +261,8 @@ public final class Requests {
             return buffer == null || count == 0 || use == Use.UNUSED ? null : buffers.watch(buffer);
         }
 
-        private void addRegion(Post post, Buffers.Watch watch, Object buffer, long count, Object type, Use use) {
+        private void addRegion(
+                PendingRequest post, Buffers.Watch watch, Object buffer, long count, Object type, Use use) {
             long[] runs = watch == null || type == null || count <= 0
                     ? new long[0]
                     : Layout.of(type).runs(Buffers.address(buffer), count);

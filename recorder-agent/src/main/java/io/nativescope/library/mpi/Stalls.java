@@ -1,54 +1,54 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiSnapshotEvent;
 import io.nativescope.events.MpiWaitEvent;
-import io.nativescope.ledger.Clock;
-import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Origin;
-import io.nativescope.ledger.Site;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Site;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Looks once a second for requests that are being waited for. A wait itself reads no clock. */
-final class Stalls implements Contributor {
+final class Stalls implements SnapshotWriter {
     private static final long NOTABLE_MILLIS = 2000;
 
     /** A wait is written at each look at first, and later only with snapshots. */
-    private static final long NEWS_MILLIS = 20_000;
+    private static final long EVERY_LOOK_MILLIS = 20_000;
 
     private static final int MAX_WRITTEN = 64;
 
     /** A wait as it was at the last look. */
-    private record Wait(Post post, int number, int attempts, long since, long millis, boolean polled) {
+    private record Wait(PendingRequest post, int number, int attempts, long since, long millis, boolean polled) {
         boolean goesOn() {
             return post.waitsEnded == number;
         }
     }
 
     private final Ledger ledger;
-    private final Posts posts;
-    private final Lifecycle lifecycle;
-    private Map<Post, Wait> seen = Map.of();
+    private final PendingRequests posts;
+    private final RequestEvents requestEvents;
+    private Map<PendingRequest, Wait> seen = Map.of();
     private List<Wait> waits = List.of();
     private long look;
 
-    Stalls(Ledger ledger, Posts posts, Lifecycle lifecycle) {
+    Stalls(Ledger ledger, PendingRequests posts, RequestEvents requestEvents) {
         this.ledger = ledger;
         this.posts = posts;
-        this.lifecycle = lifecycle;
+        this.requestEvents = requestEvents;
     }
 
     synchronized void review() {
         long now = Clock.now();
         List<Wait> found = new ArrayList<>();
-        Map<Post, Wait> before = seen;
+        Map<PendingRequest, Wait> before = seen;
         seen = new IdentityHashMap<>();
-        for (Post post : posts.where(post -> post.waiting != Post.Waiting.NOT)) {
+        for (PendingRequest post : posts.where(post -> post.waiting != PendingRequest.Waiting.NOT)) {
             Wait last = before.get(post);
-            boolean polled = post.waiting == Post.Waiting.POLLING;
+            boolean polled = post.waiting == PendingRequest.Waiting.POLLING;
             // If no test has come since the last look, the program has gone on.
             boolean same = last != null && last.goesOn() && !(polled && last.attempts() == post.attempts);
             long since = same ? last.since() : now;
@@ -58,9 +58,10 @@ final class Stalls implements Contributor {
                 found.add(wait);
             }
         }
-        boolean news = found.size() != waits.size() || found.stream().anyMatch(wait -> wait.millis() < NEWS_MILLIS);
+        boolean changed =
+                found.size() != waits.size() || found.stream().anyMatch(wait -> wait.millis() < EVERY_LOOK_MILLIS);
         waits = found;
-        if (news) {
+        if (changed) {
             write(false);
         }
     }
@@ -88,7 +89,7 @@ final class Stalls implements Contributor {
             site = ledger.sites().of(waiter.getStackTrace(), site);
         }
         ledger.sites().write(site);
-        MpiWaitEvent event = lifecycle.describe(new MpiWaitEvent(), wait.post());
+        MpiWaitEvent event = requestEvents.describe(new MpiWaitEvent(), wait.post());
         event.siteId = site.id();
         event.site = site.line();
         event.look = look;

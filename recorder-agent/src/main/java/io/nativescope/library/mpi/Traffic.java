@@ -1,19 +1,19 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiTrafficEvent;
-import io.nativescope.ledger.Contributor;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Origin;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.sites.Origin;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Counts requests by operation, peer and site. Only those whose stack was taken come here, so the rest pay nothing. */
-final class Traffic implements Contributor {
+final class Traffic implements SnapshotWriter {
     private static final int MAX_ROUTES = 4096;
 
     private record Route(String operation, int peer, int siteId) {
-        static Route of(Post post) {
+        static Route of(PendingRequest post) {
             return new Route(post.operation.name, post.peer, Origin.siteId(post.origin));
         }
     }
@@ -24,15 +24,15 @@ final class Traffic implements Contributor {
     }
 
     private final Ledger ledger;
-    private final Posts posts;
+    private final PendingRequests posts;
     private final Map<Route, Counts> routes = new HashMap<>();
 
-    Traffic(Ledger ledger, Posts posts) {
+    Traffic(Ledger ledger, PendingRequests posts) {
         this.ledger = ledger;
         this.posts = posts;
     }
 
-    synchronized void add(Post post) {
+    synchronized void add(PendingRequest post) {
         Route route = Route.of(post);
         if (routes.size() < MAX_ROUTES || routes.containsKey(route)) {
             routes.computeIfAbsent(route, key -> new Counts()).posts += Origin.weight(post.origin);
@@ -44,7 +44,7 @@ final class Traffic implements Contributor {
     @Override
     public synchronized void write(boolean all) {
         Map<Route, Long> pending = new HashMap<>();
-        for (Post post : posts.where(post -> Origin.isSampled(post.origin))) {
+        for (PendingRequest post : posts.where(post -> Origin.isSampled(post.origin))) {
             pending.merge(Route.of(post), Origin.weight(post.origin), Long::sum);
         }
         routes.forEach((route, counts) -> {

@@ -1,20 +1,20 @@
-package io.nativescope.mpi;
+package io.nativescope.library.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Mode;
+import io.nativescope.terms.Mode;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class PostsTest {
+class PendingRequestsTest {
     private final Ledger ledger = new Ledger(Mode.PRODUCTION, 64 << 20);
-    private final Posts posts = new Posts(ledger);
+    private final PendingRequests posts = new PendingRequests(ledger);
 
-    private List<Post> post(int count) {
-        List<Post> all = IntStream.range(0, count)
-                .mapToObj(tag -> new Post(null, 0, 0, 1, tag, 1))
+    private List<PendingRequest> post(int count) {
+        List<PendingRequest> all = IntStream.range(0, count)
+                .mapToObj(tag -> new PendingRequest(null, 0, 0, 1, tag, 1))
                 .toList();
         all.forEach(posts::add);
         return all;
@@ -22,7 +22,7 @@ class PostsTest {
 
     @Test
     void aBurstGivesItsMemoryBack() {
-        List<Post> burst = post(50_000);
+        List<PendingRequest> burst = post(50_000);
         assertThat(ledger.bytes()).isGreaterThan(10 << 20);
 
         burst.forEach(posts::remove);
@@ -32,9 +32,9 @@ class PostsTest {
 
     @Test
     void aSearchMissesNothingThatStaysWhileOthersComplete() {
-        List<Post> all = post(1000);
+        List<PendingRequest> all = post(1000);
 
-        List<Post> found = posts.where(post -> {
+        List<PendingRequest> found = posts.where(post -> {
             // As another thread might, while the search stands on this one.
             if (post.tag % 2 == 1) {
                 posts.remove(post);

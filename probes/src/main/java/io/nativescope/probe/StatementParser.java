@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Reads the methods and settings that follow a verb and its kinds. A mistake is an {@link IllegalArgumentException}. */
-final class RuleParser {
+final class StatementParser {
     private final Set<String> methods = new LinkedHashSet<>();
     private Value handle;
     private Value name = Value.NONE;
@@ -15,36 +15,37 @@ final class RuleParser {
     private Failure fails;
     private String unless = "";
 
-    private RuleParser(Probe.Verb verb) {
+    private StatementParser(Probe.Verb verb) {
         handle = verb.yields() ? Value.RETURN : Value.FIRST_ARGUMENT;
         owner = verb == Probe.Verb.OWN ? Value.THIS : Value.NONE;
     }
 
-    static Probe.Rule parse(int line, List<String> classes, Probe.Verb verb, List<String> kinds, List<String> words) {
-        RuleParser rule = new RuleParser(verb);
+    static Probe.Statement parse(
+            int line, List<String> classes, Probe.Verb verb, List<String> kinds, List<String> words) {
+        StatementParser statement = new StatementParser(verb);
         for (String word : words) {
             String[] pair = word.split("=", 2);
             if (pair.length == 1) {
-                rule.method(word);
+                statement.method(word);
             } else {
-                rule.set(pair[0].toLowerCase(Locale.ROOT), pair[1]);
+                statement.set(pair[0].toLowerCase(Locale.ROOT), pair[1]);
             }
         }
-        if (rule.methods.isEmpty()) {
+        if (statement.methods.isEmpty()) {
             throw new IllegalArgumentException("expected method names");
         }
-        return new Probe.Rule(
+        return new Probe.Statement(
                 line,
                 classes,
                 verb,
                 kinds,
-                rule.methods,
-                rule.handle,
-                rule.name,
-                rule.owner,
-                rule.size,
-                rule.fails,
-                rule.unless);
+                statement.methods,
+                statement.handle,
+                statement.name,
+                statement.owner,
+                statement.size,
+                statement.fails,
+                statement.unless);
     }
 
     private void method(String word) {

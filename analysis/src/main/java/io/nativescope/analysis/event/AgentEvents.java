@@ -1,0 +1,135 @@
+package io.nativescope.analysis.event;
+
+import io.nativescope.terms.KindTraits;
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/**
+ * What the analysis reads of nativescope's own events. A record has the name of its event, and a component that of its
+ * field, but for {@code time}, which is the event's start. The classes in {@code io.nativescope.events} describe them.
+ */
+public final class AgentEvents {
+    public static final String PREFIX = "nativescope.";
+
+    private AgentEvents() {}
+
+    /** The number that tells one JVM's events from another's. */
+    public static long jvmOf(Event event) {
+        return event.number("jvm");
+    }
+
+    public record Jvm(
+            long pid,
+            String host,
+            long rank,
+            String program,
+            String javaVersion,
+            String collector,
+            String mode,
+            boolean attached) {}
+
+    public record ChunkEnd(String ending) {}
+
+    public record Coverage(long time, String subject, String status, String detail, boolean unmatched) {
+        public Coverage {
+            unmatched |= FirstRelease.wasUnmatched(detail);
+        }
+    }
+
+    public record Site(long siteId, String site, String stack, String jar) {}
+
+    public record Kind(String kind, String noun, String advice, String family, String unit, boolean collectable) {
+        /** A family or a unit from a later release reads as that of plain handles. */
+        public KindTraits traits() {
+            return family.isEmpty()
+                    ? FirstRelease.traits(kind)
+                    : new KindTraits(
+                            constant(family, KindTraits.Family.HANDLE),
+                            constant(unit, KindTraits.Unit.HANDLES),
+                            collectable);
+        }
+
+        private static <E extends Enum<E>> E constant(String id, E otherwise) {
+            return Stream.of(otherwise.getDeclaringClass().getEnumConstants())
+                    .filter(constant -> constant.name().equalsIgnoreCase(id))
+                    .findFirst()
+                    .orElse(otherwise);
+        }
+    }
+
+    public record Snapshot(long time, long snapshot, boolean complete) {}
+
+    public record HandleTotal(
+            long time, String kind, long opened, long closed, long live, long untracked, long opens) {}
+
+    public record HandleSnapshot(
+            long time,
+            long snapshot,
+            long siteId,
+            String kind,
+            long opened,
+            long live,
+            long confirmed,
+            long settled,
+            long lost,
+            long forgotten,
+            long late,
+            long confirmedLate,
+            long liveSize,
+            Duration oldestAge,
+            String examples) {
+
+        public boolean isEstimate() {
+            return confirmed < live || confirmedLate < late;
+        }
+    }
+
+    public record HandleHistory(long time, long siteId, Duration span, Duration slice, String ranges) {}
+
+    /** Any of the events that extend {@code FaultEvent}. */
+    public record Fault(long siteId, String kind, String problem, long count, String detail) {}
+
+    public record ArrayPin(long time, Duration duration, String site) {}
+
+    public record LongSections(
+            long revision,
+            long siteId,
+            String library,
+            String symbol,
+            String array,
+            long arraySize,
+            long count,
+            long stillHeld,
+            Duration longest,
+            Duration total) {}
+
+    public record PinSnapshot(String library, String symbol, long count, Duration total) {}
+
+    public record MpiSnapshot(long look) {}
+
+    public record MpiWait(
+            long time,
+            long look,
+            long siteId,
+            String operation,
+            String communicator,
+            long peer,
+            long tag,
+            Duration waited,
+            boolean polled) {}
+
+    public record Memory(
+            long time,
+            long resident,
+            long anonymous,
+            long heapCommitted,
+            long heapTouched,
+            long nonHeap,
+            long direct,
+            long handles,
+            long threads) {}
+
+    public record OutOfMemory(long time, String message, String stack) {}
+
+    public record Deadlock(long cycle, long threadId, String threadName, String holds, String wants, String stack) {}
+}

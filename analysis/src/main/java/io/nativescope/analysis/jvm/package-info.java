@@ -1,0 +1,2 @@
+/** What is known of one JVM. It judges nothing. */
+package io.nativescope.analysis.jvm;

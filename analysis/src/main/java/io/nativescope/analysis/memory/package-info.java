@@ -1,0 +1,2 @@
+/** What is known of one JVM's heap and process size. */
+package io.nativescope.analysis.memory;

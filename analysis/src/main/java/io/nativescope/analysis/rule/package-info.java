@@ -1,0 +1,2 @@
+/** What rules are made of. */
+package io.nativescope.analysis.rule;

@@ -1,0 +1,65 @@
+package io.nativescope.analysis.rules;
+
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.LeakRule;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.KindTraits;
+import java.util.Optional;
+
+/** Handles of a library that has a probe, or that reports them through the API. */
+public final class HandleLeakRule extends LeakRule {
+
+    public HandleLeakRule() {
+        super(
+                new About(
+                        "handle-leak",
+                        "Native handle leak",
+                        "Handles of a native library are opened and never closed.",
+                        Area.HANDLES,
+                        Harm.WASTES,
+                        Needs.NOTHING_MORE),
+                KindTraits.Family.HANDLE,
+                MIN_GROWTH,
+                MIN_REFERENCES);
+    }
+
+    @Override
+    protected Verbs verbs(Suspect site) {
+        return site.kind().traits().collectable()
+                ? new Verbs("allocated", "held", "freed", "lost")
+                : new Verbs("opened", "open", "closed", "collected and never freed");
+    }
+
+    @Override
+    protected boolean isKeptOnPurpose(Suspect site) {
+        Stack stack = site.stack();
+        return stack.isAllJdk()
+                || (site.kind().traits().collectable() ? stack.isInInitialiser() : stack.isLibrarySetUp());
+    }
+
+    /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
+    @Override
+    protected boolean isNeverALeak(Suspect site, Thresholds limits) {
+        return site.kind().traits().collectable()
+                ? site.last().live() < limits.value(MIN_REFERENCES)
+                : site.stack().isLoadingClass() && site.stack().frames().get(0).isJdk();
+    }
+
+    @Override
+    protected Optional<String> blame(Suspect site, String jar) {
+        return site.kind().traits().collectable()
+                ? Optional.empty()
+                : Optional.of("This line is in " + jar
+                        + ": unless that library gives you something to close, the fault is its own.");
+    }
+
+    /** Tools and their plugins come in jars, and the user's classes in a folder. */
+    @Override
+    public boolean isBuildTools(String program, Draft draft) {
+        boolean inAFolder = !draft.details.containsKey("jar")
+                && draft.stack.site().filter(BuildTools::mayBeUsers).isPresent();
+        return !(BuildTools.isOne(program) && inAFolder) && super.isBuildTools(program, draft);
+    }
+}

@@ -1,0 +1,33 @@
+package io.nativescope.analysis.rules;
+
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.rule.FaultRule;
+import io.nativescope.analysis.text.Words;
+import java.util.function.LongFunction;
+
+/** A JNI call between a critical get and its release. The problem is the name of the function. */
+public final class JniCallInCriticalRule extends FaultRule {
+
+    public JniCallInCriticalRule() {
+        super(
+                new About(
+                        "jni-call-in-critical",
+                        "JNI call in a critical section",
+                        "Another JNI function is called inside a critical section.",
+                        Area.JNI,
+                        Harm.WASTES,
+                        Needs.CHECK_MODE),
+                "nativescope.JniCallInCritical");
+    }
+
+    @Override
+    protected LongFunction<String> summary(Jvm jvm, AgentEvents.Fault fault) {
+        return count -> fault.problem() + " was called in a critical section " + Words.count(count, "time");
+    }
+
+    @Override
+    protected String advice(AgentEvents.Fault fault) {
+        return "Move the call before the first get or after the last release. Inside, it can deadlock the collector.";
+    }
+}

@@ -1,0 +1,42 @@
+package io.nativescope.analysis.rules;
+
+import io.nativescope.analysis.rule.LeakRule;
+import io.nativescope.terms.Frame;
+import io.nativescope.terms.KindTraits;
+import java.util.List;
+import java.util.Optional;
+
+/** Array elements and string characters that JNI code keeps. */
+public final class PinLeakRule extends LeakRule {
+    /** Without a stack, this few pins cannot be told from calls in flight. */
+    private static final int IN_FLIGHT = 100;
+
+    public PinLeakRule() {
+        super(
+                new About(
+                        "pin-leak",
+                        "JNI pin leak",
+                        "Array elements or string characters are never released.",
+                        Area.JNI,
+                        Harm.WASTES,
+                        Needs.NOTHING_MORE),
+                KindTraits.Family.PIN,
+                MIN_GROWTH);
+    }
+
+    @Override
+    protected Verbs verbs(Suspect site) {
+        return new Verbs("taken", "held", "released", "lost");
+    }
+
+    @Override
+    protected boolean isKeptOnPurpose(Suspect site) {
+        List<Frame> frames = site.stack().frames();
+        return frames.isEmpty() ? site.last().live() < IN_FLIGHT : frames.get(0).isJdk();
+    }
+
+    @Override
+    protected Optional<String> blame(Suspect site, String jar) {
+        return Optional.of("This is the library's own fault, in the native code of " + jar + ". Try a later release.");
+    }
+}

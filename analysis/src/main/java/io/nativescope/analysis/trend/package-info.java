@@ -1,0 +1,2 @@
+/** Values over time, and the test for growth. */
+package io.nativescope.analysis.trend;

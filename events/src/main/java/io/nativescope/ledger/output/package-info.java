@@ -1,0 +1,2 @@
+/** Writes views of the ledger to JFR. */
+package io.nativescope.ledger.output;

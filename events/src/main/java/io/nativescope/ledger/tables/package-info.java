@@ -1,0 +1,2 @@
+/** The tables in which live handles are kept. */
+package io.nativescope.ledger.tables;

@@ -1,0 +1,40 @@
+package io.nativescope.terms;
+
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Picks the frame of a stack that a report names. */
+public final class Blame {
+    private Blame() {}
+
+    /**
+     * Returns the index of the site: the first frame, from {@code first} on, that has a line number and is neither the
+     * JDK's nor a library's. Failing that it takes such a frame without a line number, and then the innermost of all. It
+     * returns -1 if there are no frames.
+     */
+    public static int site(List<Frame> frames, int first, Predicate<Frame> isLibrarys) {
+        int withoutLine = -1;
+        for (int i = first; i < frames.size(); i++) {
+            Frame frame = frames.get(i);
+            if (!frame.isJdk() && !isLibrarys.test(frame)) {
+                if (frame.line() > 0) {
+                    return i;
+                }
+                withoutLine = withoutLine < 0 && frame.line() != Frame.NATIVE ? i : withoutLine;
+            }
+        }
+        return withoutLine >= 0 || frames.isEmpty() ? withoutLine : 0;
+    }
+
+    /** How many frames, innermost first, are the function that was called and its overloads. Those are not at fault. */
+    public static int calleeFrames(List<Frame> frames) {
+        int count = Math.min(1, frames.size());
+        while (count < frames.size()
+                && frames.get(0).line() != Frame.NATIVE
+                && frames.get(count).method().equals(frames.get(0).method())
+                && frames.get(count).type().equals(frames.get(0).type())) {
+            count++;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,36 @@
+package io.nativescope.terms;
+
+/**
+ * What general code may know of a kind, so that it need not know the kind's library.
+ *
+ * @param collectable whether the collector frees it in correct use, so that only a large, lasting number is a fault
+ */
+public record KindTraits(Family family, Unit unit, boolean collectable) {
+    public static final KindTraits HANDLE = of(Family.HANDLE);
+
+    /** Kinds of one family are judged by one rule, and described in the same words. */
+    public enum Family {
+        HANDLE,
+        /** Array elements or string characters that JNI code holds. */
+        PIN,
+        /** A JNI global or weak reference. */
+        REFERENCE,
+        /** An operation that has been started and not completed. */
+        REQUEST;
+
+        /** Whether native code takes it from the JVM, and so must also give it back. */
+        public boolean isTakenByNativeCode() {
+            return this == PIN || this == REFERENCE;
+        }
+    }
+
+    /** What a kind's counts count. */
+    public enum Unit {
+        HANDLES,
+        BYTES
+    }
+
+    public static KindTraits of(Family family) {
+        return new KindTraits(family, Unit.HANDLES, false);
+    }
+}

@@ -1,0 +1,2 @@
+/** The Java half of the JNI hooks. */
+package io.nativescope.jni;

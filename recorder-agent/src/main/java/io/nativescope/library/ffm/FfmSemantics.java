@@ -1,0 +1,20 @@
+package io.nativescope.library.ffm;
+
+import io.nativescope.binding.AgentContext;
+import io.nativescope.binding.Binding;
+import io.nativescope.binding.Semantics;
+import io.nativescope.probe.Probe;
+
+/** Some arenas of {@code java.lang.foreign} cannot be closed, so their allocations are counted instead. */
+public final class FfmSemantics implements Semantics {
+    /** The previews in earlier JDKs have other internals under the same names. */
+    @Override
+    public boolean fitsThisJvm() {
+        return Runtime.version().feature() >= 22;
+    }
+
+    @Override
+    public Binding bind(Probe probe, AgentContext context, ClassLoader loader) {
+        return new ArenaBinding(probe, context);
+    }
+}

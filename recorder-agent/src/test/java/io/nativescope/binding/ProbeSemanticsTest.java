@@ -1,0 +1,68 @@
+package io.nativescope.binding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What each verb and setting of the probe language does to the ledger. */
+class ProbeSemanticsTest {
+    /** Makes ids 1, 2, 1 again, 0 and -5, and frees 1 once. */
+    public static final class Library implements Runnable {
+        long last;
+
+        long make(long id) {
+            last = id;
+            return id;
+        }
+
+        void keep(long id) {}
+
+        boolean free(long id) {
+            return false;
+        }
+
+        void give(long id) {}
+
+        void fill(long[] ids) {
+            ids[0] = 21;
+            ids[1] = 22;
+        }
+
+        @Override
+        public void run() {
+            for (long id : new long[] {1, 2, 1, 0, -5}) {
+                make(id);
+            }
+            keep(1);
+            free(1);
+            give(2);
+            fill(new long[2]);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "open t.id make; close t.id free                       | t.id 3 2",
+                "share t.id make; close t.id free                      | t.id 3 3",
+                "open t.id make; retain t.id keep; close t.id free     | t.id 3 3",
+                "open t.id make; close t.id free; pass t.id give       | t.id 3 1",
+                "open t.id make fails=negative; close t.id free        | t.id 3 2",
+                "open t.id make fails=0,negative; close t.id free      | t.id 2 1",
+                "open t.id make; close t.id free fails=false           | t.id 3 3",
+                "open t.id make handle=this.last; close t.id free      | t.id 3 2",
+                "open t.id fill handle=arg0; close t.id free           | t.id 2 2",
+                "open t.id new; close t.id give handle=this            | t.id 1 0",
+                "open t.id make; close t.id free handle=this.missing   | t.id 3 0"
+            })
+    void countsAsTheManualSays(String statements, String totals) throws Exception {
+        Woven woven = new Woven()
+                .probe("library T\nkind t.id\nclass " + Library.class.getName() + '\n' + statements.replace(';', '\n'));
+
+        woven.run(Library.class);
+
+        assertThat(woven.totals()).containsExactly(totals);
+    }
+}
