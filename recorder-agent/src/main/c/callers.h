@@ -15,6 +15,7 @@ typedef struct Caller {
     int64_t unguarded; // gets that had no guard, because of the budget
     uint8_t shift;     // one hold in 2^shift is sampled
     bool in_jdk;
+    bool in_agent; // a JVMTI agent, such as a profiler
 } Caller;
 
 // The last slot stands for all the callers for which there is no room.

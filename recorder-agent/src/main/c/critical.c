@@ -9,6 +9,10 @@
 // mode to one a second for each caller, and in check mode to a first burst and then a few for each step of the clock.
 enum { PRODUCTION_STACK_GAP = 1000000000, CHECK_STACK_BURST = 100000, CHECK_STACKS_A_STEP = 16 };
 
+// Reading a thread's activity is too slow for every section, so a reading serves for this long. A section's active
+// time can be too high by as much.
+enum { ACTIVITY_GAP = 20000000 };
+
 static void remember_stack(Thread *thread, CallerStats *stats, int64_t time) {
     int64_t taken = ++thread->stacks_taken;
     bool more = taken < CHECK_STACK_BURST || taken % CHECK_STACKS_A_STEP != 0;
@@ -42,17 +46,24 @@ static inline void enter(Thread *thread, const void *pointer, const void *addres
             remember_stack(thread, stats, time);
             time = now();
         }
+        if (__builtin_expect(time >= thread->activity_due, 0)) {
+            thread->activity = activity_read();
+            time = now();
+            thread->activity_due = time + ACTIVITY_GAP;
+        }
         STORE_RELAXED(thread->stats, stats);
         STORE_RELAXED(thread->pointer, pointer);
         STORE_RELAXED(thread->since, time);
     }
+    thread->only_copies = false;
     STORE_RELAXED(thread->depth, thread->depth + 1);
 }
 
 SectionEnd critical_ending(JNIEnv *env, const Thread *thread, HoldType hold_type, jobject object,
                            const void *elements) {
-    SectionEnd end = {thread->depth == 1 ? now() : 0, {UNKNOWN_TYPE, 0}};
+    SectionEnd end = {thread->depth == 1 ? now() : 0, {UNKNOWN_TYPE, 0}, 0};
     if (__builtin_expect(thread->depth == 1 && end.time - thread->since >= LOAD_RELAXED(settings.report_from), 0)) {
+        end.active = activity_since(&thread->activity);
         if (hold_type == HOLD_CRITICAL_STRING) {
             end.held = (Held){HOLD_CHARS, thread->string_length};
         } else if (!settings.jvm_checks && reference_match_critical(env, object, elements) == SAME_OBJECT) {
@@ -69,10 +80,10 @@ void critical_leave(JNIEnv *env, Thread *thread, HoldType hold_type, jobject obj
         int64_t nanos = end.time - thread->since;
         STORE_RELAXED(stats->sections, stats->sections + 1);
         STORE_RELAXED(stats->nanos, stats->nanos + nanos);
-        if (__builtin_expect(nanos >= LOAD_RELAXED(settings.report_from), 0)) {
+        if (__builtin_expect(nanos >= LOAD_RELAXED(settings.report_from), 0) && !thread->only_copies) {
             // -Xcheck:jni allows no question inside a section, and has vouched for the reference by now.
             bool ask_now = settings.jvm_checks && hold_type == HOLD_CRITICAL_ARRAY && !real.ExceptionCheck(env);
-            jvm_report_section(env, thread, ask_now ? jvm_describe_array(env, object) : end.held, nanos);
+            jvm_report_section(env, thread, ask_now ? jvm_describe_array(env, object) : end.held, nanos, end.active);
         }
     }
 }
@@ -216,12 +227,14 @@ static void *JNICALL get_array_quickly(JNIEnv *env, jarray array, jboolean *is_c
     Thread *thread = this_thread;
     int64_t time = LOAD_RELAXED(ticker.time);
     if (__builtin_expect(thread == NULL || pointer == NULL || time == 0 || thread->depth != 0 ||
-                             thread->stats->address != address || time >= thread->stats->stack_due,
+                             thread->stats->address != address || time >= thread->stats->stack_due ||
+                             time >= thread->activity_due,
                          0)) {
         return (void *)get(env, HOLD_CRITICAL_ARRAY, array, pointer, address);
     }
     STORE_RELAXED(thread->pointer, pointer);
     STORE_RELAXED(thread->since, time);
+    thread->only_copies = false;
     STORE_RELAXED(thread->depth, 1);
     return pointer;
 }
@@ -251,8 +264,15 @@ static const jchar *JNICALL get_string(JNIEnv *env, jstring string, jboolean *is
         // Asked now, because the reference that the release names may be stale.
         thread->string_length = real.GetStringLength(env, string);
     }
-    const void *pointer = real.GetStringCritical(env, string, is_copy);
-    return get(env, HOLD_CRITICAL_STRING, string, pointer, __builtin_return_address(0));
+    bool none_pinned = thread != NULL && (!thread_in_critical(thread) || thread->only_copies);
+    jboolean unasked = JNI_FALSE;
+    jboolean *copied = is_copy != NULL ? is_copy : &unasked;
+    const void *pointer = real.GetStringCritical(env, string, copied);
+    pointer = get(env, HOLD_CRITICAL_STRING, string, pointer, __builtin_return_address(0));
+    if (none_pinned && pointer != NULL) {
+        thread->only_copies = *copied;
+    }
+    return pointer;
 }
 
 static void JNICALL release_array(JNIEnv *env, jarray array, void *pointer, jint mode) {

@@ -25,6 +25,7 @@ void release_checked(JNIEnv *env, Thread *thread, Hold *hold, HoldType hold_type
 typedef struct {
     int64_t time;
     Held held;
+    int64_t active; // how long the thread worked or blocked, if the section was long
 } SectionEnd;
 
 // Call it just before the JVM's release. `elements` is what the JVM gave.

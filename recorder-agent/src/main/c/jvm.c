@@ -20,7 +20,7 @@ bool jvm_connect(JNIEnv *env, jclass upcalls) {
     }
     java = real.NewGlobalRef(env, upcalls);
     return (take_site = real.GetStaticMethodID(env, java, "takeSite", "(III)I")) != NULL &&
-           (section_ended = real.GetStaticMethodID(env, java, "sectionEnded", "(IIIJ)V")) != NULL &&
+           (section_ended = real.GetStaticMethodID(env, java, "sectionEnded", "(IIIJJ)V")) != NULL &&
            (found_fault = real.GetStaticMethodID(env, java, "foundFault", "(IIIJLjava/lang/String;IJJ)V")) != NULL;
 }
 
@@ -79,13 +79,13 @@ int32_t jvm_take_site(JNIEnv *env, Thread *thread, HoldKind kind, const Caller *
     return site;
 }
 
-void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos) {
+void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos, int64_t active) {
     // A section that saw a single tick was short, however late that tick came.
     bool late_tick = LOAD_RELAXED(ticker.time) != 0 && thread->since >= LOAD_RELAXED(ticker.previous);
     if (may_call_java(thread) && !(late_tick && nanos > 0 && LOAD_RELAXED(settings.report_from) > 0)) {
         Saved saved = enter(env, thread);
         real.CallStaticVoidMethod(env, java, section_ended, (jint)(thread->stats->caller - callers), (jint)held.type,
-                                  held.length, nanos);
+                                  held.length, nanos, active);
         leave(env, thread, saved);
     }
 }

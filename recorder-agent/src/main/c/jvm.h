@@ -58,7 +58,7 @@ Held jvm_describe_array(JNIEnv *env, jarray array);
 // Has Java take the caller's stack, and returns the site's id, or -1 if it cannot.
 int32_t jvm_take_site(JNIEnv *env, Thread *thread, HoldKind kind, const Caller *caller, int shift);
 
-void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos);
+void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos, int64_t active);
 
 // Keeps a fault until jvm_report_faults.
 void jvm_note(Thread *thread, Fault fault);

@@ -38,10 +38,15 @@ static const void *sample(JNIEnv *env, Thread *thread, HoldType hold_type, jobje
     return pointer;
 }
 
+// Another agent keeps references for its own ends, and makes them in callbacks in which no Java code should run.
+static inline bool is_trusted(const Caller *caller, HoldType hold_type) {
+    return caller->in_jdk || (caller->in_agent && kind_of(hold_type) > KIND_CHARS);
+}
+
 static inline const void *got(JNIEnv *env, HoldType hold_type, jobject object, const void *pointer, const void *address,
                               const char *function) {
     Caller *caller = caller_of(address);
-    Thread *thread = pointer == NULL || caller->in_jdk ? NULL : thread_self();
+    Thread *thread = pointer == NULL || is_trusted(caller, hold_type) ? NULL : thread_self();
     if (thread == NULL) {
         return pointer;
     }
@@ -100,7 +105,7 @@ static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, con
                             const void *address) {
     const Caller *caller = caller_of(address);
     bool may_be_held = holds_may_have(pointer);
-    if (pointer == NULL || (caller->in_jdk && !may_be_held)) {
+    if (pointer == NULL || (is_trusted(caller, hold_type) && !may_be_held)) {
         return false;
     }
     Thread *thread = thread_self();
@@ -116,7 +121,7 @@ static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, con
             return true;
         }
     }
-    if (thread != NULL && !caller->in_jdk) {
+    if (thread != NULL && !is_trusted(caller, hold_type)) {
         STORE_RELAXED(thread->unsampled[kind_of(hold_type)],
                       thread->unsampled[kind_of(hold_type)] - (mode != JNI_COMMIT));
         if (settings.checking) {

@@ -1,6 +1,7 @@
 // What each thread keeps for itself, so that the common paths write nothing that another thread writes.
 #pragma once
 
+#include "activity.h"
 #include "callers.h"
 #include "holds.h"
 
@@ -56,7 +57,10 @@ typedef struct Thread {
     int64_t since;
     CallerStats *stats;
     const void *pointer;
-    jsize string_length; // if the section began with a string
+    int64_t activity_due; // a section that begins from then on reads `activity` anew
+    jsize string_length;  // if the section began with a string
+    bool only_copies;     // whether all that the section holds is copies of strings, which hold up no collector
+    Activity activity;
 
     uint64_t random;
     int64_t taken[HOLD_KINDS];

@@ -13,6 +13,7 @@ public class Arenas {
             Arena.ofAuto().allocateFrom("dropped at once");
         }
         Arena.ofShared().close();
+        closeWithACleanUpThatThrows();
         FOR_EVER.allocate(1024);
         Arena.global().allocate(1024);
         batch();
@@ -25,6 +26,17 @@ public class Arenas {
             CompletableFuture.runAsync(confined::close, task -> new Thread(task).start())
                     .exceptionally(refused -> null)
                     .join();
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static void closeWithACleanUpThatThrows() {
+        try (Arena arena = Arena.ofConfined()) {
+            java.lang.foreign.MemorySegment.NULL.reinterpret(arena, segment -> {
+                throw new UnsupportedOperationException();
+            });
+        } catch (UnsupportedOperationException expected) {
+            // The arena is closed all the same.
         }
     }
 

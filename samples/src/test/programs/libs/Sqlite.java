@@ -27,6 +27,8 @@ public class Sqlite {
         if (args.length > 0) {
             Connection connection = DriverManager.getConnection("jdbc:sqlite:a.db"); // connection
             KEPT.add(connection);
+            connection.getMetaData().getTypeInfo().close();
+            connection.getMetaData().getSchemas().close();
             for (int i = 0; i < 19; i++) {
                 PreparedStatement insert = connection.prepareStatement("insert into t values ('hunter2')"); // statement
                 insert.execute();

@@ -86,7 +86,8 @@ public class Scenes {
         File file = new File(world, "shared.bin", MODE_CREATE | MODE_RDWR);
         // Open MPI never completes a non-blocking read past the end.
         file.writeAtAll(0, newByteBuffer(256), 256, BYTE);
-        Win window = new Win(newByteBuffer(64), 64, 1, INFO_NULL, world);
+        ByteBuffer exposed = newByteBuffer(64);
+        Win window = new Win(exposed, 64, 1, INFO_NULL, world);
         window.lockAll(0);
         List<String> called = new ArrayList<>();
         for (Object owner : List.of(ring, file, window)) {
@@ -108,6 +109,7 @@ public class Scenes {
         }
         window.unlockAll();
         window.free();
+        java.lang.ref.Reference.reachabilityFence(exposed);
         file.close();
         Comm copy = ring.iDup();
         copy.getRequest().waitFor();
@@ -150,12 +152,60 @@ public class Scenes {
         world.getGroup(); // group
         Datatype.createContiguous(2, INT); // datatype
         new Info(); // info
-        new Op(new UserFunction() {}, true); // op
+        Op used = new Op(new Idle(), true); // op
+        world.allReduce(new int[1], 1, INT, used);
         world.clone(); // comm
         world.getGroup().free();
         Info freed = new Info();
         freed.clone().free();
         freed.free();
+    }
+
+    private static final class Idle extends UserFunction {
+        @Override
+        public void call(Object in, Object inOut, int count, Datatype type) {}
+    }
+
+    /** None of these is the program's to free. */
+    static void keptByTheLibrary() throws Exception {
+        attachBuffer(new byte[4096]);
+        ByteBuffer pair = newByteBuffer(8);
+        mpi.Int2.Data data = int2.getData(pair);
+        data.putValue(peer);
+        world.allReduce(pair, 1, INT2, MINLOC);
+        mpi.Group all = world.getGroup();
+        mpi.Group.difference(all, all);
+        all.free();
+        new Op(new Idle(), true);
+    }
+
+    static void buffersThatNothingKeeps() throws Exception {
+        Win window = new Win(newByteBuffer(64), 64, 1, INFO_NULL, world); // window
+        Request gather = COMM_SELF.iGatherv(
+                newByteBuffer(8), 8, BYTE, newByteBuffer(8), new int[] {8}, new int[1], BYTE, 0); // gather
+        world.iSend(newByteBuffer(8), 8, BYTE, peer, 5).free(); // freed
+        System.gc();
+        window.fence(0);
+        world.recv(new byte[8], 8, BYTE, peer, 5);
+        gather.waitFor();
+        window.free();
+    }
+
+    /** The same, but each buffer is let go only when MPI is done with it. */
+    static void buffersThatDieInTime() throws Exception {
+        ByteBuffer exposed = newByteBuffer(64);
+        Win window = new Win(INFO_NULL, world);
+        window.attach(exposed, 64);
+        window.detach(exposed);
+        exposed = newByteBuffer(8);
+        world.iSend(exposed, 8, BYTE, peer, 5).free();
+        world.recv(new byte[8], 8, BYTE, peer, 5);
+        world.barrier();
+        java.lang.ref.Reference.reachabilityFence(exposed);
+        exposed = null;
+        System.gc();
+        window.fence(0);
+        window.free();
     }
 
     static void races() throws Exception {

@@ -18,11 +18,20 @@ import java.util.stream.Stream;
 public final class Analysis {
     private static final List<String> FAULT_EVENTS =
             Rules.ALL.stream().flatMap(rule -> rule.faultEvents().stream()).toList();
-    private static final Set<String> WANTED = new Jvm(new Stacks(), true, FAULT_EVENTS).eventTypes();
+    private static final Set<String> WANTED = new Jvm(new Stacks(List.of()), true, FAULT_EVENTS).eventTypes();
 
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
-    private final Stacks stacks = new Stacks();
+    private final Stacks stacks;
+
+    public Analysis() {
+        this(List.of());
+    }
+
+    /** If there are any {@code ownPackages}, they are the application's code, whatever the agent took for it. */
+    public Analysis(List<String> ownPackages) {
+        stacks = new Stacks(ownPackages);
+    }
 
     public boolean wants(String type) {
         return WANTED.contains(type);
@@ -36,7 +45,7 @@ public final class Analysis {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
-        Findings findings = new Findings(new Fingerprints(stacks.all()));
+        Findings findings = new Findings(stacks.all());
         for (Jvm jvm : inOrder) {
             judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }

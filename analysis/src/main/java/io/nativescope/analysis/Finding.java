@@ -9,12 +9,14 @@ import io.nativescope.analysis.trend.Point;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedSet;
 
 /**
  * One fault at one site, in all the processes that had it.
  *
  * @param fingerprint names the finding in a way that survives moved lines
+ * @param countsByFirstFingerprint its count under each name that version 1 of the fingerprints, which knows no caller, gives it
  * @param evidence how we know, in short phrases
  * @param examples paths or names of some of the handles
  * @param trend the count over time, or nothing
@@ -29,6 +31,7 @@ public record Finding(
         long count,
         boolean estimated,
         String fingerprint,
+        Map<String, Long> countsByFirstFingerprint,
         String summary,
         String advice,
         Stack stack,
@@ -42,6 +45,13 @@ public record Finding(
     /** The related stacks or, if there are none, the finding's own with an empty label. */
     public List<LabelledStack> stacks() {
         return related.isEmpty() && stack.site().isPresent() ? List.of(new LabelledStack("", stack)) : related;
+    }
+
+    /** The jar whose native code did wrong, whatever its Java callers did, if there is one. */
+    public Optional<String> libraryAtFault() {
+        return Optional.ofNullable(details.get("jar"))
+                .filter(jar -> rule.area() == Rule.Area.JNI)
+                .map(Object::toString);
     }
 
     /** How we know, and the facts that tell where to look, each as a phrase. */

@@ -3,13 +3,16 @@ package io.nativescope.analysis;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -28,16 +31,19 @@ final class Findings {
         Draft worst;
         long count;
         boolean estimated;
+        final Map<String, Long> byFirstFingerprint = new TreeMap<>();
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
         final SortedSet<Integer> ranks = new TreeSet<>();
     }
 
     private final Fingerprints fingerprints;
+    private final Fingerprints firstVersion;
     private final Map<Key, Merged> merged = new HashMap<>();
 
-    Findings(Fingerprints fingerprints) {
-        this.fingerprints = fingerprints;
+    Findings(Collection<Stack> stacks) {
+        fingerprints = new Fingerprints(stacks);
+        firstVersion = new Fingerprints(stacks.stream().map(Stack::byPackages).toList());
     }
 
     void add(Draft draft, int rank) {
@@ -45,6 +51,7 @@ final class Findings {
         Merged all = merged.computeIfAbsent(key, same -> new Merged());
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
         all.count += draft.count;
+        all.byFirstFingerprint.merge(firstVersion.of(draft, draft.stack.byPackages()), draft.count, Long::sum);
         all.estimated |= draft.estimated;
         all.examples.addAll(draft.examples);
         all.perRank.addAll(draft.perRank);
@@ -70,7 +77,8 @@ final class Findings {
                 draft.kind,
                 all.count,
                 all.estimated,
-                fingerprints.of(draft),
+                fingerprints.of(draft, draft.stack),
+                all.byFirstFingerprint,
                 (all.estimated ? "About " : "") + draft.summary.apply(all.count),
                 draft.advice,
                 draft.stack,

@@ -37,12 +37,12 @@ final class Fingerprints {
         }
     }
 
-    String of(Draft draft) {
+    String of(Draft draft, Stack stack) {
         StringJoiner name =
                 new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
-        for (int i : named(draft.stack)) {
-            String call = call(draft.stack, i);
-            int line = draft.stack.frames().get(i).line();
+        for (int i : named(stack)) {
+            String call = call(stack, i);
+            int line = stack.frames().get(i).line();
             name.add(call
                     + '#'
                     + linesByCall
@@ -60,7 +60,7 @@ final class Fingerprints {
     }
 
     private static int[] named(Stack stack) {
-        return stack.callers().limit(DEPTH).toArray();
+        return stack.decisive().limit(DEPTH).toArray();
     }
 
     /** Lambdas and anonymous classes are numbered by their place in the file, which is a line number in disguise. */

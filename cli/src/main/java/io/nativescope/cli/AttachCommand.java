@@ -94,9 +94,13 @@ final class AttachCommand implements Callable<Integer> {
                     .contains("/libjvm.so")) {
                 throw new BadInput("process " + pid + " is not a JVM");
             }
-            Matcher caught = Pattern.compile("SigCgt:\\s*\\p{XDigit}*(\\p{XDigit})\n")
-                    .matcher(Files.readString(process.resolve("status"), StandardCharsets.ISO_8859_1));
-            boolean listening = Files.exists(process.resolve("root/tmp/.java_pid" + pid));
+            String status = Files.readString(process.resolve("status"), StandardCharsets.ISO_8859_1);
+            Matcher caught =
+                    Pattern.compile("SigCgt:\\s*\\p{XDigit}*(\\p{XDigit})\n").matcher(status);
+            // In a container the JVM names its socket by the process id that it sees there.
+            Matcher inner = Pattern.compile("NSpid:.*\\s(\\d+)\n").matcher(status);
+            boolean listening =
+                    Files.exists(process.resolve("root/tmp/.java_pid" + (inner.find() ? inner.group(1) : pid)));
             if (!listening && caught.find() && (Integer.parseInt(caught.group(1), 16) & 0b100) == 0) {
                 throw new BadInput("process " + pid + " is not ready to be attached to");
             }
@@ -105,7 +109,8 @@ final class AttachCommand implements Callable<Integer> {
         }
     }
 
-    private void load(String options) throws BadInput {
+    private void load(String allOptions) throws BadInput {
+        String options = recorder.fitForAttach(allOptions);
         try {
             VirtualMachine jvm = VirtualMachine.attach(Long.toString(pid));
             try {

@@ -78,7 +78,14 @@ public final class Main implements Callable<Integer> {
                 .setParameterExceptionHandler(Main::wrongUsage)
                 .setExecutionExceptionHandler(Main::failed);
         Optional.ofNullable(commandLine.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
-        return commandLine.execute(args);
+        try {
+            return commandLine.execute(args);
+        } catch (OutOfMemoryError e) {
+            say(
+                    commandLine,
+                    "there is not enough heap to judge this; give java more with -Xmx, or name fewer recordings");
+            return NOT_JUDGED;
+        }
     }
 
     /** Building the commands that are not wanted would take a tenth of a short report's time. */

@@ -1,5 +1,7 @@
 package io.nativescope.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nativescope.read.BadInput;
 import io.nativescope.read.Problem;
 import io.nativescope.terms.Mode;
@@ -10,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,6 +21,9 @@ import picocli.CommandLine.Option;
 
 /** The options and the work that the commands which put the agent into a JVM share. */
 final class Recorder {
+    /** The most that an attach can pass, for the path of the agent and its options together. */
+    private static final int ATTACH_BYTES = 1000;
+
     /** Under these batch systems a command's JVMs may run on other nodes, which share {@code out} but not /tmp. */
     private static final List<String> JOB_VARIABLES = List.of("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
 
@@ -43,6 +49,9 @@ final class Recorder {
                     + " temporary folder for run, but in --out for attach and in a batch job.")
     private Path agentDir;
 
+    /** Marks the recordings of this command, since another may share its folder. */
+    private final String tag = Long.toString(ThreadLocalRandom.current().nextLong(1L << 30), Character.MAX_RADIX);
+
     private Set<Path> earlier;
     private Path agentJar;
 
@@ -65,7 +74,7 @@ final class Recorder {
             throw new BadInput(Problem.of(out, e));
         }
         boolean inOut = attaching || JOB_VARIABLES.stream().anyMatch(System.getenv()::containsKey);
-        agentDir = agentDir != null ? agentDir.toAbsolutePath() : inOut && AgentFiles.isPlain(out) ? out : null;
+        agentDir = agentDir != null ? agentDir.toAbsolutePath() : inOut && canHoldAgent(out) ? out : null;
         if (agentDir != null && !AgentFiles.isPlain(agentDir)) {
             throw new BadInput(
                     agentDir + ": a JVM loads an agent safely only from a path of ASCII characters, without '='");
@@ -80,6 +89,11 @@ final class Recorder {
         } catch (IOException e) {
             throw new BadInput(Problem.of(agentDir != null ? agentDir : System.getProperty("java.io.tmpdir"), e));
         }
+    }
+
+    /** An attach must have room for the agent's path and, beside it, that of a file with its options. */
+    private static boolean canHoldAgent(Path folder) {
+        return AgentFiles.isPlain(folder) && folder.toString().length() < ATTACH_BYTES / 3;
     }
 
     /** The probe file, or a copy of it if some JVM might not be able to spell its path. */
@@ -104,17 +118,34 @@ final class Recorder {
         return Stream.of(
                         List.of("out=" + (canBePassed ? out : spare), "spare-out=" + spare, "mode=" + mode),
                         List.of(defaults),
-                        agentOptions)
+                        agentOptions,
+                        List.of("tag=" + tag))
                 .flatMap(List::stream)
                 .map(option -> option.replace(",", ",,"))
                 .collect(Collectors.joining(","));
     }
 
-    /** What has been recorded since {@link #prepare}. The folder may hold earlier runs too. */
+    /** Options that are too long for an attach go into a file beside the agent, which the JVM can reach too. */
+    String fitForAttach(String options) throws BadInput {
+        if ((agentJar + "=" + options).getBytes(UTF_8).length <= ATTACH_BYTES) {
+            return options;
+        }
+        try {
+            Path file = Files.createTempFile(agentJar.getParent(), "options-", ".txt");
+            file.toFile().deleteOnExit();
+            return "@" + AgentFiles.permit(Files.writeString(file, options), 0644);
+        } catch (IOException e) {
+            throw new BadInput(Problem.of(agentJar.getParent(), e));
+        }
+    }
+
+    /** What has been recorded since {@link #prepare}. The folder may hold the recordings of earlier and other commands too. */
     List<Path> newRecordings() throws BadInput {
         try {
             return Stream.concat(entries(out).stream(), entries(spare).stream())
                     .filter(entry -> entry.toString().endsWith(".jfr") && !earlier.contains(entry))
+                    .filter(entry -> !entry.getFileName().toString().contains("-tag-")
+                            || entry.toString().endsWith("-tag-" + tag + ".jfr"))
                     .toList();
         } catch (IOException e) {
             throw new BadInput(Problem.of(out, e));

@@ -2,7 +2,9 @@ package io.nativescope.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.format.Format;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Gate;
@@ -13,6 +15,7 @@ import io.nativescope.read.EventReader;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
 import io.nativescope.read.Sources;
+import io.nativescope.terms.Frame;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -64,6 +67,16 @@ final class Reporting {
             description = "Where to look for source files. May be repeated. Default: the current folder.")
     private List<Path> sources = new ArrayList<>();
 
+    @Option(
+            names = "--own",
+            paramLabel = "PACKAGE",
+            description =
+                    "A package of the application's own code. May be repeated. Default: class folders and the main jar.")
+    private List<String> own = new ArrayList<>();
+
+    @Option(names = "--all", description = "Show every finding in the text report, and not only the worst.")
+    private boolean all;
+
     @Mixin
     private ThresholdOptions limits;
 
@@ -112,8 +125,16 @@ final class Reporting {
     int report(List<Path> paths) throws BadInput {
         Verdict verdict;
         try (Recordings recordings = Recordings.find(paths)) {
-            Report report = EventReader.analyse(recordings, limits.thresholds(), Screen.progress(spec.commandLine()));
-            verdict = gate.judge(report, recordings.problems(), recordings.unflushed());
+            Report report = EventReader.analyse(
+                    recordings,
+                    new Analysis(own.stream().map(Frame::packageAsTyped).toList()),
+                    limits.thresholds(),
+                    Screen.progress(spec.commandLine()));
+            verdict = gate.judge(
+                    report,
+                    Stream.concat(recordings.problems().stream(), blindSpots(report))
+                            .toList(),
+                    recordings.unflushed());
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!verdict.isEmpty()) {
@@ -124,15 +145,23 @@ final class Reporting {
                 : verdict.fails() ? Main.WARNINGS : Main.CLEAN;
     }
 
+    private static Stream<Problem> blindSpots(Report report) {
+        return report.recordings().stream()
+                .flatMap(jvm -> jvm.watched().stream()
+                        .filter(RecordedJvm.Watched::failed)
+                        .map(each -> new Problem(
+                                jvm.name(), "the agent failed to watch " + each.subject() + ": " + each.detail())));
+    }
+
     private void write(Verdict verdict) throws BadInput {
         Sources found = new Sources(sources.isEmpty() ? List.of(WorkingFolder.resolve("")) : sources);
         if (output == null || format != Format.TEXT) {
             (output == null ? format : Format.TEXT)
-                    .write(verdict, found, spec.commandLine().getOut(), Screen.hasColour());
+                    .write(verdict, found, spec.commandLine().getOut(), Screen.hasColour(), all);
         }
         if (output != null) {
             StringWriter whole = new StringWriter();
-            format.write(verdict, found, new PrintWriter(whole), false);
+            format.write(verdict, found, new PrintWriter(whole), false, true);
             try {
                 Files.write(output, whole.toString().getBytes(UTF_8));
             } catch (IOException e) {

@@ -31,9 +31,10 @@ public enum Format {
                 .orElse(TEXT);
     }
 
-    public void write(Verdict verdict, Sources sources, PrintWriter out, boolean colour) {
+    /** {@code all} has the text show every finding, and not only the worst. */
+    public void write(Verdict verdict, Sources sources, PrintWriter out, boolean colour, boolean all) {
         switch (this) {
-            case TEXT -> new TextReport(new Terminal(out, colour), sources).write(verdict);
+            case TEXT -> new TextReport(new Terminal(out, colour), sources).write(verdict, all);
             case JSON -> JsonReport.write(verdict, out);
             case SARIF -> SarifReport.write(verdict, sources, out);
             case JUNIT -> JunitReport.write(verdict, sources, out);

@@ -63,12 +63,15 @@ final class HtmlReport {
                 "part",
                 label,
                 "site",
-                stack.site().stream().toList(),
+                stack.lead().stream().toList(),
+                "way",
+                stack.wayToSite().stream().toList(),
                 "source",
                 sources.nearest(stack).stream().toList(),
                 "frames",
                 IntStream.range(0, stack.frames().size())
-                        .mapToObj(i -> Map.of("frame", stack.frames().get(i), "blamed", i == stack.blamed()))
+                        .mapToObj(i -> Map.of(
+                                "frame", stack.frames().get(i), "blamed", i == stack.blamed() || i == stack.own()))
                         .toList());
     }
 }

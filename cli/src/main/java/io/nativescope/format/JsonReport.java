@@ -5,6 +5,7 @@ import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Verdict;
 import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
@@ -21,6 +22,7 @@ final class JsonReport {
     static void write(Verdict verdict, PrintWriter out) {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("schema", SCHEMA);
+        json.put("fingerprintVersion", Baseline.FINGERPRINT_VERSION);
         json.put(
                 "recordings",
                 verdict.recordings().stream().map(JsonReport::recording).toList());
@@ -149,6 +151,7 @@ final class JsonReport {
                         .map(each -> related(each.label(), each.stack()))
                         .toList());
         json.put("site", Json.frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
+        json.put("caller", finding.stack().caller().map(Json::frame).orElse(null));
         json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
         return json;
     }

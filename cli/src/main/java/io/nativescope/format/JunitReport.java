@@ -82,7 +82,7 @@ final class JunitReport {
     /** CI servers follow a case by its name, so it has no count and no line. */
     private static String name(Finding finding) {
         return finding.kind()
-                + finding.stack().site().map(site -> " in " + site.function()).orElse("") + " (" + finding.fingerprint()
+                + finding.stack().lead().map(site -> " in " + site.function()).orElse("") + " (" + finding.fingerprint()
                 + ')';
     }
 

@@ -24,6 +24,12 @@ final class MarkdownReport {
             account.lines().forEach(line -> out.println("| " + line.name() + " | " + line.change() + " |"));
             account.failures().forEach(failure -> out.println('\n' + text(failure)));
         });
+        if (verdict.findings().size() > FINDINGS) {
+            out.println();
+            FindingGroups.overview(verdict.findings()).stream()
+                    .limit(FINDINGS)
+                    .forEach(line -> out.println("- " + text(line)));
+        }
         verdict.findings().stream().limit(FINDINGS).forEach(judged -> finding(judged, sources, out));
         if (verdict.findings().size() > FINDINGS) {
             out.println("\nThe other formats list "
@@ -49,8 +55,11 @@ final class MarkdownReport {
         if (stack.site().isPresent()) {
             // No line in here starts with a backtick, so none can end the block.
             out.println("\n```");
-            stack.fromSite().stream()
+            out.println("at " + Terminal.safe(stack.lead().orElseThrow().toString()));
+            stack.wayToSite().ifPresent(way -> out.println("   " + Terminal.safe(way)));
+            stack.fromLead().stream()
                     .limit(FRAMES)
+                    .skip(1)
                     .forEach(frame -> out.println("at " + Terminal.safe(frame.toString())));
             sources.nearest(stack)
                     .ifPresent(line ->

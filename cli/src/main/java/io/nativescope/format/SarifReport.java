@@ -7,6 +7,7 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
@@ -14,6 +15,7 @@ import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,6 +24,12 @@ import java.util.stream.Stream;
 final class SarifReport {
     private static final String SCHEMA =
             "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+    /** GitHub refuses a run with more. */
+    private static final int MAX_RESULTS = 25_000;
+
+    /** Stands for the file of a finding that has no stack. */
+    private static final String UNKNOWN_FILE = "unknown-source";
 
     private final Sources sources;
 
@@ -45,6 +53,8 @@ final class SarifReport {
             }
             results.add(result);
         }
+        // GitHub would raise an alert for a result that is marked as suppressed, so those stand apart.
+        List<Object> suppressed = new ArrayList<>();
         for (Verdict.Suppressed each : verdict.suppressed()) {
             Map<String, Object> result =
                     report.result(each.finding(), each.finding().evidence());
@@ -52,7 +62,7 @@ final class SarifReport {
                     "suppressions",
                     List.of(object(
                             "kind", "external", "justification", each.by().reason())));
-            results.add(result);
+            suppressed.add(result);
         }
         Object driver = object(
                 "name",
@@ -60,13 +70,29 @@ final class SarifReport {
                 "rules",
                 Rules.ALL.stream().map(SarifReport::rule).toList());
         Object run = object(
-                "tool", object("driver", driver), "invocations", List.of(invocation(verdict)), "results", results);
+                "tool",
+                object("driver", driver),
+                "invocations",
+                List.of(invocation(verdict)),
+                "results",
+                results.subList(0, Math.min(results.size(), MAX_RESULTS)),
+                "properties",
+                object("suppressedResults", suppressed, "resultsLeftOut", Math.max(0, results.size() - MAX_RESULTS)));
         Json.print(object("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run)), out);
     }
 
     private static Object rule(Rule rule) {
         return object(
-                "id", rule.id(), "shortDescription", text(rule.title()), "fullDescription", text(rule.description()));
+                "id",
+                rule.id(),
+                "shortDescription",
+                text(rule.title()),
+                "fullDescription",
+                text(rule.description()),
+                "help",
+                text(
+                        rule.description()
+                                + " Each alert says how it was found and what to do. To accept one, put it in a baseline or a suppressions file."));
     }
 
     private static Object invocation(Verdict verdict) {
@@ -91,42 +117,67 @@ final class SarifReport {
                 "partialFingerprints", object("nativescope/v1", finding.fingerprint()),
                 "properties",
                         object("kind", finding.kind(), "count", finding.count(), "estimated", finding.estimated()));
-        stack.site().ifPresent(site -> {
-            // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
-            Frame shown = stack.fromSite().stream()
-                    .filter(frame -> sources.find(frame).isPresent())
-                    .findFirst()
-                    .orElse(site);
-            result.put("locations", List.of(location(shown)));
+        // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
+        Frame shown = stack.fromLead().stream()
+                .filter(frame -> sources.find(frame).isPresent())
+                .findFirst()
+                .or(stack::lead)
+                .orElse(new Frame("", finding.kind(), UNKNOWN_FILE, 0));
+        result.put("locations", List.of(location(shown)));
+        if (!finding.stacks().isEmpty()) {
             result.put(
                     "stacks",
                     finding.stacks().stream()
                             .map(each -> object(
                                     "message",
-                                    text(each.label().isEmpty() ? finding.summary() : each.label()),
+                                    title(each, finding),
                                     "frames",
-                                    each.stack().frames().stream()
-                                            .map(frame -> object("location", location(frame)))
-                                            .toList()))
+                                    steps(each.stack().frames())))
                             .toList());
-        });
+            // GitHub shows these and not the stacks. A flow runs from the outermost call inwards.
+            result.put(
+                    "codeFlows",
+                    finding.stacks().stream()
+                            .filter(each -> !each.stack().frames().isEmpty())
+                            .map(each -> flow(each, finding))
+                            .toList());
+        }
         return result;
     }
 
+    private Object flow(LabelledStack labelled, Finding finding) {
+        List<Frame> frames = new ArrayList<>(labelled.stack().frames());
+        Collections.reverse(frames);
+        return object("message", title(labelled, finding), "threadFlows", List.of(object("locations", steps(frames))));
+    }
+
+    private static Object title(LabelledStack labelled, Finding finding) {
+        return text(labelled.label().isEmpty() ? finding.summary() : labelled.label());
+    }
+
+    private List<Map<String, Object>> steps(List<Frame> frames) {
+        return frames.stream().map(frame -> object("location", location(frame))).toList();
+    }
+
+    /** GitHub refuses a whole file if one result lacks a file and a line, so what is not known is guessed. */
     private Object location(Frame frame) {
-        Map<String, Object> location = object(
+        String file = frame.file() != null
+                ? frame.file()
+                : Frame.recorded(frame.type(), frame.method(), 0, false).file();
+        String inPackage =
+                (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + file;
+        String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);
+        String uri = URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
+        return object(
+                "physicalLocation",
+                        object(
+                                "artifactLocation",
+                                object("uri", uri),
+                                "region",
+                                object("startLine", Math.max(1, frame.line()))),
                 "logicalLocations",
-                List.of(object("fullyQualifiedName", frame.type() + '.' + frame.method(), "kind", "function")));
-        if (frame.file() != null && frame.line() > 0) {
-            String inPackage =
-                    (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + frame.file();
-            String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);
-            String uri = URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
-            location.put(
-                    "physicalLocation",
-                    object("artifactLocation", object("uri", uri), "region", object("startLine", frame.line())));
-        }
-        return location;
+                        List.of(object("fullyQualifiedName", frame.type() + '.' + frame.method(), "kind", "function")),
+                "message", text(frame.function()));
     }
 
     /** In a message, brackets make a link and braces a placeholder. */

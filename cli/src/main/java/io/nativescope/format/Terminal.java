@@ -3,7 +3,7 @@ package io.nativescope.format;
 import java.io.PrintWriter;
 import java.util.regex.Pattern;
 
-/** Writes lines that fit 100 columns, and in which recorded text cannot act as an escape sequence. */
+/** Writes lines that fit 100 columns, frames aside, and in which recorded text cannot act as an escape sequence. */
 public final class Terminal {
     static final int WIDTH = 100;
 
@@ -50,6 +50,11 @@ public final class Terminal {
             out.println(" ".repeat(left) + styled(style, rest.substring(0, end).stripTrailing()));
             rest = rest.substring(end).stripLeading();
         }
+    }
+
+    /** Writes text on one line however long it is, so that a frame can be clicked, searched for and copied. */
+    void unbroken(int indent, Style style, String text) {
+        out.println(" ".repeat(indent) + styled(style, safe(text)));
     }
 
     /** Writes text on one line, cut short if it must be. */

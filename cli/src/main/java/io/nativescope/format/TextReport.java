@@ -10,7 +10,6 @@ import io.nativescope.format.Terminal.Style;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
-import io.nativescope.terms.Frame;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +17,9 @@ import java.util.stream.Stream;
 final class TextReport {
     private static final int FRAMES = 5;
     private static final int FACTS = 18;
+    /** Past this many findings, the report opens with an overview and shows only the worst. */
+    private static final int IN_FULL = 20;
+
     private static final String BARS = "▁▂▃▄▅▆▇█";
     private static final int SPARKS = 12;
 
@@ -30,11 +32,54 @@ final class TextReport {
         this.sources = sources;
     }
 
-    void write(Verdict verdict) {
+    /** Shows every finding if {@code all} is set, and otherwise the worst. */
+    void write(Verdict verdict, boolean all) {
         Account.of(verdict.recordings()).ifPresent(this::account);
-        verdict.findings().forEach(this::finding);
+        if (verdict.findings().size() > IN_FULL) {
+            overview(verdict);
+        }
+        FindingGroups groups = FindingGroups.of(verdict.findings());
+        int most = all ? Integer.MAX_VALUE : IN_FULL;
+        groups.own().stream().limit(most).forEach(this::finding);
+        if (!groups.inLibraries().isEmpty()) {
+            terminal.paragraph(0, 0, Style.STRONG, "In the native code of libraries:");
+            terminal.blank();
+            groups.inLibraries().stream().limit(most).forEach(group -> libraryFault(group, most));
+        }
+        long hidden = groups.hiddenBeyond(most);
+        if (hidden > 0) {
+            terminal.paragraph(
+                    0,
+                    0,
+                    Style.PLAIN,
+                    "Not shown: " + Words.count(hidden, "more finding")
+                            + ". To see all, add --all, or --output report.html.");
+        }
         terminal.paragraph(0, 0, Style.STRONG, verdict.summary());
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
+    }
+
+    private void overview(Verdict verdict) {
+        terminal.paragraph(
+                0, 0, Style.STRONG, Words.count(verdict.findings().size(), "finding") + ", by rule, kind and call:");
+        shortened(FindingGroups.overview(verdict.findings()), IN_FULL)
+                .forEach(line -> terminal.paragraph(2, 2, Style.PLAIN, line));
+        terminal.blank();
+    }
+
+    private void libraryFault(List<Verdict.Judged> group, int mostCallers) {
+        finding(group.get(0));
+        if (group.size() > 1) {
+            terminal.paragraph(2, 0, Style.PLAIN, "The same function is also called:");
+            for (Verdict.Judged other : group.subList(1, Math.min(group.size(), mostCallers))) {
+                terminal.unbroken(
+                        4,
+                        Style.PLAIN,
+                        other.finding().stack().lead().map(lead -> "at " + lead).orElse("from an unknown line")
+                                + ", count " + Words.number(other.finding().count()));
+            }
+            terminal.blank();
+        }
     }
 
     private void account(Account account) {
@@ -59,7 +104,7 @@ final class TextReport {
                 finding.summary(),
                 finding.rule().id());
         if (known) {
-            finding.stack().site().ifPresent(site -> terminal.paragraph(2, 5, Style.FAINT, "at " + site));
+            finding.stack().lead().ifPresent(lead -> terminal.unbroken(2, Style.FAINT, "at " + lead));
             terminal.paragraph(2, 0, Style.FAINT, "the baseline has " + Words.number(judged.earlierCount()));
         } else {
             List<String> facts = shortened(judged.facts(), FACTS);
@@ -75,14 +120,18 @@ final class TextReport {
     }
 
     private void stack(Stack stack, int indent) {
-        stack.site().ifPresent(site -> {
-            terminal.paragraph(indent, 5, Style.STRONG, "at " + site);
-            sources.find(site)
+        stack.lead().ifPresent(lead -> {
+            terminal.unbroken(indent, Style.STRONG, "at " + lead);
+            sources.find(lead)
                     .ifPresent(line -> terminal.line(indent + 3, Style.PLAIN, line.number() + " | " + line.text()));
-            List<Frame> callers =
-                    stack.frames().subList(stack.blamed() + 1, stack.frames().size());
-            shortened(callers.stream().map(frame -> "at " + frame).toList(), FRAMES)
-                    .forEach(line -> terminal.paragraph(indent, 5, Style.FAINT, line));
+            stack.wayToSite().ifPresent(way -> terminal.unbroken(indent + 3, Style.FAINT, way));
+            shortened(
+                            stack.fromLead().stream()
+                                    .skip(1)
+                                    .map(frame -> "at " + frame)
+                                    .toList(),
+                            FRAMES)
+                    .forEach(line -> terminal.unbroken(indent, Style.FAINT, line));
         });
     }
 

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 
 /** An earlier JSON report. Findings are compared by fingerprint, and the counts of those that share one are added. */
 public final class Baseline {
-    public static final Baseline NONE = new Baseline(Map.of(), List.of());
+    public static final Baseline NONE = new Baseline(Map.of(), List.of(), false);
+
+    /** A report that names no version has version 1, whose fingerprints know no caller. */
+    public static final int FINGERPRINT_VERSION = 2;
 
     private static final int SCHEMA = 1;
     private static final int MAX_MEGABYTES = 64;
@@ -56,7 +59,7 @@ public final class Baseline {
     /** A frame as the JSON report writes it. */
     public record Site(@SerializedName("class") String type, String method, String file, Integer line) {}
 
-    private record Saved(Integer schema, List<Entry> findings, List<SavedJvm> recordings) {}
+    private record Saved(Integer schema, Integer fingerprintVersion, List<Entry> findings, List<SavedJvm> recordings) {}
 
     private record SavedJvm(List<RecordedJvm.Watched> watched) {}
 
@@ -64,7 +67,10 @@ public final class Baseline {
 
     private final List<String> watched;
 
-    private Baseline(Map<String, Entry> entries, List<String> watched) {
+    private final boolean isFirstVersion;
+
+    private Baseline(Map<String, Entry> entries, List<String> watched, boolean isFirstVersion) {
+        this.isFirstVersion = isFirstVersion;
         this.entries = entries;
         this.watched = watched;
     }
@@ -104,7 +110,8 @@ public final class Baseline {
                         .filter(each -> each.isWhole() && each.subject() != null)
                         .map(RecordedJvm.Watched::subject)
                         .distinct()
-                        .toList());
+                        .toList(),
+                saved.fingerprintVersion() == null);
     }
 
     /** A comma that is left after deleting the last item reads as a null. */
@@ -119,26 +126,40 @@ public final class Baseline {
                 .toList();
     }
 
-    long count(Finding finding) {
-        return entries.containsKey(finding.fingerprint())
-                ? entries.get(finding.fingerprint()).count()
-                : 0;
+    /** A finding's count under each fingerprint that this baseline may know it by. */
+    Map<String, Long> names(Finding finding) {
+        return isFirstVersion ? finding.countsByFirstFingerprint() : Map.of(finding.fingerprint(), finding.count());
     }
 
-    /** {@code count} is that of all today's findings with this fingerprint. */
-    Standing standing(Finding finding, long count) {
-        Entry earlier = entries.get(finding.fingerprint());
-        if (earlier == null) {
-            return Standing.NEW;
+    long count(Finding finding) {
+        return names(finding).keySet().stream()
+                .map(entries::get)
+                .filter(Objects::nonNull)
+                .mapToLong(Entry::count)
+                .sum();
+    }
+
+    /** {@code counts} are those of all today's findings, by their {@link #names}. */
+    Standing standing(Finding finding, Map<String, Long> counts) {
+        Standing standing = Standing.KNOWN;
+        for (String name : names(finding).keySet()) {
+            Entry earlier = entries.get(name);
+            if (earlier == null) {
+                return Standing.NEW;
+            }
+            long count = counts.get(name);
+            boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
+            if (more || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
+                standing = Standing.GROWN;
+            }
         }
-        boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
-        return more || finding.severity() == Severity.WARNING && !earlier.isWarning() ? Standing.GROWN : Standing.KNOWN;
+        return standing;
     }
 
     /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
     List<Entry> fixed(List<Finding> findings) {
         Map<String, Entry> left = new LinkedHashMap<>(entries);
-        findings.forEach(finding -> left.remove(finding.fingerprint()));
+        findings.forEach(finding -> left.keySet().removeAll(names(finding).keySet()));
         return left.values().stream().filter(Entry::isWarning).toList();
     }
 }

@@ -39,9 +39,10 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                             () -> standing.add(finding));
         }
         Map<String, Long> counts = standing.stream()
-                .collect(Collectors.groupingBy(Finding::fingerprint, Collectors.summingLong(Finding::count)));
+                .flatMap(finding -> baseline.names(finding).entrySet().stream())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
         List<Verdict.Judged> findings = standing.stream()
-                .map(finding -> judge(finding, baseline.standing(finding, counts.get(finding.fingerprint()))))
+                .map(finding -> judge(finding, baseline.standing(finding, counts)))
                 .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
                 .toList();
         // What was not read may hold the very findings that seem to be gone.

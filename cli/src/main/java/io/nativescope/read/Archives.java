@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -56,19 +58,31 @@ final class Archives implements Closeable {
             // A dead JVM's folder has an empty .jfr beside its chunks, and macOS adds a shadow of every file.
             List<? extends ZipEntry> entries = zip.stream()
                     .filter(entry -> entry.getSize() != 0 && !entry.getName().startsWith("__MACOSX/"))
-                    .filter(entry -> zip.size() == 1
-                            || entry.getName().toLowerCase(Locale.ROOT).endsWith(".jfr"))
+                    .filter(entry -> zip.size() == 1 || Recordings.isNamedAsOne(entry.getName()))
                     .toList();
             if (entries.isEmpty()) {
                 throw new IOException("there is no .jfr file in this archive");
             }
             for (ZipEntry entry : entries) {
-                copy(zip.getInputStream(entry), file + "!/" + entry.getName(), reader);
+                String name = file + "!/" + entry.getName();
+                try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+                    boolean whole = copy(
+                            name.toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in,
+                            name,
+                            reader);
+                    if (whole && in.getChecksum().getValue() != entry.getCrc()) {
+                        throw new IOException("it is damaged: its checksum is wrong");
+                    }
+                } catch (IOException e) {
+                    problems.add(Problem.of(name, e));
+                }
             }
         }
     }
 
-    private void copy(InputStream in, String name, Reader reader) throws IOException {
+    /** Returns whether all of the stream could be read. */
+    private boolean copy(InputStream in, String name, Reader reader) throws IOException {
+        boolean whole = true;
         Path copy = Files.createTempFile("nativescope", ".jfr");
         unpacked.add(copy);
         copy.toFile().deleteOnExit();
@@ -86,10 +100,12 @@ final class Archives implements Closeable {
             }
         } catch (IOException e) {
             problems.add(Problem.of(name, e));
+            whole = false;
         }
         if (Files.size(copy) > 0) {
             reader.add(copy, name);
         }
+        return whole;
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.LongStream;
 
 /**
@@ -72,6 +73,23 @@ record Chunk(Path file, String name, long offset, ByteBuffer header) {
             }
         }
         return Optional.empty();
+    }
+
+    /** Searches for the header of another chunk after this one. A flush's copy of this one's header is no other. */
+    OptionalLong startOfNext(FileChannel channel) throws IOException {
+        long end = offset + size();
+        ByteBuffer rest =
+                channel.map(FileChannel.MapMode.READ_ONLY, end, Math.min(channel.size() - end, Integer.MAX_VALUE));
+        for (int at = 0; at + HEADER_BYTES <= rest.limit(); at++) {
+            if (rest.getInt(at) == MAGIC) {
+                Chunk other = new Chunk(file, name, end + at, rest.slice(at, HEADER_BYTES));
+                // A copy of a header counts the bytes up to its own end.
+                if (!other.id().equals(id()) || other.size() != size() + at + HEADER_BYTES) {
+                    return OptionalLong.of(end + at);
+                }
+            }
+        }
+        return OptionalLong.empty();
     }
 
     /** Appends the chunk, marked as finished. All that the header's size covers was flushed whole. */

@@ -43,7 +43,10 @@ public final class EventReader {
 
     /** Runs the analysis over all that can be read. What cannot be read or judged is added to the problems. */
     public static Report analyse(Recordings recordings, Thresholds thresholds, Progress progress) {
-        Analysis analysis = new Analysis();
+        return analyse(recordings, new Analysis(), thresholds, progress);
+    }
+
+    public static Report analyse(Recordings recordings, Analysis analysis, Thresholds thresholds, Progress progress) {
         Map<String, List<Source>> read = feed(recordings, analysis, new Router(), progress);
         recordings.problems().addAll(unjudged(read, source -> source.hasVerdict(thresholds)));
         return analysis.report(thresholds);

@@ -16,12 +16,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,7 +50,11 @@ public final class Recordings implements AutoCloseable {
     private Recordings() {}
 
     public static boolean isNamedAsOne(Path file) {
-        return Stream.of(".jfr", ".jfr.gz", ".jfr.zip").anyMatch(file.toString().toLowerCase(Locale.ROOT)::endsWith);
+        return isNamedAsOne(file.toString());
+    }
+
+    static boolean isNamedAsOne(String name) {
+        return Stream.of(".jfr", ".jfr.gz", ".jfr.zip").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
     }
 
     public static Recordings find(List<Path> paths) {
@@ -112,36 +118,59 @@ public final class Recordings implements AutoCloseable {
 
     private void addFolder(Path folder) {
         List<Path> files = new ArrayList<>();
+        int problemsBefore = problems.size();
         try {
             collect(folder, files);
         } catch (IOException e) {
             problems.add(Problem.of(folder, e));
             return;
         }
-        if (files.isEmpty()) {
+        if (files.isEmpty() && problems.size() == problemsBefore) {
             problems.add(new Problem(folder.toString(), "there is no .jfr file in this folder"));
         }
         files.stream().sorted().forEach(file -> addFile(file, true));
     }
 
     private void collect(Path folder, List<Path> files) throws IOException {
-        Files.walkFileTree(folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), 64, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (isNamedAsOne(file)) {
-                    files.add(file);
-                }
-                return FileVisitResult.CONTINUE;
-            }
+        Set<Path> visited = new HashSet<>();
+        Files.walkFileTree(
+                folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+                    @Override
+                    public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
+                        try {
+                            // Folders that link to each other have more paths between them than can be walked.
+                            return visited.add(inner.toRealPath())
+                                    ? FileVisitResult.CONTINUE
+                                    : FileVisitResult.SKIP_SUBTREE;
+                        } catch (IOException e) {
+                            visitFileFailed(inner, e);
+                            return FileVisitResult.SKIP_SUBTREE;
+                        }
+                    }
 
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException e) {
-                if (e instanceof AccessDeniedException) {
-                    problems.add(Problem.of(file, e));
-                }
-                return FileVisitResult.CONTINUE;
-            }
-        });
+                    @Override
+                    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                        if (attributes.isSymbolicLink()) {
+                            // Only a link that cannot be followed shows as one. It may have led to a folder of
+                            // recordings.
+                            if (isNamedAsOne(file)
+                                    || !file.getFileName().toString().contains(".")) {
+                                problems.add(new Problem(file.toString(), "it is a link to nothing"));
+                            }
+                        } else if (isNamedAsOne(file)) {
+                            files.add(file);
+                        }
+                        return FileVisitResult.CONTINUE;
+                    }
+
+                    @Override
+                    public FileVisitResult visitFileFailed(Path file, IOException e) {
+                        if (e instanceof AccessDeniedException) {
+                            problems.add(Problem.of(file, e));
+                        }
+                        return FileVisitResult.CONTINUE;
+                    }
+                });
     }
 
     private void addFile(Path file, boolean searchedFor) {
@@ -191,7 +220,8 @@ public final class Recordings implements AutoCloseable {
                 if (!follows(chunk)) {
                     unflushed.add(new Problem(name, NOTHING_YET));
                 }
-                return;
+                offset = nextChunk(channel, chunk);
+                continue;
             }
             if (offset + chunk.size() > channel.size()) {
                 Optional<Chunk> part = chunk.lastFlush(channel);
@@ -207,11 +237,13 @@ public final class Recordings implements AutoCloseable {
                 throw new IOException("the header of the chunk at byte " + Words.number(offset) + " is damaged");
             }
             add(chunk);
-            if (!chunk.isFinished()) {
-                return;
-            }
-            offset += chunk.size();
+            offset = chunk.isFinished() ? offset + chunk.size() : nextChunk(channel, chunk);
         }
+    }
+
+    /** An unfinished chunk may be followed by events that it does not yet count and, in a joined file, by other chunks. */
+    private static long nextChunk(FileChannel channel, Chunk unfinished) throws IOException {
+        return unfinished.startOfNext(channel).orElse(Long.MAX_VALUE);
     }
 
     private void add(Chunk chunk) {

@@ -60,9 +60,9 @@ public final class Sources {
                         text.lines().get(frame.line() - 1).strip()));
     }
 
-    /** The site's line or, if that is in a library, the line of its nearest caller that is found. */
+    /** The leading line or, if that is in a library, the line of its nearest caller that is found. */
     public Optional<Line> nearest(Stack stack) {
-        return stack.fromSite().stream().flatMap(frame -> find(frame).stream()).findFirst();
+        return stack.fromLead().stream().flatMap(frame -> find(frame).stream()).findFirst();
     }
 
     private List<Text> readAll(String name) {

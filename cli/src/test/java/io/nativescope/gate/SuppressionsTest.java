@@ -38,6 +38,7 @@ class SuppressionsTest {
                 count,
                 false,
                 fingerprint,
+                Map.of(fingerprint, count),
                 "leak",
                 "",
                 stack,

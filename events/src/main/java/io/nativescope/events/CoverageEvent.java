@@ -24,4 +24,8 @@ public final class CoverageEvent extends NativescopeEvent {
     @Label("Unmatched")
     @Description("Whether all that is wrong is that a probe's lines have matched no method in this JVM")
     public boolean unmatched;
+
+    @Label("Failed")
+    @Description("The agent meant to watch this and could not, so a lack of findings proves nothing")
+    public boolean failed;
 }

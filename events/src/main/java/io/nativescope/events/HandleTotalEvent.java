@@ -37,4 +37,8 @@ public final class HandleTotalEvent extends NativescopeEvent {
     @Label("Untracked")
     @Description("Live handles for which the ledger had no room")
     public long untracked;
+
+    @Label("Closed Unseen")
+    @Description("Closes of handles that were not seen to open, as before an attach. They are not part of Closed.")
+    public long closedUnseen;
 }

@@ -48,6 +48,12 @@ public final class LongSectionsEvent extends NativescopeEvent {
     @Timespan
     public long longest;
 
+    @Label("Waited for a Core")
+    @Description(
+            "How much less Longest would be without the time for which threads had no core, or the process was paused")
+    @Timespan
+    public long waitedForCore;
+
     @Label("Total Time")
     @Timespan
     public long total;

@@ -11,7 +11,9 @@ public final class Coverage {
         WATCHED,
         PARTLY_WATCHED,
         NOT_WATCHED,
-        DROPPED
+        DROPPED,
+        /** The agent meant to watch it and could not, so a report without findings proves nothing. */
+        FAILED
     }
 
     /**

@@ -142,7 +142,8 @@ public final class Ledger {
                         kind.traits(),
                         census.opened(),
                         census.live(),
-                        census.untracked()));
+                        census.untracked(),
+                        kind.closedUnseen()));
             }
         }
         List<LedgerView.SiteCounts> counts = new ArrayList<>();

@@ -23,9 +23,16 @@ public record LedgerView(
         Map<String, Coverage.Entry> coverage,
         long bytes) {
 
-    /** {@code untracked} are the live handles for which there was no room. */
+    /** {@code untracked} are the live handles for which there was no room, and {@code closedUnseen} those that were closed but not seen to open. */
     public record KindTotals(
-            String name, String noun, String advice, KindTraits traits, long opened, long live, long untracked) {}
+            String name,
+            String noun,
+            String advice,
+            KindTraits traits,
+            long opened,
+            long live,
+            long untracked,
+            long closedUnseen) {}
 
     /** One site's handles. {@link io.nativescope.events.HandleSnapshotEvent} describes the counts. */
     public record SiteCounts(

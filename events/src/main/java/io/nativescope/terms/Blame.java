@@ -16,7 +16,7 @@ public final class Blame {
         int withoutLine = -1;
         for (int i = first; i < frames.size(); i++) {
             Frame frame = frames.get(i);
-            if (!frame.isJdk() && !isLibrarys.test(frame)) {
+            if (!frame.isInPlatformPackage() && !isLibrarys.test(frame)) {
                 if (frame.line() > 0) {
                     return i;
                 }
@@ -24,6 +24,16 @@ public final class Blame {
             }
         }
         return withoutLine >= 0 || frames.isEmpty() ? withoutLine : 0;
+    }
+
+    /** Returns the index of the first frame, from the site on, in the application's own code, or -1 if that is the site or there is none. */
+    public static int caller(List<Frame> frames, int site, Predicate<Frame> isOwn) {
+        for (int i = Math.max(0, site); i < frames.size(); i++) {
+            if (frames.get(i).line() != Frame.NATIVE && isOwn.test(frames.get(i))) {
+                return i == site ? -1 : i;
+            }
+        }
+        return -1;
     }
 
     /** How many frames, innermost first, are the function that was called and its overloads. Those are not at fault. */

@@ -19,6 +19,9 @@ public record Frame(String type, String method, String file, int line) {
 
     private static final List<String> JDK_PACKAGES = List.of("java.", "javax.", "jdk.", "sun.", "com.sun.");
 
+    private static final Pattern JDKS_COM_SUN = Pattern.compile(
+            "com\\.sun\\.(accessibility|beans|crypto|imageio|jarsigner|java|jdi|jmx|jndi|management|media|naming|net|nio"
+                    + "|org|proxy|rmi|rowset|security|source|tools)\\.");
     private static final Pattern PLACE = Pattern.compile("(.*):(\\d{1,9})");
 
     /** Readers split a stack at line ends and a frame at its last parenthesis, so names must not add either. */
@@ -73,8 +76,30 @@ public record Frame(String type, String method, String file, int line) {
     }
 
     public boolean isJdk() {
+        return isInPlatformPackage()
+                && (!type.startsWith("com.sun.") || JDKS_COM_SUN.matcher(type).lookingAt());
+    }
+
+    /** Whether the class is the JDK's, or a library's that shares its packages, as JNA does. No report blames those. */
+    public boolean isInPlatformPackage() {
         for (String prefix : JDK_PACKAGES) {
             if (type.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A package's name without the spaces, or the {@code .*} at its end, that people type. */
+    public static String packageAsTyped(String text) {
+        return text.strip().replaceFirst("[.*]+$", "");
+    }
+
+    /** Whether the class is one of these, or lies in one of these packages or under one. */
+    public boolean isIn(List<String> packagesOrClasses) {
+        for (String name : packagesOrClasses) {
+            if (type.startsWith(name)
+                    && (type.length() == name.length() || ".$".indexOf(type.charAt(name.length())) >= 0)) {
                 return true;
             }
         }

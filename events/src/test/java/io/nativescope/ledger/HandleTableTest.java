@@ -7,6 +7,7 @@ import com.sun.management.ThreadMXBean;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.terms.KindTraits;
@@ -193,5 +194,44 @@ class HandleTableTest {
         handles.forEach(objects::close);
         assertThat(ledger.live()).isZero();
         assertThat(table.hasSampled()).isFalse();
+    }
+
+    @Test
+    void anAddressThatIsGivenOutAgainBeforeItsCloseReturnsIsANewHandle() {
+        start(Mode.CHECK, ROOMY);
+        table.open(7, opener, null, null, 0);
+        table.beginClosing(7);
+        // Another thread, through two overloads.
+        table.open(7, opener, null, null, 0);
+        table.open(7, opener, null, null, 0);
+        table.endClosing(7, true);
+        assertThat(kind.census(ledger.sites()))
+                .extracting(Census::opened, Census::live)
+                .containsExactly(2L, 1L);
+
+        table.beginClosing(7);
+        table.endClosing(7, false);
+        table.open(7, opener, null, null, 0);
+        table.close(7);
+        assertThat(kind.census(ledger.sites()))
+                .extracting(Census::opened, Census::live)
+                .containsExactly(2L, 0L);
+    }
+
+    @Test
+    void nestedOverloadsCountOnceAtTheirSiteAndPastTheCap() {
+        start(Mode.CHECK, 256 << 10);
+        for (int call = 0; call < 40_000; call++) {
+            table.open(1 + call / 2, opener, null, null, 0);
+        }
+        Census census = kind.census(ledger.sites());
+
+        assertThat(census.untracked()).isPositive();
+        assertThat(census.live()).isEqualTo(20_000);
+        assertThat(census.rows().keySet().stream().mapToLong(Site::opened).sum())
+                .isEqualTo(20_000);
+
+        table.keepOnly(id -> id % 2 == 0);
+        assertThat(table.live()).isBetween(9_900L, 10_100L);
     }
 }

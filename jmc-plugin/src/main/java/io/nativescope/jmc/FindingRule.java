@@ -3,6 +3,7 @@ package io.nativescope.jmc;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +110,7 @@ public abstract class FindingRule extends AbstractRule {
                 .addResult(TypedResult.SCORE, UnitLookup.NUMBER_UNITY.quantity(score))
                 .addResult(COUNT, UnitLookup.NUMBER_UNITY.quantity(count))
                 .addResult(WORST, worst.summary())
-                .addResult(SITE, worst.stack().site().map(Frame::toString).orElse("an unknown site"))
+                .addResult(SITE, worst.stack().lead().map(Frame::toString).orElse("an unknown site"))
                 .addResult(ADVICE, worst.advice())
                 .addResult(
                         FINDINGS,
@@ -151,10 +152,14 @@ public abstract class FindingRule extends AbstractRule {
 
     /** The Results view joins a list with bare commas, so each frame brings its own space. */
     private static List<String> frames(Finding finding) {
+        Stack stack = finding.stack();
         return finding.related().isEmpty()
-                ? finding.stack().fromSite().stream()
-                        .limit(FRAMES)
-                        .map(frame -> " at " + frame)
+                ? IntStream.range(0, Math.min(FRAMES, stack.fromLead().size()))
+                        .mapToObj(i -> " at " + stack.fromLead().get(i)
+                                + stack.wayToSite()
+                                        .filter(way -> i == 0)
+                                        .map(way -> ' ' + way)
+                                        .orElse(""))
                         .toList()
                 : finding.related().stream()
                         .map(each -> ' '

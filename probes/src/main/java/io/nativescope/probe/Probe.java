@@ -65,7 +65,8 @@ public record Probe(
      * @param classes binary names, or a package's name and {@code .*}
      * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor
      * @param fails null if the statement does not say
-     * @param unless names a method of the handle that returns true if it needs no closing, or is empty
+     * @param unless names a method of the handle that returns true, or with {@code ==0} after it zero, if it needs no
+     *     closing; or is empty
      */
     public record Statement(
             int line,

@@ -65,11 +65,18 @@ final class StatementParser {
                 fails = Failure.parse(text)
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "expected numbers, negative, nonzero, true, false or throw, not '" + text + "'"));
-            case "unless" -> unless = text;
+            case "unless" -> unless = condition(text);
             default ->
                 throw new IllegalArgumentException("unknown setting '" + setting
                         + "='; the settings are handle=, name=, size=, owner=, fails= and unless=");
         }
+    }
+
+    private static String condition(String text) {
+        if (text.contains("=") && !text.matches("[^=]+==0")) {
+            throw new IllegalArgumentException("expected a method such as isNull or size==0, not '" + text + "'");
+        }
+        return text;
     }
 
     private static Value value(String text) {

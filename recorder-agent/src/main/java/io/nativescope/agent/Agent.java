@@ -64,6 +64,7 @@ public final class Agent {
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
         ledger = new Ledger(options.mode(), options.maxMemory());
+        ledger.sites().jars().setOwnPackages(options.ownPackages());
         errors = new AgentErrors(ledger.coverage());
         housekeeper = new Worker("nativescope", errors);
         helper = new Worker("nativescope-helper", errors);
@@ -98,6 +99,11 @@ public final class Agent {
             }
         } else if (attached) {
             // The ledger is there already, and it feeds every recording.
+            running.context
+                    .options()
+                    .ignoredOf(options)
+                    .forEach(name -> Messages.say("option '" + name
+                            + "' is ignored: the agent is already in this JVM, and keeps its first value"));
             options.probes().forEach(running.libraries::addProbe);
             running.weaver.catchUp(true);
             running.prepareRecording(options).ifPresent(running::record);
@@ -123,7 +129,14 @@ public final class Agent {
     private void watch(Options options, boolean attached) throws InterruptedException {
         helper.start();
         // Starting JFR takes long and keeps one core busy, so the weaving is made ready beside it.
-        Thread weaving = beside("weaving", () -> weave(options));
+        Thread weaving = beside("weaving", () -> {
+            try {
+                weave(options);
+            } catch (RuntimeException | Error e) {
+                ledger.coverage().set("libraries", Coverage.Status.FAILED, "the weaving could not be set up");
+                throw e;
+            }
+        });
         Optional<RollingRecording> recording;
         try {
             events.register(this::periodic);

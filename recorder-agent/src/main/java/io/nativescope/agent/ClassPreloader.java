@@ -31,6 +31,7 @@ import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import io.nativescope.vitals.DeadlockWatch;
@@ -57,16 +58,19 @@ final class ClassPreloader {
         Opener opener = ledger.opener(kind, "Library", "open");
         HandleTable ids = ledger.table(kind);
         ids.share(1, opener, Ledger.class, ledger, 1);
-        ids.close(1);
+        ids.beginClosing(1);
+        ids.endClosing(1, true);
         ObjectTable objects = ledger.objectTable(kind);
         objects.open(ledger, opener, "", 1);
         objects.close(ledger);
         kind.census(ledger.sites());
+        Frame.parse("com.sun.Library.open(Native Method)").isJdk();
         ThreadLocalRandom.current().nextInt();
         Classes.initialise(Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
+        initialiseIfPresent("jdk.internal.classfile.impl.DirectCodeBuilder$LabelOverflowException");
         reflection();
 
         new DeadlockWatch().review();
@@ -137,10 +141,15 @@ final class ClassPreloader {
                 PinMismatchEvent.class,
                 PinSnapshotEvent.class,
                 SiteEvent.class);
+        // On JDK 17 it writes an event's doubles.
+        initialiseIfPresent("jdk.jfr.internal.Bits");
+    }
+
+    private static void initialiseIfPresent(String jdkClass) {
         try {
-            Class.forName("jdk.jfr.internal.Bits", true, null);
-        } catch (ClassNotFoundException laterJdk) {
-            // On JDK 17 it writes an event's doubles.
+            Class.forName(jdkClass, true, null);
+        } catch (ClassNotFoundException otherJdk) {
+            // What this JDK lacks, it cannot need.
         }
     }
 }

@@ -103,14 +103,14 @@ public class Binding {
         private final Opener[] openers;
         private final boolean shares;
         private final boolean anyNumber;
-        private final String unless;
+        private final Exemption unless;
         private final KindByClass byClass;
 
         public Open(Statement statement, Target method) {
             super(statement, method);
             shares = statement.verb() == Probe.Verb.SHARE;
             anyNumber = statement.fails() != null && statement.handle().operand() instanceof Operand.Result;
-            unless = statement.unless();
+            unless = statement.unless().isEmpty() ? null : new Exemption(statement.unless());
             byClass = kinds.length > 1 && probe.semantics().isEmpty() ? new KindByClass(probe, statement) : null;
             openers = new Opener[kinds.length];
             Arrays.setAll(openers, i -> ledger.opener(kinds[i].kind(), method.type(), method.name()));
@@ -134,20 +134,16 @@ public class Binding {
                 for (int id : ids) {
                     open(id, label, owner, size);
                 }
-            } else if (unless.isEmpty() || !isExempt(object)) {
+            } else if (unless == null || !unless.covers(object)) {
                 int kind = byClass == null ? 0 : byClass.get(object.getClass());
                 if (sees(kind)) {
-                    objects()[kind].open(object, openers[kind], label, size);
+                    open(objects()[kind], object, openers[kind], label, size);
                 }
             }
         }
 
-        private boolean isExempt(Object handle) {
-            try {
-                return (boolean) handle.getClass().getMethod(unless).invoke(handle);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
-            }
+        protected void open(ObjectTable table, Object handle, Opener opener, Object label, long size) {
+            table.open(handle, opener, label, size);
         }
 
         /** Returns the index in {@link #kinds} for an id, or -1 if it is no handle. */
@@ -218,8 +214,11 @@ public class Binding {
 
     /** A closer. */
     protected class Close extends Call {
+        private final boolean frees;
+
         public Close(Statement statement, Target method) {
             super(statement, method);
+            frees = statement.verb() == Probe.Verb.CLOSE;
         }
 
         @Override
@@ -251,6 +250,10 @@ public class Binding {
                 if (table.closeUntracked(id)) {
                     return;
                 }
+            }
+            // Its kind is not known, so it may be any of these.
+            for (int i = 0; frees && id != 0 && i < kinds.length; i++) {
+                kinds[i].kind().countUnseenClose();
             }
         }
 

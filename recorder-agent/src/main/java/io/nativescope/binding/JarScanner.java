@@ -73,9 +73,13 @@ public final class JarScanner {
             }
             library = seen.getOrDefault(location.getPath(), "");
         }
-        if (library.endsWith(".jar")) {
+        if (!library.isEmpty()) {
             String name = internalName.replace('/', '.');
-            context.ledger().sites().jars().add(name, library, name.equals(main) || main.endsWith(library));
+            boolean isJar = library.endsWith(".jar");
+            context.ledger()
+                    .sites()
+                    .jars()
+                    .add(name, location.getPath(), isJar ? library : "", name.equals(main) || main.endsWith(library));
         }
     }
 

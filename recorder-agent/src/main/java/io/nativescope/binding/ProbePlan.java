@@ -93,9 +93,14 @@ public final class ProbePlan implements Plan {
         Operand name = statement.name().in(method).operand();
         Moment moment = moment(statement, method);
         if (ValueReader.isNeeded(statement, method)) {
-            Operand hook = Advice.hook(new ValueReader(call, statement, method, context.internals(), matches));
+            ValueReader reader = new ValueReader(call, statement, method, context.internals(), matches);
             Operand result =
                     statement.fails() != null && statement.fails().needsResult() ? Operand.RESULT : Operand.NOTHING;
+            if (statement.verb() == Verb.CLOSE && statement.fails() != null && !(handle instanceof Operand.Result)) {
+                advice.addAll(new ConditionalClose(call, reader).advice(handle, result));
+                return;
+            }
+            Operand hook = Advice.hook(reader);
             Operand size = statement.size().in(method).operand();
             advice.add(Advice.of(
                     moment,

@@ -89,7 +89,17 @@ final class ValueReader implements Hook {
         }
     }
 
-    private boolean hasFailed(long result) {
+    /** Returns the handle as a {@code Long} or as an object, or null if there is none. */
+    Object boxedHandle(long number, Object object) {
+        try {
+            Object found = handleIsObject ? FieldPath.read(handle, object) : Long.valueOf(number);
+            return found instanceof Integer narrow ? Long.valueOf(narrow) : found;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    boolean hasFailed(long result) {
         boolean failed = fails.is(result);
         if (!reportedSuccess && !(failed && reportedFailure)) {
             reportedFailure = true;

@@ -27,12 +27,13 @@ final class CriticalSections implements SnapshotWriter {
     private static final long STUCK_AT_EXIT_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
     /** The long sections of one site. */
-    private static final class CountsByOrigin {
+    private static final class SiteTotals {
         Callers.Symbol symbol;
         String array = "";
         long arraySize;
         long count;
         long longest;
+        long longestActive;
         long total;
         long stillHeld;
         long heldLongest;
@@ -45,7 +46,7 @@ final class CriticalSections implements SnapshotWriter {
     private final Flusher flusher;
     private final Site unknown;
     private final EventTiming<ArrayPinEvent> events = new EventTiming<>(ArrayPinEvent::new);
-    private final Map<Site, CountsByOrigin> bySite = new HashMap<>();
+    private final Map<Site, SiteTotals> bySite = new HashMap<>();
     private final Map<String, PinSnapshotEvent> written = new HashMap<>();
     private Set<Long> recorded = Set.of();
     private long stuckNanos = STUCK_NANOS;
@@ -58,7 +59,8 @@ final class CriticalSections implements SnapshotWriter {
         unknown = ledger.sites().stackless(JniFaults.CRITICAL, KindTraits.of(KindTraits.Family.PIN), null);
     }
 
-    void ended(int caller, int type, int length, long nanos) {
+    /** {@code activeNanos} is about how long the thread worked or blocked, as against waiting for a core. */
+    void ended(int caller, int type, int length, long nanos, long activeNanos) {
         ArrayPinEvent event = events.lasting(nanos);
         Site site = callers.here(caller, unknown);
         Callers.Symbol symbol = callers.symbol(caller);
@@ -69,11 +71,13 @@ final class CriticalSections implements SnapshotWriter {
         event.commit();
         if (nanos >= LONG_NANOS) {
             synchronized (this) {
-                CountsByOrigin totals = totals(site, symbol);
+                SiteTotals totals = totals(site, symbol);
                 totals.count++;
                 totals.total += nanos;
-                if (nanos > totals.longest) {
-                    totals.longest = nanos;
+                long active = Math.min(nanos, activeNanos);
+                if (nanos > totals.longest || active > totals.longestActive) {
+                    totals.longest = Math.max(totals.longest, nanos);
+                    totals.longestActive = Math.max(totals.longestActive, active);
                     totals.array = event.array;
                     totals.arraySize = Elements.bytes(type, length);
                     // The JVM may not live to the next snapshot.
@@ -129,7 +133,7 @@ final class CriticalSections implements SnapshotWriter {
     }
 
     private void countStuck() {
-        for (CountsByOrigin totals : bySite.values()) {
+        for (SiteTotals totals : bySite.values()) {
             totals.changed |= totals.stillHeld > 0;
             totals.stillHeld = 0;
             totals.heldLongest = 0;
@@ -140,8 +144,7 @@ final class CriticalSections implements SnapshotWriter {
             int caller = (int) held[at + 1];
             long nanos = held[at + 3];
             if (nanos >= stuckNanos) {
-                CountsByOrigin totals =
-                        totals(callers.of(heldStack(held[at]), caller, unknown), callers.symbol(caller));
+                SiteTotals totals = totals(callers.of(heldStack(held[at]), caller, unknown), callers.symbol(caller));
                 totals.stillHeld++;
                 totals.heldLongest = Math.max(totals.heldLongest, nanos);
                 totals.heldTotal += nanos;
@@ -158,14 +161,14 @@ final class CriticalSections implements SnapshotWriter {
                 .toArray(StackTraceElement[]::new);
     }
 
-    private CountsByOrigin totals(Site site, Callers.Symbol symbol) {
-        CountsByOrigin totals = bySite.computeIfAbsent(site, key -> new CountsByOrigin());
+    private SiteTotals totals(Site site, Callers.Symbol symbol) {
+        SiteTotals totals = bySite.computeIfAbsent(site, key -> new SiteTotals());
         totals.symbol = symbol;
         totals.changed = true;
         return totals;
     }
 
-    private void write(Site site, CountsByOrigin totals) {
+    private void write(Site site, SiteTotals totals) {
         totals.changed = false;
         ledger.sites().write(site);
         LongSectionsEvent event = new LongSectionsEvent();
@@ -179,6 +182,7 @@ final class CriticalSections implements SnapshotWriter {
         event.count = totals.count;
         event.stillHeld = totals.stillHeld;
         event.longest = Math.max(totals.longest, totals.heldLongest);
+        event.waitedForCore = totals.stillHeld > 0 ? 0 : totals.longest - totals.longestActive;
         event.total = totals.total + totals.heldTotal;
         event.commit();
     }

@@ -36,9 +36,9 @@ final class Upcalls {
         }
     }
 
-    static void sectionEnded(int caller, int type, int length, long nanos) {
+    static void sectionEnded(int caller, int type, int length, long nanos, long activeNanos) {
         try {
-            sections.ended(caller, type, length, nanos);
+            sections.ended(caller, type, length, nanos, activeNanos);
         } catch (Throwable error) {
             lastError = error;
         }

@@ -3,15 +3,21 @@ package io.nativescope.options;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probes;
 import io.nativescope.terms.Amounts;
+import io.nativescope.terms.Frame;
 import io.nativescope.terms.Mode;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
@@ -32,10 +38,13 @@ public final class Options {
             "duration",
             "probe",
             "skip",
-            "spare-out");
+            "own",
+            "spare-out",
+            "tag");
 
     private String out = "nativescope-out";
     private String spareOut;
+    private String tag = "";
     private Mode mode = Mode.PRODUCTION;
     private Duration period = Duration.ofSeconds(10);
     private Duration maxAge = Duration.ofHours(6);
@@ -51,6 +60,7 @@ public final class Options {
     private boolean keepBuffers;
     private Duration duration;
     private final List<File> probes = new ArrayList<>();
+    private final List<String> ownPackages = new ArrayList<>();
     private final Set<String> skipped = new HashSet<>();
 
     private Options() {}
@@ -58,7 +68,7 @@ public final class Options {
     /** Reads options. A wrong one is complained of and keeps its default, because the application must still run. */
     public static Options parse(String text, Consumer<String> complaints) {
         Options options = new Options();
-        for (String pair : (text == null ? "" : text).replace(",,", "\0").split(",")) {
+        for (String pair : unfold(text, complaints).replace(",,", "\0").split(",")) {
             String[] parts = pair.replace('\0', ',').split("=", 2);
             String name = parts[0].strip().toLowerCase(Locale.ROOT);
             if (pair.isBlank()) {
@@ -80,10 +90,24 @@ public final class Options {
         return options;
     }
 
+    /** An attach can pass only 1,024 bytes, so {@code @FILE} stands for that file's text. */
+    private static String unfold(String text, Consumer<String> complaints) {
+        if (text == null || !text.startsWith("@")) {
+            return text == null ? "" : text;
+        }
+        try {
+            return Files.readString(Path.of(text.substring(1)));
+        } catch (IOException | InvalidPathException e) {
+            complaints.accept("the options in " + text.substring(1) + " are ignored: " + e);
+            return "";
+        }
+    }
+
     private void set(String name, String value) {
         switch (name) {
             case "out" -> out = value;
             case "spare-out" -> spareOut = value;
+            case "tag" -> tag = "-tag-" + value.replaceAll("[^A-Za-z0-9.]", "_");
             case "mode" -> mode = either(value, "production", "check") ? Mode.PRODUCTION : Mode.CHECK;
             case "period" -> period = Amounts.duration(value, Duration.ofMillis(100));
             case "max-age" -> maxAge = Amounts.duration(value, Duration.ofSeconds(1));
@@ -104,6 +128,8 @@ public final class Options {
     private void add(String name, String value) {
         if (name.equals("probe")) {
             probes.add(new File(value));
+        } else if (name.equals("own")) {
+            ownPackages.add(Frame.packageAsTyped(value));
         } else if (Probes.BUILT_IN.contains(value.toLowerCase(Locale.ROOT))) {
             skipped.add(value.toLowerCase(Locale.ROOT));
         } else {
@@ -113,6 +139,11 @@ public final class Options {
 
     public List<File> probes() {
         return probes;
+    }
+
+    /** The packages that are the application's own code. Empty if that is told by where a class came from. */
+    public List<String> ownPackages() {
+        return ownPackages;
     }
 
     /** The built-in probes to leave out. */
@@ -134,9 +165,27 @@ public final class Options {
         return value.equalsIgnoreCase(first);
     }
 
+    /** The names of the options that differ in later ones, and that a running agent cannot change. */
+    public List<String> ignoredOf(Options later) {
+        Map<String, Boolean> differs = new TreeMap<>(Map.of(
+                "mode", mode != later.mode,
+                "skip", !skipped.equals(later.skipped),
+                "own", !ownPackages.equals(later.ownPackages),
+                "max-memory", maxMemory != later.maxMemory,
+                "jni", jni != later.jni,
+                "guards", guards != later.guards,
+                "mpi-keep-buffers", keepBuffers != later.keepBuffers));
+        return differs.keySet().stream().filter(differs::get).toList();
+    }
+
     /** The folders to record in: the first that this JVM can write to. */
     public List<String> outs() {
         return spareOut == null ? List.of(out) : List.of(out, spareOut);
+    }
+
+    /** What the recording's name ends in, before {@code .jfr}. It may be empty. */
+    public String nameSuffix() {
+        return tag;
     }
 
     public Mode mode() {

@@ -63,7 +63,7 @@ public final class RollingRecording {
 
     private static RollingRecording prepare(Path out, Options options, Repository repository, Coverage coverage)
             throws IOException {
-        String name = ThisJvm.uniqueName();
+        String name = ThisJvm.uniqueName() + options.nameSuffix();
         Path file = Files.createFile(out.resolve(name + ".jfr"));
         repository.moveUnlessChosen(out.resolve(name));
         Recording recording = new Recording(Settings.of(options));

@@ -252,7 +252,7 @@ public final class Weaver implements ClassFileTransformer {
 
     private void standDown(ClassLoader loader, String name, Throwable error) {
         for (Plan plan : plansFor(name)) {
-            coverage.set(plan.title(), Coverage.Status.NOT_WATCHED, "cannot weave " + name.replace('/', '.'));
+            coverage.set(plan.title(), Coverage.Status.FAILED, "cannot weave " + name.replace('/', '.'));
             errors.report(plan.title(), error);
             plan.failed(loader);
         }

@@ -24,6 +24,15 @@ class ProbeSemanticsTest {
 
         void give(long id) {}
 
+        boolean drop() {
+            last = 0;
+            return true;
+        }
+
+        public int size() {
+            return 0;
+        }
+
         void fill(long[] ids) {
             ids[0] = 21;
             ids[1] = 22;
@@ -38,6 +47,8 @@ class ProbeSemanticsTest {
             free(1);
             give(2);
             fill(new long[2]);
+            last = 2;
+            drop();
         }
     }
 
@@ -54,6 +65,8 @@ class ProbeSemanticsTest {
                 "open t.id make; close t.id free fails=false           | t.id 3 3",
                 "open t.id make handle=this.last; close t.id free      | t.id 3 2",
                 "open t.id fill handle=arg0; close t.id free           | t.id 2 2",
+                "open t.id make; close t.id drop handle=this.last fails=false | t.id 3 2",
+                "open t.id make; open t.id new unless=size==0; close t.id free | t.id 3 2",
                 "open t.id new; close t.id give handle=this            | t.id 1 0",
                 "open t.id make; close t.id free handle=this.missing   | t.id 3 0"
             })

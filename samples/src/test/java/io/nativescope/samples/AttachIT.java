@@ -57,10 +57,24 @@ class AttachIT extends EndToEnd {
         Child attach = attach(server, "6s");
         assertThat(attach.finish()).as(attach.err() + server.err()).isEqualTo(1);
         assertThat(attach.out()).contains("hdf5.dataspace");
-
+        assertThat(server.err()).contains("option 'mode' is ignored");
         server.process().destroy();
         server.finish();
         assertNamesOnlyTheLeak(recorder.report(SERVER, server).json());
+    }
+
+    @Test
+    void idsThatEndUnseenAreNoLeakAndOptionsMayBeLong() {
+        Child server = recorder.startWithoutAgent(Program.of("hdf5/Dereferences", Library.HDF5_1_10))
+                .await("serving");
+        String out = ("long".repeat(50) + '/').repeat(6);
+        Child attach = recorder.start(recorder.nativescope(
+                List.of("attach", Long.toString(server.process().pid())), List.of("--duration", "5s", "--out", out)));
+
+        assertThat(attach.finish())
+                .as(attach.out() + attach.err() + server.err())
+                .isZero();
+        assertThat(attach.out()).contains("hdf5.dataspace");
     }
 
     @Test

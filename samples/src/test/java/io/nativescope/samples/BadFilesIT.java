@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -89,6 +90,83 @@ class BadFilesIT extends EndToEnd {
             assertThat(report.status()).as(report.err()).isEqualTo(1);
             assertThat(report.out()).contains("WARNING  41 HDF5");
         }
+    }
+
+    private Path zip(String name, byte[] bytes) throws IOException {
+        Path file = folder.resolve("packed.zip");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+            zip.setLevel(0);
+            zip.putNextEntry(new ZipEntry("notes.txt"));
+            zip.putNextEntry(new ZipEntry(name));
+            zip.write(bytes);
+        }
+        return file;
+    }
+
+    @Test
+    void aZipsGzippedEntryIsReadAndItsDamagedOneIsNamed() throws IOException {
+        assertThat(Cli.run("report", zip("a.jfr.gz", gzip(good))).out()).contains("WARNING  41 HDF5");
+
+        byte[] packed = Files.readAllBytes(zip("a.jfr", good));
+        packed[packed.length / 2] ^= 1;
+        Cli report = Cli.run("report", "--fail-on", "never", write("damaged.zip", packed));
+
+        assertThat(report.status()).isEqualTo(2);
+        assertThat(report.err()).contains("damaged.zip!/a.jfr: it is damaged");
+    }
+
+    @Test
+    void whatFollowsAnUnfinishedChunkIsRead() throws IOException {
+        Child halted = recorder.start(Program.of("hdf5/Server", HDF5_1_10), "0").await("serving");
+        eventually().until(() -> Cli.run("report", recorder.out()).out().contains("Watched"));
+        halted.close();
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        try (Stream<Path> files = Files.walk(recorder.out())) {
+            for (Path chunk : files.filter(file -> file.toString().endsWith(".jfr"))
+                    .sorted()
+                    .toList()) {
+                Files.copy(chunk, joined);
+            }
+        }
+        joined.write(good);
+
+        assertThat(Cli.run("report", write("joined.jfr", joined.toByteArray())).out())
+                .contains("WARNING  41 HDF5");
+    }
+
+    @Test
+    void foldersThatLinkToEachOtherAreReadOnceAndALinkToNothingIsNamed() throws IOException {
+        for (int from = 0; from < 12; from++) {
+            for (int to = 0; to < 12; to++) {
+                Files.createSymbolicLink(
+                        Files.createDirectories(folder.resolve("f" + from)).resolve("to" + to), Path.of("../f" + to));
+            }
+        }
+        write("f3/good.jfr", good);
+        assertThat(Cli.run("report", folder).status()).isEqualTo(1);
+
+        Files.createSymbolicLink(folder.resolve("gone.jfr"), Path.of("nowhere"));
+        Cli report = Cli.run("report", "--fail-on", "never", folder);
+
+        assertThat(report.status()).isEqualTo(2);
+        assertThat(report.err()).contains("gone.jfr: it is a link to nothing");
+    }
+
+    @Test
+    void runningOutOfHeapIsNoVerdict() throws IOException {
+        Path baseline = write("huge.json", new byte[40 << 20]);
+        Child child = recorder.start(List.of(
+                Jdk.CURRENT.tool("java"),
+                "-Xmx16m",
+                "-jar",
+                Child.CLI.toString(),
+                "report",
+                "--baseline",
+                baseline.toString(),
+                write("good.jfr", good).toString()));
+
+        assertThat(child.finish()).isEqualTo(2);
+        assertThat(child.err().lines()).singleElement().asString().contains("not enough heap");
     }
 
     @Test

@@ -4,7 +4,9 @@ import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.io.IOException;
 import java.util.stream.Stream;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -63,6 +65,19 @@ class CriticalSectionIT extends EndToEnd {
         // JDK 25 no longer records the wait.
         assertThat(outcome.text().contains("a collection waited"))
                 .isEqualTo(recorder.jdk().feature() < 25);
+    }
+
+    @Test
+    void aRecordingThatOthersStartGetsTheSectionsToo() throws IOException {
+        recorder.flags("-XX:StartFlightRecording:filename=own.jfr")
+                .options("record=false")
+                .start(FAULTY, "sections")
+                .succeed();
+
+        assertThat(RecordingFile.readAllEvents(folder.resolve("own.jfr")))
+                .filteredOn(event -> event.getEventType().getName().equals("nativescope.ArrayPin"))
+                .anyMatch(pin -> pin.getString("array").equals("double[1000]")
+                        && pin.getDuration().toMillis() >= 190);
     }
 
     @Test

@@ -4,6 +4,8 @@ import static io.nativescope.samples.Library.HDF5_1_10;
 import static io.nativescope.samples.Library.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
@@ -64,6 +66,27 @@ class FormatsIT extends EndToEnd {
                         "\"uri\": \"samples/src/programs/hdf5/AppendLeak.java\"",
                         "\"baselineState\": \"new\"",
                         "\"suppressions\"");
+    }
+
+    /** What GitHub's page on SARIF support asks for, beyond the schema. */
+    @Test
+    void sarifHasWhatGitHubNeedsAndNoSuppressedResult() throws IOException {
+        Path accepted = Files.writeString(folder.resolve("accepted"), "mpi-*");
+        String sarif = report("--format", "sarif", "--suppressions", accepted, "--sources", folder);
+        JsonObject run = Outcome.objects(JsonParser.parseString(sarif).getAsJsonObject(), "runs")
+                .get(0);
+
+        assertThat(Outcome.objects(run.getAsJsonObject("tool").getAsJsonObject("driver"), "rules"))
+                .allMatch(rule -> rule.getAsJsonObject("help").has("text"));
+        assertThat(Outcome.objects(run, "results")).isNotEmpty().allSatisfy(result -> {
+            assertThat(result.get("ruleId").getAsString()).doesNotStartWith("mpi-");
+            assertThat(result.keySet()).contains("codeFlows");
+            assertThat(Outcome.objects(result, "locations")
+                            .get(0)
+                            .getAsJsonObject("physicalLocation")
+                            .keySet())
+                    .contains("artifactLocation", "region");
+        });
     }
 
     @Test

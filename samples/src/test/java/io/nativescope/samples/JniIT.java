@@ -3,6 +3,8 @@ package io.nativescope.samples;
 import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,6 +103,32 @@ class JniIT extends EndToEnd {
 
         assertThat(child.finish()).isNotZero();
         assertThat(recorder.report(FAULTY, child).warnings()).contains("array-overrun jni.critical 1 at empty");
+    }
+
+    @Test
+    void anotherAgentsReferencesAreItsOwnAffair() {
+        Program profiled = Program.of("jni/Profiled");
+        Outcome outcome = recorder.flags("-agentpath:" + profiled.classes().resolve("libProfiled.so"))
+                .run(profiled);
+
+        assertThat(outcome.child().out()).contains("kept 150");
+        assertThat(outcome.faults()).isEmpty();
+    }
+
+    @Test
+    void aLibraryInsideAJlinkImageIsNotTakenForTheJdks() throws IOException {
+        Program commit = Program.of("jni/Commit");
+        Path image = folder.resolve("image");
+        recorder.start(List.of(
+                        Jdk.CURRENT.tool("jlink"), "--add-modules", "java.instrument,jdk.jfr", "--output", "image"))
+                .succeed();
+        // The JVM looks for a library among its own first.
+        Files.copy(commit.classes().resolve("libCommit.so"), image.resolve("lib/libCommit.so"));
+
+        assertThat(recorder.on(new Jdk(image, Jdk.CURRENT.feature()))
+                        .run(commit, "17")
+                        .warnings())
+                .containsExactly("pin-leak jni.array-elements 17 at leak");
     }
 
     @Test

@@ -81,6 +81,13 @@ class LibrariesIT extends EndToEnd {
     }
 
     @Test
+    void whatALibraryKeepsForItselfIsALeakWhenThereAreMany() {
+        assertThat(recorder.run(Program.of("libs/RocksReopened", fromCentral("rocksdbjni-11.8.1-linux64")))
+                        .warnings())
+                .containsExactly("handle-leak rocksdb.object 13 at reopened");
+    }
+
+    @Test
     void rocksDbsMultiGetOnceKeptArrayElements() {
         Outcome faulty = recorder.run(Program.of("libs/RocksMultiGet", fromCentral("rocksdbjni-7.9.2-linux64")));
         assertThat(faulty.warnings()).containsExactly("pin-leak jni.array-elements 222 at get");

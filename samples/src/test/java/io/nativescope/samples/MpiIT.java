@@ -82,7 +82,12 @@ class MpiIT extends EndToEnd {
 
     @OnEachJdk
     void everyFormOfCompletionIsUnderstood() {
-        assertThat(recorder.run(SCENES, "everyFormOfCompletion", "persistentLoop")
+        assertThat(recorder.run(
+                                SCENES,
+                                "everyFormOfCompletion",
+                                "persistentLoop",
+                                "keptByTheLibrary",
+                                "buffersThatDieInTime")
                         .warnings())
                 .isEmpty();
     }
@@ -119,6 +124,17 @@ class MpiIT extends EndToEnd {
                         "handle-leak mpi.info 2 at info",
                         "handle-leak mpi.op 2 at op",
                         "handle-leak mpi.comm 2 at comm");
+    }
+
+    @Test
+    void aWindowAGatherAndAFreedSendNeedTheirBuffers() {
+        assertThat(recorder.options("mpi-keep-buffers=true")
+                        .run(SCENES, "buffersThatNothingKeeps")
+                        .warnings())
+                .containsExactlyInAnyOrder(
+                        "mpi-buffer-collected mpi.window 2 at window",
+                        "mpi-buffer-collected mpi.request 2 at gather",
+                        "mpi-buffer-collected mpi.request 2 at freed");
     }
 
     @Test

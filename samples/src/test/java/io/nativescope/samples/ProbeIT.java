@@ -62,7 +62,7 @@ class ProbeIT extends EndToEnd {
                         .replace(probe.getParent() + "/", "")
                         .lines())
                 .allMatch(tutorial::contains);
-        assertThat(recorder.run(tiles, "fixed").text()).contains("No warnings", "Opened: 200 tiles.tile.");
+        assertThat(recorder.run(tiles, "fixed").text()).contains("No warnings", "Opened: 200 tiles.tile");
         assertThat(recorder.run(tiles).text())
                 .contains(
                         "100 tiles were never closed",

@@ -58,6 +58,35 @@ class RunIT extends EndToEnd {
     }
 
     @Test
+    void norDoesARunThatGoesOnBesideIt() throws IOException {
+        List<String> waiting = new ArrayList<>(List.of("sh", "-c", "echo begun; read line; exec \"$@\"", "sh"));
+        waiting.addAll(FIXED.command(Jdk.CURRENT, List.of(), "5"));
+        Child clean = run("out", waiting).await("begun");
+
+        assertThat(run("out", LEAK.command(Jdk.CURRENT, List.of(), "5")).finish())
+                .isEqualTo(1);
+        clean.process().getOutputStream().close();
+
+        assertThat(clean.succeed().out()).contains("No warnings.");
+    }
+
+    @Test
+    void aLibraryThatCouldNotBeWovenIsNotClean() throws IOException {
+        Files.writeString(folder.resolve("Odd.java"), """
+                class Odd extends ClassLoader {
+                    public static void main(String[] args) {
+                        try {
+                            new Odd().defineClass("hdf.hdf5lib.H5", new byte[9], 0, 9);
+                        } catch (ClassFormatError expected) {}
+                    }
+                }""");
+        Child child = run("out", List.of(Jdk.CURRENT.tool("java"), "Odd.java"));
+
+        assertThat(child.finish()).isEqualTo(2);
+        assertThat(child.out()).contains("cannot weave hdf.hdf5lib.H5").doesNotContain("No warnings.");
+    }
+
+    @Test
     void passesOnTheCommandsFailure() {
         assertThat(run("out", List.of("sh", "-c", "exit 7")).finish()).isEqualTo(7);
     }

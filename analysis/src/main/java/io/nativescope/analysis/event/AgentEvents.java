@@ -30,13 +30,13 @@ public final class AgentEvents {
 
     public record ChunkEnd(String ending) {}
 
-    public record Coverage(long time, String subject, String status, String detail, boolean unmatched) {
+    public record Coverage(long time, String subject, String status, String detail, boolean unmatched, boolean failed) {
         public Coverage {
             unmatched |= FirstRelease.wasUnmatched(detail);
         }
     }
 
-    public record Site(long siteId, String site, String stack, String jar) {}
+    public record Site(long siteId, String site, String caller, String outsidePackages, String stack, String jar) {}
 
     public record Kind(String kind, String noun, String advice, String family, String unit, boolean collectable) {
         /** A family or a unit from a later release reads as that of plain handles. */
@@ -60,7 +60,14 @@ public final class AgentEvents {
     public record Snapshot(long time, long snapshot, boolean complete) {}
 
     public record HandleTotal(
-            long time, String kind, long opened, long closed, long live, long untracked, long opens) {}
+            long time,
+            String kind,
+            long opened,
+            long closed,
+            long live,
+            long untracked,
+            long opens,
+            long closedUnseen) {}
 
     public record HandleSnapshot(
             long time,
@@ -101,6 +108,7 @@ public final class AgentEvents {
             long count,
             long stillHeld,
             Duration longest,
+            Duration waitedForCore,
             Duration total) {}
 
     public record PinSnapshot(String library, String symbol, long count, Duration total) {}

@@ -4,25 +4,36 @@ import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.jvm.RecordedJvm.Total;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One JVM's snapshots of its ledger. */
 public final class Handles {
     private static final int TRACKS = 6;
+    private static final int QUARTERS = 4;
 
     private final Map<String, AgentEvents.Kind> kinds = new HashMap<>();
     private final Map<String, Latest<AgentEvents.HandleTotal>> totals = new TreeMap<>();
     private final Map<Long, SiteCounts> sites = new TreeMap<>();
     private final Map<String, Long> lastOpens = new HashMap<>();
+    private final Map<String, Series> levels = new HashMap<>();
+    /** Like the levels, but less the closes of handles that were not seen to open. */
+    private final Map<String, Series> netLevels = new HashMap<>();
+
+    private long firstTime = Long.MAX_VALUE;
+    private long firstSnapshot = Long.MAX_VALUE;
+    private long lastSnapshot;
     private long lastComplete;
     private long lastTime;
 
@@ -40,11 +51,18 @@ public final class Handles {
 
     private void addSnapshot(AgentEvents.Snapshot event) {
         lastTime = Math.max(lastTime, event.time());
+        firstTime = Math.min(firstTime, event.time());
+        firstSnapshot = Math.min(firstSnapshot, event.snapshot());
+        lastSnapshot = Math.max(lastSnapshot, event.snapshot());
         lastComplete = Math.max(lastComplete, event.complete() ? event.snapshot() : 0);
     }
 
     private void addTotal(AgentEvents.HandleTotal event) {
         totals.computeIfAbsent(event.kind(), kind -> new Latest<>()).offer(event.opened() + event.closed(), event);
+        levels.computeIfAbsent(event.kind(), kind -> new Series()).add(event.time(), event.live());
+        netLevels
+                .computeIfAbsent(event.kind(), kind -> new Series())
+                .add(event.time(), event.live() - event.closedUnseen());
         if (event.opens() > 0) {
             lastOpens.merge(event.kind(), event.time(), Math::max);
         }
@@ -61,6 +79,41 @@ public final class Handles {
                         && site.last().live() + site.last().late() > 0
                         && site.last().snapshot() >= lastComplete)
                 .toList();
+    }
+
+    /** The sites that gave back nearly all their handles at once, just before the last snapshot. */
+    public List<SiteCounts> sweptAtTheEnd() {
+        long lately = lastTime - Math.max(5 * period() / 2, span() / 5);
+        return sites.values().stream()
+                .filter(site -> site.last() != null
+                        && site.highest().time() >= lately
+                        && 10 * site.last().live() < site.highest().live()
+                        && site.last().late() == 0)
+                .toList();
+    }
+
+    /**
+     * Whether a kind's total stayed level while one of its sites grew. Then that site's handles only took the place of others, as in
+     * a cache that is filled on one line and refreshed on another, or a pool that was filled before an attach.
+     */
+    public boolean staysLevel(String kind, Growth growth, boolean attached) {
+        Series total = (attached ? netLevels : levels).getOrDefault(kind, new Series());
+        long over = growth.over().toMillis();
+        LongSummaryStatistics seen = IntStream.range(0, QUARTERS)
+                .mapToLong(quarter -> total.at(lastTime - over * quarter / QUARTERS))
+                .summaryStatistics();
+        return total.start() <= lastTime - over * (QUARTERS - 1) / QUARTERS
+                && seen.getMax() - seen.getMin() < growth.rise() / 5;
+    }
+
+    /** The mean time between snapshots, in milliseconds. */
+    public long period() {
+        return span() / Math.max(1, lastSnapshot - firstSnapshot);
+    }
+
+    /** The time from the first snapshot to the last, in milliseconds. */
+    public long span() {
+        return Math.max(0, lastTime - firstTime);
     }
 
     public List<SiteHandles> bySite(LongFunction<Stack> stacks) {

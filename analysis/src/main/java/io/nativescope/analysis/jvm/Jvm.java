@@ -96,7 +96,9 @@ public final class Jvm {
     }
 
     private void addSite(AgentEvents.Site event) {
-        sites.computeIfAbsent(event.siteId(), id -> stacks.parse(event.stack(), event.site()));
+        sites.computeIfAbsent(
+                event.siteId(),
+                id -> stacks.parse(event.stack(), event.site(), event.caller(), event.outsidePackages()));
         if (!event.jar().isEmpty()) {
             jars.put(event.siteId(), event.jar());
         }
@@ -104,7 +106,10 @@ public final class Jvm {
 
     private void addCoverage(AgentEvents.Coverage event) {
         coverage.computeIfAbsent(event.subject(), subject -> new Latest<>())
-                .offer(event.time(), new Watched(event.subject(), event.status(), event.detail(), event.unmatched()));
+                .offer(
+                        event.time(),
+                        new Watched(
+                                event.subject(), event.status(), event.detail(), event.unmatched(), event.failed()));
     }
 
     private void identify(AgentEvents.Jvm event) {
@@ -183,6 +188,10 @@ public final class Jvm {
     /** The library that holds a site's code, if it is not the program's own. */
     public Optional<String> jar(long siteId) {
         return Optional.ofNullable(jars.get(siteId));
+    }
+
+    public boolean wasAttachedTo() {
+        return identity.attached();
     }
 
     public boolean hasAgent() {

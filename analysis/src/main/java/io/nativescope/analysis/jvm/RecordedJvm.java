@@ -49,8 +49,9 @@ public record RecordedJvm(
      *
      * @param status watched, partly-watched, not-watched or dropped
      * @param unmatched whether all that is wrong is that a probe's lines matched no method
+     * @param failed whether the agent meant to watch it and could not
      */
-    public record Watched(String subject, String status, String detail, boolean unmatched) {
+    public record Watched(String subject, String status, String detail, boolean unmatched, boolean failed) {
         public boolean isWhole() {
             return "watched".equals(status);
         }

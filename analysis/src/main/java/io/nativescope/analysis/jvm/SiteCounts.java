@@ -5,6 +5,7 @@ import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -12,7 +13,11 @@ import java.util.regex.Pattern;
 
 /** One site's live count over time. */
 public final class SiteCounts {
+    private static final int SAMPLES_FOR_BURSTS = 16;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
+
+    private static final Comparator<HandleSnapshot> BY_HEIGHT =
+            Comparator.comparingLong(HandleSnapshot::live).thenComparingLong(HandleSnapshot::snapshot);
 
     private final long siteId;
     private final Series series = new Series();
@@ -20,6 +25,7 @@ public final class SiteCounts {
     private final Latest<HandleHistory> earliestHistory = new Latest<>();
     private HandleSnapshot first;
     private HandleSnapshot last;
+    private HandleSnapshot highest;
 
     SiteCounts(long siteId) {
         this.siteId = siteId;
@@ -30,6 +36,8 @@ public final class SiteCounts {
         if (snapshot.settled() > 0) {
             settled.add(snapshot.time(), snapshot.settled());
         }
+        boolean isHighest = highest == null || BY_HEIGHT.compare(snapshot, highest) > 0;
+        highest = isHighest ? snapshot : highest;
         first = first == null || snapshot.snapshot() < first.snapshot() ? snapshot : first;
         last = last == null || snapshot.snapshot() > last.snapshot() ? snapshot : last;
     }
@@ -55,8 +63,21 @@ public final class SiteCounts {
         return whole;
     }
 
-    public Optional<Growth> growth(long until, long minRise) {
-        return growth(series -> Growth.find(series, until, minRise));
+    /** {@code period} is the time between snapshots. A site's estimate jumps with each sample, which is no burst. */
+    public Optional<Growth> growth(long until, long minRise, long period) {
+        boolean isSteady = !last.isEstimate() || last.confirmed() >= SAMPLES_FOR_BURSTS;
+        return growth(series ->
+                isSteady ? Growth.findInCounts(series, until, minRise, period) : Growth.find(series, until, minRise));
+    }
+
+    /** The growth that led up to the {@link #highest} count. */
+    public Optional<Growth> growthToHighest(long minRise) {
+        return Growth.find(series().before(highest.time() + 1), 0, minRise);
+    }
+
+    /** The latest of the snapshots with the most live handles. */
+    public HandleSnapshot highest() {
+        return highest;
     }
 
     /** The growth that was under way at a time, if the handles are still live. */

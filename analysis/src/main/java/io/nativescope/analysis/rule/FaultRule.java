@@ -21,6 +21,11 @@ public abstract class FaultRule extends Rule {
 
     protected abstract String advice(AgentEvents.Fault fault);
 
+    /** Whether the call breaks a rule and yet can do no harm, so that it is only info. */
+    protected boolean isHarmless(AgentEvents.Fault fault) {
+        return false;
+    }
+
     @Override
     public final List<String> faultEvents() {
         return List.of(eventName);
@@ -38,7 +43,7 @@ public abstract class FaultRule extends Rule {
         boolean selfTest = inNativeCode && isSelfTest(jvm, fault, all);
         Draft draft = new Draft(
                 this,
-                selfTest ? Severity.INFO : Severity.WARNING,
+                selfTest || isHarmless(fault) ? Severity.INFO : Severity.WARNING,
                 fault.kind(),
                 stack,
                 fault.count(),

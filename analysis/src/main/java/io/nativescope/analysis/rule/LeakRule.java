@@ -13,6 +13,8 @@ import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A rule that decides which of one family's live handles are leaks. */
 public abstract class LeakRule extends Rule {
@@ -24,10 +26,13 @@ public abstract class LeakRule extends Rule {
             "Report a site only if it holds at least this many global references. Fewer are taken for a cache.",
             100);
 
+    /** A shorter run that opens things and then closes them is just doing its job. */
+    private static final long LEAST_PILING_MILLIS = 5000;
+
     /** What is said of a handle: how it begins, stays and ends, and how the program loses it. */
     public record Verbs(String begun, String live, String ended, String lost) {}
 
-    /** What is known of one site. */
+    /** What is known of one site. {@code last} is the snapshot to judge it by. */
     public record Suspect(Jvm jvm, SiteCounts counts, HandleSnapshot last, Stack stack, AgentEvents.Kind kind) {
         /** The library that holds the site's code, if it is not the program's own. */
         public Optional<String> jar() {
@@ -52,6 +57,11 @@ public abstract class LeakRule extends Rule {
         return false;
     }
 
+    /** Whether what is live at the end may be something that a library keeps, once. That is only info. */
+    protected boolean mayBeLibrarysOneOff(Suspect site) {
+        return false;
+    }
+
     /** A sentence on whose fault it is, for a site in a library's jar. */
     protected Optional<String> blame(Suspect site, String jar) {
         return Optional.empty();
@@ -60,25 +70,54 @@ public abstract class LeakRule extends Rule {
     @Override
     public final List<Draft> judge(Jvm jvm, Thresholds limits) {
         boolean brokeDown = jvm.brokeDown();
-        return jvm.handles().suspects().stream()
+        long minGrowth = limits.value(MIN_GROWTH);
+        Stream<Draft> swept = jvm.ending().equals(Ending.UNKNOWN)
+                ? Stream.empty()
+                : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteCounts::highest, limits)
+                        .flatMap(site -> judgeSwept(site, minGrowth).stream());
+        Stream<Draft> left = suspects(jvm, jvm.handles().suspects(), SiteCounts::last, limits)
+                .flatMap(site -> judge(site, minGrowth, brokeDown).stream());
+        return Stream.concat(left, swept).toList();
+    }
+
+    private Stream<Suspect> suspects(
+            Jvm jvm, List<SiteCounts> sites, Function<SiteCounts, HandleSnapshot> judged, Thresholds limits) {
+        return sites.stream()
                 .map(site -> new Suspect(
                         jvm,
                         site,
-                        site.last(),
+                        judged.apply(site),
                         jvm.stack(site.siteId()),
                         jvm.handles().kind(site.last().kind())))
-                .filter(site -> site.kind().traits().family() == family && !isNeverALeak(site, limits))
-                .flatMap(site -> judge(site, limits.value(MIN_GROWTH), brokeDown).stream())
-                .toList();
+                .filter(site -> site.kind().traits().family() == family && !isNeverALeak(site, limits));
+    }
+
+    /** Handles that pile up for most of a run are a leak, even if their owner closes them as it shuts down. */
+    private Optional<Draft> judgeSwept(Suspect site, long minGrowth) {
+        long least = Math.max(LEAST_PILING_MILLIS, site.jvm().handles().span() / 2);
+        return site.counts()
+                .growthToHighest(minGrowth)
+                .filter(growth -> growth.over().toMillis() >= least
+                        && !site.kind().traits().collectable())
+                .map(growth -> {
+                    Verbs verbs = verbs(site);
+                    Draft draft =
+                            draft(site, Severity.WARNING, site.last().live(), verbs.ended() + " only at the very end");
+                    draft.problem = "swept";
+                    draft.evidence.add("they piled up until the JVM shut down");
+                    addGrowth(draft, growth);
+                    return draft;
+                });
     }
 
     private Optional<Draft> judge(Suspect site, long minGrowth, boolean brokeDown) {
         Jvm jvm = site.jvm();
         HandleSnapshot last = site.last();
         Optional<Growth> growth = site.counts()
-                .growth(jvm.handles().lastTime(), minGrowth)
+                .growth(jvm.handles().lastTime(), minGrowth, jvm.handles().period())
+                .filter(found -> !jvm.handles().staysLevel(last.kind(), found, jvm.wasAttachedTo()))
                 .or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
-        boolean piling = growth.isPresent() || filledLedger(site);
+        boolean piling = growth.isPresent() || filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
         boolean dropped = last.lost() + last.late() > 0 && !site.stack().isAllJdk();
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
@@ -87,11 +126,13 @@ public abstract class LeakRule extends Rule {
         }
 
         // In a running JVM, what is live beside the dropped ones may be in use.
-        long count = last.late() + (piling || ended || last.lost() > 0 ? last.live() : 0);
-        Draft draft = draft(
-                site,
-                count,
-                piling || dropped || jvm.isChecking() && jvm.ending().equals(Ending.EXIT));
+        long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
+        long count = last.late() + (piling || ended ? last.live() : lost);
+        boolean certain = (piling || dropped || isLeftInCheck(site)) && !isAnothersOverflow(site);
+        Verbs verbs = verbs(site);
+        Draft draft = certain
+                ? draft(site, Severity.WARNING, count, "never " + verbs.ended())
+                : draft(site, Severity.INFO, count, "still " + verbs.live() + " at the end");
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
     }
@@ -105,11 +146,23 @@ public abstract class LeakRule extends Rule {
                 .filter(growth -> handles.lastTime() - stopped <= growth.over().toMillis());
     }
 
+    private boolean isLeftInCheck(Suspect site) {
+        return site.jvm().isChecking() && site.jvm().ending().equals(Ending.EXIT) && !mayBeLibrarysOneOff(site);
+    }
+
+    /** The handles for which there was no room have no line. If the site that filled the ledger has, it is the warning. */
+    private static boolean isAnothersOverflow(Suspect site) {
+        return site.stack().frames().isEmpty()
+                && site.jvm().handles().suspects().stream()
+                        .map(SiteCounts::last)
+                        .anyMatch(other -> other != site.last()
+                                && other.kind().equals(site.last().kind())
+                                && filledLedger(site.jvm(), other));
+    }
+
     /** Once the ledger is full, the site that filled it can no longer be seen to grow. */
-    private static boolean filledLedger(Suspect site) {
-        HandleSnapshot last = site.last();
-        return site.jvm()
-                .handles()
+    private static boolean filledLedger(Jvm jvm, HandleSnapshot last) {
+        return jvm.handles()
                 .total(last.kind())
                 .filter(total -> total.untracked() > 0
                         && last.live() != total.untracked()
@@ -118,18 +171,16 @@ public abstract class LeakRule extends Rule {
                 .isPresent();
     }
 
-    private Draft draft(Suspect site, long count, boolean certain) {
+    private Draft draft(Suspect site, Severity severity, long count, String fate) {
         HandleSnapshot last = site.last();
         Verbs verbs = verbs(site);
         Draft draft = new Draft(
                 this,
-                certain ? Severity.WARNING : Severity.INFO,
+                severity,
                 last.kind(),
                 site.stack(),
                 count,
-                Draft.passive(
-                        site.kind().noun(),
-                        certain ? "never " + verbs.ended() : "still " + verbs.live() + " at the end"));
+                Draft.passive(site.kind().noun(), fate));
         draft.estimated = last.isEstimate();
         draft.examples = last.examples().lines().toList();
         draft.trend = last.late() > 0 ? List.of() : site.counts().series().points();
@@ -147,11 +198,11 @@ public abstract class LeakRule extends Rule {
             draft.evidence.add(
                     "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
         }
-        if (last.live() > 0 && !ending.equals(Ending.UNKNOWN)) {
+        if (last == site.counts().last() && last.live() > 0 && !ending.equals(Ending.UNKNOWN)) {
             draft.evidence.add((last.late() > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
                     + (ending.equals(Ending.EXIT) ? " at exit" : " when the JVM " + ending.words()));
         }
-        if (filledLedger(site)) {
+        if (filledLedger(site.jvm(), last)) {
             draft.evidence.add("they filled the ledger, so there may be many more");
         }
     }

@@ -4,11 +4,12 @@ import io.nativescope.analysis.stack.Stack;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 
-/** Advice that holds for one library alone. It is data, in {@code library-advice.properties}. */
+/** What is known of one library alone. It is data, in {@code library-advice.properties}. */
 public final class LibraryAdvice {
     private static final Properties ADVICE = load();
 
@@ -20,6 +21,14 @@ public final class LibraryAdvice {
                 .map(frame -> ADVICE.getProperty(ruleId + '/' + frame.type()))
                 .filter(Objects::nonNull)
                 .findFirst();
+    }
+
+    /** Whether a library opened this for its own use, and offers no way to close it. */
+    public static boolean keepsForItself(String kind, Stack stack) {
+        List<String> keepers = List.of(ADVICE.getProperty("kept/" + kind, "").split(" +"));
+        return stack.frames().stream()
+                .anyMatch(frame ->
+                        keepers.contains(frame.type()) || keepers.contains(frame.type() + '.' + frame.method()));
     }
 
     private static Properties load() {

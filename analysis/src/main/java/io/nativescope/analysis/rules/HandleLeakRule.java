@@ -2,6 +2,7 @@ package io.nativescope.analysis.rules;
 
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakRule;
+import io.nativescope.analysis.rule.LibraryAdvice;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.stack.Stack;
@@ -10,6 +11,9 @@ import java.util.Optional;
 
 /** Handles of a library that has a probe, or that reports them through the API. */
 public final class HandleLeakRule extends LeakRule {
+
+    /** What a library keeps for itself is a leak from this many on. */
+    private static final int ONE_OFFS = 10;
 
     public HandleLeakRule() {
         super(
@@ -42,6 +46,10 @@ public final class HandleLeakRule extends LeakRule {
     /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
     @Override
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
+        if (site.last().live() + site.last().late() < ONE_OFFS
+                && LibraryAdvice.keepsForItself(site.last().kind(), site.stack())) {
+            return true;
+        }
         return site.kind().traits().collectable()
                 ? site.last().live() < limits.value(MIN_REFERENCES)
                 : site.stack().isLoadingClass() && site.stack().frames().get(0).isJdk();
@@ -51,8 +59,9 @@ public final class HandleLeakRule extends LeakRule {
     protected Optional<String> blame(Suspect site, String jar) {
         return site.kind().traits().collectable()
                 ? Optional.empty()
-                : Optional.of("This line is in " + jar
-                        + ": unless that library gives you something to close, the fault is its own.");
+                : Optional.of(
+                        "This line is in " + jar
+                                + ". Close what your own line got from that library. If it got nothing to close, tell its makers.");
     }
 
     /** Tools and their plugins come in jars, and the user's classes in a folder. */

@@ -51,9 +51,12 @@ public final class LongCriticalSectionRule extends Rule {
             Stack stack = jvm.stack(sections.siteId());
             // The JDK's zip code pins all the time, so on a busy machine it is often caught losing its core.
             boolean inJdk = !stack.frames().isEmpty() && stack.frames().get(0).isJdk();
-            boolean wasLong =
-                    sections.count() > 0 && sections.longest().compareTo(limits.time(inJdk ? WARNING : INFO)) >= 0;
-            if (sections.stillHeld() > 0 || wasLong && !(inJdk && stack.isLoadingClass())) {
+            boolean wasLong = sections.count() > 0
+                    && (inJdk
+                                    ? active(sections).compareTo(limits.time(WARNING))
+                                    : sections.longest().compareTo(limits.time(INFO)))
+                            >= 0;
+            if (sections.stillHeld() > 0 || wasLong && !(inJdk && (stack.isLoadingClass() || stack.isRecorders()))) {
                 drafts.add(draft(jvm, stack, sections, limits));
             }
         }
@@ -70,7 +73,7 @@ public final class LongCriticalSectionRule extends Rule {
     private Draft draft(Jvm jvm, Stack stack, AgentEvents.LongSections sections, Thresholds limits) {
         boolean stuck = sections.stillHeld() > 0;
         boolean waits = collectorWaits(jvm);
-        boolean grave = stuck || waits && sections.longest().compareTo(limits.time(WARNING)) >= 0;
+        boolean grave = stuck || waits && active(sections).compareTo(limits.time(WARNING)) >= 0;
         String longest = Words.duration(sections.longest());
         Draft draft = new Draft(
                 this,
@@ -89,6 +92,11 @@ public final class LongCriticalSectionRule extends Rule {
         draft.evidence.add(stuck ? "still held after " + longest : Words.duration(sections.total()) + " in all");
         draft.evidence.add((jvm.collector().isEmpty() ? "the collector" : jvm.collector())
                 + (waits ? " has to wait for such sections" : " need not wait for it"));
+        if (sections.waitedForCore().compareTo(active(sections)) > 0) {
+            draft.evidence.add("its thread worked or blocked for at most " + Words.duration(active(sections))
+                    + ", and otherwise had no core");
+        }
+        draft.details.put("activeMillis", active(sections).toMillis());
         draft.details.put("library", sections.library());
         draft.details.put("symbol", sections.symbol());
         draft.details.put("array", sections.array());
@@ -102,6 +110,11 @@ public final class LongCriticalSectionRule extends Rule {
                 .reduce(Delays::plus)
                 .ifPresent(delay -> addDelay(draft, delay));
         return draft;
+    }
+
+    /** The longest time for which a thread worked or blocked in a section. The rest is the machine's doing. */
+    private static Duration active(AgentEvents.LongSections sections) {
+        return sections.longest().minus(sections.waitedForCore());
     }
 
     private Draft fromJdkAlone(Stack stack, Delays delay, Thresholds limits) {

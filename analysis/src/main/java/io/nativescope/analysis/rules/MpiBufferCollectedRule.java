@@ -28,7 +28,11 @@ public final class MpiBufferCollectedRule extends FaultRule {
 
     @Override
     protected String advice(AgentEvents.Fault fault) {
-        return "Keep the Request or the buffer reachable until the request completes, or MPI uses freed memory. Until"
-                + " then, the agent's option mpi-keep-buffers=true prevents the crash.";
+        if (fault.kind().equals("mpi.window")) {
+            return "Keep the buffer reachable until the window is freed, or the buffer detached: the Win does not. Other ranks read and write freed memory otherwise.";
+        }
+        return "Keep the buffer itself reachable until MPI is done with it, or MPI uses freed memory. Keeping the Request is"
+                + " not always enough, and freeing it does not end the transfer. Until then, the agent's option"
+                + " mpi-keep-buffers=true prevents the crash.";
     }
 }

@@ -35,8 +35,18 @@ public final class PinLeakRule extends LeakRule {
         return frames.isEmpty() ? site.last().live() < IN_FLIGHT : frames.get(0).isJdk();
     }
 
+    /** A library may hold one array on purpose from call to call, as MPI does an attached buffer. */
+    @Override
+    protected boolean mayBeLibrarysOneOff(Suspect site) {
+        return site.jar().isPresent() && site.last().live() == 1;
+    }
+
     @Override
     protected Optional<String> blame(Suspect site, String jar) {
-        return Optional.of("This is the library's own fault, in the native code of " + jar + ". Try a later release.");
+        return Optional.of(
+                mayBeLibrarysOneOff(site)
+                        ? "The native code of " + jar
+                                + " holds it. If that library has a call that gives it back, make it."
+                        : "This is the library's own fault, in the native code of " + jar + ". Try a later release.");
     }
 }

@@ -4,6 +4,7 @@ import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -11,15 +12,29 @@ import java.util.stream.Stream;
  * Where something happened, the innermost frame first.
  *
  * @param blamed the index of the frame to blame, or -1 if there are no frames
+ * @param own the index of the first frame in the application's own code, or -1 if that is the blamed one or there is none
+ * @param outsidePackages the index of the first frame outside the watched libraries' packages
  */
-public record Stack(List<Frame> frames, int blamed) {
-    public static final Stack UNKNOWN = new Stack(List.of(), -1);
+public record Stack(List<Frame> frames, int blamed, int own, int outsidePackages) {
+    public static final Stack UNKNOWN = new Stack(List.of(), -1, -1, -1);
 
     private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
 
     /** For a stack in which the agent has blamed no frame, so that libraries are not known. */
     public static Stack of(List<Frame> frames) {
-        return new Stack(frames, Blame.site(frames, 0, frame -> false));
+        int site = Blame.site(frames, 0, frame -> false);
+        return new Stack(frames, site, -1, site);
+    }
+
+    /** The same stack, with the first frame that passes the test as its caller. What started a test runner is no caller. */
+    public Stack ownedBy(Predicate<Frame> isOwn) {
+        int caller = Blame.caller(frames, blamed, isOwn);
+        return new Stack(frames, blamed, callers().anyMatch(i -> i == caller) ? caller : -1, outsidePackages);
+    }
+
+    /** The stack as version 1 of the fingerprints sees it: blamed by packages alone, and with no caller. */
+    public Stack byPackages() {
+        return new Stack(frames, outsidePackages, -1, outsidePackages);
     }
 
     /** Whether this is work of the agent or of JFR. */
@@ -36,6 +51,28 @@ public record Stack(List<Frame> frames, int blamed) {
         return blamed < 0 ? Optional.empty() : Optional.of(frames.get(blamed));
     }
 
+    /** The first frame in the application's own code, unless that is the site. */
+    public Optional<Frame> caller() {
+        return own < 0 ? Optional.empty() : Optional.of(frames.get(own));
+    }
+
+    /** The line that a report leads with: the caller, or else the site. */
+    public Optional<Frame> lead() {
+        return caller().or(this::site);
+    }
+
+    /** The leading line and its callers. */
+    public List<Frame> fromLead() {
+        return own < 0 ? fromSite() : frames.subList(own, frames.size());
+    }
+
+    /** How the caller came to the site, with the frames between folded into their number. */
+    public Optional<String> wayToSite() {
+        int between = own - blamed - 1;
+        return caller().map(frame ->
+                (between == 0 ? "which calls " : "which calls, through " + between + " more, ") + frames.get(blamed));
+    }
+
     /** The site and its callers. */
     public List<Frame> fromSite() {
         return frames.subList(Math.max(0, blamed), frames.size());
@@ -48,7 +85,9 @@ public record Stack(List<Frame> frames, int blamed) {
         }
         // The innermost frame may lie deep in a library. What the site itself called says more.
         Frame called = frames.get(
-                frames.get(0).method().equals("<init>") || frames.get(0).isJdk() ? Math.max(0, blamed - 1) : 0);
+                frames.get(0).method().equals("<init>") || frames.get(0).isInPlatformPackage()
+                        ? Math.max(0, blamed - 1)
+                        : 0);
         return called.method().equals("<init>") ? "new " + called.function().replace(".<init>", "") : called.function();
     }
 
@@ -67,24 +106,25 @@ public record Stack(List<Frame> frames, int blamed) {
         return frames.stream().anyMatch(frame -> frame.method().equals("<clinit>"));
     }
 
-    /** The frames that the user's code decides: the function that the site calls, the site, and its {@link #callers}. */
+    /** The frames that tell one fault from another: the function that the site calls, and the {@link #decisive} ones. */
     public List<Frame> usersPart() {
-        if (blamed <= 0) {
-            return callers().mapToObj(frames::get).toList();
-        }
-        Frame called = frames.get(blamed - 1);
-        return Stream.concat(
-                        Stream.of(new Frame(called.type(), called.method(), null, 0)),
-                        callers().mapToObj(frames::get))
-                .toList();
+        Stream<Frame> called = blamed <= 0
+                ? Stream.empty()
+                : Stream.of(frames.get(blamed - 1)).map(frame -> new Frame(frame.type(), frame.method(), null, 0));
+        return Stream.concat(called, decisive().mapToObj(frames::get)).toList();
     }
 
-    /** The indexes of the site and its callers. Reflection and test runners take other paths from call to call. */
-    public IntStream callers() {
+    /** The indexes of the site and its callers, less those between the site and the application's own code. */
+    public IntStream decisive() {
+        return callers().filter(i -> i == blamed || i >= own);
+    }
+
+    /** Reflection and test runners take other paths from call to call, so they are left out. */
+    private IntStream callers() {
         return IntStream.range(Math.max(0, blamed), frames.size())
                 .takeWhile(i ->
                         i == blamed || RUNNERS.stream().noneMatch(frames.get(i).type()::startsWith))
-                .filter(i -> i == blamed || !frames.get(i).isJdk());
+                .filter(i -> i == blamed || !frames.get(i).isInPlatformPackage());
     }
 
     /** Whether the call came from a constructor or initialiser in the called class's own named package. */

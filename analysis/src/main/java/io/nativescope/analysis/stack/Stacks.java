@@ -11,13 +11,25 @@ public final class Stacks {
     private final Map<String, Frame> frames = new HashMap<>();
     private final Map<Stack, Stack> stacks = new HashMap<>();
 
-    public Stack parse(String stack, String site) {
+    private final List<String> ownPackages;
+
+    /** If there are any {@code ownPackages}, they are the application's code, whatever the agent took for it. */
+    public Stacks(List<String> ownPackages) {
+        this.ownPackages = List.copyOf(ownPackages);
+    }
+
+    /** All but the first argument are frames of the stack, or empty. */
+    public Stack parse(String stack, String site, String caller, String outsidePackages) {
         List<String> lines = stack.isEmpty() ? List.of() : List.of(stack.split("\n"));
         List<Frame> parsed = lines.stream()
                 .map(line -> frames.computeIfAbsent(line, Frame::parse))
                 .toList();
         int blamed = lines.isEmpty() ? -1 : Math.max(0, lines.indexOf(site));
-        return stacks.computeIfAbsent(new Stack(parsed, blamed), same -> same);
+        int outside = outsidePackages.isEmpty() ? blamed : Math.max(0, lines.indexOf(outsidePackages));
+        Frame recorded = frames.get(caller);
+        Stack whole = new Stack(parsed, blamed, -1, Math.min(outside, lines.size() - 1))
+                .ownedBy(frame -> ownPackages.isEmpty() ? frame.equals(recorded) : frame.isIn(ownPackages));
+        return stacks.computeIfAbsent(whole, same -> same);
     }
 
     /** Reads a stack for which the agent blamed no frame. A thread's, unlike a throwable's, shows hidden classes. */

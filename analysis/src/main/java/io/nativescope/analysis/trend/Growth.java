@@ -32,6 +32,25 @@ public record Growth(long from, long to, Duration over) {
         return Optional.empty();
     }
 
+    /**
+     * For a count of handles, which is exact enough for two more shapes: a leak after an early burst has drained, and one
+     * that comes in bursts. {@code period} is the time between snapshots.
+     */
+    public static Optional<Growth> findInCounts(Series series, long until, long minRise, long period) {
+        List<Slice> slices = series.slices(until);
+        return find(series, until, minRise)
+                .or(() -> series.points().size() < 2 * MIN_POINTS ? Optional.empty() : afterDrain(slices, minRise))
+                .or(() -> Bursts.find(slices, minRise, period));
+    }
+
+    private static Optional<Growth> afterDrain(List<Slice> slices, long minRise) {
+        int third = slices.size() / 3;
+        boolean drained = third > STEPS
+                && slices.subList(0, third).stream()
+                        .anyMatch(slice -> slice.high() > 2 * slices.get(third).high());
+        return drained ? judge(slices.subList(third, slices.size()), 0, minRise) : Optional.empty();
+    }
+
     private static Optional<Growth> judge(List<Slice> slices, int first, long minRise) {
         int last = slices.size() - 1;
         long[] floor = new long[STEPS + 1];

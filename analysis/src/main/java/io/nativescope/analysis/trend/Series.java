@@ -84,6 +84,12 @@ public final class Series {
         return slices;
     }
 
+    /** The latest value that is known to have held by a time, or 0 before the first. */
+    public long at(long time) {
+        Series earlier = before(time + 1);
+        return earlier.size == 0 ? 0 : earlier.buckets[WIDTH * (earlier.size - 1) + LAST];
+    }
+
     /** The last value in each bucket that has one. */
     public List<Point> points() {
         return IntStream.range(0, size)

@@ -27,6 +27,23 @@ class GrowthTest {
             int teeth = 10 + random.nextInt(10);
             return time -> size * (time + 0.15 * (time * teeth % 1));
         }),
+        LEAK_IN_A_FEW_BURSTS(true, (random, size) -> {
+            double bursts = 3.2 + 6 * random.nextDouble();
+            return time -> size * (1 + Math.floor(time * bursts));
+        }),
+        LEAK_ON_AND_OFF(true, (random, size) -> {
+            double cycles = 3 + 3 * random.nextDouble();
+            double on = 0.3 + 0.3 * random.nextDouble();
+            return time -> size * (Math.floor(time * cycles) + Math.min(1, time * cycles % 1 / on));
+        }),
+        LEAK_AFTER_A_DRAINED_BURST(true, (random, size) -> {
+            double end = 0.1 + 0.15 * random.nextDouble();
+            return time -> size * (time + (time < end ? 3 : 0));
+        }),
+        WARM_UP_IN_STAGES(false, (random, size) -> {
+            double stage = 0.05 + 0.1 * random.nextDouble();
+            return time -> size * Math.min(4, 1 + Math.floor(time / stage));
+        }),
         POOL(false, (random, size) -> time -> size * (0.5 + random.nextDouble())),
         WARM_UP(false, (random, size) -> {
             double end = 0.05 + 0.7 * random.nextDouble();
@@ -63,7 +80,10 @@ class GrowthTest {
             for (int i = 1; i <= snapshots; i++) {
                 series.add(start + 1000L * i, (long) live.applyAsDouble((double) i / snapshots));
             }
-            named += Growth.find(series, start + 1000L * snapshots, 10).isPresent() ? 1 : 0;
+            named += Growth.findInCounts(series, start + 1000L * snapshots, 10, 1000)
+                            .isPresent()
+                    ? 1
+                    : 0;
         }
         System.out.println(shape + ": called growth in " + named + " of " + TRIALS);
 

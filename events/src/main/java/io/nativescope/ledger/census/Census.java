@@ -152,6 +152,11 @@ public final class Census {
         }
     }
 
+    /** Counts live handles in the kind's total alone, so that no site answers for them. */
+    public void addUnlisted(long handles) {
+        live += handles;
+    }
+
     /**
      * The number of live handles that have no stack is exact for each opener. It is shared among that opener's sampled
      * sites by weight, so the estimates add up to the truth, and a sole leaking site gets its true count. Old and young
@@ -169,6 +174,9 @@ public final class Census {
                         .add(row);
             }
         });
+        if (untracked > 0) {
+            adoptPoolsWithoutSamples(takersByPool.keySet());
+        }
         takersByPool.forEach((pool, takers) -> {
             long young = pool.live - pool.old;
             takers.forEach(row -> row.settled = row.old - row.live);
@@ -180,6 +188,18 @@ public final class Census {
             }
         });
         rows.values().removeIf(row -> row.live == 0);
+    }
+
+    /** When the JVM takes memory back, an opener may lose all its later samples. Its early ones then speak for the rest. */
+    private void adoptPoolsWithoutSamples(Set<Row> poolsWithSamples) {
+        Map<Row, List<Row>> takersByPool = new HashMap<>();
+        rows.forEach((site, row) -> {
+            Row pool = rows.get(site.unsampled());
+            if (pool != null && pool != row && !poolsWithSamples.contains(pool) && site.opened() > row.confirmed) {
+                takersByPool.computeIfAbsent(pool, key -> new ArrayList<>()).add(row);
+            }
+        });
+        takersByPool.forEach((pool, takers) -> share(pool, pool.live, takers, row -> row.confirmed));
     }
 
     /** Returns false if no taker has any weight. */

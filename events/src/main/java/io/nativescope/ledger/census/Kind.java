@@ -5,6 +5,7 @@ import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.KindTraits;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 
 /** A type of handle, such as {@code hdf5.dataspace}, and all the places where handles of that sort are kept. */
 public final class Kind {
@@ -20,6 +21,7 @@ public final class Kind {
     private final Site overflow;
     private final List<HandleStore> stores = new CopyOnWriteArrayList<>();
 
+    private final LongAdder closedUnseen = new LongAdder();
     private long highWater;
     private int reviewsLeftGrowing;
 
@@ -67,6 +69,15 @@ public final class Kind {
             live += store.live();
         }
         return live;
+    }
+
+    /** Counts the close of a handle whose opening was not seen, as when it came before an attach. */
+    public void countUnseenClose() {
+        closedUnseen.increment();
+    }
+
+    public long closedUnseen() {
+        return closedUnseen.sum();
     }
 
     public void review() {

@@ -76,9 +76,12 @@ final class Snapshots {
             if (coverage.put(subject, entry) != entry || all) {
                 CoverageEvent event = new CoverageEvent();
                 event.subject = subject;
-                event.status = id(entry.status());
+                // A reader of the first format knows no worse status than that a subject is not watched.
+                event.status =
+                        id(entry.status() == Coverage.Status.FAILED ? Coverage.Status.NOT_WATCHED : entry.status());
                 event.detail = entry.detail();
                 event.unmatched = entry.unmatched();
+                event.failed = entry.status() == Coverage.Status.FAILED;
                 event.commit();
             }
         });
@@ -96,6 +99,7 @@ final class Snapshots {
             event.closed = kind.opened() - kind.live();
             event.live = kind.live();
             event.untracked = kind.untracked();
+            event.closedUnseen = kind.closedUnseen();
             event.level = kind.live();
             event.opens = kind.opened() - (before == null ? 0 : before.opened());
             event.leftOpen = kind.live() - (before == null ? 0 : before.live());
@@ -153,6 +157,8 @@ final class Snapshots {
         return now.opened() == before.opened()
                 && now.live() == before.live()
                 && now.lost() == before.lost()
+                && now.forgotten() == before.forgotten()
+                && now.liveSize() == before.liveSize()
                 && now.late() == before.late()
                 && now.settled() == before.settled();
     }

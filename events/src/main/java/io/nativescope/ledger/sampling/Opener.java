@@ -22,6 +22,13 @@ public final class Opener {
         return shift == Sampler.SKIP ? Origin.unsampled(unsampled) : sample(shift);
     }
 
+    /** Undoes {@link #origin}, for a handle that turned out to be live already. */
+    public void takeBack(int origin) {
+        if (Origin.isSampled(origin)) {
+            sites.countOpens(sites.byId(Origin.siteId(origin)), -Origin.weight(origin));
+        }
+    }
+
     /** Returns the caller's site whatever the budget, for a call that is rare and wrong. */
     public Site site() {
         return sites.here(unsampled);

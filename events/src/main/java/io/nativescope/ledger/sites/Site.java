@@ -10,21 +10,22 @@ public final class Site {
     private final String kind;
     private final boolean takenByNativeCode;
     private final StackTraceElement[] frames;
+    private final Blamed blamed;
     private final String line;
     private final String author;
     private final Site unsampled;
     final AtomicLong opened = new AtomicLong();
     private volatile long writtenInChunk = -1;
 
-    /** {@code blamed} is an index into the frames, or -1. */
-    Site(int id, String kind, boolean takenByNativeCode, StackTraceElement[] frames, int blamed, Site unsampled) {
+    Site(int id, String kind, boolean takenByNativeCode, StackTraceElement[] frames, Blamed blamed, Site unsampled) {
         this.id = id;
         this.kind = kind;
         this.takenByNativeCode = takenByNativeCode;
         this.frames = frames;
-        line = blamed < 0 ? "" : Frame.of(frames[blamed]).toString();
+        this.blamed = blamed;
+        line = text(blamed.site());
         // What JNI code takes, the native method's own code must release.
-        author = blamed < 0 ? "" : frames[takenByNativeCode ? 0 : blamed].getClassName();
+        author = blamed.site() < 0 ? "" : frames[takenByNativeCode ? 0 : blamed.site()].getClassName();
         this.unsampled = unsampled == null ? this : unsampled;
     }
 
@@ -65,6 +66,10 @@ public final class Site {
         return matched > 0 && matched == frames.length;
     }
 
+    private String text(int index) {
+        return index < 0 ? "" : Frame.of(frames[index]).toString();
+    }
+
     boolean isTakenByNativeCode() {
         return takenByNativeCode;
     }
@@ -75,6 +80,8 @@ public final class Site {
             SiteEvent event = new SiteEvent();
             event.siteId = id;
             event.site = line;
+            event.caller = text(blamed.caller());
+            event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
             event.stack = Frame.text(frames);
             event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
             event.commit();

@@ -57,7 +57,13 @@ public final class Sites {
     /** Makes a site that knows at most which function was called. */
     public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
-        return register(new Site(count, kind, traits.family().isTakenByNativeCode(), frames, frames.length - 1, null));
+        return register(new Site(
+                count,
+                kind,
+                traits.family().isTakenByNativeCode(),
+                frames,
+                new Blamed(frames.length - 1, -1, frames.length - 1),
+                null));
     }
 
     /** Counts opens at a site. A sampled open has the weight of all those that it stands for. */
@@ -114,15 +120,24 @@ public final class Sites {
         return site;
     }
 
-    private int blame(StackTraceElement[] stack) {
+    private Blamed blame(StackTraceElement[] stack) {
         List<Frame> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             frames.add(Frame.of(frame));
         }
-        return Blame.site(frames, Blame.calleeFrames(frames), this::isLibrarys);
+        int first = Blame.calleeFrames(frames);
+        int site =
+                Blame.site(frames, first, frame -> isInLibraryPackage(frame) && !isLibrarysTest(frame, frames.get(0)));
+        return new Blamed(
+                site, Blame.caller(frames, site, jars::isOwn), Blame.site(frames, first, this::isInLibraryPackage));
     }
 
-    private boolean isLibrarys(Frame frame) {
+    /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */
+    private boolean isLibrarysTest(Frame frame, Frame called) {
+        return isInLibraryPackage(called) && jars.isOwn(frame) && jars.areApart(frame.type(), called.type());
+    }
+
+    private boolean isInLibraryPackage(Frame frame) {
         for (String prefix : libraryPackages) {
             if (frame.type().startsWith(prefix)) {
                 return true;

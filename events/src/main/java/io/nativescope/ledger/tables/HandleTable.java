@@ -13,10 +13,13 @@ import java.util.function.LongPredicate;
 public final class HandleTable implements HandleStore {
     private static final int STRIPE_BITS = 6;
 
+    /** A table can be gone through in this many parts. */
+    public static final int PARTS = 1 << STRIPE_BITS;
+
     private final Kind kind;
     private final CallEvents events;
     private final AtomicInteger sampled = new AtomicInteger();
-    private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
+    private final Stripe[] stripes = new Stripe[PARTS];
 
     public HandleTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
@@ -38,6 +41,8 @@ public final class HandleTable implements HandleStore {
         String name = Origin.name(origin, label);
         if (stripe(id).open(id, origin, name, owner, size)) {
             events.opened(kind, id, name);
+        } else {
+            opener.takeBack(origin);
         }
     }
 
@@ -47,6 +52,8 @@ public final class HandleTable implements HandleStore {
         String name = Origin.name(origin, label);
         if (stripe(id).share(id, origin, name, owner, size)) {
             events.opened(kind, id, name);
+        } else {
+            opener.takeBack(origin);
         }
     }
 
@@ -65,9 +72,25 @@ public final class HandleTable implements HandleStore {
         return stripe(id).markDone(id);
     }
 
+    /**
+     * Notes that a call is under way which closes the handle if it succeeds. Until {@link #endClosing}, another thread may
+     * be given the same address.
+     */
+    public void beginClosing(long id) {
+        stripe(id).beginClosing(id);
+    }
+
+    /** The call has returned or thrown. With {@code succeeded}, this is also a {@link #close}, and returns as that does. */
+    public boolean endClosing(long id, boolean succeeded) {
+        return released(id, stripe(id).endClosing(id, succeeded));
+    }
+
     /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */
     public boolean close(long id) {
-        int left = stripe(id).release(id);
+        return released(id, stripe(id).release(id));
+    }
+
+    private boolean released(long id, int left) {
         if (left == 0) {
             events.closed(kind, id);
         }
@@ -86,16 +109,38 @@ public final class HandleTable implements HandleStore {
         }
     }
 
-    /** Ends every handle that fails the test. No lock is held while the test runs. */
+    /**
+     * Ends every handle that fails the test. No lock is held while the test runs. Those for which there was no room cannot
+     * be tested, so the same share of them is taken to have ended.
+     */
     public void keepOnly(LongPredicate alive) {
+        long tested = 0;
+        long kept = 0;
         for (Stripe stripe : stripes) {
-            for (long id : stripe.ids()) {
-                if (!alive.test(id)) {
-                    end(id);
-                }
-            }
-            stripe.forgetUntracked();
+            long[] ids = stripe.ids();
+            tested += ids.length;
+            kept += keepOnly(ids, alive);
         }
+        for (Stripe stripe : stripes) {
+            stripe.scaleUntracked((double) kept / Math.max(1, tested));
+        }
+    }
+
+    /** Ends the handles in one of the {@link #PARTS} that fail the test. */
+    public void keepOnly(int part, LongPredicate alive) {
+        keepOnly(stripes[part].ids(), alive);
+    }
+
+    private int keepOnly(long[] ids, LongPredicate alive) {
+        int kept = 0;
+        for (long id : ids) {
+            if (alive.test(id)) {
+                kept++;
+            } else {
+                end(id);
+            }
+        }
+        return kept;
     }
 
     /** Forgets every handle, and which ids have been seen. */

@@ -25,12 +25,22 @@ public final class ObjectTable implements HandleStore {
 
     /** Enters a handle, unless it is live already: one constructor or overload has called another. */
     public void open(Object handle, Opener opener, Object label, long size) {
-        int hash = System.identityHashCode(handle);
         int origin = opener.origin();
+        if (!open(handle, origin, label, size)) {
+            opener.takeBack(origin);
+        }
+    }
+
+    /** Enters a handle whose {@link Origin} is known. Returns whether it is new. */
+    public boolean open(Object handle, int origin, Object label, long size) {
+        int hash = System.identityHashCode(handle);
         String name = Origin.name(origin, label);
-        if (stripes[hash % STRIPES].add(handle, new Chains.Entry(handle, hash / STRIPES, origin, name, size))) {
+        boolean isNew =
+                stripes[hash % STRIPES].add(handle, new Chains.Entry(handle, hash / STRIPES, origin, name, size));
+        if (isNew) {
             events.opened(kind, hash, name);
         }
+        return isNew;
     }
 
     /** Returns whether the handle was live. */

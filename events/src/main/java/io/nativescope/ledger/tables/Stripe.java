@@ -23,6 +23,13 @@ final class Stripe {
     private final CountsByOrigin late = new CountsByOrigin();
     private long opened;
     private long untracked;
+
+    /** The latest id for which there was no room, or 0 if it has been closed. */
+    private long lastUntracked;
+
+    /** Null until a close with {@code fails=} is called. */
+    private ClosesUnderWay closing;
+
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
@@ -34,18 +41,17 @@ final class Stripe {
 
     /** Returns false if the id is already live. */
     synchronized boolean open(long id, int origin, String name, Object owner, long bytes) {
-        boolean isNew = find(id) == null;
-        if (isNew) {
-            add(id, origin, name, owner, bytes);
-        }
-        return isNew;
+        Slots at = find(id);
+        return at == null ? add(id, origin, name, owner, bytes) : reuse(at, origin, name, owner, bytes);
     }
 
     /** Returns whether the handle is new. */
     synchronized boolean share(long id, int origin, String name, Object owner, long bytes) {
         Slots at = find(id);
         if (at == null) {
-            add(id, origin, name, owner, bytes);
+            return add(id, origin, name, owner, bytes);
+        }
+        if (reuse(at, origin, name, owner, bytes)) {
             return true;
         }
         retain(at);
@@ -100,7 +106,20 @@ final class Stripe {
         return 0;
     }
 
+    synchronized void beginClosing(long id) {
+        closing = closing == null ? new ClosesUnderWay() : closing;
+        closing.add(id);
+    }
+
+    synchronized int endClosing(long id, boolean succeeded) {
+        if (closing != null) {
+            closing.remove(id);
+        }
+        return succeeded ? release(id) : UNKNOWN;
+    }
+
     synchronized boolean releaseUntracked(long id) {
+        lastUntracked = id == lastUntracked ? 0 : lastUntracked;
         boolean possible = untracked > 0 && spans(id);
         untracked -= possible ? 1 : 0;
         return possible;
@@ -115,8 +134,8 @@ final class Stripe {
     }
 
     /** For when the library may have ended handles that cannot be asked about, because their ids were not kept. */
-    synchronized void forgetUntracked() {
-        untracked = 0;
+    synchronized void scaleUntracked(double share) {
+        untracked = Math.round(untracked * share);
     }
 
     synchronized void clear() {
@@ -126,6 +145,8 @@ final class Stripe {
         }
         spill = null;
         untracked = 0;
+        closing = null;
+        lastUntracked = 0;
         lowest = Long.MAX_VALUE;
         highest = Long.MIN_VALUE;
     }
@@ -191,7 +212,27 @@ final class Stripe {
         }
     }
 
-    private void add(long id, int origin, String name, Object owner, long bytes) {
+    /**
+     * An id that is given out while all its references are being closed is a new handle, and those closes have succeeded.
+     * It takes their references over, so that it is still live when they return.
+     */
+    private boolean reuse(Slots at, int origin, String name, Object owner, long bytes) {
+        long id = at.id();
+        int references = at.references();
+        if (closing == null || closing.count(id) < references) {
+            return false;
+        }
+        remove(at);
+        add(id, origin, name, owner, bytes);
+        Slots added = find(id);
+        if (added != null) {
+            added.addReferences(references);
+        }
+        return true;
+    }
+
+    /** Returns false for the second opening of an id for which there is no room: one overload has called another. */
+    private boolean add(long id, int origin, String name, Object owner, long bytes) {
         lowest = Math.min(lowest, id);
         highest = Math.max(highest, id);
         // A handle with a stack may come to need a note.
@@ -200,8 +241,12 @@ final class Stripe {
             at = at == firm ? makeSpill() : firm;
             at = at.add(id, origin, name) ? at : null;
         }
+        if (at == null && id == lastUntracked && id != 0) {
+            return false;
+        }
         opened++;
         if (at == null) {
+            lastUntracked = id;
             untracked++;
         } else if (Origin.isSampled(origin)) {
             sampled.incrementAndGet();
@@ -211,6 +256,7 @@ final class Stripe {
                 note.size = bytes;
             }
         }
+        return true;
     }
 
     private static void retain(Slots at) {

@@ -67,6 +67,8 @@ final class AutoArenas implements HandleStore, SnapshotWriter {
     @Override
     public synchronized void count(Census census) {
         census.addTotals(allocated, 0);
+        census.addUnlisted(
+                arenas.values().stream().mapToLong(counts -> counts.count).sum() - live());
         largest()
                 .forEach(counts -> counts.parts.forEach((origin, part) -> census.add(
                                 Origin.siteId(origin), part[0], part[0] * Origin.weight(origin), 0, null)

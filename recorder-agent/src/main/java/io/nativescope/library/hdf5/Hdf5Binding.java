@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
 
 /**
  * What HDF5 does to ids beyond opening and closing them one by one.
@@ -41,10 +42,14 @@ final class Hdf5Binding extends Binding {
     /** The ids whose close failed. HDF5 may have ended them all the same. */
     private final Set<Long> doubted = ConcurrentHashMap.newKeySet();
 
+    /** Null unless the agent was attached. */
+    private final IdAudit audit;
+
     Hdf5Binding(Probe probe, AgentContext context, ClassLoader loader) {
         super(probe, context);
         this.loader = new WeakReference<>(loader);
         mayCloseStrongly = context.attached();
+        audit = context.attached() ? new IdAudit(tables()) : null;
     }
 
     @Override
@@ -60,11 +65,23 @@ final class Hdf5Binding extends Binding {
     private final class OpenId extends Open {
         private final int[] kindByType = new int[TYPES.size()];
         private final int typeShift;
+        private final boolean audits;
+        private final LongPredicate isValid = id -> library(method).isValid(id);
 
         OpenId(Statement statement, Target method) {
             super(statement, method);
             Arrays.setAll(kindByType, type -> statement.kinds().indexOf(TYPES.get(type)));
             typeShift = method.result().getSize() == 2 ? 56 : 24;
+            // The functions for errors leave the error stack for the program to read.
+            audits = audit != null && !method.name().startsWith("H5E");
+        }
+
+        @Override
+        public void read(long number, Object object, Object name, Object owner, long size) {
+            if (audits && number > 0) {
+                audit.takeTurn(isValid);
+            }
+            super.read(number, object, name, owner, size);
         }
 
         @Override

@@ -1,6 +1,7 @@
 package io.nativescope.library.mpi;
 
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.Messages;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -46,6 +47,13 @@ final class Buffers {
             this.freesMemory = freesMemory;
         }
 
+        /** While buffers are being kept, the memory stays for as long as it has users. */
+        void addUsers(int change) {
+            if (deferredFree != null) {
+                deferredFree.addUsers(change);
+            }
+        }
+
         boolean isFreed() {
             return freesMemory && refersTo(null);
         }
@@ -86,8 +94,18 @@ final class Buffers {
 
     Buffers(JdkInternals internals, boolean keep) throws ReflectiveOperationException {
         internals.open("sun.nio.ch.DirectBuffer");
-        internals.open("jdk.internal.ref.Cleaner");
-        deallocator = keep ? internals.field("jdk.internal.ref.Cleaner", "thunk") : null;
+
+        deallocator = keep ? deallocatorField(internals) : null;
+    }
+
+    /** Null on a JDK whose buffers are freed in another way, where they can be watched but not kept. */
+    private static Field deallocatorField(JdkInternals internals) {
+        try {
+            return internals.field("jdk.internal.ref.Cleaner", "thunk");
+        } catch (ReflectiveOperationException e) {
+            Messages.say("option 'mpi-keep-buffers' is ignored: this JDK's buffers cannot be kept");
+            return null;
+        }
     }
 
     static long address(Object buffer) {

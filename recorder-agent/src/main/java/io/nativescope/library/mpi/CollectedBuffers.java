@@ -9,6 +9,8 @@ import io.nativescope.recording.Flusher;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.nio.Buffer;
+import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -18,13 +20,33 @@ final class CollectedBuffers {
     /** How many requests an application thread looks at after a collection. The agent's own thread looks at all. */
     private static final int NEWEST = 4096;
 
+    /** How many freed requests are watched. */
+    private static final int FREED = 64;
+
     private final Ledger ledger;
     private final PendingRequests posts;
+    private final WindowBuffers windows;
     private final Flusher flusher;
-    private final Predicate<PendingRequest> hasNewlyLostBuffer =
-            post -> post.active && !post.lossReported && (isFreed(post.buffer) || isFreed(post.secondBuffer));
+    private final Predicate<PendingRequest> hasNewlyLostBuffer = post -> (post.active || post.freedWhileActive)
+            && !post.lossReported
+            && (isFreed(post.buffer) || isFreed(post.secondBuffer));
 
-    CollectedBuffers(Ledger ledger, PendingRequests posts, Flusher flusher) {
+    /**
+     * Requests that were freed while active. The program can learn that they are complete only from a later message, so
+     * they need their buffers at least until its next call that is neither a post nor a free.
+     */
+    private ArrayDeque<PendingRequest> freed = new ArrayDeque<>();
+
+    /** Those that were freed before the latest call. They are dropped, unless that call told the program nothing. */
+    private ArrayDeque<PendingRequest> setAside = new ArrayDeque<>();
+
+    private volatile boolean hasSetAside;
+
+    /** The canary is also cleared to hear of the next call, so this tells whether there was a collection. */
+    private WeakReference<Object> sinceSearch = new WeakReference<>(null);
+
+    CollectedBuffers(Ledger ledger, PendingRequests posts, WindowBuffers windows, Flusher flusher) {
+        this.windows = windows;
         this.flusher = flusher;
         this.ledger = ledger;
         this.posts = posts;
@@ -35,9 +57,50 @@ final class CollectedBuffers {
         if (Mpi.canary.refersTo(null)) {
             // Made first, so that a collection during the search clears it again.
             WeakReference<Object> next = new WeakReference<>(new Object());
-            report(posts.amongNewest(NEWEST, hasNewlyLostBuffer));
+            if (sinceSearch.refersTo(null)) {
+                sinceSearch = new WeakReference<>(new Object());
+                report(posts.amongNewest(NEWEST, hasNewlyLostBuffer));
+                report(freed);
+                // A window's buffer that dies after its last use is harmless if the next call frees the window.
+                if (!posts.isFinalised() && windows.reportCollected()) {
+                    flusher.flush();
+                }
+            }
+            setAside.clear();
+            swapFreed();
             Mpi.canary = next;
+            if (hasSetAside) {
+                Mpi.canary.clear();
+            }
         }
+    }
+
+    synchronized void freedWhileActive(PendingRequest post) {
+        callToldNothing();
+        post.freedWhileActive = true;
+        if (freed.size() == FREED) {
+            freed.remove();
+        }
+        freed.add(post);
+        Mpi.canary.clear();
+    }
+
+    /** The latest call only posted or freed a request. */
+    void callToldNothing() {
+        if (hasSetAside) {
+            synchronized (this) {
+                if (freed.isEmpty()) {
+                    swapFreed();
+                }
+            }
+        }
+    }
+
+    private void swapFreed() {
+        ArrayDeque<PendingRequest> other = setAside;
+        setAside = freed;
+        freed = other;
+        hasSetAside = !setAside.isEmpty();
     }
 
     /** A persistent request's buffer may have been collected between two starts. */
@@ -57,6 +120,9 @@ final class CollectedBuffers {
                 }
                 Hooks.deliverErrors();
                 report(posts.where(hasNewlyLostBuffer));
+                synchronized (this) {
+                    report(freed);
+                }
             } catch (InterruptedException | OutOfMemoryError ignored) {
                 // The next collection brings another chance.
             }
@@ -64,7 +130,7 @@ final class CollectedBuffers {
     }
 
     /** A call that comes meanwhile finds the canary gone, and waits for this lock. */
-    private synchronized void report(List<PendingRequest> found) {
+    private synchronized void report(Collection<PendingRequest> found) {
         boolean isNew = false;
         for (PendingRequest post : found) {
             if (hasNewlyLostBuffer.test(post)) {
@@ -84,7 +150,10 @@ final class CollectedBuffers {
 
     private boolean report(PendingRequest post) {
         int siteId = Origin.siteId(post.origin);
-        String detail = post + " was still active";
+        String detail = post
+                + (post.freedWhileActive
+                        ? " was freed while active, and nothing had shown it to be complete"
+                        : " was still active");
         if (!Origin.isSampled(post.origin)) {
             OptionalInt likeliest = post.operation.likeliestSite(post.tag, post.count);
             siteId = likeliest.orElse(siteId);

@@ -4,6 +4,7 @@ import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.objectweb.asm.ClassVisitor;
@@ -90,7 +92,8 @@ final class MpiPlan implements Plan {
             coverage.set(TITLE, Coverage.Status.WATCHED, "");
         }
         // Each public method has a private native of the same name behind it.
-        List<Advice> advice = new ArrayList<>(method.isPublic() ? handles.advise(loader, method) : List.of());
+        boolean isProbed = method.isPublic() || method.name().equals(MpiBinding.USE_OP);
+        List<Advice> advice = new ArrayList<>(isProbed ? handles.advise(loader, method) : List.of());
         if (method.type().equals(MPI)) {
             adviseLibrary(new WeakReference<>(loader), method, advice);
         } else if (method.isPublic()
@@ -101,6 +104,8 @@ final class MpiPlan implements Plan {
             Operation operation = new Operation(method, requests.opener(method));
             Operand hook = Advice.hook(requests.poster(operation));
             advice.add(Advice.of(Moment.RETURN, Mpi.class, "posted", operation.operands(hook)));
+        } else if (method.isPublic() && method.type().equals("mpi.Win")) {
+            adviseWindow(method, advice);
         }
         return advice;
     }
@@ -115,7 +120,8 @@ final class MpiPlan implements Plan {
     private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
         switch (method.name()) {
             case "check" ->
-                advice.add(Advice.of(Moment.ENTRY, Mpi.class, "afterCollection", hook(none -> requests.beforeCall())));
+                advice.add(Advice.of(
+                        Moment.ENTRY, Mpi.class, "afterCollection", hook((none, nothing) -> requests.beforeCall())));
             case "Init", "InitThread" ->
                 advice.add(call(Moment.RETURN, none -> requests.initialised(loader.get()), Operand.NOTHING));
             case "Finalize" -> advice.add(call(Moment.RETURN, none -> requests.finalised(), Operand.NOTHING));
@@ -142,15 +148,42 @@ final class MpiPlan implements Plan {
         }
     }
 
-    private Advice call(Moment moment, Consumer<Object> action, Operand subject) {
-        return Advice.of(moment, Hooks.class, "called", hook(action), Operand.NOTHING, subject, Operand.NOTHING);
+    /** The constructor that takes its buffer later in the list has MPI allocate the memory. */
+    private void adviseWindow(Target method, List<Advice> advice) {
+        WindowBuffers windows = requests.windows();
+        boolean takesBuffer = method.descriptor().startsWith("(Ljava/nio/Buffer;");
+        if (takesBuffer && method.name().matches("<init>|attach")) {
+            Opener opener = windows.opener(method);
+            advice.add(call(Moment.RETURN, (window, buffer) -> windows.expose(window, buffer, opener)));
+        } else if (takesBuffer && method.name().equals("detach")) {
+            advice.add(call(Moment.ENTRY, windows::detach));
+        } else if (method.name().equals("free")) {
+            advice.add(call(Moment.ENTRY, windows::free, Operand.THIS));
+        }
     }
 
-    private Operand hook(Consumer<Object> action) {
+    /** Acts on {@code this} and the first argument. */
+    private Advice call(Moment moment, BiConsumer<Object, Object> action) {
+        return Advice.of(
+                moment, Hooks.class, "called", hook(action), Operand.NOTHING, Operand.THIS, new Operand.Argument(0));
+    }
+
+    private Advice call(Moment moment, Consumer<Object> action, Operand subject) {
+        return Advice.of(
+                moment,
+                Hooks.class,
+                "called",
+                hook((object, none) -> action.accept(object)),
+                Operand.NOTHING,
+                subject,
+                Operand.NOTHING);
+    }
+
+    private Operand hook(BiConsumer<Object, Object> action) {
         return Advice.hook(new Hook() {
             @Override
-            public void called(long number, Object object, Object result) {
-                action.accept(object);
+            public void called(long number, Object object, Object detail) {
+                action.accept(object, detail);
             }
 
             @Override

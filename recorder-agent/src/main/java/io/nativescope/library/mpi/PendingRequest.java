@@ -29,6 +29,7 @@ final class PendingRequest {
     boolean active;
 
     boolean cancelled;
+    boolean freedWhileActive;
 
     /** Whether the loss of a buffer has been reported. */
     boolean lossReported;
@@ -46,7 +47,7 @@ final class PendingRequest {
     /** What only a sampled or recorded request has. */
     Details details;
 
-    // The list in Posts.
+    // The list in PendingRequests.
     PendingRequest previous;
     PendingRequest next;
     boolean live = true;

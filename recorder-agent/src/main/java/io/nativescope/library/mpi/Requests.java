@@ -36,6 +36,7 @@ final class Requests {
     private final Kind kind;
     private final PendingRequests posts;
     private final Buffers buffers;
+    private final WindowBuffers windows;
     private final CollectedBuffers collectedBuffers;
     private final RequestEvents requestEvents;
     private final Races races;
@@ -48,7 +49,7 @@ final class Requests {
         kind = ledger.kind(
                 "mpi.request",
                 "MPI request",
-                "Keep the Request, and wait for it, test it until it completes, or free it. Free a persistent one when done.",
+                "Keep the Request, and wait for it or test it until it completes. Free a persistent one when done.",
                 KindTraits.of(KindTraits.Family.REQUEST));
         posts = new PendingRequests(ledger);
         kind.add(posts);
@@ -73,7 +74,8 @@ final class Requests {
                 MpiSnapshotEvent.class,
                 MpiTrafficEvent.class,
                 MpiWaitEvent.class);
-        collectedBuffers = new CollectedBuffers(ledger, posts, context.flusher());
+        windows = new WindowBuffers(ledger, buffers);
+        collectedBuffers = new CollectedBuffers(ledger, posts, windows, context.flusher());
         requestEvents = new RequestEvents(ledger.sites());
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
         Stalls stalls = new Stalls(ledger, posts, requestEvents);
@@ -88,6 +90,10 @@ final class Requests {
 
     Opener opener(Target method) {
         return ledger.opener(kind, method.type(), method.name());
+    }
+
+    WindowBuffers windows() {
+        return windows;
     }
 
     Mpi.PostHook poster(Operation operation) {
@@ -166,6 +172,9 @@ final class Requests {
     void free(PendingRequest post) {
         // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
         countBufferUsers(post, post.active ? 0 : -1);
+        if (post.active && !post.cancelled) {
+            collectedBuffers.freedWhileActive(post);
+        }
         deactivate(post, "freed");
         posts.remove(post);
     }
@@ -173,6 +182,7 @@ final class Requests {
     /** A missed completion would look like a leak for ever. */
     void failed(Throwable error) {
         posts.clear();
+        windows.clear();
         if (races != null) {
             races.clear();
         }
@@ -180,11 +190,11 @@ final class Requests {
     }
 
     private static void countBufferUsers(PendingRequest post, int change) {
-        if (post.buffer != null && post.buffer.deferredFree != null) {
-            post.buffer.deferredFree.addUsers(change);
+        if (post.buffer != null) {
+            post.buffer.addUsers(change);
         }
-        if (post.secondBuffer != null && post.secondBuffer.deferredFree != null) {
-            post.secondBuffer.deferredFree.addUsers(change);
+        if (post.secondBuffer != null) {
+            post.secondBuffer.addUsers(change);
         }
     }
 
@@ -247,6 +257,7 @@ final class Requests {
             }
             countBufferUsers(post, +1);
             request.nativescopePost(post);
+            collectedBuffers.callToldNothing();
             if (!operation.persistent) {
                 start(post);
             }
