@@ -181,8 +181,9 @@ public class Scenes {
 
     static void buffersThatNothingKeeps() throws Exception {
         Win window = new Win(newByteBuffer(64), 64, 1, INFO_NULL, world); // window
-        Request gather = COMM_SELF.iGatherv(
-                newByteBuffer(8), 8, BYTE, newByteBuffer(8), new int[] {8}, new int[1], BYTE, 0); // gather
+        int[] counts = {8};
+        int[] at = {0};
+        Request gather = COMM_SELF.iGatherv(newByteBuffer(8), 8, BYTE, newByteBuffer(8), counts, at, BYTE, 0); // both
         world.iSend(newByteBuffer(8), 8, BYTE, peer, 5).free(); // freed
         System.gc();
         window.fence(0);

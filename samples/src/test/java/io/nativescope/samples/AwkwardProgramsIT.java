@@ -16,8 +16,13 @@ class AwkwardProgramsIT extends EndToEnd {
         Outcome outcome = recorder.flags("-Xmx32m", "-XX:+UseSerialGC").run(Program.of("harm/Stale"));
 
         assertThat(outcome.warnings())
-                .contains("pin-mismatch jni.array-elements 1 at elements", "pin-mismatch jni.critical 9 at critical")
-                .anyMatch(warning -> warning.matches("pin-mismatch jni.string-chars [69] at chars"));
+                .contains("pin-mismatch jni.array-elements 1 at elements", "pin-mismatch jni.critical 9 at critical");
+        // Three of the nine name a slot in a dead frame, which may by chance hold the string, another object or neither.
+        assertThat(outcome.warnings().stream()
+                        .filter(warning -> warning.matches("pin-mismatch jni.string-chars . at chars"))
+                        .mapToInt(warning -> Integer.parseInt(warning.split(" ")[2]))
+                        .sum())
+                .isBetween(6, 9);
         assertThat(outcome.text()).contains("named a reference that was no longer valid");
     }
 

@@ -133,7 +133,7 @@ class MpiIT extends EndToEnd {
                         .warnings())
                 .containsExactlyInAnyOrder(
                         "mpi-buffer-collected mpi.window 2 at window",
-                        "mpi-buffer-collected mpi.request 2 at gather",
+                        "mpi-buffer-collected mpi.request 2 at both",
                         "mpi-buffer-collected mpi.request 2 at freed");
     }
 
