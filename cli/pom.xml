@@ -55,6 +55,11 @@
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -107,6 +112,14 @@
                   <artifact>io.nativescope:nativescope-events</artifact>
                   <includes>
                     <include>io/nativescope/terms/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>tools.profiler:jfr-converter</artifact>
+                  <includes>
+                    <include>flame.html</include>
+                    <include>one/convert/**</include>
+                    <include>one/proto/**</include>
                   </includes>
                 </filter>
               </filters>

@@ -123,6 +123,15 @@
                 <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>2.7.18</version></item>
                 <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>4.2.0</version></item>
                 <item><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>5.14.0</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-common</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-handler</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-codec</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId><version>2.0.60.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId><version>2.0.60.Final</version><classifier>linux-x86_64</classifier></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId><version>2.0.61.Final</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId><version>2.0.61.Final</version><classifier>linux-x86_64</classifier></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>

@@ -16,6 +16,7 @@
     <factory id="nativescope.waits" class="io.nativescope.jmc.PageFactory:waits"/>
     <factory id="nativescope.faults" class="io.nativescope.jmc.PageFactory:faults"/>
     <factory id="nativescope.memory" class="io.nativescope.jmc.PageFactory:memory"/>
+    <factory id="nativescope.blocks" class="io.nativescope.jmc.PageFactory:blocks"/>
     <pages weight="200">
       <page id="nativescope" factory="nativescope.coverage">
         <page id="nativescope-handles" factory="nativescope.handles">
@@ -28,7 +29,9 @@
           <page id="nativescope-waits" factory="nativescope.waits"/>
         </page>
         <page id="nativescope-faults" factory="nativescope.faults"/>
-        <page id="nativescope-memory" factory="nativescope.memory"/>
+        <page id="nativescope-memory" factory="nativescope.memory">
+          <page id="nativescope-blocks" factory="nativescope.blocks"/>
+        </page>
       </page>
     </pages>
   </extension>

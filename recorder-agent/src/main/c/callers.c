@@ -20,7 +20,7 @@ void callers_set_jdk(const char *folder) {
 enum { NOT_HERE, IN_JDK, IN_AGENT, ELSEWHERE };
 
 // jlink puts an application's libraries beside the JDK's, so the folder alone does not tell.
-static bool is_jdks(const char *path) {
+bool is_jdks(const char *path) {
     static const char *const names[] = {"libattach.",
                                         "libawt",
                                         "libdt_socket.",

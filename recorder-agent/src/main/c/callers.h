@@ -27,6 +27,9 @@ static inline size_t caller_slot(const void *address) {
 
 void callers_set_jdk(const char *folder);
 
+// Whether the library at this path is one of the JDK's own.
+bool is_jdks(const char *path);
+
 Caller *caller_find(const void *address);
 
 static inline Caller *caller_of(const void *address) {

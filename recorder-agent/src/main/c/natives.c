@@ -1,4 +1,5 @@
 // The native methods of io.nativescope.jni.JniHooks, which documents them.
+#include "arrays.h"
 #include "hooks.h"
 #include "stuck.h"
 
@@ -7,22 +8,6 @@
 
 #define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_jni_JniHooks_##name
 #define UNUSED __attribute__((unused))
-
-static jlongArray longs(JNIEnv *env, const int64_t *values, size_t count) {
-    jlongArray array = real.NewLongArray(env, (jsize)count);
-    if (array != NULL) {
-        real.SetLongArrayRegion(env, array, 0, (jsize)count, (const jlong *)values);
-    }
-    return array;
-}
-
-static jbyteArray bytes(JNIEnv *env, const char *text) {
-    jbyteArray array = real.NewByteArray(env, (jsize)strlen(text));
-    if (array != NULL) {
-        real.SetByteArrayRegion(env, array, 0, (jsize)strlen(text), (const jbyte *)text);
-    }
-    return array;
-}
 
 // With -Xcheck:jni each get has a copy of its own.
 static bool jvm_copies_critical_arrays(JNIEnv *env) {
@@ -79,7 +64,7 @@ NATIVE(void, setShift)(JNIEnv *env UNUSED, jclass type UNUSED, jint caller, jint
 NATIVE(jbyteArray, describe)(JNIEnv *env, jclass type UNUSED, jint caller) {
     char text[1024];
     caller_describe(&callers[caller], text, sizeof text);
-    return bytes(env, text);
+    return java_bytes(env, text);
 }
 
 NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
@@ -92,7 +77,7 @@ NATIVE(jlongArray, totals)(JNIEnv *env, jclass type UNUSED, jint kind) {
         totals[0] += LOAD_RELAXED(thread->taken[kind]);
         totals[2] += LOAD_RELAXED(thread->unsampled[kind]);
     }
-    return longs(env, totals, 3);
+    return java_longs(env, totals, 3);
 }
 
 typedef struct {
@@ -119,7 +104,7 @@ NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint
     if (counts.rows != NULL) {
         holds_each(kind, count_hold, &counts);
     }
-    jlongArray rows = longs(env, counts.rows, counts.rows == NULL ? 0 : count);
+    jlongArray rows = java_longs(env, counts.rows, counts.rows == NULL ? 0 : count);
     free(counts.rows);
     return rows;
 }
@@ -127,7 +112,7 @@ NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint
 NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
     int64_t *totals = calloc(3 * (CALLER_SLOTS + 1), 2 * sizeof(int64_t));
     if (totals == NULL) {
-        return longs(env, NULL, 0);
+        return java_longs(env, NULL, 0);
     }
     threads_sum_sections(totals);
     int64_t *rows = totals + 2 * (CALLER_SLOTS + 1);
@@ -139,7 +124,7 @@ NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
             rows[count++] = totals[2 * slot + 1];
         }
     }
-    jlongArray array = longs(env, rows, count);
+    jlongArray array = java_longs(env, rows, count);
     free(totals);
     return array;
 }
@@ -152,7 +137,7 @@ NATIVE(jlongArray, unguarded)(JNIEnv *env, jclass type UNUSED) {
         figures[1] = gets > most ? slot : figures[1];
         most = gets > most ? gets : most;
     }
-    return longs(env, figures, 2);
+    return java_longs(env, figures, 2);
 }
 
 NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
@@ -169,13 +154,13 @@ NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
             rows[count++] = time - since;
         }
     }
-    return longs(env, rows, count);
+    return java_longs(env, rows, count);
 }
 
 NATIVE(jbyteArray, heldStack)(JNIEnv *env, jclass type UNUSED, jlong thread) {
     char text[16384];
     stuck_stack(env, (const Thread *)(intptr_t)thread, text, sizeof text);
-    return bytes(env, text);
+    return java_bytes(env, text);
 }
 
 NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong thread, jlong since) {

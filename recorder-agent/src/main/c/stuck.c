@@ -1,64 +1,10 @@
 #include "stuck.h"
 
+#include "frames.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { NATIVE_LINE = -2, NAME = 256 };
-
-typedef struct {
-    char type[NAME], method[NAME], file[NAME];
-    int line;
-} Frame;
-
-static void keep(char *copy, char *name) {
-    snprintf(copy, NAME, "%s", name == NULL ? "" : name);
-    for (; *copy != 0; copy++) {
-        *copy = (unsigned char)*copy < ' ' ? '?' : *copy == '/' ? '.' : *copy;
-    }
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
-}
-
-static int line_of(jvmtiFrameInfo frame) {
-    jint count = 0;
-    jvmtiLineNumberEntry *table = NULL;
-    int line = frame.location < 0 ? NATIVE_LINE : -1;
-    if (frame.location >= 0 && (*jvmti)->GetLineNumberTable(jvmti, frame.method, &count, &table) == JVMTI_ERROR_NONE) {
-        jlocation best = -1;
-        for (jint i = 0; i < count; i++) {
-            if (table[i].start_location <= frame.location && table[i].start_location > best) {
-                best = table[i].start_location;
-                line = table[i].line_number;
-            }
-        }
-        (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
-    }
-    return line;
-}
-
-static bool resolve(JNIEnv *env, jvmtiFrameInfo raw, Frame *frame) {
-    jclass type = NULL;
-    char *signature = NULL, *method = NULL, *file = NULL;
-    if ((*jvmti)->GetMethodDeclaringClass(jvmti, raw.method, &type) != JVMTI_ERROR_NONE) {
-        return false;
-    }
-    (*jvmti)->GetClassSignature(jvmti, type, &signature, NULL);
-    (*jvmti)->GetMethodName(jvmti, raw.method, &method, NULL, NULL);
-    (*jvmti)->GetSourceFileName(jvmti, type, &file);
-    frame->line = line_of(raw);
-    real.DeleteLocalRef(env, type);
-
-    // Only the hidden classes behind lambdas have a dot in their signature, and stack traces leave those out.
-    bool shown = signature != NULL && strchr(signature, '.') == NULL;
-    if (signature != NULL) {
-        memmove(signature, signature + 1, strlen(signature));
-        signature[strcspn(signature, ";")] = 0;
-    }
-    keep(frame->type, signature);
-    keep(frame->method, method);
-    keep(frame->file, file);
-    return shown;
-}
 
 static void write_stack(JNIEnv *env, const Thread *thread, const char *format, char *text, size_t size) {
     const JavaStack *stack = __atomic_load_n(&LOAD_RELAXED(thread->stats)->stack, __ATOMIC_ACQUIRE);
@@ -66,7 +12,7 @@ static void write_stack(JNIEnv *env, const Thread *thread, const char *format, c
     text[0] = 0;
     for (jint i = 0; stack != NULL && i < LOAD_RELAXED(stack->depth) && used + 4 * NAME < size; i++) {
         Frame frame;
-        if (resolve(env, stack->frames[i], &frame)) {
+        if (frame_resolve(env, stack->frames[i], &frame)) {
             used +=
                 (size_t)snprintf(text + used, size - used, format, frame.type, frame.method, frame.file, frame.line);
         }
@@ -74,7 +20,7 @@ static void write_stack(JNIEnv *env, const Thread *thread, const char *format, c
 }
 
 void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
-    write_stack(env, thread, "%s\t%s\t%s\t%d\n", text, size);
+    write_stack(env, thread, FRAME_LINE, text, size);
 }
 
 static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos) {

@@ -1,4 +1,5 @@
 // Seeded property tests of the tables and guards. They run under AddressSanitizer and UBSan.
+#include "check.h"
 #include "guard.h"
 #include "threads.h"
 
@@ -7,15 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition)                                                    \
-    do {                                                                    \
-        if (!(condition)) {                                                 \
-            fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition); \
-            exit(1);                                                        \
-        }                                                                   \
-    } while (0)
-
-enum { WORKERS = 4, POINTERS = 50000 };
+enum { POINTERS = 50000 };
 
 static void count_one(const Hold *hold, void *count) {
     CHECK(hold->hold_type == HOLD_INT);
@@ -52,20 +45,6 @@ static void *hold_and_release(void *number) {
     }
     free(expected);
     return (void *)live;
-}
-
-static int64_t in_parallel(void *(*work)(void *)) {
-    pthread_t workers[WORKERS];
-    int64_t sum = 0;
-    for (uintptr_t i = 0; i < WORKERS; i++) {
-        CHECK(pthread_create(&workers[i], NULL, work, (void *)i) == 0);
-    }
-    for (int i = 0; i < WORKERS; i++) {
-        void *result;
-        CHECK(pthread_join(workers[i], &result) == 0);
-        sum += (intptr_t)result;
-    }
-    return sum;
 }
 
 static void holds_agree_with_plain_counts(void) {

@@ -12,8 +12,11 @@
       <column id="heapUsed:memory" width="130"/>
       <column id="nonHeap:memory" width="150"/>
       <column id="direct:memory" width="130"/>
+      <column id="malloc:memory" width="130"/>
+      <column id="allocatorKept:memory" width="170"/>
+      <column id="stacks:memory" width="130"/>
       <column id="handles:number" width="150"/>
     </listSettings>
-    <chartSettings lineChartAttributes="resident:memory,heapCommitted:memory,heapUsed:memory,direct:memory,handles:number"/>
+    <chartSettings lineChartAttributes="resident:memory,heapCommitted:memory,heapUsed:memory,direct:memory,malloc:memory,allocatorKept:memory,handles:number"/>
   </listAndChart>
 </state>

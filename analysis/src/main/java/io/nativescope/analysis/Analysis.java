@@ -1,9 +1,13 @@
 package io.nativescope.analysis;
 
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.jvm.SiteBlocks;
 import io.nativescope.analysis.jvm.SiteHandles;
+import io.nativescope.analysis.memory.BlockSite;
 import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.Stacks;
 import java.util.ArrayList;
@@ -12,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The fold. Give a {@link #source} every event whose type it {@link #wants}, then ask for the {@link #report}. */
@@ -19,6 +24,11 @@ public final class Analysis {
     private static final List<String> FAULT_EVENTS =
             Rules.ALL.stream().flatMap(rule -> rule.faultEvents().stream()).toList();
     private static final Set<String> WANTED = new Jvm(new Stacks(List.of()), true, FAULT_EVENTS).eventTypes();
+
+    private static final List<Rule> FINEST_FIRST = Rules.ALL.stream()
+            .sorted(Comparator.comparing(
+                    rule -> rule instanceof CoarseRule coarse ? coarse.net().ordinal() : -1))
+            .toList();
 
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
@@ -45,7 +55,8 @@ public final class Analysis {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
-        Findings findings = new Findings(stacks.all());
+        Findings findings =
+                new Findings(stacks.all(), allJvms().flatMap(Jvm::steadyStacks).collect(Collectors.toSet()));
         for (Jvm jvm : inOrder) {
             judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }
@@ -60,15 +71,35 @@ public final class Analysis {
                 .toList();
     }
 
+    /** Every site's live blocks, in every JVM. */
+    public List<SiteBlocks> blocksBySite() {
+        return jvms.values().stream()
+                .flatMap(jvm -> jvm.blocks().live().stream()
+                        .map(BlockSite::last)
+                        .map(last -> new SiteBlocks(
+                                last.kind(),
+                                last.library(),
+                                jvm.stack(last.siteId()),
+                                last.isEstimate(),
+                                jvm.blocks().shares(last))))
+                .toList();
+    }
+
     /** Every JVM's memory, with or without the agent. */
     public List<MemoryAccount> accounts() {
         return allJvms().map(Jvm::account).toList();
     }
 
     static Stream<Draft> judge(Jvm jvm, Thresholds thresholds) {
-        return Rules.ALL.stream()
-                .flatMap(rule -> rule.judge(jvm, thresholds.of(rule)).stream())
-                .filter(draft -> !draft.rule.isBuildTools(jvm.program(), draft));
+        List<Draft> drafts = new ArrayList<>();
+        for (Rule rule : FINEST_FIRST) {
+            Thresholds limits = thresholds.of(rule);
+            drafts.addAll(
+                    rule instanceof CoarseRule coarse
+                            ? coarse.judge(jvm, limits, List.copyOf(drafts))
+                            : rule.judge(jvm, limits));
+        }
+        return drafts.stream().filter(draft -> !draft.rule.isBuildTools(jvm.program(), draft));
     }
 
     Jvm jvm(long id) {

@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
@@ -23,6 +24,7 @@ import java.util.SortedSet;
  * @param details further facts for programs to read; values are strings, numbers or booleans
  * @param ranks the MPI ranks that had it
  * @param related the stacks that together make the finding, as of each thread in a deadlock, or nothing
+ * @param nativeStack the native frames inside the stack, the innermost first, or nothing
  */
 public record Finding(
         Rule rule,
@@ -40,7 +42,8 @@ public record Finding(
         List<Point> trend,
         Map<String, Object> details,
         SortedSet<Integer> ranks,
-        List<LabelledStack> related) {
+        List<LabelledStack> related,
+        List<NativeFrame> nativeStack) {
 
     /** The related stacks or, if there are none, the finding's own with an empty label. */
     public List<LabelledStack> stacks() {

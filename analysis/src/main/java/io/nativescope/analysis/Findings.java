@@ -4,16 +4,21 @@ import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Merges equal drafts. They are equal if the user's code is, however many paths it takes inside a library. */
@@ -30,6 +35,7 @@ final class Findings {
     private static final class Merged {
         Draft worst;
         long count;
+        long bytes;
         boolean estimated;
         final Map<String, Long> byFirstFingerprint = new TreeMap<>();
         final SortedSet<String> examples = new TreeSet<>();
@@ -37,13 +43,19 @@ final class Findings {
         final SortedSet<Integer> ranks = new TreeSet<>();
     }
 
+    private final Set<Stack> chancy;
+    private final Set<Stack> steady;
+    private final Set<Stack> chancyInFindings = new HashSet<>();
     private final Fingerprints fingerprints;
     private final Fingerprints firstVersion;
     private final Map<Key, Merged> merged = new HashMap<>();
 
-    Findings(Collection<Stack> stacks) {
-        fingerprints = new Fingerprints(stacks);
-        firstVersion = new Fingerprints(stacks.stream().map(Stack::byPackages).toList());
+    /** Only the {@code steady} stacks may bear on other findings' fingerprints, since the rest differ from run to run. */
+    Findings(Collection<Stack> all, Set<Stack> steady) {
+        this.steady = steady;
+        chancy = all.stream().filter(stack -> !steady.contains(stack)).collect(Collectors.toSet());
+        fingerprints = new Fingerprints(steady);
+        firstVersion = new Fingerprints(steady.stream().map(Stack::byPackages).toList());
     }
 
     void add(Draft draft, int rank) {
@@ -51,6 +63,10 @@ final class Findings {
         Merged all = merged.computeIfAbsent(key, same -> new Merged());
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
         all.count += draft.count;
+        all.bytes += draft.bytes;
+        if (chancy.contains(draft.stack)) {
+            chancyInFindings.add(draft.stack);
+        }
         all.byFirstFingerprint.merge(firstVersion.of(draft, draft.stack.byPackages()), draft.count, Long::sum);
         all.estimated |= draft.estimated;
         all.examples.addAll(draft.examples);
@@ -61,16 +77,27 @@ final class Findings {
     }
 
     List<Finding> worstFirst() {
+        Fingerprints wider = chancyInFindings.isEmpty()
+                ? fingerprints
+                : new Fingerprints(Stream.concat(steady.stream(), chancyInFindings.stream())
+                        .toList());
         return merged.values().stream()
-                .map(this::finding)
+                .map(all -> finding(all, chancy.contains(all.worst.stack) ? wider : fingerprints))
                 .sorted(Comparator.comparing(Finding::severity)
                         .thenComparing(finding -> -finding.count())
                         .thenComparing(Finding::fingerprint))
                 .toList();
     }
 
-    private Finding finding(Merged all) {
+    private static Finding finding(Merged all, Fingerprints fingerprints) {
         Draft draft = all.worst;
+        List<String> evidence = new ArrayList<>(draft.evidence);
+        Map<String, Object> details = new LinkedHashMap<>(draft.details);
+        if (all.bytes > 0) {
+            evidence.add("holding " + Words.bytes(all.bytes));
+            details.put("bytes", all.bytes);
+        }
+        evidence.addAll(all.perRank);
         return new Finding(
                 draft.rule,
                 draft.severity,
@@ -82,11 +109,12 @@ final class Findings {
                 (all.estimated ? "About " : "") + draft.summary.apply(all.count),
                 draft.advice,
                 draft.stack,
-                Stream.concat(draft.evidence.stream(), all.perRank.stream()).toList(),
+                evidence,
                 all.examples.stream().limit(EXAMPLES).toList(),
                 draft.trend,
-                draft.details,
+                details,
                 all.ranks,
-                draft.related);
+                draft.related,
+                draft.nativeStack);
     }
 }

@@ -3,7 +3,7 @@ package io.nativescope.cli;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.Router;
-import io.nativescope.format.Format;
+import io.nativescope.format.Profiles;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TopReport;
 import io.nativescope.read.BadInput;
@@ -13,15 +13,19 @@ import io.nativescope.read.Recordings;
 import io.nativescope.top.Allocations;
 import io.nativescope.top.HotMethods;
 import io.nativescope.top.LiveHandles;
+import io.nativescope.top.LiveMemory;
 import io.nativescope.top.Locks;
 import io.nativescope.top.Subject;
 import io.nativescope.top.Table;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -34,6 +38,7 @@ import picocli.CommandLine.Spec;
                 "Ranks sites and methods. All but native also work on a recording that was made without the agent.",
         footer = {
             "  nativescope top native nativescope-out",
+            "  nativescope top native --format html nativescope-out > flames.html",
             "  nativescope top alloc --by type --limit 5 app.jfr",
             "  nativescope top cpu --stacks app.jfr"
         })
@@ -43,6 +48,19 @@ final class TopCommand implements Callable<Integer> {
         ALLOC,
         CPU,
         LOCKS;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    enum Output {
+        TEXT,
+        JSON,
+        COLLAPSED,
+        PPROF,
+        HTML;
 
         @Override
         public String toString() {
@@ -76,11 +94,14 @@ final class TopCommand implements Callable<Integer> {
     @Option(names = "--stacks", description = "Adds one stack to each row.")
     private boolean stacks;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
-    private Format format = Format.TEXT;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text or json. For native also collapsed, pprof, or html for a flame graph. Default: text.")
+    private Output format = Output.TEXT;
 
     @Override
-    public Integer call() throws BadInput {
+    public Integer call() throws BadInput, IOException {
         Subject subject = subject();
         Analysis analysis = new Analysis();
         Router router = new Router();
@@ -100,14 +121,17 @@ final class TopCommand implements Callable<Integer> {
         }
         problems.forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!nothingRead) {
-            print(subject.tables(analysis), problems);
+            print(subject, analysis, problems);
         }
         return nothingRead || !problems.isEmpty() ? Main.NOT_JUDGED : Main.CLEAN;
     }
 
     private Subject subject() throws BadInput {
-        if (format != Format.TEXT && format != Format.JSON) {
-            throw new BadInput("top prints text or json");
+        if (format != Output.TEXT && format != Output.JSON && what != What.NATIVE) {
+            throw new BadInput("top " + what + " prints text or json");
+        }
+        if (format == Output.PPROF && Screen.isTerminal()) {
+            throw new BadInput("pprof is not text; send it to a file, as with > native.pb.gz");
         }
         if (by != null && what != What.ALLOC) {
             throw new BadInput("--by is only for alloc");
@@ -120,12 +144,21 @@ final class TopCommand implements Callable<Integer> {
         };
     }
 
-    private void print(List<Table> tables, List<Problem> problems) {
+    private void print(Subject subject, Analysis analysis, List<Problem> problems) throws IOException {
         TopReport report = new TopReport((int) Math.min(limit, Integer.MAX_VALUE), stacks);
-        if (format == Format.JSON) {
-            report.writeJson(tables, problems, spec.commandLine().getOut());
-        } else {
-            report.writeText(tables, new Terminal(spec.commandLine().getOut(), Screen.hasColour()));
+        PrintWriter out = spec.commandLine().getOut();
+        List<Table> tables = subject.tables(analysis);
+        List<Table> bytes = what == What.NATIVE ? List.of(new LiveMemory(analysis).table()) : List.of();
+        switch (format) {
+            case TEXT ->
+                report.writeText(
+                        Stream.concat(bytes.stream(), tables.stream()).toList(), new Terminal(out, Screen.hasColour()));
+            // Programs may take the first table for that of the handles.
+            case JSON ->
+                report.writeJson(Stream.concat(tables.stream(), bytes.stream()).toList(), problems, out);
+            case COLLAPSED -> Profiles.writeCollapsed(new LiveMemory(analysis).holdings(), out);
+            case HTML -> Profiles.writeFlameGraph(new LiveMemory(analysis).holdings(), out);
+            case PPROF -> Profiles.writePprof(new LiveMemory(analysis).holdings(), System.out);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.Timeline;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.KindTraits;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +30,14 @@ final class Charts {
     private static Stream<Chart> memory(Account account) {
         List<Timeline.Track> tracks = account.lines().stream()
                 .filter(line -> line.points() != account.jvm().memory().handles()
-                        && line.points().size() > 1)
+                        && line.points().size() > 1
+                        && line.depth() < 2)
+                // The resident size and the parts that changed most.
+                .sorted(Comparator.comparing(
+                        line -> line.points() == account.jvm().memory().resident()
+                                ? Long.MIN_VALUE
+                                : -Math.abs(Point.rise(line.points()))))
+                .limit(TRACKS)
                 .map(line -> new Timeline.Track(line.name(), line.points()))
                 .toList();
         return tracks.stream().map(Timeline.Track::peak).max(Comparator.naturalOrder()).stream()

@@ -52,6 +52,10 @@ final class HtmlReport {
                 finding.stacks().stream()
                         .map(related -> stack(related.label(), related.stack(), sources))
                         .toList(),
+                "hasNativeStack",
+                !finding.nativeStack().isEmpty(),
+                "nativeStack",
+                finding.nativeStack(),
                 "advice",
                 finding.advice(),
                 "fingerprint",

@@ -3,15 +3,18 @@ package io.nativescope.format;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.memory.Part;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Verdict;
 import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The report for programs. Keys may be added, and are never changed or removed. */
 final class JsonReport {
@@ -90,10 +93,39 @@ final class JsonReport {
                         range(memory.direct()),
                         "handles",
                         range(memory.handles()),
+                        "parts",
+                        parts(memory),
+                        "mallocByLibrary",
+                        ranges(memory.libraries()),
+                        "container",
+                        memory.limit()
+                                .map(limit -> Json.object(
+                                        "limit",
+                                        limit.bytes(),
+                                        "used",
+                                        limit.used(),
+                                        "secondsLeft",
+                                        limit.timeLeft()
+                                                .map(Duration::toSeconds)
+                                                .orElse(null)))
+                                .orElse(null),
                         "outOfMemory",
                         memory.failures().stream()
                                 .map(failure -> related(failure.what(), failure.stack()))
                                 .toList()));
+        return json;
+    }
+
+    private static Object parts(MemoryAccount memory) {
+        Map<String, List<Point>> parts = new LinkedHashMap<>();
+        Stream.of(Part.values())
+                .forEach(part -> parts.put(part.id(), memory.parts().get(part)));
+        return ranges(parts);
+    }
+
+    private static Object ranges(Map<String, List<Point>> named) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        named.forEach((name, points) -> json.put(name, range(points)));
         return json;
     }
 
@@ -120,7 +152,7 @@ final class JsonReport {
                         "last",
                         points.get(points.size() - 1).value(),
                         "peak",
-                        points.stream().mapToLong(Point::value).max().orElseThrow());
+                        Point.peak(points));
     }
 
     private static Object related(String label, Stack stack) {
@@ -153,6 +185,7 @@ final class JsonReport {
         json.put("site", Json.frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
         json.put("caller", finding.stack().caller().map(Json::frame).orElse(null));
         json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
+        json.put("nativeStack", finding.nativeStack());
         return json;
     }
 }

@@ -20,9 +20,11 @@ final class MarkdownReport {
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         out.println("## nativescope: " + text(verdict.summary()));
         Account.of(verdict.recordings()).ifPresent(account -> {
-            out.println("\n| " + text(account.title()) + " | |\n|---|---|");
-            account.lines().forEach(line -> out.println("| " + line.name() + " | " + line.change() + " |"));
-            account.failures().forEach(failure -> out.println('\n' + text(failure)));
+            out.println("\n| " + text(account.title()) + " | first | peak | last |\n|---|--:|--:|--:|");
+            account.lines()
+                    .forEach(line -> out.println("| " + "&emsp;".repeat(line.depth())
+                            + String.join(" | ", text(line.name()), line.first(), line.peak(), line.last()) + " |"));
+            account.notes().forEach(note -> out.println('\n' + text(note)));
         });
         if (verdict.findings().size() > FINDINGS) {
             out.println();
@@ -44,6 +46,13 @@ final class MarkdownReport {
         out.println("\n### " + judged.label() + ": " + text(finding.summary()) + " (`"
                 + finding.rule().id() + "`)\n");
         judged.facts().forEach(fact -> out.println("- " + text(fact)));
+        if (!finding.nativeStack().isEmpty()) {
+            out.println("\n```");
+            finding.nativeStack().stream()
+                    .limit(FRAMES)
+                    .forEach(frame -> out.println("in " + Terminal.safe(frame.toString())));
+            out.println("```");
+        }
         for (LabelledStack related : finding.stacks()) {
             out.print(related.label().isEmpty() ? "" : '\n' + text(related.label()) + '\n');
             stack(related.stack(), sources, out);

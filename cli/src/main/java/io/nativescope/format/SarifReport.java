@@ -116,7 +116,15 @@ final class SarifReport {
                 "message", text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
                 "partialFingerprints", object("nativescope/v1", finding.fingerprint()),
                 "properties",
-                        object("kind", finding.kind(), "count", finding.count(), "estimated", finding.estimated()));
+                        object(
+                                "kind",
+                                finding.kind(),
+                                "count",
+                                finding.count(),
+                                "estimated",
+                                finding.estimated(),
+                                "nativeStack",
+                                finding.nativeStack()));
         // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
         Frame shown = stack.fromLead().stream()
                 .filter(frame -> sources.find(frame).isPresent())

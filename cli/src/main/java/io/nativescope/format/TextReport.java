@@ -22,6 +22,7 @@ final class TextReport {
 
     private static final String BARS = "▁▂▃▄▅▆▇█";
     private static final int SPARKS = 12;
+    private static final int LONGEST_NAME = 44;
 
     private final Terminal terminal;
 
@@ -84,13 +85,24 @@ final class TextReport {
 
     private void account(Account account) {
         terminal.paragraph(0, 2, Style.STRONG, account.title());
-        account.lines()
-                .forEach(line -> terminal.line(
-                        2,
-                        Style.PLAIN,
-                        String.format("%-23s%-22s%s", line.name(), line.change(), sparkline(line.points()))
-                                .stripTrailing()));
-        account.failures().forEach(failure -> terminal.paragraph(2, 2, Style.PLAIN, failure));
+        int width = account.lines().stream()
+                .mapToInt(line -> 2 * line.depth() + line.name().length())
+                .max()
+                .orElse(1);
+        String columns = "%-" + Math.min(width, LONGEST_NAME) + '.' + LONGEST_NAME + "s %9s %9s %9s%s";
+        terminal.line(2, Style.FAINT, columns.formatted("", "first", "peak", "last", ""));
+        for (Account.Line line : account.lines()) {
+            terminal.line(
+                    2,
+                    Style.PLAIN,
+                    columns.formatted(
+                            "  ".repeat(line.depth()) + line.name(),
+                            line.first(),
+                            line.peak(),
+                            line.last(),
+                            sparkline(line.points())));
+        }
+        account.notes().forEach(note -> terminal.paragraph(2, 2, Style.PLAIN, note));
         terminal.blank();
     }
 
@@ -110,6 +122,8 @@ final class TextReport {
             List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
+            shortened(finding.nativeStack().stream().map(frame -> "in " + frame).toList(), FRAMES)
+                    .forEach(line -> terminal.unbroken(2, Style.FAINT, line));
             for (LabelledStack related : finding.stacks()) {
                 terminal.paragraph(2, 2, Style.PLAIN, related.label());
                 stack(related.stack(), related.label().isEmpty() ? 2 : 4);
@@ -143,7 +157,7 @@ final class TextReport {
     }
 
     private static String sparkline(List<Point> trend) {
-        long peak = trend.stream().mapToLong(Point::value).max().orElse(0);
+        long peak = Point.peak(trend);
         if (trend.size() < 4 || peak <= 0) {
             return "";
         }

@@ -2,6 +2,7 @@ package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.read.Problem;
 import java.util.ArrayList;
@@ -27,6 +28,8 @@ public record Verdict(
         List<Suppressions.Entry> unusedSuppressions,
         List<Problem> problems,
         List<Problem> notes) {
+
+    private static final long NOTABLE_GROWTH = 128 << 20;
 
     /** A finding beside the baseline. */
     public record Judged(Finding finding, Standing standing, long earlierCount, boolean fails) {
@@ -67,7 +70,19 @@ public record Verdict(
                 + part(counts.getOrDefault("KNOWN", 0L), "known")
                 + part(fixed.size(), "fixed")
                 + part(suppressed.size(), "suppressed")
-                + (problems.isEmpty() ? "." : ", but not everything could be read.");
+                + (problems.isEmpty()
+                        ? counts.containsKey("WARNING") ? "." : growth()
+                        : ", but not everything could be read.");
+    }
+
+    /** Growth may be too short or too uneven to judge. That does not make the run clean. */
+    private String growth() {
+        long most = recordings.stream()
+                .filter(jvm -> !BuildTools.isOne(jvm.program()))
+                .mapToLong(jvm -> jvm.memory().growthOutsideHeap())
+                .max()
+                .orElse(0);
+        return most < NOTABLE_GROWTH ? "." : ", but the process grew by " + Words.bytes(most) + " outside its heap.";
     }
 
     private static String part(long count, String words) {

@@ -7,7 +7,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordedStackTrace;
 
 /** Shows the analysis an event from the JDK's parser. */
@@ -38,7 +40,11 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
 
     @Override
     public long number(String field) {
-        return event.hasField(field) && event.getValue(field) instanceof Number number ? number.longValue() : 0;
+        Object value = event.hasField(field) ? event.getValue(field) : null;
+        if (value instanceof RecordedThread thread) {
+            return thread.getJavaThreadId();
+        }
+        return value instanceof Number number ? number.longValue() : 0;
     }
 
     @Override
@@ -54,10 +60,10 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
     @Override
     public String text(String field) {
         Object value = event.hasField(field) ? event.getValue(field) : null;
-        if (value instanceof jdk.jfr.consumer.RecordedClass type) {
+        if (value instanceof RecordedClass type) {
             return type.getName();
         }
-        if (value instanceof jdk.jfr.consumer.RecordedThread thread) {
+        if (value instanceof RecordedThread thread) {
             return Objects.toString(thread.getJavaName(), "");
         }
         return value instanceof String text ? text : "";
@@ -72,7 +78,9 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
     }
 
     private static List<Frame> frames(RecordedStackTrace stack) {
+        // JFR leaves out the methods of a stack that was taken as its last chunk was being written.
         return stack.getFrames().stream()
+                .filter(frame -> frame.getMethod() != null && frame.getMethod().getType() != null)
                 .filter(frame -> !frame.getMethod().isHidden())
                 .map(frame -> Frame.recorded(
                         frame.getMethod().getType().getName(),

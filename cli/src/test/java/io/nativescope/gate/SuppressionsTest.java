@@ -47,6 +47,7 @@ class SuppressionsTest {
                 List.of(),
                 Map.of(),
                 new TreeSet<>(),
+                List.of(),
                 List.of());
     }
 

@@ -24,6 +24,7 @@ public final class HandleHistoryEvent extends NativescopeEvent {
     public long slice;
 
     @Label("Ranges")
-    @Description("The lowest and highest live count in each slice, as in 0-4 3-9")
+    @Description(
+            "The lowest and highest live count in each slice, as in 0-4 3-9. For blocks of native memory, it is kB.")
     public String ranges;
 }

@@ -22,7 +22,7 @@ public final class KindEvent extends NativescopeEvent {
     public String advice;
 
     @Label("Family")
-    @Description("handle, pin, reference or request")
+    @Description("handle, pin, reference, request or segment")
     public String family;
 
     @Label("Unit")

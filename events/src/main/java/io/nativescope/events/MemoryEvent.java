@@ -47,4 +47,45 @@ public final class MemoryEvent extends NativescopeEvent {
 
     @Label("Threads")
     public int threads;
+
+    @Label("Heap Resident")
+    @DataAmount
+    public long heapResident;
+
+    @Label("Thread Stacks")
+    @DataAmount
+    public long stacks;
+
+    @Label("Other JVM Memory")
+    @Description("The collector's tables, the compilers' memory, JFR's buffers, the agent's records and the like")
+    @DataAmount
+    public long jvmOther;
+
+    @Label("Mapped Files")
+    @Description("The resident part of mapped files, libraries and shared memory")
+    @DataAmount
+    public long mapped;
+
+    @Label("Live malloc")
+    @Description("What libraries have taken with malloc, new or an anonymous mmap, and not given back")
+    @DataAmount
+    public long malloc;
+
+    @Label("Live malloc by Library")
+    @Description("A library and its bytes, with a tab between, on each line")
+    public String mallocByLibrary;
+
+    @Label("Kept by the Allocator")
+    @Description("Memory that has been freed, and that glibc has not given back to the system")
+    @DataAmount
+    public long allocatorKept;
+
+    @Label("Container Limit")
+    @DataAmount
+    public long containerLimit;
+
+    @Label("Container Use")
+    @Description("What all of the container's processes use, less the file cache that the kernel can drop")
+    @DataAmount
+    public long containerUsed;
 }

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -36,6 +37,7 @@ public final class Ledger {
     private final Map<String, Opener> openers = new ConcurrentHashMap<>();
     private final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
     private final CallEvents callEvents = new CallEvents();
+    private final LibraryMemory libraries = new LibraryMemory();
 
     /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
     public Ledger(Mode mode, long maxBytes) {
@@ -61,6 +63,10 @@ public final class Ledger {
     public Kind kind(String name, String noun, String advice, KindTraits traits) {
         return kinds.computeIfAbsent(
                 name, key -> new Kind(name, noun, advice, traits, sites.stackless(name, traits, null)));
+    }
+
+    public Optional<Kind> kindNamed(String name) {
+        return Optional.ofNullable(kinds.get(name));
     }
 
     /** Makes a table for one space of ids. Two copies of a library give out the same ids, so each has its own. */
@@ -164,6 +170,10 @@ public final class Ledger {
 
     public Sites sites() {
         return sites;
+    }
+
+    public LibraryMemory libraries() {
+        return libraries;
     }
 
     public FaultCounts faults() {

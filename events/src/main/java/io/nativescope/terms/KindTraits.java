@@ -3,7 +3,7 @@ package io.nativescope.terms;
 /**
  * What general code may know of a kind, so that it need not know the kind's library.
  *
- * @param collectable whether the collector frees it in correct use, so that only a large, lasting number is a fault
+ * @param collectable whether the collector frees it in correct use, so that only growth across collections is a fault
  */
 public record KindTraits(Family family, Unit unit, boolean collectable) {
     public static final KindTraits HANDLE = of(Family.HANDLE);
@@ -16,11 +16,15 @@ public record KindTraits(Family family, Unit unit, boolean collectable) {
         /** A JNI global or weak reference. */
         REFERENCE,
         /** An operation that has been started and not completed. */
-        REQUEST;
+        REQUEST,
+        /** Memory in an arena that is freed only as a whole, and that cannot be closed. */
+        SEGMENT,
+        /** Memory from malloc or mmap. */
+        BLOCK;
 
-        /** Whether native code takes it from the JVM, and so must also give it back. */
+        /** Whether native code takes it, and so must also give it back. */
         public boolean isTakenByNativeCode() {
-            return this == PIN || this == REFERENCE;
+            return this == PIN || this == REFERENCE || this == BLOCK;
         }
     }
 

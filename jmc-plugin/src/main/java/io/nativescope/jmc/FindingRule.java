@@ -3,6 +3,7 @@ package io.nativescope.jmc;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public abstract class FindingRule extends AbstractRule {
             case HANDLES -> "nativescope_handles";
             case JNI -> "nativescope_pinning";
             case MPI -> "nativescope_mpi";
-            case MEMORY -> "nativescope_memory";
+            case BLOCKS, MEMORY -> "nativescope_memory";
             case LOCKS -> "lock_instances";
         };
     }
@@ -147,7 +148,14 @@ public abstract class FindingRule extends AbstractRule {
     }
 
     private static String evidence(Finding finding) {
-        return String.join(", ", finding.facts()) + '.';
+        return String.join(", ", finding.facts())
+                + finding.nativeStack().stream()
+                        .limit(FRAMES)
+                        .map(NativeFrame::toString)
+                        .reduce((inner, outer) -> inner + ", called from " + outer)
+                        .map(frames -> ", in " + frames)
+                        .orElse("")
+                + '.';
     }
 
     /** The Results view joins a list with bare commas, so each frame brings its own space. */

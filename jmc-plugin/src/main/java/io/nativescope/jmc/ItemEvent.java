@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.openjdk.jmc.common.IMCFrame;
 import org.openjdk.jmc.common.IMCStackTrace;
+import org.openjdk.jmc.common.IMCThread;
+import org.openjdk.jmc.common.IMCType;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IMemberAccessor;
 import org.openjdk.jmc.common.item.IType;
@@ -36,6 +38,9 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
                     ? quantity.clampedLongValueIn(UnitLookup.BYTE)
                     : quantity.longValue();
         }
+        if (value instanceof IMCThread thread) {
+            return Objects.requireNonNullElse(thread.getThreadId(), 0L);
+        }
         return value instanceof Number number ? number.longValue() : 0;
     }
 
@@ -51,7 +56,7 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
 
     @Override
     public String text(String field) {
-        if (value(field) instanceof org.openjdk.jmc.common.IMCType type) {
+        if (value(field) instanceof IMCType type) {
             return type.getFullName();
         }
         return value(field) instanceof String text ? text : "";
@@ -61,7 +66,8 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
     public List<Frame> stack() {
         return value("stackTrace") instanceof IMCStackTrace stack
                 ? stack.getFrames().stream()
-                        .filter(frame -> !Boolean.TRUE.equals(frame.getMethod().isHidden()))
+                        .filter(frame -> frame.getMethod() != null && frame.getMethod().getType() != null)
+.filter(frame -> !Boolean.TRUE.equals(frame.getMethod().isHidden()))
                         .map(ItemEvent::frame)
                         .toList()
                 : List.of();

@@ -17,6 +17,7 @@ import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.PeriodicEvents;
 import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.malloc.MallocWatch;
 import io.nativescope.options.Options;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probes;
@@ -60,6 +61,7 @@ public final class Agent {
     private final Shutdown shutdown;
     private final PeriodicEvents events;
     private final Flusher flusher;
+    private final MallocWatch malloc;
 
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
@@ -77,6 +79,7 @@ public final class Agent {
         flusher = new Flusher(housekeeper, repository, periodic(events::snapshot));
         context = new AgentContext(ledger, options, jvm, errors, housekeeper, flusher, internals, attached);
         libraries = new JarScanner(context, weaver::add, helper);
+        malloc = new MallocWatch(context);
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
@@ -154,7 +157,7 @@ public final class Agent {
         Api.countInto(ledger);
         recording.ifPresent(this::record);
         Thread preloading = beside("snapshots", ClassPreloader::events);
-        JniWatch.start(context);
+        malloc.start(JniWatch.start(context));
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
         preloading.join();
@@ -197,6 +200,7 @@ public final class Agent {
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
         weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
         weaver.add(new FirstReleaseApi(context));
+        malloc.plans().forEach(weaver::add);
         addBuiltInProbes(options);
         options.probes().forEach(libraries::addProbe);
         weaver.install(libraries::meet);
@@ -206,7 +210,7 @@ public final class Agent {
 
     private void watchVitals() {
         DeadlockWatch deadlocks = new DeadlockWatch();
-        Memory memory = new Memory(ledger, internals);
+        Memory memory = new Memory(context, malloc::addTo);
         ledger.add(deadlocks);
         ledger.add(memory);
         housekeeper.everySecond(deadlocks::review);

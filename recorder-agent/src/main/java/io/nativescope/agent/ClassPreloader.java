@@ -5,6 +5,7 @@ import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.events.ArrayOverrunEvent;
 import io.nativescope.events.ArrayPinEvent;
+import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.events.CoverageEvent;
 import io.nativescope.events.DeadlockEvent;
 import io.nativescope.events.HandleCloseEvent;
@@ -17,6 +18,7 @@ import io.nativescope.events.JniCallInCriticalEvent;
 import io.nativescope.events.KindEvent;
 import io.nativescope.events.LongSectionsEvent;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.events.NativeStackEvent;
 import io.nativescope.events.OutOfMemoryEvent;
 import io.nativescope.events.PinMismatchEvent;
 import io.nativescope.events.PinSnapshotEvent;
@@ -125,6 +127,7 @@ final class ClassPreloader {
         Classes.initialise(
                 ArrayOverrunEvent.class,
                 ArrayPinEvent.class,
+                BlockSnapshotEvent.class,
                 CoverageEvent.class,
                 DeadlockEvent.class,
                 HandleCloseEvent.class,
@@ -137,6 +140,7 @@ final class ClassPreloader {
                 KindEvent.class,
                 LongSectionsEvent.class,
                 MemoryEvent.class,
+                NativeStackEvent.class,
                 OutOfMemoryEvent.class,
                 PinMismatchEvent.class,
                 PinSnapshotEvent.class,

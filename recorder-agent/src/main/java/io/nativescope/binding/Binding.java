@@ -37,7 +37,7 @@ public class Binding {
         ledger = context.ledger();
         errors = context.errors();
         for (Probe.Described kind : probe.kinds()) {
-            KindTraits traits = new KindTraits(KindTraits.Family.HANDLE, KindTraits.Unit.HANDLES, kind.collectable());
+            KindTraits traits = Semantics.of(probe).traits(kind);
             tables.put(kind.name(), ledger.table(ledger.kind(kind.name(), kind.noun(), kind.advice(), traits)));
         }
     }

@@ -1,6 +1,7 @@
 package io.nativescope.binding;
 
 import io.nativescope.probe.Probe;
+import io.nativescope.terms.KindTraits;
 import io.nativescope.weave.Plan;
 
 /**
@@ -47,5 +48,9 @@ public interface Semantics {
      */
     default boolean hasCheckedIds() {
         return false;
+    }
+
+    default KindTraits traits(Probe.Described kind) {
+        return new KindTraits(KindTraits.Family.HANDLE, KindTraits.Unit.HANDLES, kind.collectable());
     }
 }

@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,6 +21,19 @@ public final class NativeLibrary {
 
     public static boolean isLoaded() {
         return loaded;
+    }
+
+    /** Reads a stack as the library writes it: on each line a class, a method, a file and a line number, between tabs. */
+    public static StackTraceElement[] stack(byte[] text) {
+        List<StackTraceElement> frames = new ArrayList<>();
+        for (String line : new String(text, StandardCharsets.UTF_8).split("\n")) {
+            String[] parts = line.split("\t");
+            if (parts.length == 4) {
+                frames.add(new StackTraceElement(
+                        parts[0], parts[1], parts[2].isEmpty() ? null : parts[2], Integer.parseInt(parts[3])));
+            }
+        }
+        return frames.toArray(new StackTraceElement[0]);
     }
 
     /** Returns why the library cannot be used, if it cannot. */

@@ -1,7 +1,6 @@
 package io.nativescope.jni;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.events.ArrayPinEvent;
 import io.nativescope.events.LongSectionsEvent;
 import io.nativescope.events.PinSnapshotEvent;
@@ -144,21 +143,14 @@ final class CriticalSections implements SnapshotWriter {
             int caller = (int) held[at + 1];
             long nanos = held[at + 3];
             if (nanos >= stuckNanos) {
-                SiteTotals totals = totals(callers.of(heldStack(held[at]), caller, unknown), callers.symbol(caller));
+                SiteTotals totals = totals(
+                        callers.of(NativeLibrary.stack(JniHooks.heldStack(held[at])), caller, unknown),
+                        callers.symbol(caller));
                 totals.stillHeld++;
                 totals.heldLongest = Math.max(totals.heldLongest, nanos);
                 totals.heldTotal += nanos;
             }
         }
-    }
-
-    private static StackTraceElement[] heldStack(long thread) {
-        return new String(JniHooks.heldStack(thread), UTF_8)
-                .lines()
-                .map(line -> line.split("\t"))
-                .map(frame -> new StackTraceElement(
-                        frame[0], frame[1], frame[2].isEmpty() ? null : frame[2], Integer.parseInt(frame[3])))
-                .toArray(StackTraceElement[]::new);
     }
 
     private SiteTotals totals(Site site, Callers.Symbol symbol) {

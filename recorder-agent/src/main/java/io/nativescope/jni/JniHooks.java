@@ -40,7 +40,7 @@ final class JniHooks {
     /** For each section that is open: its thread, its caller, when it began, and its nanoseconds so far. */
     static native long[] held();
 
-    /** Where that thread's section began. Each line has a class, a method, a file and a line number, between tabs. */
+    /** Where that thread's section began, for {@code NativeLibrary.stack}. */
     static native byte[] heldStack(long thread);
 
     /** Notes that a section is on disk, so that it is not printed on standard error. */

@@ -21,13 +21,14 @@ public final class JniWatch {
 
     private JniWatch() {}
 
-    public static void start(AgentContext context) {
+    /** Returns whether the C library is now at work. */
+    public static boolean start(AgentContext context) {
         Options options = context.options();
         Ledger ledger = context.ledger();
         Worker housekeeper = context.housekeeper();
         if (!options.jni()) {
             ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, "it is switched off by jni=false");
-            return;
+            return false;
         }
         Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
         if (obstacle.isEmpty()) {
@@ -55,11 +56,12 @@ public final class JniWatch {
                 housekeeper.everySecond(() -> Upcalls.reportError(context.errors()));
                 housekeeper.submit(sections::beginChunk);
                 AgentThread.start("nativescope-watchdog", () -> JniHooks.watch(PRINT_AFTER_NANOS));
-                return;
+                return true;
             }
         }
         String reason = obstacle.orElse("this JVM does not let its JNI functions be hooked");
         Messages.say("JNI pinning is not watched: " + reason);
         ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, reason);
+        return false;
     }
 }

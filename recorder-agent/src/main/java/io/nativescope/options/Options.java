@@ -32,6 +32,7 @@ public final class Options {
             "record",
             "settings",
             "jni",
+            "malloc",
             "guards",
             "native-dir",
             "mpi-keep-buffers",
@@ -54,6 +55,7 @@ public final class Options {
     private String settings = "default";
 
     private boolean jni = true;
+    private boolean malloc = true;
     private long guards = 64L << 20;
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
 
@@ -106,8 +108,7 @@ public final class Options {
     private void set(String name, String value) {
         switch (name) {
             case "out" -> out = value;
-            case "spare-out" -> spareOut = value;
-            case "tag" -> tag = "-tag-" + value.replaceAll("[^A-Za-z0-9.]", "_");
+
             case "mode" -> mode = either(value, "production", "check") ? Mode.PRODUCTION : Mode.CHECK;
             case "period" -> period = Amounts.duration(value, Duration.ofMillis(100));
             case "max-age" -> maxAge = Amounts.duration(value, Duration.ofSeconds(1));
@@ -116,10 +117,13 @@ public final class Options {
             case "record" -> record = either(value, "true", "false");
             case "settings" -> settings = value;
             case "jni" -> jni = either(value, "true", "false");
+            case "malloc" -> malloc = either(value, "true", "false");
             case "guards" -> guards = guards(value);
             case "native-dir" -> nativeDir = Path.of(value);
             case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
             case "duration" -> duration = Amounts.duration(value, Duration.ofSeconds(1));
+            case "spare-out" -> spareOut = value;
+            case "tag" -> tag = "-tag-" + value.replaceAll("[^A-Za-z0-9.]", "_");
             default -> add(name, value);
         }
     }
@@ -168,13 +172,22 @@ public final class Options {
     /** The names of the options that differ in later ones, and that a running agent cannot change. */
     public List<String> ignoredOf(Options later) {
         Map<String, Boolean> differs = new TreeMap<>(Map.of(
-                "mode", mode != later.mode,
-                "skip", !skipped.equals(later.skipped),
-                "own", !ownPackages.equals(later.ownPackages),
-                "max-memory", maxMemory != later.maxMemory,
-                "jni", jni != later.jni,
-                "guards", guards != later.guards,
-                "mpi-keep-buffers", keepBuffers != later.keepBuffers));
+                "mode",
+                mode != later.mode,
+                "skip",
+                !skipped.equals(later.skipped),
+                "own",
+                !ownPackages.equals(later.ownPackages),
+                "max-memory",
+                maxMemory != later.maxMemory,
+                "jni",
+                jni != later.jni,
+                "malloc",
+                malloc != later.malloc,
+                "guards",
+                guards != later.guards,
+                "mpi-keep-buffers",
+                keepBuffers != later.keepBuffers));
         return differs.keySet().stream().filter(differs::get).toList();
     }
 
@@ -213,6 +226,11 @@ public final class Options {
         return maxMemory > 0 ? maxMemory : 64L << 20;
     }
 
+    /** The cap on the records of native blocks, which are not in the heap either. Check mode has one for each block. */
+    public long maxBlockMemory() {
+        return maxNativeMemory() * (mode == Mode.CHECK ? 4 : 1);
+    }
+
     public boolean record() {
         return record;
     }
@@ -223,6 +241,10 @@ public final class Options {
 
     public boolean jni() {
         return jni;
+    }
+
+    public boolean malloc() {
+        return malloc;
     }
 
     /** The size of the largest array to guard, or -1 for none. */

@@ -46,6 +46,10 @@ final class Settings {
         settings.put("jdk.AllocationRequiringGC#enabled", "true");
         settings.put("jdk.AllocationRequiringGC#stackTrace", "true");
         settings.put("jdk.OldObjectSample#stackTrace", "true");
+        // These tell who started the threads that stay.
+        settings.put("jdk.ThreadStart#enabled", "true");
+        settings.put("jdk.ThreadStart#stackTrace", "true");
+        settings.put("jdk.ThreadEnd#enabled", "true");
         settings.put("nativescope.Snapshot#enabled", "true");
         settings.put("nativescope.Snapshot#period", options.period().toMillis() + " ms");
         return settings;

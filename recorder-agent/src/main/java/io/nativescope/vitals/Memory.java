@@ -1,18 +1,17 @@
 package io.nativescope.vitals;
 
+import io.nativescope.binding.AgentContext;
 import io.nativescope.events.MemoryEvent;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.output.ThisJvm;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /**
  * Writes the size of the process with each snapshot. JDK 17 has no event for it, and that of later JDKs cannot tell a leak
@@ -21,11 +20,17 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Memory implements SnapshotWriter {
     private final Ledger ledger;
     private final JdkInternals internals;
+    private final ThisJvm jvm;
+    private final Consumer<MemoryEvent> hooks;
+    private volatile Container container;
     private volatile boolean begun;
 
-    public Memory(Ledger ledger, JdkInternals internals) {
-        this.ledger = ledger;
-        this.internals = internals;
+    /** {@code hooks} adds what only the hooks on the allocator know. */
+    public Memory(AgentContext context, Consumer<MemoryEvent> hooks) {
+        ledger = context.ledger();
+        internals = context.internals();
+        jvm = context.jvm();
+        this.hooks = hooks;
     }
 
     /** Gives the account its first figures, so that a JVM that dies before the first snapshot has some. */
@@ -39,7 +44,7 @@ public final class Memory implements SnapshotWriter {
     public void write(boolean all) {
         begun = true;
         MemoryEvent event = new MemoryEvent();
-        addProcess(event);
+
         if (ThisJvm.hasManagement()) {
             addPools(event);
         }
@@ -49,27 +54,29 @@ public final class Memory implements SnapshotWriter {
                 event.heapTouched == 0 ? event.heapCommitted : Math.min(event.heapTouched, event.heapCommitted);
         event.direct = direct();
         event.handles = ledger.live();
+        hooks.accept(event);
+        addProcess(event);
         event.commit();
     }
 
-    private static void addProcess(MemoryEvent event) {
-        try (InputStream in = new FileInputStream("/proc/self/status")) {
-            String status = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
-            event.resident = 1024 * figure(status, "VmRSS");
-            event.anonymous = 1024 * (figure(status, "RssAnon") + figure(status, "VmSwap"));
-            event.threads = (int) figure(status, "Threads");
-        } catch (IOException notLinux) {
-            // The rest is worth having.
+    private void addProcess(MemoryEvent event) {
+        ProcessStatus status = ProcessStatus.read();
+        event.resident = status.bytes("VmRSS");
+        event.anonymous = status.bytes("RssAnon") + status.bytes("VmSwap");
+        event.mapped = status.bytes("RssFile");
+        event.threads = (int) status.number("Threads");
+        if (jvm.collector().equals("ZGC")) {
+            // Its heap is shared memory.
+            event.heapResident = status.bytes("RssShmem");
+            event.anonymous += event.heapResident;
+        } else {
+            event.mapped += status.bytes("RssShmem");
         }
-    }
 
-    private static long figure(String status, String name) {
-        int at = status.indexOf('\n' + name + ':');
-        return at < 0
-                ? 0
-                : Long.parseLong(status.substring(at + name.length() + 2, status.indexOf('\n', at + 1))
-                        .replace("kB", "")
-                        .strip());
+        container = container == null ? new Container(ProcessStatus::textOf) : container;
+        Container.Use use = container.read();
+        event.containerLimit = use.limit();
+        event.containerUsed = use.used();
     }
 
     private static void addPools(MemoryEvent event) {

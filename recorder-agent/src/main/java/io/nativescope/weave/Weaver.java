@@ -126,7 +126,7 @@ public final class Weaver implements ClassFileTransformer {
     public Class<?>[] loadJdkClasses() {
         List<Class<?>> loaded = new ArrayList<>();
         for (String name : plans.keySet()) {
-            if (name.startsWith("java/") || name.startsWith("jdk/")) {
+            if (name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/")) {
                 Module module = (name.startsWith("jdk/jfr/") ? FlightRecorder.class : Object.class).getModule();
                 // Null for a class of another release or module.
                 loaded.add(Class.forName(module, name.replace('/', '.')));

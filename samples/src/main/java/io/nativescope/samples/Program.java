@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /**
- * A program of one Java file, and perhaps a C file of the same name, compiled against real libraries. Maven cannot do
+ * A program of one Java file, and perhaps a C or C++ file of the same name, compiled against real libraries. Maven cannot do
  * it, because several of the libraries are not on Maven Central, and one program runs on several releases.
  */
 public record Program(Path source, Path classes, List<Library> libraries) {
@@ -38,7 +38,8 @@ public record Program(Path source, Path classes, List<Library> libraries) {
                     Path.of("samples/target/programs", System.getProperty("fork", "main"), key.replaceAll("\\W", "_"));
             Program program = new Program(source, classes.toAbsolutePath(), List.of(libraries));
             program.compileJava();
-            program.compileC();
+            program.compileNative("gcc", ".c");
+            program.compileNative("g++", ".cpp");
             return program;
         });
     }
@@ -113,12 +114,12 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         }
     }
 
-    private void compileC() {
-        Path c = source.resolveSibling(mainClass() + ".c");
+    private void compileNative(String compiler, String extension) {
+        Path c = source.resolveSibling(mainClass() + extension);
         if (Files.exists(c)) {
             Path include = Jdk.CURRENT.home().resolve("include");
-            List<String> gcc =
-                    new ArrayList<>(List.of("gcc -O2 -g -Wall -Wextra -Werror -shared -fPIC -pthread".split(" ")));
+            List<String> gcc = new ArrayList<>(
+                    List.of((compiler + " -O2 -g -Wall -Wextra -Werror -shared -fPIC -pthread").split(" ")));
             gcc.addAll(List.of("-I" + include, "-I" + include.resolve("linux"), c.toString()));
             gcc.addAll(List.of("-o", "lib" + mainClass() + ".so"));
             Child.start(classes, gcc).succeed();

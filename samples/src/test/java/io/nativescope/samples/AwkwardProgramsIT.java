@@ -17,7 +17,8 @@ class AwkwardProgramsIT extends EndToEnd {
 
         assertThat(outcome.warnings())
                 .contains("pin-mismatch jni.array-elements 1 at elements", "pin-mismatch jni.critical 9 at critical");
-        // Three of the nine name a slot in a dead frame, which may by chance hold the string, another object or neither.
+        // Three of the nine name a slot in a dead frame, which may by chance hold the string, another object or
+        // neither.
         assertThat(outcome.warnings().stream()
                         .filter(warning -> warning.matches("pin-mismatch jni.string-chars . at chars"))
                         .mapToInt(warning -> Integer.parseInt(warning.split(" ")[2]))

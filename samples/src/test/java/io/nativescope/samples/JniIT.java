@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JniIT extends EndToEnd {
     private static final Program FAULTY = Program.of("jni/Faulty");
@@ -160,16 +162,20 @@ class JniIT extends EndToEnd {
         assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 9 at leak");
     }
 
-    @Test
-    void theCTablesAreSoundUnderSanitizers() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "holds.c guard.c callers.c threads.c ../../test/c/tables_test.c",
+                "memory/blocks.c memory/mappings.c memory/pool.c ../../test/c/blocks_test.c"
+            })
+    void theCTablesAreSoundUnderSanitizers(String files) {
         Path c = Path.of("recorder-agent/src/main/c").toAbsolutePath();
         Path include = Jdk.CURRENT.home().resolve("include");
         List<String> gcc = new ArrayList<>(List.of(
                 "gcc -std=gnu11 -g -O1 -Wall -Wextra -Werror -pthread -fsanitize=address,undefined -fno-sanitize-recover=all"
                         .split(" ")));
         Stream.of(c, include, include.resolve("linux")).forEach(folder -> gcc.add("-I" + folder));
-        Stream.of("holds.c", "guard.c", "callers.c", "threads.c", "../../test/c/tables_test.c")
-                .forEach(file -> gcc.add(c.resolve(file).toString()));
+        Stream.of(files.split(" ")).forEach(file -> gcc.add(c.resolve(file).toString()));
         recorder.start(gcc).succeed();
 
         assertThat(recorder.start(List.of("./a.out")).succeed().out()).contains("the tables are sound");

@@ -62,7 +62,7 @@ class ProbeIT extends EndToEnd {
                         .replace(probe.getParent() + "/", "")
                         .lines())
                 .allMatch(tutorial::contains);
-        assertThat(recorder.run(tiles, "fixed").text()).contains("No warnings", "Opened: 200 tiles.tile");
+        assertThat(recorder.run(tiles, "fixed").text()).contains("No warnings", " 200 tiles.tile");
         assertThat(recorder.run(tiles).text())
                 .contains(
                         "100 tiles were never closed",
@@ -160,7 +160,8 @@ class ProbeIT extends EndToEnd {
                 "end  handle=this | end  handle=this.id | my.probe:20: Widgets$Session has no field id | 4"
             })
     void aFaultInAProbeIsToldAndHarmsNothing(String right, String wrong, String told, int warnings) throws IOException {
-        Outcome outcome = recorder.options("probe=" + probeWith(right, wrong)).run(WIDGETS);
+        // The allocator hooks would report the blocks that the faulty probe misses.
+Outcome outcome = recorder.options("malloc=false,probe=" + probeWith(right, wrong)).run(WIDGETS);
 
         assertThat(outcome.child().out()).contains("finished");
         assertThat(outcome.text()).contains(told);

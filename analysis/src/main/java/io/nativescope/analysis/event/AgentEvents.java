@@ -1,7 +1,10 @@
 package io.nativescope.analysis.event;
 
+import io.nativescope.analysis.trend.Series;
 import io.nativescope.terms.KindTraits;
 import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -10,6 +13,8 @@ import java.util.stream.Stream;
  */
 public final class AgentEvents {
     public static final String PREFIX = "nativescope.";
+
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,12})-(\\d{1,12})");
 
     private AgentEvents() {}
 
@@ -91,7 +96,19 @@ public final class AgentEvents {
         }
     }
 
-    public record HandleHistory(long time, long siteId, Duration span, Duration slice, String ranges) {}
+    public record HandleHistory(long time, long siteId, Duration span, Duration slice, String ranges) {
+        /** Returns the series with this history before it. {@code unit} is what 1 in the history stands for. */
+        public Series before(Series series, long unit) {
+            Series whole = series.copy();
+            long width = slice.toMillis();
+            Matcher range = RANGE.matcher(ranges);
+            for (long at = time - span.toMillis(); range.find() && at + width < series.start(); at += width) {
+                whole.add(at, unit * Long.parseLong(range.group(1)));
+                whole.add(at + width - 1, unit * Long.parseLong(range.group(2)));
+            }
+            return whole;
+        }
+    }
 
     /** Any of the events that extend {@code FaultEvent}. */
     public record Fault(long siteId, String kind, String problem, long count, String detail) {}
@@ -135,7 +152,42 @@ public final class AgentEvents {
             long nonHeap,
             long direct,
             long handles,
-            long threads) {}
+            long threads,
+            long heapResident,
+            long stacks,
+            long jvmOther,
+            long mapped,
+            long malloc,
+            String mallocByLibrary,
+            long allocatorKept,
+            long containerLimit,
+            long containerUsed) {}
+
+    public record BlockSnapshot(
+            long time,
+            long census,
+            boolean complete,
+            String kind,
+            long siteId,
+            String library,
+            long blocks,
+            long bytes,
+            long footprint,
+            long samples,
+            long calls,
+            Duration oldestAge,
+            long lostBlocks,
+            long lostBytes,
+            long losses,
+            long losingCalls,
+            boolean collectable,
+            String nativeStacks) {
+        public boolean isEstimate() {
+            return samples < blocks;
+        }
+    }
+
+    public record NativeStack(long stackId, String frames) {}
 
     public record OutOfMemory(long time, String message, String stack) {}
 

@@ -11,6 +11,7 @@ public interface Event {
     /** The start, in milliseconds since the epoch. */
     long time();
 
+    /** A number, or the Java id of a thread. */
     long number(String field);
 
     /** A time span, in nanoseconds. */

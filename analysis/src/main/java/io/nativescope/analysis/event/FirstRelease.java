@@ -11,7 +11,7 @@ final class FirstRelease {
             case "jni.array-elements", "jni.string-chars" -> KindTraits.of(KindTraits.Family.PIN);
             case "jni.global-ref", "jni.weak-ref" -> KindTraits.of(KindTraits.Family.REFERENCE);
             case "mpi.request" -> KindTraits.of(KindTraits.Family.REQUEST);
-            case "ffm.auto-allocation" -> new KindTraits(KindTraits.Family.HANDLE, KindTraits.Unit.HANDLES, true);
+            case "ffm.auto-allocation" -> KindTraits.of(KindTraits.Family.SEGMENT);
             default -> KindTraits.HANDLE;
         };
     }

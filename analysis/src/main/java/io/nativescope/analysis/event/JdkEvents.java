@@ -57,4 +57,8 @@ public final class JdkEvents {
     public record JavaMonitorEnter(Duration duration, String monitorClass, Supplier<Stack> stackTrace) {}
 
     public record ThreadPark(Duration duration, String parkedClass, Supplier<Stack> stackTrace) {}
+
+    public record ThreadStart(long thread, Supplier<Stack> stackTrace) {}
+
+    public record ThreadEnd(long thread) {}
 }

@@ -106,6 +106,21 @@ public final class Handles {
                 && seen.getMax() - seen.getMin() < growth.rise() / 5;
     }
 
+    boolean isCollectable(long siteId) {
+        SiteCounts site = sites.get(siteId);
+        return site != null
+                && site.last() != null
+                && kind(site.last().kind()).traits().collectable();
+    }
+
+    /** Whether handles of the kinds whose names begin like this were seen, and none is live. */
+    public boolean areAllClosed(String kindPrefix) {
+        List<Total> seen = totals().stream()
+                .filter(total -> total.kind().startsWith(kindPrefix))
+                .toList();
+        return !seen.isEmpty() && seen.stream().allMatch(total -> total.live() == 0);
+    }
+
     /** The mean time between snapshots, in milliseconds. */
     public long period() {
         return span() / Math.max(1, lastSnapshot - firstSnapshot);
@@ -128,6 +143,8 @@ public final class Handles {
                             stack,
                             live,
                             last.opened(),
+                            live == 0 ? 0 : last.liveSize(),
+                            kind(last.kind()).traits().collectable(),
                             last.isEstimate() || stack.frames().size() <= 1);
                 })
                 .toList();

@@ -5,9 +5,12 @@ import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.jvm.RecordedJvm.Watched;
+import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.memory.Part;
 import io.nativescope.analysis.memory.ProcessMemory;
+import io.nativescope.analysis.memory.ThreadStarts;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
@@ -24,6 +27,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What is known of one JVM. Each part gathers its own events, and the rules judge the parts. */
 public final class Jvm {
@@ -45,6 +50,8 @@ public final class Jvm {
     private final Waits waits = new Waits(router);
     private final Heap heap = new Heap(router);
     private final ProcessMemory process = new ProcessMemory(router);
+    private final Blocks blocks = new Blocks(router);
+    private final ThreadStarts threads = new ThreadStarts(router);
     private final Deadlocks deadlocks = new Deadlocks(router);
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
@@ -150,7 +157,12 @@ public final class Jvm {
                 process.direct().points(),
                 process.handles().points(),
                 heap.large(),
-                heap.failures());
+                heap.failures(),
+                Stream.of(Part.values())
+                        .collect(Collectors.toMap(
+                                part -> part, part -> process.part(part).points())),
+                process.libraries(),
+                process.limit());
     }
 
     public Handles handles() {
@@ -175,6 +187,21 @@ public final class Jvm {
 
     public ProcessMemory process() {
         return process;
+    }
+
+    public Blocks blocks() {
+        return blocks;
+    }
+
+    public ThreadStarts threads() {
+        return threads;
+    }
+
+    /** The stacks of the sites that every run records. Those of blocks and buffers depend on chance and on the collector. */
+    public Stream<Stack> steadyStacks() {
+        return sites.keySet().stream()
+                .filter(id -> !blocks.hasSite(id) && !handles.isCollectable(id))
+                .map(sites::get);
     }
 
     public Deadlocks deadlocks() {

@@ -8,13 +8,10 @@ import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** One site's live count over time. */
 public final class SiteCounts {
     private static final int SAMPLES_FOR_BURSTS = 16;
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
     private static final Comparator<HandleSnapshot> BY_HEIGHT =
             Comparator.comparingLong(HandleSnapshot::live).thenComparingLong(HandleSnapshot::snapshot);
@@ -48,19 +45,9 @@ public final class SiteCounts {
 
     /** The snapshots, and before them what the agent remembered of chunks that are gone. */
     public Series series() {
-        Series whole = series.copy();
-        HandleHistory history = earliestHistory.value();
-        if (history != null) {
-            long slice = history.slice().toMillis();
-            Matcher range = RANGE.matcher(history.ranges());
-            for (long time = history.time() - history.span().toMillis();
-                    range.find() && time + slice < series.start();
-                    time += slice) {
-                whole.add(time, Long.parseLong(range.group(1)));
-                whole.add(time + slice - 1, Long.parseLong(range.group(2)));
-            }
-        }
-        return whole;
+        return earliestHistory.value() == null
+                ? series.copy()
+                : earliestHistory.value().before(series, 1);
     }
 
     /** {@code period} is the time between snapshots. A site's estimate jumps with each sample, which is no burst. */

@@ -15,7 +15,7 @@ public record Timeline(List<Track> handles, List<Span> sections, List<Span> coll
     /** A named value over time. */
     public record Track(String label, List<Point> points) {
         public long peak() {
-            return points.stream().mapToLong(Point::value).max().orElse(0);
+            return Point.peak(points);
         }
     }
 

@@ -9,12 +9,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One JVM's heap, mostly from the JDK's own events. */
 public final class Heap {
     private static final Pattern YOUNG = Pattern.compile("New|Scavenge|Minor");
 
     private final Series afterCollection = new Series();
+    private final Series collections = new Series();
     private final Series oldCollections = new Series();
     private final FullCollections fullCollections = new FullCollections();
     private final LargeAllocations allocations = new LargeAllocations();
@@ -57,6 +59,7 @@ public final class Heap {
         if (!YOUNG.matcher(event.name()).find()) {
             oldCollections.add(event.time(), 1);
         }
+        collections.add(event.time(), 1);
         fullCollections.addCollection(event);
     }
 
@@ -83,6 +86,14 @@ public final class Heap {
         return oldCollections.points().stream()
                 .filter(old -> old.time() > lastCollection - time.toMillis())
                 .count();
+    }
+
+    /** Whether there was a collection in each half of this time before {@code end}. Garbage would not have lasted. */
+    public boolean wasCollectedThroughout(Duration time, long end) {
+        long half = time.toMillis() / 2;
+        return Stream.of(end - half, end)
+                .allMatch(until ->
+                        collections.points().stream().anyMatch(at -> at.time() > until - half && at.time() <= until));
     }
 
     /** The lines that fill it, the heaviest first. */

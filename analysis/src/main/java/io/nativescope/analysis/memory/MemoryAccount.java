@@ -3,7 +3,10 @@ package io.nativescope.analysis.memory;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where one JVM's memory went. A series is empty if it was not recorded.
@@ -12,6 +15,8 @@ import java.util.List;
  * @param handles how many handles and pins were live
  * @param large the largest allocations that were recorded, the largest first
  * @param failures the allocations that ended in an OutOfMemoryError
+ * @param parts they add up to the resident size
+ * @param libraries the largest libraries' shares of live malloc
  */
 public record MemoryAccount(
         List<Point> resident,
@@ -19,7 +24,22 @@ public record MemoryAccount(
         List<Point> direct,
         List<Point> handles,
         List<Allocation> large,
-        List<Allocation> failures) {
+        List<Allocation> failures,
+        Map<Part, List<Point>> parts,
+        Map<String, List<Point>> libraries,
+        Optional<Limit> limit) {
+
+    /**
+     * The container's memory at the last snapshot.
+     *
+     * @param timeLeft until the limit is reached, if the process keeps growing
+     */
+    public record Limit(long bytes, long used, Optional<Duration> timeLeft) {}
+
+    /** How much the process grew, leaving out its heap and its mapped files. */
+    public long growthOutsideHeap() {
+        return Point.rise(resident) - Point.rise(parts.get(Part.HEAP)) - Point.rise(parts.get(Part.MAPPINGS));
+    }
 
     /**
      * One allocation.

@@ -1,6 +1,7 @@
 package io.nativescope.analysis.rule;
 
 import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
@@ -36,6 +37,13 @@ public final class Draft {
 
     public List<Point> trend = List.of();
     public List<LabelledStack> related = List.of();
+    public List<NativeFrame> nativeStack = List.of();
+
+    /** The native memory behind it, if that is known. */
+    public long bytes;
+
+    /** The most of the process's private memory that it may account for. A coarser rule does not report that again. */
+    public long explains;
 
     public Draft(Rule rule, Severity severity, String kind, Stack stack, long count, LongFunction<String> summary) {
         this.rule = rule;

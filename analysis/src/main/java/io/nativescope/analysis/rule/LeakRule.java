@@ -13,6 +13,7 @@ import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -25,6 +26,12 @@ public abstract class LeakRule extends Rule {
             "Least global references",
             "Report a site only if it holds at least this many global references. Fewer are taken for a cache.",
             100);
+
+    public static final Threshold MIN_HELD = Threshold.megabytes(
+            "min-held",
+            "Least memory held",
+            "Mention a site whose direct buffers, mappings and the like hold this much at the end.",
+            32);
 
     /** A shorter run that opens things and then closes them is just doing its job. */
     private static final long LEAST_PILING_MILLIS = 5000;
@@ -40,11 +47,11 @@ public abstract class LeakRule extends Rule {
         }
     }
 
-    private final KindTraits.Family family;
+    private final Set<KindTraits.Family> families;
 
-    protected LeakRule(About about, KindTraits.Family family, Threshold... thresholds) {
+    protected LeakRule(About about, Set<KindTraits.Family> families, Threshold... thresholds) {
         super(about, thresholds);
-        this.family = family;
+        this.families = families;
     }
 
     protected abstract Verbs verbs(Suspect site);
@@ -62,6 +69,11 @@ public abstract class LeakRule extends Rule {
         return false;
     }
 
+    /** The most private memory that one of these is taken to hold, where that has not been measured. */
+    protected long mostBytesOfOne(Suspect site) {
+        return 16 << 20;
+    }
+
     /** A sentence on whose fault it is, for a site in a library's jar. */
     protected Optional<String> blame(Suspect site, String jar) {
         return Optional.empty();
@@ -76,7 +88,10 @@ public abstract class LeakRule extends Rule {
                 : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteCounts::highest, limits)
                         .flatMap(site -> judgeSwept(site, minGrowth).stream());
         Stream<Draft> left = suspects(jvm, jvm.handles().suspects(), SiteCounts::last, limits)
-                .flatMap(site -> judge(site, minGrowth, brokeDown).stream());
+                .flatMap(site -> (site.kind().traits().collectable()
+                                ? judgeCollectable(site, limits)
+                                : judge(site, minGrowth, brokeDown))
+                        .stream());
         return Stream.concat(left, swept).toList();
     }
 
@@ -89,7 +104,7 @@ public abstract class LeakRule extends Rule {
                         judged.apply(site),
                         jvm.stack(site.siteId()),
                         jvm.handles().kind(site.last().kind())))
-                .filter(site -> site.kind().traits().family() == family && !isNeverALeak(site, limits));
+                .filter(site -> families.contains(site.kind().traits().family()) && !isNeverALeak(site, limits));
     }
 
     /** Handles that pile up for most of a run are a leak, even if their owner closes them as it shuts down. */
@@ -98,7 +113,8 @@ public abstract class LeakRule extends Rule {
         return site.counts()
                 .growthToHighest(minGrowth)
                 .filter(growth -> growth.over().toMillis() >= least
-                        && !site.kind().traits().collectable())
+                        && !site.kind().traits().collectable()
+                        && site.kind().traits().family() != KindTraits.Family.SEGMENT)
                 .map(growth -> {
                     Verbs verbs = verbs(site);
                     Draft draft =
@@ -135,6 +151,38 @@ public abstract class LeakRule extends Rule {
                 : draft(site, Severity.INFO, count, "still " + verbs.live() + " at the end");
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
+    }
+
+    /** What the collector frees may wait for it in any number. Only what outlasts collections is kept by the program. */
+    private Optional<Draft> judgeCollectable(Suspect site, Thresholds limits) {
+        Handles handles = site.jvm().handles();
+        HandleSnapshot last = site.last();
+        boolean large = last.liveSize() >= limits.value(MIN_HELD);
+        Optional<Growth> growth = site.counts()
+                .growth(handles.lastTime(), limits.value(MIN_GROWTH), handles.period())
+                .filter(found ->
+                        !handles.staysLevel(last.kind(), found, site.jvm().wasAttachedTo()));
+        boolean lasting = growth.filter(found -> found.over().toMillis() >= LEAST_PILING_MILLIS
+                        && (large || found.rise() >= limits.value(MIN_REFERENCES))
+                        && last.oldestAge().compareTo(found.over().dividedBy(2)) >= 0
+                        && site.jvm().heap().wasCollectedThroughout(found.over(), handles.lastTime()))
+                .isPresent();
+        if (!lasting && !large) {
+            return Optional.empty();
+        }
+        Draft draft = lasting
+                ? draft(site, Severity.WARNING, last.live(), "never freed")
+                : draft(site, Severity.INFO, last.live(), "still held at the end");
+        growth.ifPresent(found -> {
+            addGrowth(draft, found);
+            draft.evidence.add(
+                    lasting ? "across collections" : "with too few collections to tell whether they are garbage");
+        });
+        return Optional.of(draft);
+    }
+
+    private static long late(Suspect site) {
+        return site.kind().traits().collectable() ? 0 : site.last().late();
     }
 
     /** A JVM that thrashes in a full heap, or writes a crash report, opens nothing. That is no levelling off. */
@@ -183,10 +231,14 @@ public abstract class LeakRule extends Rule {
                 Draft.passive(site.kind().noun(), fate));
         draft.estimated = last.isEstimate();
         draft.examples = last.examples().lines().toList();
-        draft.trend = last.late() > 0 ? List.of() : site.counts().series().points();
+        draft.trend = late(site) > 0 ? List.of() : site.counts().series().points();
         addEvidence(draft, site, verbs);
-        addFates(draft, last, verbs);
+        if (!site.kind().traits().collectable()) {
+            addFates(draft, last, verbs);
+        }
         addAdvice(draft, site);
+        draft.bytes = last.liveSize();
+        draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;
         return draft;
     }
 
@@ -199,7 +251,7 @@ public abstract class LeakRule extends Rule {
                     "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
         }
         if (last == site.counts().last() && last.live() > 0 && !ending.equals(Ending.UNKNOWN)) {
-            draft.evidence.add((last.late() > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
+            draft.evidence.add((late(site) > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
                     + (ending.equals(Ending.EXIT) ? " at exit" : " when the JVM " + ending.words()));
         }
         if (filledLedger(site.jvm(), last)) {
@@ -224,10 +276,6 @@ public abstract class LeakRule extends Rule {
             draft.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + verbs.lost());
             draft.details.put("lost", last.lost());
         }
-        if (last.liveSize() > 0) {
-            draft.evidence.add("holding " + Words.bytes(last.liveSize()));
-            draft.details.put("bytes", last.liveSize());
-        }
     }
 
     private static void addGrowth(Draft draft, Growth growth) {
@@ -243,7 +291,7 @@ public abstract class LeakRule extends Rule {
                 ? Optional.of("Their owners were closed, and the library did not free them: that is the library's own"
                         + " fault, unless it demands another order of closing.")
                 : site.jar().flatMap(jar -> blame(site, jar));
-        String advice = site.kind().advice();
+        String advice = LibraryAdvice.of(id(), site.stack()).orElse(site.kind().advice());
         draft.advice = blame.map(sentence -> sentence + ' ').orElse("")
                 + (advice.isEmpty()
                         ? "Close it on every path, in a finally block or with try-with-resources."

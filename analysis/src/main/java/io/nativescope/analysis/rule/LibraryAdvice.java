@@ -31,6 +31,21 @@ public final class LibraryAdvice {
                         keepers.contains(frame.type()) || keepers.contains(frame.type() + '.' + frame.method()));
     }
 
+    /** Whether the stack passes through a package that holds memory for this kind, apart from the one that opens it. */
+    public static boolean allocatesFor(String kind, Stack stack) {
+        List<String> packages =
+                List.of(ADVICE.getProperty("allocates/" + kind, "-").split(" +"));
+        return stack.frames().stream().anyMatch(frame -> frame.isIn(packages));
+    }
+
+    /** If a native library keeps all its handles in tables of its own, the start of their kinds' names. */
+    public static Optional<String> kindsInTablesOf(String nativeLibrary) {
+        return ADVICE.stringPropertyNames().stream()
+                .filter(key -> key.startsWith("tables/") && nativeLibrary.contains(ADVICE.getProperty(key)))
+                .map(key -> key.substring("tables/".length()))
+                .findFirst();
+    }
+
     private static Properties load() {
         try (InputStream in = LibraryAdvice.class.getResourceAsStream("library-advice.properties")) {
             Properties advice = new Properties();

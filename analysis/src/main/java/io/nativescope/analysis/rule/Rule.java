@@ -16,6 +16,7 @@ public abstract class Rule {
         HANDLES(""),
         JNI("JNI pinning"),
         MPI("MPI"),
+        BLOCKS("malloc"),
         MEMORY(""),
         LOCKS("");
 

@@ -3,6 +3,7 @@ package io.nativescope.analysis.rules;
 import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.terms.KindTraits;
+import java.util.Set;
 
 /** Global and weak references that JNI code keeps. */
 public final class GlobalRefLeakRule extends LeakRule {
@@ -16,7 +17,7 @@ public final class GlobalRefLeakRule extends LeakRule {
                         Area.JNI,
                         Harm.WASTES,
                         Needs.NOTHING_MORE),
-                KindTraits.Family.REFERENCE,
+                Set.of(KindTraits.Family.REFERENCE),
                 MIN_GROWTH,
                 MIN_REFERENCES);
     }
@@ -34,5 +35,11 @@ public final class GlobalRefLeakRule extends LeakRule {
     @Override
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
         return site.last().live() < limits.value(MIN_REFERENCES);
+    }
+
+    /** The object itself is in the heap. */
+    @Override
+    protected long mostBytesOfOne(Suspect site) {
+        return 1 << 10;
     }
 }

@@ -8,6 +8,7 @@ import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.KindTraits;
 import java.util.Optional;
+import java.util.Set;
 
 /** Handles of a library that has a probe, or that reports them through the API. */
 public final class HandleLeakRule extends LeakRule {
@@ -24,14 +25,15 @@ public final class HandleLeakRule extends LeakRule {
                         Area.HANDLES,
                         Harm.WASTES,
                         Needs.NOTHING_MORE),
-                KindTraits.Family.HANDLE,
+                Set.of(KindTraits.Family.HANDLE, KindTraits.Family.SEGMENT),
                 MIN_GROWTH,
-                MIN_REFERENCES);
+                MIN_REFERENCES,
+                MIN_HELD);
     }
 
     @Override
     protected Verbs verbs(Suspect site) {
-        return site.kind().traits().collectable()
+        return cannotBeClosed(site)
                 ? new Verbs("allocated", "held", "freed", "lost")
                 : new Verbs("opened", "open", "closed", "collected and never freed");
     }
@@ -39,8 +41,7 @@ public final class HandleLeakRule extends LeakRule {
     @Override
     protected boolean isKeptOnPurpose(Suspect site) {
         Stack stack = site.stack();
-        return stack.isAllJdk()
-                || (site.kind().traits().collectable() ? stack.isInInitialiser() : stack.isLibrarySetUp());
+        return stack.isAllJdk() || (cannotBeClosed(site) ? stack.isInInitialiser() : stack.isLibrarySetUp());
     }
 
     /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
@@ -50,18 +51,28 @@ public final class HandleLeakRule extends LeakRule {
                 && LibraryAdvice.keepsForItself(site.last().kind(), site.stack())) {
             return true;
         }
-        return site.kind().traits().collectable()
+        return site.kind().traits().family() == KindTraits.Family.SEGMENT
                 ? site.last().live() < limits.value(MIN_REFERENCES)
                 : site.stack().isLoadingClass() && site.stack().frames().get(0).isJdk();
     }
 
     @Override
     protected Optional<String> blame(Suspect site, String jar) {
-        return site.kind().traits().collectable()
+        return cannotBeClosed(site)
                 ? Optional.empty()
                 : Optional.of(
                         "This line is in " + jar
                                 + ". Close what your own line got from that library. If it got nothing to close, tell its makers.");
+    }
+
+    /** Where the allocator is watched, the rule on blocks adds the true size. Buffers are counted apart. */
+    @Override
+    protected long mostBytesOfOne(Suspect site) {
+        return site.jvm().process().isHooked() || site.kind().traits().collectable() ? 0 : super.mostBytesOfOne(site);
+    }
+
+    private static boolean cannotBeClosed(Suspect site) {
+        return site.kind().traits().collectable() || site.kind().traits().family() == KindTraits.Family.SEGMENT;
     }
 
     /** Tools and their plugins come in jars, and the user's classes in a folder. */

@@ -2,6 +2,7 @@ package io.nativescope.analysis.rules;
 
 import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.terms.KindTraits;
+import java.util.Set;
 
 /** Requests that the program has dropped, or lets pile up. */
 public final class MpiRequestLeakRule extends LeakRule {
@@ -15,7 +16,7 @@ public final class MpiRequestLeakRule extends LeakRule {
                         Area.MPI,
                         Harm.WASTES,
                         Needs.NOTHING_MORE),
-                KindTraits.Family.REQUEST,
+                Set.of(KindTraits.Family.REQUEST),
                 MIN_GROWTH);
     }
 

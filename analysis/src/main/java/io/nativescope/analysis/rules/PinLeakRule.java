@@ -5,6 +5,7 @@ import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Array elements and string characters that JNI code keeps. */
 public final class PinLeakRule extends LeakRule {
@@ -20,7 +21,7 @@ public final class PinLeakRule extends LeakRule {
                         Area.JNI,
                         Harm.WASTES,
                         Needs.NOTHING_MORE),
-                KindTraits.Family.PIN,
+                Set.of(KindTraits.Family.PIN),
                 MIN_GROWTH);
     }
 

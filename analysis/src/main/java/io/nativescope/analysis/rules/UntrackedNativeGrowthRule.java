@@ -1,13 +1,10 @@
 package io.nativescope.analysis.rules;
 
-import static io.nativescope.analysis.rules.HeapGrowthRule.MEMORY_GROWTH;
-import static io.nativescope.analysis.rules.HeapGrowthRule.MEMORY_TIME;
-
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.Part;
 import io.nativescope.analysis.memory.ProcessMemory;
+import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
-import io.nativescope.analysis.rule.LeakRule;
-import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.Stack;
@@ -15,13 +12,22 @@ import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.trend.Series;
+import java.util.Comparator;
 import java.util.List;
-import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/** Growth of the process that no finer rule can account for. */
-public final class UntrackedNativeGrowthRule extends Rule {
-    /** More than any handle is taken to hold. */
-    private static final long MOST_FOR_A_HANDLE = 16 << 20;
+/** Growth of the process that no finer rule accounts for. */
+public final class UntrackedNativeGrowthRule extends CoarseRule {
+    private static final Map<Part, String> ADVICE = Map.of(
+            Part.MALLOC, "No single line grows steadily. Rank the lines with: nativescope top native.",
+            Part.JVM_OTHER,
+                    "It is the JVM's own. Start it with -XX:NativeMemoryTracking=summary, and compare two runs of jcmd PID VM.native_memory.",
+            Part.THREAD_STACKS, "Threads are using more of their stacks. Look at a thread dump.",
+            Part.ALLOCATOR_KEPT, "It has been freed. Run jcmd PID System.trim_native_heap, or set MALLOC_ARENA_MAX=2.",
+            Part.REST,
+                    "It does not come from a call of malloc or mmap that was seen. A library may have an allocator of its own, or be touching memory"
+                            + " that it took earlier. Compare two runs of pmap -x PID, and rule out the JVM with -XX:NativeMemoryTracking=summary.");
 
     public UntrackedNativeGrowthRule() {
         super(
@@ -32,29 +38,29 @@ public final class UntrackedNativeGrowthRule extends Rule {
                         Area.MEMORY,
                         Harm.WASTES,
                         Needs.SEVERAL_SNAPSHOTS),
-                MEMORY_GROWTH,
-                MEMORY_TIME,
-                LeakRule.MIN_GROWTH);
+                Net.PROCESS,
+                HeapGrowthRule.MEMORY_GROWTH,
+                HeapGrowthRule.MEMORY_TIME);
     }
 
     @Override
-    public List<Draft> judge(Jvm jvm, Thresholds limits) {
+    public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         ProcessMemory process = jvm.process();
-        long least = limits.value(MEMORY_GROWTH);
-        long minGrowth = limits.value(LeakRule.MIN_GROWTH);
-        return Growth.find(process.unexplained(), 0, least).stream()
-                .filter(growth -> growth.over().compareTo(limits.time(MEMORY_TIME)) >= 0)
-                .filter(growth -> growth.rise() >= least + swing(process.uncertainty(), growth))
-                // The heap can give back what it has touched, which is no growth of anything else.
-                .filter(growth -> 2 * rise(process.resident(), growth) >= growth.rise())
-                .filter(growth -> Growth.find(process.handles(), 0, minGrowth)
-                        .filter(watched -> growth.rise() / watched.rise() <= MOST_FOR_A_HANDLE)
-                        .isEmpty())
-                .map(growth -> draft(process, growth, minGrowth))
+        long least = limits.value(HeapGrowthRule.MEMORY_GROWTH);
+        // Sizes are estimates, and an allocator wastes some room between blocks.
+        double explained =
+                1.3 * finer.stream().mapToDouble(draft -> draft.explains).sum();
+        return Growth.find(process.outsideJava(), 0, least).stream()
+                .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
+                .filter(growth -> growth.rise() >= least + climb(process.uncertainty(), growth) + explained)
+                // The heap can give back what it has touched, which an estimate of it takes for growth of something
+                // else.
+                .filter(growth -> 2 * climb(process.resident(), growth) >= growth.rise())
+                .map(growth -> draft(process, growth))
                 .toList();
     }
 
-    private Draft draft(ProcessMemory process, Growth growth, long minGrowth) {
+    private Draft draft(ProcessMemory process, Growth growth) {
         Draft draft = new Draft(
                 this,
                 Severity.WARNING,
@@ -65,34 +71,27 @@ public final class UntrackedNativeGrowthRule extends Rule {
                         + ", and nothing that is watched explains it");
         draft.evidence.add("it gained " + Words.bytes(growth.rise()) + " in " + Words.duration(growth.over())
                 + " beyond the heap, classes, code and direct buffers");
-        draft.evidence.add("watched handles and pins do not account for it");
-        if (rise(process.threads(), growth) >= minGrowth) {
-            draft.evidence.add(
-                    "it also gained " + Words.count(rise(process.threads(), growth), "thread") + ", each with a stack");
-        }
         draft.details.put("bytes", growth.rise());
         draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
         draft.trend = process.resident().points();
-        draft.advice =
-                "Write a probe for any native library that has none. Rule out the JVM itself with -XX:NativeMemoryTracking=summary,"
-                        + " and fragmentation with MALLOC_ARENA_MAX=2. Then profile malloc, as with async-profiler's nativemem.";
+        if (process.isHooked()) {
+            Part largest = Stream.of(Part.values())
+                    .filter(ADVICE::containsKey)
+                    .max(Comparator.comparing(part -> Point.rise(growth.during(process.part(part)))))
+                    .orElseThrow();
+            draft.evidence.add("the most of it under \"" + largest.title() + "\" in the account");
+            draft.advice = ADVICE.get(largest);
+        } else {
+            draft.evidence.add("watched handles and pins do not account for it");
+            draft.advice =
+                    "Record again with malloc watched, which names the line. Or rule out the JVM itself with -XX:NativeMemoryTracking=summary, and fragmentation with MALLOC_ARENA_MAX=2.";
+        }
         return draft;
     }
 
-    private static long rise(Series series, Growth growth) {
-        List<Point> points = during(series, growth);
-        return points.get(points.size() - 1).value() - points.get(0).value();
-    }
-
-    private static long swing(Series series, Growth growth) {
-        LongSummaryStatistics values =
-                during(series, growth).stream().mapToLong(Point::value).summaryStatistics();
-        return values.getMax() - values.getMin();
-    }
-
-    private static List<Point> during(Series series, Growth growth) {
-        List<Point> points = series.points();
-        long since = points.get(points.size() - 1).time() - growth.over().toMillis();
-        return points.stream().filter(point -> point.time() >= since).toList();
+    /** From the first value to the highest. A last collection may take the heap far down again. */
+    private static long climb(Series series, Growth growth) {
+        List<Point> points = growth.during(series);
+        return Point.peak(points) - points.get(0).value();
     }
 }

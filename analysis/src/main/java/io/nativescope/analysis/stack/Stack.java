@@ -91,6 +91,14 @@ public record Stack(List<Frame> frames, int blamed, int own, int outsidePackages
         return called.method().equals("<init>") ? "new " + called.function().replace(".<init>", "") : called.function();
     }
 
+    /** Whether both blame the same line, called from the same lines as far as both know them. */
+    public boolean isAtLineOf(Stack other) {
+        List<Frame> ours = fromSite();
+        List<Frame> others = other.fromSite();
+        int known = Math.min(ours.size(), others.size());
+        return known > 0 && ours.subList(0, known).equals(others.subList(0, known));
+    }
+
     public boolean isAllJdk() {
         return !frames.isEmpty() && frames.stream().allMatch(Frame::isJdk);
     }
@@ -100,6 +108,10 @@ public record Stack(List<Frame> frames, int blamed, int own, int outsidePackages
         return frames.stream()
                 .anyMatch(frame -> frame.type().equals("java.lang.ClassLoader")
                         && frame.method().equals("loadClass"));
+    }
+
+    public boolean isLoadingLibrary() {
+        return !frames.isEmpty() && frames.get(0).type().startsWith("jdk.internal.loader.");
     }
 
     public boolean isInInitialiser() {
@@ -144,5 +156,10 @@ public record Stack(List<Frame> frames, int blamed, int own, int outsidePackages
     public boolean isLibrarySetUp() {
         return frames.subList(0, Math.max(0, blamed)).stream()
                 .anyMatch(frame -> frame.method().equals("<clinit>"));
+    }
+
+    /** Where a thread has no Java frames, the one native function that stands for them does not count. */
+    public boolean hasJavaFrames() {
+        return frames.size() > 1 || !frames.isEmpty() && frames.get(0).line() != Frame.NATIVE;
     }
 }

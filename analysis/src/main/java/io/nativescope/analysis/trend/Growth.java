@@ -78,6 +78,14 @@ public record Growth(long from, long to, Duration over) {
                 : Optional.empty();
     }
 
+    /** Another series over the same time, which ends with that series. */
+    public List<Point> during(Series other) {
+        List<Point> points = other.points();
+        return points.stream()
+                .filter(point -> point.time() >= points.get(points.size() - 1).time() - over.toMillis())
+                .toList();
+    }
+
     public String inBytes() {
         return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over) + " later";
     }

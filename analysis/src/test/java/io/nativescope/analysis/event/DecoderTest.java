@@ -53,7 +53,11 @@ class DecoderTest {
             ValueDescriptor field =
                     event.getField(component.getName().equals("time") ? "startTime" : component.getName());
             assertThat(field).as(component.toString()).isNotNull();
-            assertThat(javaType(field)).as(component.toString()).isEqualTo(component.getType());
+            // A thread may be read as its id or as its name.
+            boolean isThreadId = field.getTypeName().equals("java.lang.Thread") && component.getType() == long.class;
+            assertThat(isThreadId ? long.class : javaType(field))
+                    .as(component.toString())
+                    .isEqualTo(component.getType());
         }
     }
 

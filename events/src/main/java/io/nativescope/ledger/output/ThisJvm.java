@@ -43,9 +43,14 @@ public final class ThisJvm {
     /** Writes the event once more when the collector is known. Asking for that at start-up would take too long. */
     public void complete() {
         if (collector.isEmpty()) {
-            collector = collector();
+            collector = findCollector();
             write();
         }
+    }
+
+    public String collector() {
+        complete();
+        return collector;
     }
 
     public void write() {
@@ -114,7 +119,7 @@ public final class ThisJvm {
         return -1;
     }
 
-    private static String collector() {
+    private static String findCollector() {
         if (!hasManagement()) {
             return "unknown";
         }

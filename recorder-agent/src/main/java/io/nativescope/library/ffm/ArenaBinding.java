@@ -10,6 +10,8 @@ import io.nativescope.probe.Target;
 
 /** Adds to the arenas that must be closed those that cannot be: automatic ones, and the global one. */
 final class ArenaBinding extends Binding {
+    static final String SEGMENTS = "ffm.auto-allocation";
+
     private final Ledger ledger;
     private final Kind allocations;
     private final AutoArenas arenas;
@@ -17,7 +19,7 @@ final class ArenaBinding extends Binding {
     ArenaBinding(Probe probe, AgentContext context) {
         super(probe, context);
         ledger = context.ledger();
-        allocations = table("ffm.auto-allocation").kind();
+        allocations = table(SEGMENTS).kind();
         arenas = new AutoArenas(ledger.mode());
         allocations.add(arenas);
         ledger.add(arenas);

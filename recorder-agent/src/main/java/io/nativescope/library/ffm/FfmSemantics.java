@@ -4,6 +4,7 @@ import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
 import io.nativescope.binding.Semantics;
 import io.nativescope.probe.Probe;
+import io.nativescope.terms.KindTraits;
 
 /** Some arenas of {@code java.lang.foreign} cannot be closed, so their allocations are counted instead. */
 public final class FfmSemantics implements Semantics {
@@ -16,5 +17,10 @@ public final class FfmSemantics implements Semantics {
     @Override
     public Binding bind(Probe probe, AgentContext context, ClassLoader loader) {
         return new ArenaBinding(probe, context);
+    }
+
+    @Override
+    public KindTraits traits(Probe.Described kind) {
+        return kind.name().equals(ArenaBinding.SEGMENTS) ? KindTraits.of(KindTraits.Family.SEGMENT) : KindTraits.HANDLE;
     }
 }

@@ -45,11 +45,14 @@ final class Hdf5Binding extends Binding {
     /** Null unless the agent was attached. */
     private final IdAudit audit;
 
+    private final FreeLists freeLists;
+
     Hdf5Binding(Probe probe, AgentContext context, ClassLoader loader) {
         super(probe, context);
         this.loader = new WeakReference<>(loader);
         mayCloseStrongly = context.attached();
         audit = context.attached() ? new IdAudit(tables()) : null;
+        freeLists = new FreeLists(context);
     }
 
     @Override
@@ -65,7 +68,7 @@ final class Hdf5Binding extends Binding {
     private final class OpenId extends Open {
         private final int[] kindByType = new int[TYPES.size()];
         private final int typeShift;
-        private final boolean audits;
+        private final boolean mayAsk;
         private final LongPredicate isValid = id -> library(method).isValid(id);
 
         OpenId(Statement statement, Target method) {
@@ -73,13 +76,18 @@ final class Hdf5Binding extends Binding {
             Arrays.setAll(kindByType, type -> statement.kinds().indexOf(TYPES.get(type)));
             typeShift = method.result().getSize() == 2 ? 56 : 24;
             // The functions for errors leave the error stack for the program to read.
-            audits = audit != null && !method.name().startsWith("H5E");
+            mayAsk = !method.name().startsWith("H5E");
         }
 
         @Override
         public void read(long number, Object object, Object name, Object owner, long size) {
-            if (audits && number > 0) {
-                audit.takeTurn(isValid);
+            if (mayAsk && number > 0) {
+                if (audit != null) {
+                    audit.takeTurn(isValid);
+                }
+                if (freeLists.areDueToEnd()) {
+                    library(method).stopKeepingFreeLists();
+                }
             }
             super.read(number, object, name, owner, size);
         }

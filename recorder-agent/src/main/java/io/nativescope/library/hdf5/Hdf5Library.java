@@ -51,6 +51,18 @@ final class Hdf5Library {
         }
     }
 
+    /** Has HDF5 free its memory at once, and not keep it in lists for whichever call comes next. */
+    void stopKeepingFreeLists() {
+        try {
+            Class<?>[] limits = {int.class, int.class, int.class, int.class, int.class, int.class};
+            Class.forName(type, false, loader.get())
+                    .getMethod("H5set_free_list_limits", limits)
+                    .invoke(null, 0, 0, 0, 0, 0, 0);
+        } catch (ReflectiveOperationException notInThisBinding) {
+            // Its leaks are still found, at a less exact line.
+        }
+    }
+
     private Object call(String name, long id) throws ReflectiveOperationException {
         WeakReference<Method> known = methods.get(name);
         Method method = known == null ? null : known.get();

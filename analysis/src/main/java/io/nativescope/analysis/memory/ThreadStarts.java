@@ -1,0 +1,41 @@
+package io.nativescope.analysis.memory;
+
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.stack.Ranking;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Where the threads were started that have not ended. It knows only those that began during the recording. */
+public final class ThreadStarts {
+    private final Map<Long, Stack> unended = new HashMap<>();
+    private final Set<Long> endedFirst = new HashSet<>();
+
+    /** Events come in no order, so a thread's end may come before its start. */
+    public ThreadStarts(Router router) {
+        router.on(JdkEvents.ThreadStart.class, event -> {
+                    if (!endedFirst.remove(event.thread())) {
+                        unended.put(event.thread(), event.stackTrace().get());
+                    }
+                })
+                .on(JdkEvents.ThreadEnd.class, event -> {
+                    if (unended.remove(event.thread()) == null) {
+                        endedFirst.add(event.thread());
+                    }
+                });
+    }
+
+    /** By the user's part of their stacks, the most first. */
+    public List<Ranking.Row<List<Frame>>> bySite() {
+        Ranking<List<Frame>> sites = new Ranking<>();
+        unended.values().stream()
+                .filter(stack -> !stack.frames().isEmpty() && !stack.isRecorders())
+                .forEach(stack -> sites.add(stack.usersPart(), 1, stack));
+        return sites.rows();
+    }
+}

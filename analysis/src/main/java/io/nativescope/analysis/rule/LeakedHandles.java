@@ -1,0 +1,77 @@
+package io.nativescope.analysis.rule;
+
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.BlockSite;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.Frame;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the leaked handles, if any, that a site's blocks are behind. */
+public final class LeakedHandles {
+    /** More than any handle is taken to hold. */
+    private static final long MOST_FOR_A_HANDLE = 16 << 20;
+
+    private final Jvm jvm;
+    private final List<Draft> leaks;
+    private final Map<Draft, Long> measured = new HashMap<>();
+
+    /** For each leak, the native libraries in which its own line has allocated. */
+    private final Map<Draft, Set<String>> libraries = new HashMap<>();
+
+    public LeakedHandles(Jvm jvm, List<Draft> finer) {
+        this.jvm = jvm;
+        leaks = finer.stream()
+                .filter(draft -> draft.rule instanceof LeakRule
+                        && draft.rule.area() != Rule.Area.JNI
+                        && !draft.stack.frames().isEmpty())
+                .sorted(Comparator.<Draft, Severity>comparing(draft -> draft.severity)
+                        .thenComparing(draft -> -draft.count))
+                .toList();
+        for (BlockSite site : jvm.blocks().live()) {
+            openedWith(site.last())
+                    .ifPresent(leak -> libraries
+                            .computeIfAbsent(leak, key -> new HashSet<>())
+                            .add(site.last().library()));
+        }
+    }
+
+    /** The leak whose own line allocated these blocks. */
+    public Optional<Draft> openedWith(AgentEvents.BlockSnapshot blocks) {
+        Stack stack = jvm.stack(blocks.siteId());
+        return leaks.stream().filter(leak -> leak.stack.isAtLineOf(stack)).findFirst();
+    }
+
+    /** A leak in the same library. A handle often gains most of its memory as it is used, on other lines. */
+    public Optional<Draft> inLibraryOf(AgentEvents.BlockSnapshot blocks) {
+        Stack stack = jvm.stack(blocks.siteId());
+        return leaks.stream()
+                .filter(leak -> leak.severity == Severity.WARNING
+                        && blocks.bytes() / Math.max(1, leak.count) <= MOST_FOR_A_HANDLE)
+                .filter(leak -> LibraryAdvice.allocatesFor(leak.kind, stack)
+                        || blocks.lostBlocks() == 0 && isSameLibrary(leak, blocks, stack))
+                .findFirst();
+    }
+
+    private boolean isSameLibrary(Draft leak, AgentEvents.BlockSnapshot blocks, Stack stack) {
+        Frame opener = leak.stack.frames().get(0);
+        List<String> home = List.of(opener.packageName().isEmpty() ? opener.type() : opener.packageName());
+        return libraries.getOrDefault(leak, Set.of()).contains(blocks.library())
+                || !stack.frames().isEmpty() && stack.frames().get(0).isIn(home);
+    }
+
+    /** Adds the blocks to the leak's size, and gives it the native stack of the first. */
+    public void addTo(Draft leak, AgentEvents.BlockSnapshot blocks) {
+        leak.bytes = Math.max(leak.bytes, measured.merge(leak, blocks.bytes(), Long::sum));
+        leak.explains += blocks.footprint();
+        if (leak.nativeStack.isEmpty() && leak.stack.isAtLineOf(jvm.stack(blocks.siteId()))) {
+            leak.nativeStack = jvm.blocks().shares(blocks).get(0).nativeStack();
+        }
+    }
+}

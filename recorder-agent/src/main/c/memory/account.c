@@ -1,0 +1,70 @@
+#include "account.h"
+
+#include "blocks.h"
+#include "hotspot.h"
+#include "pool.h"
+#include "regions.h"
+
+#include <unistd.h>
+
+enum { MAX_JVM_REGIONS = 256 };
+
+static Range jvm_regions[MAX_JVM_REGIONS];
+static size_t jvm_region_count;
+static int64_t arenas_at_start;
+
+static void add_run(Range run, void *bytes) {
+    *(int64_t *)bytes += (int64_t)(run.end - run.start);
+}
+
+static void add_region(RegionKind kind, Range range, void *context) {
+    Account *account = context;
+    int64_t *part = kind == REGION_JAVA_HEAP ? &account->java_heap
+                    : kind == REGION_STACK   ? &account->stacks
+                    : kind == REGION_ARENA   ? &account->arenas
+                                             : NULL;
+    if (part != NULL) {
+        regions_each_resident(range, add_run, part);
+    }
+    for (size_t i = 0; i < jvm_region_count && (kind == REGION_ANONYMOUS || kind == REGION_CODE); i++) {
+        Range both = {range.start > jvm_regions[i].start ? range.start : jvm_regions[i].start,
+                      range.end < jvm_regions[i].end ? range.end : jvm_regions[i].end};
+        if (both.start < both.end) {
+            regions_each_resident(both, add_run, &account->jvm_regions);
+        }
+    }
+}
+
+// After an attach, nothing tells the JVM's regions from those of libraries.
+static void note_region(RegionKind kind, Range range, void *context) {
+    (void)context;
+    if (kind == REGION_ARENA) {
+        regions_each_resident(range, add_run, &arenas_at_start);
+    } else if (!settings.attached && (kind == REGION_ANONYMOUS || kind == REGION_RESERVED || kind == REGION_CODE)) {
+        if (jvm_region_count > 0 && jvm_regions[jvm_region_count - 1].end == range.start) {
+            jvm_regions[jvm_region_count - 1].end = range.end;
+        } else if (jvm_region_count < MAX_JVM_REGIONS) {
+            jvm_regions[jvm_region_count++] = range;
+        }
+    }
+}
+
+static bool list_regions(void (*visit)(RegionKind, Range, void *), void *context) {
+    int memory = memory_open();
+    bool listed = regions_each(memory, visit, context);
+    if (memory >= 0) {
+        close(memory);
+    }
+    return listed;
+}
+
+void account_start(void) {
+    list_regions(note_region, NULL);
+}
+
+bool account_read(Account *account) {
+    *account = (Account){.arenas_at_start = arenas_at_start,
+                         .freed = blocks_freed_bytes(),
+                         .records = LOAD_RELAXED(block_pool.used) + LOAD_RELAXED(stack_pool.used)};
+    return hotspot_heap().end != 0 && list_regions(add_region, account);
+}

@@ -1,0 +1,126 @@
+#include "census.h"
+
+#include "blocks.h"
+#include "pool.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SLOT_BITS = 17, MAX_ROWS = 1 << (SLOT_BITS - 1), COUNTED_CALLS = 10, LARGE_BLOCK = 128 << 10 };
+
+typedef struct {
+    CensusRow row;
+    double blocks;
+    const Call *calls[COUNTED_CALLS], *losing_calls[COUNTED_CALLS];
+} Sum;
+
+static struct {
+    int32_t count;
+    int32_t slots[1 << SLOT_BITS]; // 0 if empty. The sum at 0 takes the blocks for which there is no room.
+    Sum sums[MAX_ROWS];
+} * table;
+
+static Sum *sum_of(const Block *block) {
+    const Stack *stack = call_stack(block->call);
+    const Trace *trace = block->trace;
+    size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)trace + block->mapped) >> (64 - SLOT_BITS);
+    for (; table->slots[slot] != 0; slot = (slot + 1) % (1 << SLOT_BITS)) {
+        Sum *sum = &table->sums[table->slots[slot]];
+        if (sum->row.stack == (intptr_t)stack && sum->row.trace == (intptr_t)trace &&
+            sum->row.mapped == block->mapped) {
+            return sum;
+        }
+    }
+    if (table->count == MAX_ROWS) {
+        return &table->sums[0];
+    }
+    table->slots[slot] = table->count;
+    table->sums[table->count].row = (CensusRow){
+        .stack = (intptr_t)stack,
+        .place = stack != NULL             ? 0
+                 : trace->role == ROLE_JVM ? -1
+                                           : (intptr_t)trace->owner.address,
+        .library = trace->role == ROLE_JVM ? 0 : (intptr_t)trace->owner.library,
+        .mapped = block->mapped,
+        .trace = (intptr_t)trace,
+        .collectable = stack != NULL && stack->collectable,
+        .frees_unseen = stack != NULL ? LOAD_RELAXED(stack->frees_unseen) : LOAD_RELAXED(trace->frees_unseen),
+    };
+    return &table->sums[table->count++];
+}
+
+static void count_call(const Call *call, const Call **counted, int64_t *count) {
+    bool known = *count == COUNTED_CALLS;
+    for (int64_t i = 0; i < *count && !known; i++) {
+        known = counted[i] == call;
+    }
+    if (!known) {
+        counted[(*count)++] = call;
+    }
+}
+
+static void add_loss(Sum *sum, const Block *block) {
+    sum->row.lost_blocks++;
+    sum->row.lost_bytes += (int64_t)block->size;
+    if (block->fate == LOST) {
+        sum->row.losses++;
+        count_call(block->call, sum->losing_calls, &sum->row.losing_calls);
+    }
+}
+
+static void add_block(Block *block, void *context) {
+    (void)context;
+    Sum *sum = sum_of(block);
+    // What glibc takes for it. It gives a large block pages of its own, after a header.
+    size_t taken = block->mapped ? block->size : block->size <= 24 ? 32 : (block->size + 23) / 16 * 16;
+    bool in_arena =
+        !block->mapped && !(block->size >= LARGE_BLOCK && (~block->hidden % PAGE == 16 || ~block->hidden % PAGE == 0));
+    int64_t footprint = llround((double)block->weight * (double)taken);
+    int64_t age = (int64_t)LOAD_RELAXED(watch.seconds) - block->born;
+
+    sum->blocks += block->weight;
+    sum->row.bytes += llround((double)block->weight * (double)block->size);
+    sum->row.samples++;
+    sum->row.footprint += footprint;
+    sum->row.in_arenas += in_arena ? footprint : 0;
+    sum->row.oldest_seconds = age > sum->row.oldest_seconds ? age : sum->row.oldest_seconds;
+    count_call(block->call, sum->calls, &sum->row.calls);
+    if (block->fate != HELD) {
+        add_loss(sum, block);
+    }
+}
+
+static int by_site(const void *left, const void *right) {
+    const CensusRow *a = left, *b = right;
+    const int64_t first[] = {a->stack, a->place, a->library, a->mapped, b->lost_bytes, b->bytes};
+    const int64_t second[] = {b->stack, b->place, b->library, b->mapped, a->lost_bytes, a->bytes};
+    for (size_t i = 0; i < sizeof first / sizeof *first; i++) {
+        if (first[i] != second[i]) {
+            return first[i] < second[i] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+int32_t census_take(void) {
+    census_end();
+    table = pages_take(sizeof *table);
+    if (table == NULL) {
+        return -1;
+    }
+    table->count = 1;
+    blocks_each(add_block, NULL);
+    qsort(table->sums, (size_t)table->count, sizeof(Sum), by_site);
+    return table->count;
+}
+
+CensusRow census_row(int32_t index) {
+    CensusRow row = table->sums[index].row;
+    row.blocks = llround(table->sums[index].blocks);
+    return row;
+}
+
+void census_end(void) {
+    pages_give_back(table, sizeof *table);
+    table = NULL;
+}

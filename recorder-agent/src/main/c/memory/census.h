@@ -1,0 +1,19 @@
+// Adds up the live blocks by their native and Java stacks. Only one thread at a time may take a census.
+#pragma once
+
+#include "watch.h"
+
+// CensusRow.java has the same order, and describes the fields.
+typedef struct {
+    int64_t stack, place, library, mapped;
+    int64_t trace;
+    int64_t blocks, bytes, samples, footprint, in_arenas, oldest_seconds;
+    int64_t lost_blocks, lost_bytes, losses, losing_calls, calls;
+    int64_t collectable, frees_unseen;
+} CensusRow;
+
+// Returns the number of rows, or -1 if there is no memory. Rows with the same first four fields follow each other, the
+// largest first.
+int32_t census_take(void);
+CensusRow census_row(int32_t index);
+void census_end(void);

@@ -1,0 +1,136 @@
+// The native methods of io.nativescope.malloc.MallocHooks, which documents them.
+#define _GNU_SOURCE
+#include "../arrays.h"
+#include "account.h"
+#include "allocator.h"
+#include "census.h"
+#include "hotspot.h"
+#include "loaded.h"
+#include "pool.h"
+#include "search.h"
+#include "symbols.h"
+
+#include <stdio.h>
+#include <sys/auxv.h>
+
+#define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_malloc_MallocHooks_##name
+#define UNUSED __attribute__((unused))
+
+enum { MAX_TEXT = 32 << 10 };
+
+static bool wraps_unsafe;
+
+// Another thread may have held one of our locks, and it does not exist in the child.
+static void stop_in_child(void) {
+    STORE_RELAXED(watch.on, false);
+}
+
+static Range library_at(uintptr_t address) {
+    Loaded library;
+    return loaded_at((const void *)address, &library) ? loaded_range(&library) : (Range){0, 0};
+}
+
+static const char *start(JNIEnv *env, uintptr_t own_thread) {
+#ifndef __x86_64__
+    return "that needs an x86-64 processor";
+#endif
+    watch.self = library_at((uintptr_t)start);
+    watch.loader = library_at(getauxval(AT_BASE));
+    hotspot_start(env, own_thread);
+    if (watch.jvm.end == 0 || watch.loader.end == 0) {
+        return "the JVM or the dynamic linker cannot be found";
+    }
+    if (!blocks_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0) {
+        return "there is no memory for its tables";
+    }
+    const char *obstacle = allocator_hook();
+    if (obstacle == NULL) {
+        wraps_unsafe = unsafe_hook(env);
+        account_start();
+        sampling_start(returns_can_be_diverted());
+    }
+    return obstacle;
+}
+
+NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlong max_memory, jlong own_thread) {
+    watch.exact = exact;
+    block_pool.limit = max_memory - max_memory / 4;
+    stack_pool.limit = max_memory / 4;
+    const char *obstacle = start(env, (uintptr_t)own_thread);
+    return java_bytes(env, obstacle == NULL ? "" : obstacle);
+}
+
+NATIVE(jboolean, takesJavaStacks)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return hotspot_has_frames() && returns_can_be_diverted() && LOAD_RELAXED(stack_pool.used) < stack_pool.limit;
+}
+
+NATIVE(jboolean, wrapsUnsafe)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return wraps_unsafe;
+}
+
+NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return LOAD_RELAXED(watch.overflowed);
+}
+
+NATIVE(void, tick)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    sampling_tick();
+}
+
+NATIVE(void, keepSymbols)(JNIEnv *env, jclass type UNUSED, jstring path) {
+    const char *text = real.GetStringUTFChars(env, path, NULL);
+    if (text != NULL) {
+        symbols_keep(text);
+        real.ReleaseStringUTFChars(env, path, text);
+    }
+}
+
+NATIVE(jbyteArray, searchForLostBlocks)(JNIEnv *env, jclass type UNUSED, jboolean swapping) {
+    allocating.busy = true;
+    const char *obstacle = search_for_lost_blocks(swapping);
+    allocating.busy = false;
+    return java_bytes(env, obstacle == NULL ? "" : obstacle);
+}
+
+NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    allocating.busy = true;
+    jint rows = census_take();
+    allocating.busy = false;
+    return rows;
+}
+
+NATIVE(jlongArray, censusRow)(JNIEnv *env, jclass type UNUSED, jint index) {
+    CensusRow row = census_row(index);
+    return java_longs(env, &row, sizeof row / sizeof(int64_t));
+}
+
+NATIVE(void, endCensus)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    census_end();
+}
+
+NATIVE(jlongArray, account)(JNIEnv *env, jclass type UNUSED) {
+    Account account;
+    allocating.busy = true;
+    bool known = account_read(&account);
+    allocating.busy = false;
+    return java_longs(env, &account, known ? sizeof account / sizeof(int64_t) : 0);
+}
+
+NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, jint depth) {
+    const Stack *stack = (const Stack *)address;
+    char text[MAX_TEXT] = "";
+    size_t used = 0;
+    for (jint i = 0; i < stack->depth && i < depth && used + 1024 < sizeof text; i++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s", stack->frames[i]->line);
+    }
+    return java_bytes(env, text);
+}
+
+NATIVE(jbyteArray, nativeStack)(JNIEnv *env, jclass type UNUSED, jlong trace) {
+    char text[MAX_TEXT];
+    symbols_describe((const Trace *)trace, text, sizeof text);
+    return java_bytes(env, text);
+}
+
+NATIVE(jbyteArray, libraryName)(JNIEnv *env, jclass type UNUSED, jlong library) {
+    return java_bytes(env, symbols_library_name((const Library *)library));
+}

@@ -1,0 +1,147 @@
+// Each thread counts bytes down from a random number, so a block is offered with a chance that grows with its size.
+// A place that is offered too many then has only some of them recorded. Each place has its own rate, so that a busy one
+// does not hide a slow leak beside it.
+#include "sampling.h"
+
+#include "hotspot.h"
+
+#include <errno.h>
+#include <math.h>
+
+enum {
+    INTERVAL = 32 << 10, // the mean number of bytes between offers
+    PLACE_BITS = 10,
+    MAX_SHIFT = 24,
+    SAMPLES_A_SECOND = 1000, // for all places together
+    LEAST_QUOTA = 8,
+    MOST_QUOTA = 256,
+    ROOMY_COUNT = 8192, // with more live samples than this, many frees would have to look in the table
+};
+
+// A caller and a class of sizes. Threads update it without a lock: a lost update only changes a rate, and each sample
+// is weighed by the rate that picked it.
+typedef struct {
+    uint16_t taken; // in this second, since the rate last changed
+    uint8_t shift;  // the interval is INTERVAL << shift
+} Place;
+
+static Place places[1 << PLACE_BITS];
+static uint16_t quota = MOST_QUOTA;
+static uint8_t least_shift;
+static int64_t taken_in_all;
+static bool takes_java_stacks;
+
+// Above 0, and at most 1.
+static double next_random(void) {
+    uint64_t bits = allocating.random += 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return (double)(((bits ^ bits >> 31) >> 11) + 1) * 0x1p-53;
+}
+
+static uint64_t next_countdown(void) {
+    return (uint64_t)(-log(next_random()) * INTERVAL);
+}
+
+static Place *place_of(uintptr_t caller, size_t size) {
+    uint64_t size_class = size < 1024 ? size / 16 : 128 - (uint64_t)__builtin_clzll(size);
+    return &places[hash_more(scatter(caller), size_class) >> (64 - PLACE_BITS)];
+}
+
+// Returns the block's weight, or 0 if it is not to be recorded.
+static float thin_out(uintptr_t caller, size_t size) {
+    Place *place = place_of(caller, size);
+    uint8_t own = LOAD_RELAXED(place->shift), least = LOAD_RELAXED(least_shift);
+    uint8_t shift = own > least ? own : least;
+    double chance = (double)(size > INTERVAL ? size : INTERVAL) / (double)((uint64_t)INTERVAL << shift);
+    if (chance < 1 && next_random() > chance) {
+        return 0;
+    }
+    uint16_t taken = LOAD_RELAXED(place->taken) + 1;
+    if (taken > LOAD_RELAXED(quota) && shift < MAX_SHIFT) {
+        STORE_RELAXED(place->shift, shift + 1);
+        taken = taken * 7 / 8;
+    }
+    STORE_RELAXED(place->taken, taken);
+    __atomic_add_fetch(&taken_in_all, 1, __ATOMIC_RELAXED);
+    return (float)(1 / ((chance < 1 ? chance : 1) * -expm1(-(double)size / INTERVAL)));
+}
+
+// An allocator may call its own functions, directly or with a jump that leaves our hook as the caller.
+static bool is_allocators(uintptr_t caller) {
+    return range_holds(watch.allocator, caller) || range_holds(watch.self, caller);
+}
+
+static float weigh(uintptr_t caller, size_t size) {
+    // A thread's first block is due only because its countdown has not begun.
+    bool first = allocating.random == 0;
+    if (first) {
+        allocating.random = hash_more((uintptr_t)&allocating, (uint64_t)read_clock() + (uint64_t)taken_in_all) | 1;
+    }
+    allocating.countdown = watch.exact ? 0 : next_countdown();
+    if (allocating.busy || !LOAD_RELAXED(watch.on) || size == 0 || is_allocators(caller)) {
+        return 0;
+    }
+    // The JVM's own blocks only count in the account, so check mode samples them too.
+    bool sampled = !watch.exact || range_holds(watch.jvm, caller);
+    if (sampled && (first || watch.exact) && next_countdown() >= size) {
+        return 0;
+    }
+    return sampled ? thin_out(caller, size) : 1;
+}
+
+static void record(Block block, uintptr_t caller) {
+    // The dynamic linker may be setting up the very data that asking the JVM about this thread would need.
+    if (!range_holds(watch.jvm, caller) && !range_holds(watch.loader, caller)) {
+        bool returns_to_java;
+        uintptr_t java_frame = hotspot_java_frame();
+        block.trace = trace_take(caller, java_frame, &returns_to_java);
+        block.call =
+            returns_to_java && takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame) : NULL;
+    }
+    if (block.mapped) {
+        mappings_add(block);
+    } else {
+        blocks_add(block);
+    }
+}
+
+__attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool mapped, const void *caller) {
+    int error = errno;
+    float weight = weigh((uintptr_t)caller, size);
+    if (weight > 0 && address != NULL) {
+        allocating.busy = true;
+        record((Block){NULL, ~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped,
+                       HELD},
+               (uintptr_t)caller);
+        allocating.busy = false;
+    }
+    errno = error;
+    return address;
+}
+
+void sampling_tick(void) {
+    STORE_RELAXED(watch.seconds, watch.seconds + 1);
+    for (size_t i = 0; i < 1 << PLACE_BITS; i++) {
+        int shift = LOAD_RELAXED(places[i].shift);
+        for (int expected = LOAD_RELAXED(places[i].taken) + 1; shift > 0 && 2 * expected <= quota; expected *= 2) {
+            shift--;
+        }
+        STORE_RELAXED(places[i].shift, (uint8_t)shift);
+        STORE_RELAXED(places[i].taken, 0);
+    }
+
+    int64_t taken = __atomic_exchange_n(&taken_in_all, 0, __ATOMIC_RELAXED);
+    if (taken > SAMPLES_A_SECOND && quota > LEAST_QUOTA) {
+        STORE_RELAXED(quota, quota / 2);
+    } else if (taken < SAMPLES_A_SECOND / 4 && quota < MOST_QUOTA) {
+        STORE_RELAXED(quota, quota * 2);
+    }
+    int64_t crowding = watch.exact ? 0 : blocks_count() / ROOMY_COUNT;
+    STORE_RELAXED(least_shift, (uint8_t)(crowding < MAX_SHIFT ? crowding : MAX_SHIFT));
+}
+
+void sampling_start(bool java_stacks) {
+    takes_java_stacks = java_stacks;
+    __atomic_store_n(&watch.on, true, __ATOMIC_RELEASE);
+}

@@ -1,0 +1,19 @@
+// Picks the blocks to record, and gives each the weight of all those that it stands for.
+#pragma once
+
+#include "blocks.h"
+
+// Whether a block of this size is to be offered. This is all that most allocations have to do.
+static inline bool sampling_is_due(size_t size) {
+    return !LIKELY(!__builtin_sub_overflow(allocating.countdown, size, &allocating.countdown));
+}
+
+// Call it for every block that was due, one that could not be allocated too. `caller` has called the allocator.
+// Returns `address`, and keeps errno.
+void *sampling_offer(void *address, size_t size, bool mapped, const void *caller);
+
+// Call it once a second.
+void sampling_tick(void);
+
+// Says whether blocks can get Java stacks.
+void sampling_start(bool java_stacks);

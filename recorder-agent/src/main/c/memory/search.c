@@ -1,0 +1,270 @@
+// Any aligned word whose value lies inside a block counts as a pointer to it. Other threads run on, and no lock is
+// held while memory is read, so the search works on a copy of the table and reads through the kernel.
+#define _GNU_SOURCE
+#include "search.h"
+
+#include "blocks.h"
+#include "loaded.h"
+#include "pool.h"
+#include "regions.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    REACHED = -1,
+    UNSEEN = -2,
+    WORDS_AT_ONCE = 8192,
+    LARGE = 64 << 10,
+    LARGEST_SWAPPED = 256 << 20,
+    PATIENCE_SECONDS = 20
+};
+
+typedef struct {
+    Block block;
+    int64_t leader; // REACHED, UNSEEN, or the index of the lost block from which it was found
+} Entry;
+
+static struct {
+    Entry *entries; // in order of address
+    size_t count, capacity, unseen;
+    size_t *to_read;
+    size_t to_read_count;
+    int64_t leader; // what is found now gets this one
+    int memory;
+    bool swapping;
+    int64_t deadline;
+} search;
+
+static Range range_of(const Block *block) {
+    return (Range){~block->hidden, ~block->hidden + block->size};
+}
+
+static bool is_late(void) {
+    return read_clock() > search.deadline;
+}
+
+// The index of the first block that ends above an address.
+static size_t first_ending_above(uintptr_t address) {
+    size_t low = 0, high = search.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (range_of(&search.entries[middle].block).end <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void follow(uintptr_t word) {
+    size_t index = word < ~search.entries[0].block.hidden ? search.count : first_ending_above(word);
+    if (index == search.count || word < ~search.entries[index].block.hidden) {
+        return;
+    }
+    Entry *entry = &search.entries[index];
+    if (entry->leader == UNSEEN) {
+        entry->leader = search.leader;
+        search.to_read[search.to_read_count++] = index;
+        search.unseen--;
+    } else if (entry->leader == (int64_t)index && search.leader >= 0) {
+        entry->leader = search.leader;
+    }
+}
+
+static void read_run(Range run, void *context) {
+    (void)context;
+    static uintptr_t words[WORDS_AT_ONCE];
+    for (uintptr_t at = (run.start + 7) / 8 * 8; at + 8 <= run.end && !is_late();) {
+        size_t wanted = run.end - at < sizeof words ? run.end - at : sizeof words;
+        ssize_t got = pread(search.memory, words, wanted, (off_t)at);
+        for (ssize_t i = 0; i < got / 8; i++) {
+            follow(words[i]);
+        }
+        at = got >= 8 ? at + (size_t)got / 8 * 8 : (at / PAGE + 1) * PAGE;
+    }
+}
+
+// Pages that were never touched hold nothing, and there may be terabytes of them.
+static void read_range(Range range) {
+    if (range.end - range.start < (search.swapping ? LARGEST_SWAPPED : LARGE)) {
+        read_run(range, NULL);
+    } else {
+        regions_each_resident(range, read_run, NULL);
+    }
+}
+
+static void read_found_blocks(void) {
+    while (search.to_read_count > 0) {
+        read_range(range_of(&search.entries[search.to_read[--search.to_read_count]].block));
+    }
+}
+
+// An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
+static void read_region(RegionKind kind, Range range, void *context) {
+    (void)context;
+    if (kind == REGION_ANONYMOUS && !watch.glibc) {
+        // Only a library's zeroed variables are known not to be the allocator's.
+        Loaded library;
+        range.end = loaded_at((void *)range.start, &library) ? loaded_range(&library).end : range.start;
+    }
+    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS) {
+        for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
+            Range block = range_of(&search.entries[i].block);
+            if (block.start > range.start) {
+                read_range((Range){range.start, block.start < range.end ? block.start : range.end});
+            }
+            range.start = block.end;
+        }
+        if (range.start < range.end) {
+            read_range(range);
+        }
+    }
+}
+
+#define UNUSED __attribute__((unused))
+
+static jint JNICALL visit_field(jvmtiHeapReferenceKind kind UNUSED, const jvmtiHeapReferenceInfo *field UNUSED,
+                                jlong class_tag UNUSED, jlong *tag UNUSED, jvalue value, jvmtiPrimitiveType type,
+                                void *context UNUSED) {
+    if (type != JVMTI_PRIMITIVE_TYPE_LONG) {
+        return 0;
+    }
+    follow((uintptr_t)value.j);
+    return search.unseen == 0 || is_late() ? JVMTI_VISIT_ABORT : 0;
+}
+
+// A byte array may be a heap buffer, which stores its longs with the high byte first unless it is told otherwise.
+static jint JNICALL visit_array(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag UNUSED, jint length,
+                                jvmtiPrimitiveType type, const void *elements, void *context UNUSED) {
+    jint words = type == JVMTI_PRIMITIVE_TYPE_LONG ? length : type == JVMTI_PRIMITIVE_TYPE_BYTE ? length / 8 : 0;
+    for (jint i = 0; i < words; i++) {
+        follow(((const uintptr_t *)elements)[i]);
+        if (type == JVMTI_PRIMITIVE_TYPE_BYTE) {
+            follow(__builtin_bswap64(((const uintptr_t *)elements)[i]));
+        }
+    }
+    return is_late() ? JVMTI_VISIT_ABORT : 0;
+}
+
+static bool read_java_heap(void) {
+    jvmtiHeapCallbacks callbacks = {.primitive_field_callback = visit_field,
+                                    .array_primitive_value_callback = visit_array};
+    return (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) == JVMTI_ERROR_NONE &&
+           (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, NULL) == JVMTI_ERROR_NONE;
+}
+
+static void count_block(Block *block UNUSED, void *count) {
+    ++*(size_t *)count;
+}
+
+static void copy_block(Block *block, void *context UNUSED) {
+    if (search.count < search.capacity) {
+        search.entries[search.count++] = (Entry){*block, UNSEEN};
+        call_share(block->call);
+    }
+}
+
+static int by_address(const void *left, const void *right) {
+    uintptr_t first = ((const Entry *)left)->block.hidden, second = ((const Entry *)right)->block.hidden;
+    return (first < second) - (first > second);
+}
+
+static Entry *entry_of(const Block *block) {
+    size_t index = first_ending_above(~block->hidden);
+    const Block *copy = &search.entries[index].block;
+    bool same = index < search.count && copy->hidden == block->hidden && copy->size == block->size &&
+                copy->trace == block->trace && copy->call == block->call;
+    return same ? &search.entries[index] : NULL;
+}
+
+// The JVM keeps its pointers where the search cannot see. A block that is new may have taken over those of an old one.
+static void read_if_root(Block *block, void *context UNUSED) {
+    if (entry_of(block) == NULL) {
+        read_range(range_of(block));
+    } else if (block->trace->role != ROLE_LIBRARY) {
+        follow(~block->hidden);
+    }
+}
+
+// Each block that is still unseen leads those that it points to, until another is found to point to it.
+static void group_lost_blocks(void) {
+    for (size_t i = 0; i < search.count; i++) {
+        if (search.entries[i].leader == UNSEEN) {
+            search.leader = (int64_t)i;
+            follow(~search.entries[i].block.hidden);
+            read_found_blocks();
+        }
+    }
+}
+
+static const Entry *leader_of(Entry *entry) {
+    while (&search.entries[entry->leader] != entry) {
+        entry->leader = search.entries[entry->leader].leader;
+        entry = &search.entries[entry->leader];
+    }
+    return entry;
+}
+
+static void set_fate(Block *block, void *context UNUSED) {
+    Entry *entry = entry_of(block);
+    if (entry == NULL || entry->leader < 0) {
+        return;
+    }
+    const Entry *leader = leader_of(entry);
+    block->fate = leader == entry || leader->block.mapped != block->mapped ? LOST : LOST_WITH_ANOTHER;
+    if (block->fate == LOST_WITH_ANOTHER) {
+        call_leave(block->call);
+        block->call = call_share(leader->block.call);
+        block->trace = leader->block.trace;
+    }
+}
+
+static const char *search_copy(void) {
+    blocks_each(copy_block, NULL);
+    qsort(search.entries, search.count, sizeof(Entry), by_address);
+    search.unseen = search.count;
+    search.leader = REACHED;
+    blocks_each(read_if_root, NULL);
+    read_found_blocks();
+    if (search.unseen > 0 && !regions_each(search.memory, read_region, NULL)) {
+        return "the process's memory cannot be read through /proc";
+    }
+    read_found_blocks();
+    if (search.unseen > 0 && !read_java_heap()) {
+        return "the JVM does not let its heap be walked";
+    }
+    blocks_each(read_if_root, NULL);
+    read_found_blocks();
+    group_lost_blocks();
+    if (is_late()) {
+        return "it would have taken more than 20 s";
+    }
+    blocks_each(set_fate, NULL);
+    return NULL;
+}
+
+const char *search_for_lost_blocks(bool swapping) {
+    size_t count = 0;
+    blocks_each(count_block, &count);
+    size_t capacity = count + count / 8 + PAGE, bytes = (capacity + 1) * (sizeof(Entry) + sizeof(size_t));
+    search = (typeof(search)){.entries = pages_take(bytes),
+                              .capacity = capacity,
+                              .memory = memory_open(),
+                              .swapping = swapping,
+                              .deadline = read_clock() + PATIENCE_SECONDS * INT64_C(1000000000)};
+    const char *obstacle = "there was no memory for it";
+    if (search.entries != NULL) {
+        search.to_read = (size_t *)(search.entries + capacity + 1);
+        obstacle = search_copy();
+    }
+    for (size_t i = 0; i < search.count; i++) {
+        call_leave(search.entries[i].block.call);
+    }
+    pages_give_back(search.entries, bytes);
+    if (search.memory >= 0) {
+        close(search.memory);
+    }
+    return obstacle;
+}

@@ -1,0 +1,193 @@
+#define _GNU_SOURCE
+#include "symbols.h"
+
+#include "loaded.h"
+#include "pool.h"
+#include "regions.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 1024, CACHE_BITS = 12 };
+
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+// A table of symbols. It is read through the kernel, since its file may have been cut short or its library unloaded.
+typedef struct Symbols {
+    struct Symbols *next;
+    uint64_t stamp;
+    uintptr_t table, names;
+    size_t count;
+} Symbols;
+
+typedef struct Name {
+    struct Name *next;
+    NativeFrame frame;
+    char text[];
+} Name;
+
+static Symbols *files;
+static int file_count;
+static Name *names[1 << CACHE_BITS];
+
+static const Symbols *kept(uint64_t stamp) {
+    const Symbols *symbols = FIRST(files);
+    while (symbols != NULL && symbols->stamp != stamp) {
+        symbols = symbols->next;
+    }
+    return symbols;
+}
+
+static bool read_section(int file, const ElfW(Ehdr) * header, size_t index, ElfW(Shdr) * section) {
+    return pread(file, section, sizeof *section, (off_t)(header->e_shoff + index * sizeof *section)) == sizeof *section;
+}
+
+static uintptr_t map_section(int file, const ElfW(Shdr) * section) {
+    size_t slack = section->sh_offset % PAGE;
+    void *pages =
+        mmap(NULL, slack + section->sh_size, PROT_READ, MAP_PRIVATE, file, (off_t)(section->sh_offset - slack));
+    return pages == MAP_FAILED ? 0 : (uintptr_t)pages + slack;
+}
+
+// The full table if the file has one, and otherwise that of its exported functions.
+static void keep_file(int file) {
+    union {
+        ElfW(Ehdr) header;
+        uint64_t words[STAMPED_BYTES / 8];
+    } start;
+    if (pread(file, &start, sizeof start, 0) != sizeof start || memcmp(start.header.e_ident, ELFMAG, SELFMAG) != 0 ||
+        kept(libraries_stamp(&start)) != NULL) {
+        return;
+    }
+    ElfW(Shdr) table = {0}, section;
+    for (size_t i = 0; i < start.header.e_shnum && read_section(file, &start.header, i, &section); i++) {
+        table = section.sh_type == SHT_SYMTAB || (section.sh_type == SHT_DYNSYM && table.sh_type != SHT_SYMTAB)
+                    ? section
+                    : table;
+    }
+    bool wanted = table.sh_size > 0 && read_section(file, &start.header, table.sh_link, &section) &&
+                  __atomic_add_fetch(&file_count, 1, __ATOMIC_RELAXED) <= MAX_FILES;
+    Symbols *symbols = wanted ? pool_take(&stack_pool, sizeof *symbols) : NULL;
+    if (symbols != NULL) {
+        *symbols = (Symbols){NULL, libraries_stamp(&start), map_section(file, &table), map_section(file, &section),
+                             table.sh_size / sizeof(ElfW(Sym))};
+        PUBLISH(files, symbols);
+    }
+}
+
+void symbols_keep(const char *path) {
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file >= 0) {
+        keep_file(file);
+        close(file);
+    }
+}
+
+typedef struct {
+    const Library *library;
+    Symbols *symbols;
+} Exports;
+
+static int find_exports(Loaded *loaded, size_t size, void *context) {
+    (void)size;
+    Exports *exports = context;
+    bool same = loaded->dlpi_addr == exports->library->base && strcmp(loaded->dlpi_name, exports->library->path) == 0;
+    if (same) {
+        *exports->symbols = (Symbols){.table = (uintptr_t)loaded_table(loaded, DT_SYMTAB),
+                                      .names = (uintptr_t)loaded_table(loaded, DT_STRTAB),
+                                      .count = loaded_symbol_count(loaded)};
+    }
+    return same;
+}
+
+// The stamp tells whether the file at the library's path is still the one that was loaded.
+static Symbols symbols_of(const Library *library) {
+    if (kept(library->stamp) == NULL) {
+        symbols_keep(library->path[0] == 0 ? "/proc/self/exe" : library->path);
+    }
+    const Symbols *in_file = kept(library->stamp);
+    Symbols symbols = {0};
+    if (in_file == NULL) {
+        dl_iterate_phdr(find_exports, &(Exports){library, &symbols});
+    }
+    return in_file != NULL ? *in_file : symbols;
+}
+
+static void look_up(int memory, Symbols symbols, uintptr_t offset, char *name) {
+    ElfW(Sym) some[SYMBOLS_AT_ONCE];
+    for (size_t first = 0; first < symbols.count; first += SYMBOLS_AT_ONCE) {
+        size_t count = symbols.count - first < SYMBOLS_AT_ONCE ? symbols.count - first : SYMBOLS_AT_ONCE;
+        if (!memory_read(memory, symbols.table + first * sizeof *some, some, count * sizeof *some)) {
+            return;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (ELF64_ST_TYPE(some[i].st_info) == STT_FUNC && offset - some[i].st_value < some[i].st_size) {
+                ssize_t got = pread(memory, name, MAX_NAME - 1, (off_t)(symbols.names + some[i].st_name));
+                name[got < 0 ? 0 : got] = 0;
+                return;
+            }
+        }
+    }
+}
+
+static void make_readable(char *name) {
+    char *plain = strncmp(name, "_Z", 2) == 0 ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    if (plain != NULL) {
+        snprintf(name, MAX_NAME, "%s", plain);
+        free(plain);
+    }
+    for (; *name != 0; name++) {
+        *name = (unsigned char)*name < ' ' ? '?' : *name;
+    }
+}
+
+static void name_frame(int memory, NativeFrame frame, char *text) {
+    Name **bucket = &names[scatter(frame.address) >> (64 - CACHE_BITS)];
+    for (const Name *name = FIRST(*bucket); name != NULL; name = name->next) {
+        if (name->frame.address == frame.address && name->frame.library == frame.library) {
+            strcpy(text, name->text);
+            return;
+        }
+    }
+    // A return address may be the first byte after its function.
+    text[0] = 0;
+    look_up(memory, symbols_of(frame.library), frame.address - 1 - frame.library->base, text);
+    make_readable(text);
+    Name *name = memory < 0 ? NULL : pool_take(&stack_pool, sizeof *name + strlen(text) + 1);
+    if (name != NULL) {
+        name->frame = frame;
+        strcpy(name->text, text);
+        PUBLISH(*bucket, name);
+    }
+}
+
+const char *symbols_library_name(const Library *library) {
+    const char *slash = strrchr(library->path, '/');
+    return slash != NULL ? slash + 1 : library->path[0] == 0 ? "the launcher" : library->path;
+}
+
+void symbols_describe(const Trace *trace, char *text, size_t size) {
+    int memory = memory_open();
+    size_t used = 0;
+    text[0] = 0;
+    for (uint32_t i = 0; i < trace->depth && used + 2 * MAX_NAME < size; i++) {
+        NativeFrame frame = trace->frames[i];
+        char name[MAX_NAME];
+        if (frame.library == NULL ||
+            (used == 0 && trace->owner.library != NULL && frame.library->role == ROLE_RUNTIME)) {
+            continue;
+        }
+        name_frame(memory, frame, name);
+        if (used > 0 || strncmp(name, "operator new", 12) != 0) {
+            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(frame.library),
+                                     name, (size_t)(frame.address - frame.library->base));
+        }
+    }
+    if (memory >= 0) {
+        close(memory);
+    }
+}

@@ -1,0 +1,139 @@
+// Unwinding takes microseconds. So the watch notes where on the stack it found each return address, and later
+// recognises the same stack by looking at just those words.
+#include "traces.h"
+
+#include "pool.h"
+
+#include <string.h>
+#include <unwind.h>
+
+enum { KEPT_FRAMES = 32, NOTED_FRAMES = 64, MAX_STEPS = 1024, BUCKET_BITS = 12, MAX_SHORTCUTS_IN_A_BUCKET = 48 };
+
+typedef struct {
+    uintptr_t address;
+    uintptr_t offset; // from the base, upwards
+} Word;
+
+typedef struct Shortcut {
+    struct Shortcut *next;
+    uintptr_t caller;
+    uintptr_t distance; // from the base to a fixed point further up the stack
+    Trace *trace;
+    bool returns_to_java;
+    uint32_t count;
+    Word words[];
+} Shortcut;
+
+typedef struct {
+    uintptr_t base, java_frame;
+    uintptr_t outermost;
+    bool reached_java;
+    bool irregular; // a return address is not where calls put it, as in a signal's frame
+    uint32_t count;
+    Word words[NOTED_FRAMES];
+} Walk;
+
+Trace jvm_trace = {.role = ROLE_JVM};
+static Trace no_room = {.role = ROLE_LIBRARY};
+static Trace *traces[1 << BUCKET_BITS];
+static Shortcut *shortcuts[1 << BUCKET_BITS];
+
+static _Unwind_Reason_Code step(struct _Unwind_Context *frame, void *context) {
+    Walk *walk = context;
+    uintptr_t address = _Unwind_GetIP(frame), pointer = _Unwind_GetCFA(frame);
+    if (walk->java_frame != 0 && pointer == walk->java_frame) {
+        walk->reached_java = true;
+        return _URC_END_OF_STACK;
+    }
+    if (address == 0 || walk->count == MAX_STEPS) {
+        return _URC_END_OF_STACK;
+    }
+    if (walk->count > 0 || !range_holds(watch.self, address)) {
+        walk->irregular |= pointer <= walk->base || ((const uintptr_t *)pointer)[-1] != address;
+        if (walk->count < NOTED_FRAMES) {
+            walk->words[walk->count] = (Word){address, pointer - sizeof address - walk->base};
+        }
+        walk->count++;
+        walk->outermost = address;
+    }
+    return _URC_NO_REASON;
+}
+
+static Trace *add_trace(const uintptr_t *addresses, uint32_t depth, uint64_t hash) {
+    Trace *trace = pool_take(&stack_pool, sizeof *trace + depth * sizeof(NativeFrame));
+    if (trace == NULL) {
+        return &no_room;
+    }
+    const Library *libraries[KEPT_FRAMES] = {0};
+    libraries_find(addresses, libraries, depth);
+    *trace = (Trace){.hash = hash, .role = ROLE_LIBRARY, .depth = depth};
+    for (uint32_t i = depth; i-- > 0;) {
+        trace->frames[i] = (NativeFrame){addresses[i], libraries[i]};
+        if (libraries[i] != NULL && libraries[i]->role != ROLE_RUNTIME) {
+            trace->owner = trace->frames[i];
+            trace->role = libraries[i]->role;
+        }
+    }
+    PUBLISH(traces[hash >> (64 - BUCKET_BITS)], trace);
+    return trace;
+}
+
+static Trace *trace_of(const Walk *walk) {
+    uintptr_t addresses[KEPT_FRAMES];
+    uint32_t depth = walk->count < KEPT_FRAMES ? walk->count : KEPT_FRAMES;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < depth; i++) {
+        hash = hash_more(hash, addresses[i] = walk->words[i].address);
+    }
+    for (Trace *trace = FIRST(traces[hash >> (64 - BUCKET_BITS)]); trace != NULL; trace = trace->next) {
+        if (trace->hash == hash) {
+            return trace;
+        }
+    }
+    return add_trace(addresses, depth, hash);
+}
+
+// Shortcuts only save time, so they leave half the pool to stacks.
+static void add_shortcut(Shortcut **bucket, const Shortcut *found, const Walk *walk) {
+    bool wanted =
+        !walk->irregular && walk->count <= NOTED_FRAMES && LOAD_RELAXED(stack_pool.used) < stack_pool.limit / 2;
+    Shortcut *shortcut = wanted ? pool_take(&stack_pool, sizeof *found + walk->count * sizeof(Word)) : NULL;
+    if (shortcut != NULL) {
+        *shortcut = *found;
+        shortcut->count = walk->count;
+        memcpy(shortcut->words, walk->words, walk->count * sizeof(Word));
+        PUBLISH(*bucket, shortcut);
+    }
+}
+
+static bool is_on_stack(const Shortcut *shortcut, uintptr_t base) {
+    for (uint32_t i = 0; i < shortcut->count; i++) {
+        if (*(const uintptr_t *)(base + shortcut->words[i].offset) != shortcut->words[i].address) {
+            return false;
+        }
+    }
+    return true;
+}
+
+__attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_frame, bool *returns_to_java) {
+    uintptr_t base = (uintptr_t)__builtin_frame_address(0);
+    // Thread-local data lies at the top of its thread's stack. With the same distance, no noted word is beyond the top.
+    uintptr_t distance = java_frame != 0 ? java_frame - base : ((uintptr_t)&allocating - base) | 1;
+    Shortcut **bucket = &shortcuts[hash_more(scatter(caller), distance) >> (64 - BUCKET_BITS)];
+    int tried = 0;
+    for (const Shortcut *known = FIRST(*bucket); known != NULL; known = known->next, tried++) {
+        if (known->caller == caller && known->distance == distance && is_on_stack(known, base)) {
+            *returns_to_java = known->returns_to_java;
+            return known->trace;
+        }
+    }
+
+    Walk walk = {.base = base, .java_frame = java_frame};
+    _Unwind_Backtrace(step, &walk);
+    Trace *trace = trace_of(&walk);
+    *returns_to_java = walk.reached_java && !range_holds(watch.jvm, walk.outermost);
+    if (tried < MAX_SHORTCUTS_IN_A_BUCKET) {
+        add_shortcut(bucket, &(Shortcut){NULL, caller, distance, trace, *returns_to_java, 0}, &walk);
+    }
+    return trace;
+}

@@ -1,0 +1,29 @@
+package io.nativescope.library.hdf5;
+
+import io.nativescope.binding.AgentContext;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.terms.Mode;
+
+/**
+ * HDF5 keeps freed memory in lists. A leaking call takes its memory from there, and an innocent call must then ask
+ * malloc for more. So the lists are switched off: at once in check mode, and otherwise when HDF5's memory keeps rising.
+ */
+final class FreeLists {
+    private final Ledger ledger;
+    private volatile boolean settled;
+
+    FreeLists(AgentContext context) {
+        ledger = context.ledger();
+        settled = !context.options().malloc() || !context.options().jni();
+    }
+
+    /** Returns true once, when the time has come. */
+    boolean areDueToEnd() {
+        boolean due =
+                !settled && (ledger.mode() == Mode.CHECK || ledger.libraries().hasKeptRising("hdf5"));
+        if (due) {
+            settled = true;
+        }
+        return due;
+    }
+}

@@ -1,0 +1,61 @@
+package io.nativescope.malloc;
+
+/**
+ * The live blocks that have one Java stack and one native stack. The counts are those of {@code BlockSnapshotEvent}.
+ *
+ * @param stack the Java stack, or 0 if there is none
+ * @param place if there is no Java stack, the address in the library that allocated, or -1 for the JVM itself
+ * @param library 0 for the JVM's own blocks, and for those of Unsafe
+ * @param trace the native stack
+ * @param inArenas the part of the footprint that lies in glibc's arenas, and not in pages of its own
+ * @param freesUnseen whether one of the blocks was given out again, though no free of it was seen
+ */
+record CensusRow(
+        long stack,
+        long place,
+        long library,
+        boolean mapped,
+        long trace,
+        long blocks,
+        long bytes,
+        long samples,
+        long footprint,
+        long inArenas,
+        long oldestSeconds,
+        long lostBlocks,
+        long lostBytes,
+        long losses,
+        long losingCalls,
+        long calls,
+        boolean collectable,
+        boolean freesUnseen) {
+    static CensusRow of(long[] row) {
+        return new CensusRow(
+                row[0],
+                row[1],
+                row[2],
+                row[3] != 0,
+                row[4],
+                row[5],
+                row[6],
+                row[7],
+                row[8],
+                row[9],
+                row[10],
+                row[11],
+                row[12],
+                row[13],
+                row[14],
+                row[15],
+                row[16] != 0,
+                row[17] != 0);
+    }
+
+    boolean isJvms() {
+        return place == -1;
+    }
+
+    boolean hasSiteOf(CensusRow other) {
+        return stack == other.stack && place == other.place && library == other.library && mapped == other.mapped;
+    }
+}

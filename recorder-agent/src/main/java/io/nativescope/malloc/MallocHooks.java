@@ -1,0 +1,44 @@
+package io.nativescope.malloc;
+
+/** The C library's functions. Text is UTF-8, and a stack, a trace or a library is the address of a lasting record. */
+final class MallocHooks {
+    private MallocHooks() {}
+
+    /** Puts the hooks in place. Returns why it cannot, or nothing. {@code ownThread} is the caller's JavaThread. */
+    static native byte[] install(boolean exact, long maxMemory, long ownThread);
+
+    static native boolean takesJavaStacks();
+
+    static native boolean wrapsUnsafe();
+
+    /** Whether a block has been left out for lack of room. */
+    static native boolean overflowed();
+
+    /** Adjusts the sampling rates. Call it once a second. */
+    static native void tick();
+
+    /** Keeps a library's function names readable, though its file may be deleted. */
+    static native void keepSymbols(String path);
+
+    /** Marks the blocks that nothing points to. Returns why it cannot, or nothing. */
+    static native byte[] searchForLostBlocks(boolean swapping);
+
+    /** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
+    static native int takeCensus();
+
+    /** The fields of a {@link CensusRow}. */
+    static native long[] censusRow(int index);
+
+    static native void endCensus();
+
+    /** The fields of {@link Regions}, or none if the kernel does not tell. */
+    static native long[] account();
+
+    /** The innermost frames, for {@code NativeLibrary.stack}. */
+    static native byte[] javaStack(long stack, int depth);
+
+    /** As in {@code NativeStackEvent}. */
+    static native byte[] nativeStack(long trace);
+
+    static native byte[] libraryName(long library);
+}

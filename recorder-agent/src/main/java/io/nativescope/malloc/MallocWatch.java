@@ -1,0 +1,72 @@
+package io.nativescope.malloc;
+
+import io.nativescope.binding.AgentContext;
+import io.nativescope.events.MemoryEvent;
+import io.nativescope.ledger.Coverage;
+import io.nativescope.terms.Mode;
+import io.nativescope.weave.Plan;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** Starts the hooks on the allocator, and gives the memory account what they know. */
+public final class MallocWatch {
+    static final String SUBJECT = "malloc";
+
+    private final AgentContext context;
+    private final LoadHook loads;
+    private final BlockCensus census;
+    private volatile boolean started;
+
+    /** Call it before the account is added to the ledger, which then has each snapshot's own census. */
+    public MallocWatch(AgentContext context) {
+        this.context = context;
+        loads = new LoadHook(context.errors());
+        census = new BlockCensus(context);
+        context.ledger().add(census);
+    }
+
+    public List<Plan> plans() {
+        return context.options().malloc() && context.options().jni() ? List.of(loads) : List.of();
+    }
+
+    public void start(boolean hasCLibrary) {
+        Coverage coverage = context.ledger().coverage();
+        String obstacle = !context.options().malloc()
+                ? "it is switched off by malloc=false"
+                : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
+        if (!obstacle.isEmpty()) {
+            coverage.set(SUBJECT, Coverage.Status.NOT_WATCHED, obstacle);
+            return;
+        }
+        coverage.set(SUBJECT, Coverage.Status.WATCHED, "");
+        if (!MallocHooks.wrapsUnsafe()) {
+            coverage.set(SUBJECT, Coverage.Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
+        }
+        // Linking a native method takes the dynamic linker's lock, which a later caller might have to wait for.
+        MallocHooks.keepSymbols("");
+        context.housekeeper().everySecond(MallocHooks::tick);
+        loads.start();
+        census.start();
+        started = true;
+    }
+
+    private String install() {
+        long ownThread;
+        try {
+            ownThread = context.internals().field("java.lang.Thread", "eetop").getLong(Thread.currentThread());
+        } catch (ReflectiveOperationException unknownJdk) {
+            ownThread = 0;
+        }
+        boolean exact = context.ledger().mode() == Mode.CHECK;
+        return new String(
+                MallocHooks.install(exact, context.options().maxBlockMemory(), ownThread), StandardCharsets.UTF_8);
+    }
+
+    /** Adds the parts of the account that only the hooks can tell, if they are in place. */
+    public void addTo(MemoryEvent event) {
+        if (started) {
+            Totals totals = census.totals();
+            Regions.read().ifPresent(regions -> totals.addTo(event, regions, context.attached()));
+        }
+    }
+}
