@@ -14,7 +14,7 @@ public class MallocLeak {
     public static void main(String[] args) throws InterruptedException {
         System.loadLibrary("MallocLeak");
         for (long end = System.nanoTime() + 20_000_000_000L; System.nanoTime() < end; Thread.sleep(10)) {
-            work(BYTES, !args[0].equals("malloc"));
+            work(BYTES, !args[0].equals("malloc")); // leak
             switch (args[0]) {
                 case "garbage" -> garbage = new byte[BYTES];
                 case "direct" -> KEPT.add(ByteBuffer.allocateDirect(BYTES));

@@ -134,7 +134,9 @@ public class RandomIds {
         }
         Map<String, Long> live = new TreeMap<>();
         for (RecordedEvent event : RecordingFile.readAllEvents(Path.of("ledger.jfr"))) {
-            if (event.getEventType().getName().equals("nativescope.HandleTotal") && event.getLong("live") > 0) {
+            if (event.getEventType().getName().equals("nativescope.HandleTotal")
+                    && event.getString("kind").startsWith("hdf5.")
+                    && event.getLong("live") > 0) {
                 live.put(event.getString("kind"), event.getLong("live"));
             }
         }

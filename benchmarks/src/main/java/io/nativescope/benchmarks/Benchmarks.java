@@ -32,20 +32,14 @@ public final class Benchmarks {
                 () -> Duet.print(
                         5, Program.of("work/Exchange", Library.OPEN_MPI), BARE, PRODUCTION, CHECK, NATIVEMEM_SAMPLED));
         all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, JFR));
-        all.put(
-                "iterator",
-                () -> Duet.print(
-                        5,
-                        Program.of("work/Iterate", Library.fromCentral("rocksdbjni-11.8.1-linux64")),
-                        BARE,
-                        PRODUCTION,
-                        JFR));
+        all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, JFR));
         all.put(
                 "allocation",
                 () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));
         all.put(
                 "virtual-threads",
                 () -> Duet.print(5, Jdk.newest(), Program.of("jdk25/VirtualThreads"), JFR, PRODUCTION));
+        addBlocks(all);
         all.put("two-threads", Bounds::twoThreads);
         all.put("event-volume", Bounds::eventVolume);
         all.put("slow-leak", Bounds::slowLeak);
@@ -63,6 +57,15 @@ public final class Benchmarks {
             System.out.println("\n## " + name + " (" + JDK + ")\n");
             all.get(name).run();
         }
+    }
+
+    private static void addBlocks(Map<String, Job> all) {
+        Variant peer = Variant.NO_MALLOC.and(NATIVEMEM_SAMPLED);
+        all.put("malloc-loop", () -> Duet.print(5, Program.of("work/MallocLoop"), BARE, PRODUCTION, NATIVEMEM_SAMPLED));
+        all.put("malloc-append", () -> Duet.print(5, hdf5("Append"), Variant.NO_MALLOC, PRODUCTION, peer));
+        all.put("malloc-reads", () -> Duet.print(5, rocksDb("Reads"), Variant.NO_MALLOC, PRODUCTION, peer));
+        all.put("malloc-slow-leak", Blocks::slowLeak);
+        all.put("malloc-soak", Blocks::soak);
     }
 
     private static void startUp() {
@@ -101,5 +104,9 @@ public final class Benchmarks {
 
     private static Program hdf5(String name) {
         return Program.of("work/" + name, Library.HDF5_1_10);
+    }
+
+    private static Program rocksDb(String name) {
+        return Program.of("work/" + name, Library.fromCentral("rocksdbjni-11.8.1-linux64"));
     }
 }

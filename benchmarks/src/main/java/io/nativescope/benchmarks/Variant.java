@@ -3,6 +3,7 @@ package io.nativescope.benchmarks;
 import io.nativescope.samples.Child;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A way to run a workload. */
 record Variant(String name, List<String> flags) {
@@ -11,6 +12,7 @@ record Variant(String name, List<String> flags) {
             new Variant("JFR's default recording", List.of("-XX:StartFlightRecording:filename=jfr.jfr"));
     // The first snapshots load and compile code. A shorter period than the default puts that inside the warm-up.
     static final Variant PRODUCTION = agent("nativescope, production", "mode=production,period=3s");
+    static final Variant NO_MALLOC = agent("nativescope, `malloc=false`", "mode=production,period=3s,malloc=false");
     static final Variant CHECK = agent("nativescope, check", "mode=check,period=3s");
     static final Variant DETAILED_ALLOCATION = new Variant(
             "the same, with detailed allocation",
@@ -22,6 +24,13 @@ record Variant(String name, List<String> flags) {
     static final Variant CHECK_JNI = new Variant("`-Xcheck:jni`", List.of("-Xcheck:jni"));
     static final Variant NATIVEMEM = asyncProfiler("nativemem");
     static final Variant NATIVEMEM_SAMPLED = asyncProfiler("nativemem=1m");
+
+    /** Adds another variant's flags. */
+    Variant and(Variant other) {
+        return new Variant(
+                name + ", with " + other.name,
+                Stream.concat(flags.stream(), other.flags.stream()).toList());
+    }
 
     static Variant agent(String name, String options) {
         return new Variant(name, List.of("-javaagent:" + Child.AGENT + '=' + options));

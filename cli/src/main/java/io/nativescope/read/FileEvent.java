@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import jdk.jfr.consumer.RecordedClass;
 import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordedThread;
 import jdk.jfr.consumer.RecordedStackTrace;
+import jdk.jfr.consumer.RecordedThread;
 
 /** Shows the analysis an event from the JDK's parser. */
 record FileEvent(RecordedEvent event, Stacks stacks) implements Event {

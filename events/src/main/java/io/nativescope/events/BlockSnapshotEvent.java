@@ -34,7 +34,7 @@ public final class BlockSnapshotEvent extends NativescopeEvent {
     public String library;
 
     @Label("Blocks")
-    public long blocks;
+    public int blocks;
 
     @Label("Bytes")
     @DataAmount

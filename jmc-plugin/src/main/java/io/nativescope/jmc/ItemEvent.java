@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.openjdk.jmc.common.IMCFrame;
+import org.openjdk.jmc.common.IMCMethod;
 import org.openjdk.jmc.common.IMCStackTrace;
 import org.openjdk.jmc.common.IMCThread;
 import org.openjdk.jmc.common.IMCType;
@@ -66,11 +67,20 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
     public List<Frame> stack() {
         return value("stackTrace") instanceof IMCStackTrace stack
                 ? stack.getFrames().stream()
-                        .filter(frame -> frame.getMethod() != null && frame.getMethod().getType() != null)
-.filter(frame -> !Boolean.TRUE.equals(frame.getMethod().isHidden()))
+                        .filter(ItemEvent::isResolved)
+                        .filter(frame -> !Boolean.TRUE.equals(frame.getMethod().isHidden()))
                         .map(ItemEvent::frame)
                         .toList()
                 : List.of();
+    }
+
+    /** JFR leaves out the methods of a stack that was taken as its last chunk was being written. */
+    private static boolean isResolved(IMCFrame frame) {
+        IMCMethod method = frame.getMethod();
+        return method != null
+                && method.getMethodName() != null
+                && method.getType() != null
+                && method.getType().getFullName() != null;
     }
 
     private static Frame frame(IMCFrame frame) {

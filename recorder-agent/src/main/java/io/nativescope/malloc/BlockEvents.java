@@ -85,7 +85,7 @@ final class BlockEvents {
         event.siteId = site.id();
         event.site = site.line();
         event.library = library;
-        event.blocks = blocks.count;
+        event.blocks = (int) Math.min(blocks.count, Integer.MAX_VALUE);
         event.bytes = blocks.bytes;
         event.footprint = blocks.footprint;
         event.samples = blocks.samples;

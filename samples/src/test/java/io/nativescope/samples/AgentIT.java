@@ -65,10 +65,12 @@ class AgentIT extends EndToEnd {
         Outcome outcome = recorder.options("settings=calls.jfc").run(LEAK, "10");
 
         assertThat(outcome.events("nativescope.HandleOpen"))
-.filteredOn(open -> open.getString("kind").startsWith("hdf5."))
+                .filteredOn(open -> open.getString("kind").startsWith("hdf5."))
                 .hasSize(34)
                 .anyMatch(open -> "readings.h5".equals(open.getString("name")) && open.getStackTrace() != null);
-        assertThat(outcome.events("nativescope.HandleClose")).filteredOn(close -> close.getString("kind").startsWith("hdf5.")).hasSize(24);
+        assertThat(outcome.events("nativescope.HandleClose"))
+                .filteredOn(close -> close.getString("kind").startsWith("hdf5."))
+                .hasSize(24);
     }
 
     @Test

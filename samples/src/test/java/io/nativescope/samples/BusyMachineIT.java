@@ -46,7 +46,7 @@ class BusyMachineIT extends EndToEnd {
         shell("""
                 core=$(taskset -cp $$ | sed 's/.*[ ,-]//')
                 for thread in $(grep -lx java /proc/PID/task/*/comm | cut -d/ -f5); do
-                  taskset -cp $core $thread; renice 19 -p $thread
+                  taskset -cp $core $thread; chrt --idle -p 0 $thread
                 done
                 exec taskset -c $core sh -c 'while kill -0 PID; do :; done'""", jvm);
 

@@ -1,16 +1,16 @@
 package io.nativescope.samples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import com.google.gson.JsonObject;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.withinPercentage;
 
 /** Production mode names each way in which a service's memory can grow, and its account adds up. */
 class GrowingMemoryIT extends EndToEnd {
@@ -28,7 +28,9 @@ class GrowingMemoryIT extends EndToEnd {
             Path out = recorder.out();
             runs.put(way, () -> Outcome.of(GROWING, child.succeed(), out));
         }
-        return runs.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, run -> run.getValue().get()));
+        return runs.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, run -> run.getValue().get()));
     }
 
     @OnEachJdk
@@ -37,14 +39,18 @@ class GrowingMemoryIT extends EndToEnd {
 
         Outcome malloc = runs.get("malloc");
         assertThat(withoutCounts(malloc)).containsExactly("native-memory-leak malloc at malloc");
-        assertThat(malloc.finding().getAsJsonObject("details").get("bytes").getAsLong()).isCloseTo(TAKEN, withinPercentage(30));
+        assertThat(malloc.finding().getAsJsonObject("details").get("bytes").getAsLong())
+                .isCloseTo(TAKEN, withinPercentage(30));
         assertThat(rise(malloc, "mallocByLibrary", "libGrowing.so")).isCloseTo(TAKEN, withinPercentage(30));
         assertExplained(malloc);
         JmcRules.assertAgreeWith(malloc);
 
         Outcome buffers = runs.get("buffers");
-        assertThat(withoutCounts(buffers)).containsExactlyInAnyOrder(
-                "handle-leak nio.direct-buffer at direct", "handle-leak nio.mapping at mapped", "native-memory-leak malloc at unsafe");
+        assertThat(withoutCounts(buffers))
+                .containsExactlyInAnyOrder(
+                        "handle-leak nio.direct-buffer at direct",
+                        "handle-leak nio.mapping at mapped",
+                        "native-memory-leak malloc at unsafe");
         for (String part : List.of("directBuffers", "mappings", "malloc")) {
             assertThat(rise(buffers, "parts", part)).as(part).isCloseTo(TAKEN, withinPercentage(30));
         }
@@ -57,13 +63,16 @@ class GrowingMemoryIT extends EndToEnd {
     void fragmentsThreadsAndMemoryFromElsewhereEachGetTheirOwnRule() {
         Map<String, Outcome> runs = run("fragments", "threads", "hidden", "cache");
 
-        assertThat(withoutCounts(runs.get("fragments"))).containsExactly("allocator-retention process.memory at nowhere");
+        assertThat(withoutCounts(runs.get("fragments")))
+                .containsExactly("allocator-retention process.memory at nowhere");
         assertThat(runs.get("fragments").text()).contains("System.trim_native_heap");
         assertExplained(runs.get("fragments"));
         assertThat(withoutCounts(runs.get("threads")))
-                .containsExactlyInAnyOrder("thread-leak jvm.thread at thread", "handle-leak nio.direct-buffer at cached");
+                .containsExactlyInAnyOrder(
+                        "thread-leak jvm.thread at thread", "handle-leak nio.direct-buffer at cached");
         assertExplained(runs.get("threads"));
-        assertThat(withoutCounts(runs.get("hidden"))).containsExactly("untracked-native-growth process.memory at nowhere");
+        assertThat(withoutCounts(runs.get("hidden")))
+                .containsExactly("untracked-native-growth process.memory at nowhere");
         assertThat(rise(runs.get("hidden"), "parts", "rest")).isCloseTo(TAKEN, withinPercentage(30));
         assertThat(runs.get("cache").warnings()).isEmpty();
     }
@@ -73,18 +82,23 @@ class GrowingMemoryIT extends EndToEnd {
         Map<String, Child> attaches = new HashMap<>();
         for (String way : List.of("malloc", "cache")) {
             Child service = recorder.startWithoutAgent(GROWING, way, "1000000").await("serving");
-            List<String> attach = List.of("attach", Long.toString(service.process().pid()), "--out", way);
+            List<String> attach =
+                    List.of("attach", Long.toString(service.process().pid()), "--out", way);
             attaches.put(way, recorder.start(recorder.nativescope(attach, List.of("--duration", "18s"))));
         }
         attaches.values().forEach(Child::finish);
 
         assertThat(withoutCounts(Outcome.of(GROWING, attaches.get("malloc"), folder.resolve("malloc"))))
                 .containsExactly("native-memory-leak malloc at malloc");
-        assertThat(Outcome.of(GROWING, attaches.get("cache"), folder.resolve("cache")).warnings()).isEmpty();
+        assertThat(Outcome.of(GROWING, attaches.get("cache"), folder.resolve("cache"))
+                        .warnings())
+                .isEmpty();
     }
 
     private static void assertExplained(Outcome outcome) {
-        assertThat(Math.abs(rise(outcome, "parts", "rest"))).as(outcome.text()).isLessThan(rise(outcome, "resident") / 10);
+        assertThat(Math.abs(rise(outcome, "parts", "rest")))
+                .as(outcome.text())
+                .isLessThan(rise(outcome, "resident") / 10);
     }
 
     private static long rise(Outcome outcome, String... keys) {
@@ -96,6 +110,8 @@ class GrowingMemoryIT extends EndToEnd {
     }
 
     private static List<String> withoutCounts(Outcome outcome) {
-        return outcome.warnings().stream().map(warning -> warning.replaceFirst(" \\d+ at ", " at ")).toList();
+        return outcome.warnings().stream()
+                .map(warning -> warning.replaceFirst(" \\d+ at ", " at "))
+                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.nativescope.samples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,7 +12,6 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Check mode counts every block, and finds those that nothing points to at the end. */
 class LostBlocksIT extends EndToEnd {
@@ -21,19 +22,23 @@ class LostBlocksIT extends EndToEnd {
     void eachWayOfLosingIsCountedAndNoWayOfKeepingIs() {
         Outcome outcome = recorder.run(LOSSES);
 
-        assertThat(outcome.warnings()).containsExactlyInAnyOrder(
-                "native-memory-leak malloc 200 at plain",
-                "native-memory-leak malloc 200 at grown",
-                "native-memory-leak malloc 200 at aligned",
-                "native-memory-leak malloc 200 at printed",
-                "native-memory-leak malloc 600 at chain",
-                "native-memory-leak mmap 200 at mapping",
-                "native-memory-leak malloc 200 at dropped",
-                "native-memory-leak malloc 200 at libLosses.so");
-        assertThat(outcome.infos()).anyMatch(info -> info.endsWith("at start")).anyMatch(info -> info.endsWith("at seldom"));
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "native-memory-leak malloc 200 at plain",
+                        "native-memory-leak malloc 200 at grown",
+                        "native-memory-leak malloc 200 at aligned",
+                        "native-memory-leak malloc 200 at printed",
+                        "native-memory-leak malloc 600 at chain",
+                        "native-memory-leak mmap 200 at mapping",
+                        "native-memory-leak malloc 200 at dropped",
+                        "native-memory-leak malloc 200 at libLosses.so");
+        assertThat(outcome.infos())
+                .anyMatch(info -> info.endsWith("at start"))
+                .anyMatch(info -> info.endsWith("at seldom"));
         assertThat(outcome.findings())
                 .filteredOn(finding -> finding.get("severity").getAsString().equals("warning"))
-                .extracting(finding -> finding.getAsJsonObject("details").get("bytes").getAsInt() / 200)
+                .extracting(finding ->
+                        finding.getAsJsonObject("details").get("bytes").getAsInt() / 200)
                 .containsExactlyInAnyOrder(1000, 3000, 500, 100, 3 * 40, 4096, 64, 72);
         assertThat(outcome.text()).contains("lose_in_thread", "libLosses.so");
     }
@@ -41,7 +46,8 @@ class LostBlocksIT extends EndToEnd {
     @ParameterizedTest
     @ValueSource(strings = {"", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"})
     void newIsWatchedUnderEachAllocatorAndItsCallerHasItsPlainName(String allocator) {
-        Outcome outcome = recorder.launcher(List.of("env", "LD_PRELOAD=" + allocator)).run(SHAPES);
+        Outcome outcome =
+                recorder.launcher(List.of("env", "LD_PRELOAD=" + allocator)).run(SHAPES);
 
         assertThat(outcome.child().err()).doesNotContain("cannot be preloaded");
         assertThat(outcome.warnings()).containsExactly("native-memory-leak malloc 1000 at lost");
@@ -92,7 +98,8 @@ class LostBlocksIT extends EndToEnd {
         Outcome outcome = recorder.run(Program.of("hdf5/AppendLeak", Library.HDF5_1_10), "3000");
 
         assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 3000 at leak");
-        assertThat(outcome.finding().getAsJsonObject("details").get("bytes").getAsLong()).isBetween(3000L * 100, 3000L * 2000);
+        assertThat(outcome.finding().getAsJsonObject("details").get("bytes").getAsLong())
+                .isBetween(3000L * 100, 3000L * 2000);
     }
 
     @Test
@@ -107,7 +114,10 @@ class LostBlocksIT extends EndToEnd {
     void aPublishedLeakInALibraryIsFoundAndItsFixIsClean() {
         Outcome faulty = recorder.run(tlsContexts("2.0.60.Final"));
 
-        assertThat(faulty.warnings()).singleElement().asString().matches("native-memory-leak malloc 10\\d at io.netty.*");
+        assertThat(faulty.warnings())
+                .singleElement()
+                .asString()
+                .matches("native-memory-leak malloc 10\\d at io.netty.*");
         assertThat(faulty.text()).contains("netty_internal_tcnative_SSLContext_make", "at TlsContexts.main(");
         assertThat(recorder.run(tlsContexts("2.0.61.Final")).warnings()).isEmpty();
     }
@@ -115,7 +125,9 @@ class LostBlocksIT extends EndToEnd {
     private static Program tlsContexts(String release) {
         return Program.of(
                 "memory/TlsContexts",
-                Library.fromCentral("netty-tcnative-classes-" + release, "netty-tcnative-boringssl-static-" + release + "-linux-x86_64"),
+                Library.fromCentral(
+                        "netty-tcnative-classes-" + release,
+                        "netty-tcnative-boringssl-static-" + release + "-linux-x86_64"),
                 Library.fromCentral(Stream.of("common", "buffer", "handler", "transport", "codec")
                         .map(part -> "netty-" + part + "-4.1.92.Final")
                         .toArray(String[]::new)));
@@ -126,18 +138,26 @@ class LostBlocksIT extends EndToEnd {
         Outcome outcome = recorder.run(LOSSES);
         Path out = outcome.recordings();
 
-        assertThat(outcome.top("native", "native-bytes")).startsWith(200 * 4096 + " libLosses.so").endsWith("at mapping");
+        assertThat(outcome.top("native", "native-bytes"))
+                .startsWith(200 * 4096 + " libLosses.so")
+                .endsWith("at mapping");
         assertThat(Cli.run("top", "native", "--format", "collapsed", out).out())
                 .containsPattern("(?m)^Losses.main:\\d+;Losses.grown;Java_Losses_grown 600000$");
-        assertThat(Cli.run("top", "native", "--format", "html", out).out()).contains("<canvas", "Losses").doesNotContain("<script src");
+        assertThat(Cli.run("top", "native", "--format", "html", out).out())
+                .contains("<canvas", "Losses")
+                .doesNotContain("<script src");
 
         Path pprof = folder.resolve("native.pb.gz");
         List<String> top = recorder.nativescope(List.of("top", "native", "--format", "pprof"), List.of(out.toString()));
-        recorder.start(Stream.concat(Stream.of("sh", "-c", "\"$@\" > native.pb.gz", "sh"), top.stream()).toList()).succeed();
+        recorder.start(Stream.concat(Stream.of("sh", "-c", "\"$@\" > native.pb.gz", "sh"), top.stream())
+                        .toList())
+                .succeed();
         try (InputStream zipped = new GZIPInputStream(Files.newInputStream(pprof))) {
             Files.copy(zipped, folder.resolve("native.pb"));
         }
-        assertThat(recorder.start(List.of("sh", "-c", "protoc --decode_raw < native.pb")).succeed().out())
+        assertThat(recorder.start(List.of("sh", "-c", "protoc --decode_raw < native.pb"))
+                        .succeed()
+                        .out())
                 .contains("\"inuse_space\"", "\"Java_Losses_grown\"", "\"Losses.main\"")
                 .containsPattern("2: 200\\s+2: 600000");
     }

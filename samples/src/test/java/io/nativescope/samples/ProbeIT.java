@@ -161,7 +161,8 @@ class ProbeIT extends EndToEnd {
             })
     void aFaultInAProbeIsToldAndHarmsNothing(String right, String wrong, String told, int warnings) throws IOException {
         // The allocator hooks would report the blocks that the faulty probe misses.
-Outcome outcome = recorder.options("malloc=false,probe=" + probeWith(right, wrong)).run(WIDGETS);
+        Outcome outcome = recorder.options("malloc=false,probe=" + probeWith(right, wrong))
+                .run(WIDGETS);
 
         assertThat(outcome.child().out()).contains("finished");
         assertThat(outcome.text()).contains(told);

@@ -111,7 +111,7 @@ class SymptomsIT extends EndToEnd {
 
     @Test
     void withoutTheAllocatorHooksOnlyGrowthThatNothingExplainsIsCalledUntracked() {
- recorder.options("mode=production,period=500ms,malloc=false").flags("-Xms1g", "-Xmx1g", "-Xmn400m");
+        recorder.options("mode=production,period=500ms,malloc=false").flags("-Xms1g", "-Xmx1g", "-Xmn400m");
         // They mostly sleep, so they run at once.
         Map<String, Supplier<Outcome>> runs = new HashMap<>();
         for (String way : List.of("malloc", "garbage", "direct", "heap")) {
@@ -136,8 +136,10 @@ class SymptomsIT extends EndToEnd {
             assertThat(resident.get("last").getAsLong() - resident.get("first").getAsLong())
                     .as(way)
                     .isGreaterThan(50 << 20);
-            assertThat(other.findings()).as(way).noneMatch(finding -> finding.get("rule").getAsString().equals("untracked-native-growth"));
- assertThat(other.warnings()).as(way).isEmpty();
+            assertThat(other.findings())
+                    .as(way)
+                    .noneMatch(finding -> finding.get("rule").getAsString().equals("untracked-native-growth"));
+            assertThat(other.warnings()).as(way).isEmpty();
         }
     }
 
