@@ -111,6 +111,10 @@
                   <pattern>io.nativescope.terms</pattern>
                   <shadedPattern>io.nativescope.shaded.terms</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>io.nativescope.jit</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation</shadedPattern>
+                </relocation>
                 <!-- Every class loader, even one that filters as OSGi's do, leaves java.* to the boot loader. -->
                 <relocation>
                   <pattern>io.nativescope.bridge</pattern>
@@ -135,6 +139,7 @@
                   <artifact>io.nativescope:nativescope-events</artifact>
                   <excludes>
                     <exclude>io/nativescope/api/**</exclude>
+                    <exclude>io/nativescope/jit/**</exclude>
                     <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>

@@ -1,12 +1,14 @@
 import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 
 /** Prints the whole process's CPU time for each operation, so that the work of background threads is in it. */
 final class Loop {
     private static final long WARM_UP_NANOS = 5_000_000_000L;
     private static final long SETTLING_NANOS = 3_000_000_000L;
     private static final long MEASURED_NANOS = 6_000_000_000L;
+    private static final long TAIL_NANOS = 20_000_000_000L;
     private static final long PIECE_NANOS = 10_000_000;
 
     interface Operation {
@@ -27,6 +29,20 @@ final class Loop {
         long start = system.getProcessCpuTime();
         double count = repeat(operation, MEASURED_NANOS);
         System.out.println("result " + (system.getProcessCpuTime() - start) / count);
+    }
+
+    /** Prints the 99.9th percentile of the operation's own times, over 20 s. It needs a machine to itself. */
+    static void measureTail(Operation operation) throws Exception {
+        long[] times = new long[2_000_000];
+        warmUp(operation);
+        int count = 0;
+        for (long now = System.nanoTime(), end = now + TAIL_NANOS; now < end && count < times.length; count++) {
+            operation.run();
+            times[count] = System.nanoTime() - now;
+            now += times[count];
+        }
+        Arrays.sort(times, 0, count);
+        System.out.println("result " + times[count - count / 1000]);
     }
 
     /** The compiler's threads count as CPU time too, and JFR's start leaves them a long queue. */

@@ -27,6 +27,7 @@ import org.rocksdb.RocksIterator;
 /** Uses five libraries correctly for some seconds, on threads that come and go, beside collections and dlopen. */
 public class FiveLibraries {
     private static long end;
+    private static RocksDB db;
 
     private interface Job {
         void run() throws Exception;
@@ -35,6 +36,8 @@ public class FiveLibraries {
     public static void main(String[] args) throws Exception {
         end = System.nanoTime() + Long.parseLong(args[0]) * 1_000_000_000;
         RocksDB.loadLibrary();
+        Options options = new Options().setCreateIfMissing(true).setWriteBufferSize(4 << 20);
+        db = RocksDB.open(options, "db" + ProcessHandle.current().pid());
         List<Job> jobs = List.of(
                 FiveLibraries::rocksDb,
                 FiveLibraries::sqlite,
@@ -50,6 +53,8 @@ public class FiveLibraries {
             result.append(' ').append(rounds.get());
         }
         threads.shutdown();
+        db.close();
+        options.close();
         System.out.println(result);
     }
 
@@ -77,15 +82,11 @@ public class FiveLibraries {
     }
 
     private static void rocksDb() throws Exception {
-        try (Options options = new Options().setCreateIfMissing(true);
-                RocksDB db =
-                        RocksDB.open(options, "db" + ProcessHandle.current().pid())) {
-            for (int i = 0; i < 20_000; i++) {
-                db.put(random(2), random(100));
-                db.get(random(2));
-                try (RocksIterator rows = db.newIterator()) {
-                    rows.seek(random(2));
-                }
+        for (int i = 0; i < 2000; i++) {
+            db.put(random(2), random(100));
+            db.get(random(2));
+            try (RocksIterator rows = db.newIterator()) {
+                rows.seek(random(2));
             }
         }
     }

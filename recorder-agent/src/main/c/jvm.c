@@ -54,7 +54,9 @@ static Saved enter(JNIEnv *env, Thread *thread) {
     Saved saved = {.error = errno};
     thread->in_agent = true;
     saved.exception = real.ExceptionOccurred(env);
-    real.ExceptionClear(env);
+    if (saved.exception != NULL) {
+        real.ExceptionClear(env);
+    }
     return saved;
 }
 

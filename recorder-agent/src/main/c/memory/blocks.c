@@ -13,6 +13,7 @@ typedef struct {
 } Stripe;
 
 BlockTable block_table;
+uint8_t block_crowds[1 << CROWD_BITS];
 static Stripe stripes[1 << STRIPE_BITS];
 
 bool blocks_start(void) {
@@ -28,6 +29,12 @@ static Stripe *stripe_of(const void *address) {
     return &stripes[scatter((uintptr_t)address) >> (64 - STRIPE_BITS)];
 }
 
+static void count_block(Stripe *stripe, const void *address, int change) {
+    uint8_t *crowd = blocks_crowd(address);
+    STORE_RELAXED(*crowd, (uint8_t)(*crowd == UINT8_MAX ? UINT8_MAX : *crowd + change));
+    STORE_RELAXED(stripe->count, stripe->count + change);
+}
+
 static bool unlink_block(Stripe *stripe, const void *address, Block *removed) {
     for (Block **link = blocks_bucket(address); *link != NULL; link = &(*link)->next) {
         Block *block = *link;
@@ -36,7 +43,7 @@ static bool unlink_block(Stripe *stripe, const void *address, Block *removed) {
             STORE_RELAXED(*link, block->next);
             block->next = stripe->spare;
             stripe->spare = block;
-            STORE_RELAXED(stripe->count, stripe->count - 1);
+            count_block(stripe, address, -1);
             return true;
         }
     }
@@ -66,7 +73,7 @@ void blocks_add(Block block) {
         block.next = *blocks_bucket(address);
         *record = block;
         STORE_RELAXED(*blocks_bucket(address), record);
-        STORE_RELAXED(stripe->count, stripe->count + 1);
+        count_block(stripe, address, +1);
     }
     pthread_mutex_unlock(&stripe->mutex);
     if (was_there) {

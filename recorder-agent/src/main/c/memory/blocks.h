@@ -31,9 +31,18 @@ static inline Block **blocks_bucket(const void *address) {
     return &block_table.buckets[scatter((uintptr_t)address) >> block_table.shift];
 }
 
+// How many blocks have each hash. It is small enough to stay in the processor's caches, which the buckets are not. A
+// count that is full stays so.
+enum { CROWD_BITS = 15 };
+extern uint8_t block_crowds[1 << CROWD_BITS];
+
+static inline uint8_t *blocks_crowd(const void *address) {
+    return &block_crowds[scatter((uintptr_t)address) >> (64 - CROWD_BITS)];
+}
+
 // All that most frees have to do.
 static inline bool blocks_may_hold(const void *address) {
-    return LOAD_RELAXED(*blocks_bucket(address)) != NULL;
+    return !LIKELY(LOAD_RELAXED(*blocks_crowd(address)) == 0) && LOAD_RELAXED(*blocks_bucket(address)) != NULL;
 }
 
 // Takes over the block's share of its call.

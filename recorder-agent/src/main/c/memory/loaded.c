@@ -1,7 +1,10 @@
 #define _GNU_SOURCE
 #include "loaded.h"
 
+#include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static Range range_of(const Loaded *library, const ElfW(Phdr) * segment) {
     uintptr_t start = library->dlpi_addr + segment->p_vaddr;
@@ -95,7 +98,18 @@ static int protection_at(const Loaded *library, uintptr_t address) {
     return PROT_NONE;
 }
 
+// The kernel makes an atomic change of nothing to the word, or fails if it cannot.
+static bool is_writable(uintptr_t *word) {
+    return syscall(SYS_futex, word, FUTEX_WAKE_OP_PRIVATE, 0, 0, word, FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) >=
+           0;
+}
+
 bool loaded_store(const Loaded *library, uintptr_t *word, uintptr_t value) {
+    // A profiler may have made the page writable for its own patches, and counts on it staying so.
+    if (is_writable(word)) {
+        __atomic_store_n(word, value, __ATOMIC_RELEASE);
+        return true;
+    }
     void *page = (void *)((uintptr_t)word / PAGE * PAGE);
     int protection = protection_at(library, (uintptr_t)word);
     if (protection == PROT_NONE || mprotect(page, PAGE, protection | PROT_WRITE) != 0) {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unwind.h>
 
-enum { KEPT_FRAMES = 32, NOTED_FRAMES = 64, MAX_STEPS = 1024, BUCKET_BITS = 12, MAX_SHORTCUTS_IN_A_BUCKET = 48 };
+enum { KEPT_FRAMES = 32, NOTED_FRAMES = 64, MAX_STEPS = 1024, BUCKET_BITS = 12, MAX_HOPS = 32 };
 
 typedef struct {
     uintptr_t address;
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct Shortcut {
     struct Shortcut *next;
-    uintptr_t caller;
+    uint64_t key;
     uintptr_t distance; // from the base to a fixed point further up the stack
     Trace *trace;
     bool returns_to_java;
@@ -94,7 +94,7 @@ static Trace *trace_of(const Walk *walk) {
 }
 
 // Shortcuts only save time, so they leave half the pool to stacks.
-static void add_shortcut(Shortcut **bucket, const Shortcut *found, const Walk *walk) {
+static void add_shortcut(const Shortcut *found, const Walk *walk) {
     bool wanted =
         !walk->irregular && walk->count <= NOTED_FRAMES && LOAD_RELAXED(stack_pool.used) < stack_pool.limit / 2;
     Shortcut *shortcut = wanted ? pool_take(&stack_pool, sizeof *found + walk->count * sizeof(Word)) : NULL;
@@ -102,38 +102,55 @@ static void add_shortcut(Shortcut **bucket, const Shortcut *found, const Walk *w
         *shortcut = *found;
         shortcut->count = walk->count;
         memcpy(shortcut->words, walk->words, walk->count * sizeof(Word));
-        PUBLISH(*bucket, shortcut);
+        PUBLISH(shortcuts[found->key >> (64 - BUCKET_BITS)], shortcut);
     }
 }
 
-static bool is_on_stack(const Shortcut *shortcut, uintptr_t base) {
-    for (uint32_t i = 0; i < shortcut->count; i++) {
-        if (*(const uintptr_t *)(base + shortcut->words[i].offset) != shortcut->words[i].address) {
-            return false;
-        }
+// How many of the shortcut's words, from the innermost on, are on this stack.
+static uint32_t matching_words(const Shortcut *shortcut, uintptr_t base) {
+    uint32_t count = 0;
+    while (count < shortcut->count &&
+           *(const uintptr_t *)(base + shortcut->words[count].offset) == shortcut->words[count].address) {
+        count++;
     }
-    return true;
+    return count;
+}
+
+// Many stacks end in one caller. Where a stack parts from a shortcut, the word that differs leads to the next one to
+// try. If none fits, *key is where this stack's own belongs, or 0.
+static const Shortcut *find_shortcut(uint64_t *key, uintptr_t distance, uintptr_t base) {
+    for (int hops = 0; hops < MAX_HOPS; hops++) {
+        const Shortcut *known = FIRST(shortcuts[*key >> (64 - BUCKET_BITS)]);
+        while (known != NULL && (known->key != *key || known->distance != distance)) {
+            known = known->next;
+        }
+        uint32_t matched = known == NULL ? 0 : matching_words(known, base);
+        if (known == NULL || matched == known->count) {
+            return known;
+        }
+        *key = hash_more(hash_more(*key, matched), *(const uintptr_t *)(base + known->words[matched].offset));
+    }
+    *key = 0;
+    return NULL;
 }
 
 __attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_frame, bool *returns_to_java) {
     uintptr_t base = (uintptr_t)__builtin_frame_address(0);
     // Thread-local data lies at the top of its thread's stack. With the same distance, no noted word is beyond the top.
     uintptr_t distance = java_frame != 0 ? java_frame - base : ((uintptr_t)&allocating - base) | 1;
-    Shortcut **bucket = &shortcuts[hash_more(scatter(caller), distance) >> (64 - BUCKET_BITS)];
-    int tried = 0;
-    for (const Shortcut *known = FIRST(*bucket); known != NULL; known = known->next, tried++) {
-        if (known->caller == caller && known->distance == distance && is_on_stack(known, base)) {
-            *returns_to_java = known->returns_to_java;
-            return known->trace;
-        }
+    uint64_t key = hash_more(scatter(caller), distance);
+    const Shortcut *known = find_shortcut(&key, distance, base);
+    if (known != NULL) {
+        *returns_to_java = known->returns_to_java;
+        return known->trace;
     }
 
     Walk walk = {.base = base, .java_frame = java_frame};
     _Unwind_Backtrace(step, &walk);
     Trace *trace = trace_of(&walk);
     *returns_to_java = walk.reached_java && !range_holds(watch.jvm, walk.outermost);
-    if (tried < MAX_SHORTCUTS_IN_A_BUCKET) {
-        add_shortcut(bucket, &(Shortcut){NULL, caller, distance, trace, *returns_to_java, 0}, &walk);
+    if (key != 0) {
+        add_shortcut(&(Shortcut){NULL, key, distance, trace, *returns_to_java, 0}, &walk);
     }
     return trace;
 }

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Runs the benchmarks that are named, or all of them, and prints Markdown. */
 public final class Benchmarks {
+    private static final Library ROCKS_DB = Library.fromCentral("rocksdbjni-11.8.1-linux64");
+
     private interface Job {
         void run() throws Exception;
     }
@@ -26,7 +28,7 @@ public final class Benchmarks {
                 "create-close",
                 () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
         all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
-        all.put("append", () -> Duet.print(9, hdf5("Append"), JFR, PRODUCTION, CHECK));
+        all.put("append", () -> Duet.print(9, hdf5("Append"), BARE, PRODUCTION, CHECK, JFR));
         all.put(
                 "mpi-exchange",
                 () -> Duet.print(
@@ -39,6 +41,14 @@ public final class Benchmarks {
         all.put(
                 "virtual-threads",
                 () -> Duet.print(5, Jdk.newest(), Program.of("jdk25/VirtualThreads"), JFR, PRODUCTION));
+        all.put("reads", () -> Duet.print(5, rocksDb("Reads"), BARE, PRODUCTION, JFR));
+        all.put("options", () -> Duet.print(5, rocksDb("MakeOptions"), BARE, PRODUCTION, JFR));
+        all.put(
+                "three-libraries",
+                () -> Duet.print(
+                        5, Program.of("work/ThreeLibraries", Library.HDF5_1_10, ROCKS_DB), BARE, PRODUCTION, JFR));
+        all.put("service", () -> Duet.print(5, rocksDb("Service"), JFR, PRODUCTION));
+        all.put("service-tail", Benchmarks::serviceTail);
         addBlocks(all);
         all.put("two-threads", Bounds::twoThreads);
         all.put("event-volume", Bounds::eventVolume);
@@ -66,6 +76,17 @@ public final class Benchmarks {
         all.put("malloc-reads", () -> Duet.print(5, rocksDb("Reads"), Variant.NO_MALLOC, PRODUCTION, peer));
         all.put("malloc-slow-leak", Blocks::slowLeak);
         all.put("malloc-soak", Blocks::soak);
+    }
+
+    /** Sharing a core would hide the tail, so these JVMs run one after the other. */
+    private static void serviceTail() {
+        Table.print(
+                "ns at the 99.9th percentile",
+                5,
+                List.of(JFR, PRODUCTION),
+                variant -> Stream.of(JFR, variant)
+                        .map(each -> Workload.run(rocksDb("Service").command(JDK, Duet.withHeap(each), "tail")))
+                        .toList());
     }
 
     private static void startUp() {
@@ -107,6 +128,6 @@ public final class Benchmarks {
     }
 
     private static Program rocksDb(String name) {
-        return Program.of("work/" + name, Library.fromCentral("rocksdbjni-11.8.1-linux64"));
+        return Program.of("work/" + name, ROCKS_DB);
     }
 }

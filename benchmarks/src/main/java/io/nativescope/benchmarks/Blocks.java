@@ -51,8 +51,12 @@ final class Blocks {
             for (Jdk jdk : Jdk.installed()) {
                 for (String mode : List.of("production", "check")) {
                     String out = mode + '-' + jdk.feature();
-                    List<String> flags =
-                            Variant.agent("", "mode=" + mode + ",out=" + out).flags();
+                    // Without trimming, glibc keeps hundreds of MB for these threads, which is a true finding.
+                    List<String> flags = List.of(
+                            Variant.agent("", "mode=" + mode + ",out=" + out)
+                                    .flags()
+                                    .get(0),
+                            "-XX:TrimNativeHeapInterval=5000");
                     children.put(out, Child.start(folder.path(), program.command(jdk, flags, "600")));
                 }
             }

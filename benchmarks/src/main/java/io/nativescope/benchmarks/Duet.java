@@ -26,8 +26,7 @@ final class Duet {
     }
 
     static void print(int rounds, Jdk jdk, Program program, Variant... variants) {
-        Function<Variant, List<String>> command = variant -> program.command(
-                jdk, Stream.concat(HEAP.stream(), variant.flags().stream()).toList());
+        Function<Variant, List<String>> command = variant -> program.command(jdk, withHeap(variant));
         // -Dvariants=2 measures only production mode, as when tuning it.
         List<Variant> wanted = Stream.of(variants)
                 .limit(Integer.getInteger("variants", variants.length))
@@ -44,6 +43,10 @@ final class Duet {
                 throw new UncheckedIOException(e);
             }
         });
+    }
+
+    static List<String> withHeap(Variant variant) {
+        return Stream.concat(HEAP.stream(), variant.flags().stream()).toList();
     }
 
     private static void pin(Child child, Scratch folder) {

@@ -7,6 +7,7 @@ import com.sun.management.ThreadMXBean;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sampling.Sampler;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
@@ -14,9 +15,11 @@ import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -39,17 +42,27 @@ class HandleTableTest {
         opener = ledger.opener(kind, "Library", "open");
     }
 
+    private Opener seldomSampling() {
+        Sampler sampler = ledger.sampler(kind);
+        while (sampler.shift() < 4) {
+            sampler.spend(1_000_000);
+        }
+        return new Opener(ledger.sites(), ledger.sites().stackless("test.thing", KindTraits.HANDLE, null), sampler);
+    }
+
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8, 9})
     void agreesWithAPlainMapOnRandomCalls(long seed) {
         // In the smaller ledger, a table has a firm part and a spill.
         start(Mode.PRODUCTION, seed % 2 == 0 ? ROOMY : 512 << 10);
+        // From the fourth seed on, most handles have no stack, and so may stay in front of their stripes.
+        opener = seed > 3 ? seldomSampling() : opener;
         Random random = new Random(seed);
         long stride = new long[] {1, 64, 1L << 40}[(int) (seed % 3)];
         Map<Long, Integer> references = new HashMap<>();
         long opened = 0;
         for (int step = 0; step < 60_000; step++) {
-            long id = (random.nextInt(3000) - 100) * stride;
+            long id = (random.nextInt(seed > 6 ? 200 : 3000) - 100) * stride;
             boolean live = references.containsKey(id);
             // The mix changes, so that the table grows and shrinks.
             int action = random.nextInt(step / 15_000 % 2 == 0 ? 5 : 25);
@@ -119,6 +132,31 @@ class HandleTableTest {
             assertThat(row.live()).isEqualTo(300_000);
             assertThat(row.confirmed()).isLessThan(100_000);
         });
+    }
+
+    @Test
+    void pooledObjectsAgreeWithAPlainSet() {
+        start(Mode.PRODUCTION, ROOMY);
+        opener = seldomSampling();
+        ObjectTable objects = ledger.objectTable(kind);
+        List<Object> pool = Stream.generate(Object::new).limit(1500).toList();
+        Set<Object> live = new HashSet<>();
+        Random random = new Random(1);
+        long opened = 0;
+        for (int step = 1; step <= 60_000; step++) {
+            Object handle = pool.get(random.nextInt(pool.size()));
+            if (random.nextBoolean()) {
+                objects.open(handle, opener, null, 10);
+                opened += live.add(handle) ? 1 : 0;
+            } else {
+                assertThat(objects.close(handle)).isEqualTo(live.remove(handle));
+            }
+            if (step % 1000 == 0) {
+                assertThat(kind.census(ledger.sites()))
+                        .extracting(Census::opened, Census::live)
+                        .containsExactly(opened, (long) live.size());
+            }
+        }
     }
 
     @Test

@@ -193,6 +193,7 @@ public final class Agent {
         try {
             repository.plans(helper, errors).forEach(weaver::add);
             weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
+            ledger.sites().seen().readThrough(internals.field("java.lang.Throwable", "backtrace"));
         } catch (ReflectiveOperationException unknownJdk) {
             errors.report("weaving", unknownJdk);
         }

@@ -31,6 +31,7 @@ import io.nativescope.ledger.ReportedKind;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.SeenStacks;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.terms.Frame;
@@ -68,7 +69,8 @@ final class ClassPreloader {
         kind.census(ledger.sites());
         Frame.parse("com.sun.Library.open(Native Method)").isJdk();
         ThreadLocalRandom.current().nextInt();
-        Classes.initialise(Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
+        HandleTable.initialiseClasses();
+        Classes.initialise(SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);

@@ -3,6 +3,9 @@ package io.nativescope.binding;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.census.Kind;
@@ -45,7 +48,10 @@ public class Binding {
     /** One woven method, with the tables of the kinds that its rule names. */
     protected abstract class Call implements Hook {
         protected final Target method;
+
+        @Stable
         protected final HandleTable[] kinds;
+
         private final int line;
         private volatile ObjectTable[] objects;
 
@@ -100,10 +106,14 @@ public class Binding {
 
     /** An opener. Its handle may also be an array that the call has filled with ids. */
     protected class Open extends Call {
+        @Stable
         private final Opener[] openers;
+
         private final boolean shares;
         private final boolean anyNumber;
         private final Exemption unless;
+
+        @Stable
         private final KindByClass byClass;
 
         public Open(Statement statement, Target method) {
@@ -117,16 +127,25 @@ public class Binding {
         }
 
         @Override
+        @ForceInline
         public void called(long number, Object object, Object name) {
             read(number, object, name, null, 0);
         }
 
         @Override
+        @ForceInline
         public void read(long number, Object object, Object name, Object owner, long size) {
             Object label = name == null ? null : ValueReader.label(name);
             if (object == null) {
                 open(number, label, owner, size);
-            } else if (object instanceof long[] ids) {
+            } else {
+                openObject(object, label, owner, size);
+            }
+        }
+
+        @DontInline
+        private void openObject(Object object, Object label, Object owner, long size) {
+            if (object instanceof long[] ids) {
                 for (long id : ids) {
                     open(id, label, owner, size);
                 }
@@ -151,6 +170,7 @@ public class Binding {
             return !anyNumber && (id == 0 || id == -1) ? -1 : 0;
         }
 
+        @ForceInline
         private void open(long id, Object label, Object owner, long size) {
             int kind = kindOf(id);
             kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
@@ -161,6 +181,7 @@ public class Binding {
             }
         }
 
+        @ForceInline
         private boolean sees(int kind) {
             return kind >= 0 && !(anyBlind && blind.contains(kinds[kind].kind()));
         }
@@ -222,7 +243,18 @@ public class Binding {
         }
 
         @Override
+        @ForceInline
         public void called(long id, Object object, Object name) {
+            for (int i = 0; object == null && i < kinds.length; i++) {
+                if (kinds[i].closeInFront(id)) {
+                    return;
+                }
+            }
+            closeAny(id, object);
+        }
+
+        @DontInline
+        private void closeAny(long id, Object object) {
             if (object instanceof long[] ids) {
                 for (long each : ids) {
                     close(each);

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.probe.Failure;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
@@ -17,10 +20,16 @@ import org.objectweb.asm.Type;
 /** The hook of a rule that takes more from a call than a plain handle and name. It works the values out. */
 final class ValueReader implements Hook {
 
+    @Stable
     private final Binding.Call call;
+
     private final Failure fails;
     private final boolean handleIsObject;
     private final boolean namesClass;
+    /** Whether the handle and the size are numbers, and no field has to be read. */
+    @Stable
+    private final boolean isPlain;
+
     private final FieldPath handle;
     private final FieldPath name;
     private final FieldPath owner;
@@ -45,6 +54,9 @@ final class ValueReader implements Hook {
         name = namesClass ? null : FieldPath.of(statement.name(), internals, true);
         owner = FieldPath.of(statement.owner(), internals, true);
         size = FieldPath.of(statement.size(), internals, true);
+        boolean sizeIsObject = !statement.size().isNone()
+                && statement.size().in(method).type(method).getSort() >= Type.ARRAY;
+        isPlain = !handleIsObject && !sizeIsObject && handle == null && name == null && owner == null && size == null;
     }
 
     static boolean isNeeded(Probe.Statement statement, Target method) {
@@ -60,11 +72,21 @@ final class ValueReader implements Hook {
     }
 
     @Override
+    @ForceInline
     public void calledWithDetails(
             long number, Object object, long result, Object named, Object owning, long bytes, Object sized) {
         if (call.isIdle() || fails != null && hasFailed(result)) {
             return;
         }
+        if (isPlain) {
+            call.read(number, null, namesClass ? named.getClass() : named, owning, bytes);
+        } else {
+            follow(number, object, named, owning, bytes, sized);
+        }
+    }
+
+    @DontInline
+    private void follow(long number, Object object, Object named, Object owning, long bytes, Object sized) {
         try {
             long id = number;
             Object found = object;

@@ -1,37 +1,53 @@
 package io.nativescope.bridge;
 
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import java.util.Arrays;
 
 /** Leads from the number that is woven into a method to its {@link Hook}. */
 public final class Hooks {
-    static volatile Hook[] hooks = new Hook[256];
+    private static final int PAGE = 256;
+    private static final int PAGES = 4096;
+
+    /** In pages, since an array that the compiler takes for a constant cannot be replaced by a longer one. */
+    @Stable
+    private static final Hook[][] HOOKS = new Hook[PAGES][];
+
     private static int count;
 
     /** Each hook's last error. A store needs no room on the stack or in the heap, which may be what has run out. */
-    static volatile Throwable[] errors = new Throwable[hooks.length];
+    static volatile Throwable[] errors = new Throwable[PAGE];
 
     private Hooks() {}
 
     public static synchronized int register(Hook hook) {
-        Hook[] all = count < hooks.length ? hooks : Arrays.copyOf(hooks, 2 * count);
-        all[count] = hook;
-        errors = count < errors.length ? errors : Arrays.copyOf(errors, all.length);
-        hooks = all;
+        if (count % PAGE == 0) {
+            HOOKS[count / PAGE] = new Hook[PAGE];
+        }
+        errors = count < errors.length ? errors : Arrays.copyOf(errors, 2 * count);
+        HOOKS[count / PAGE][count % PAGE] = hook;
         return count++;
     }
 
+    @ForceInline
+    static Hook get(int hook) {
+        return HOOKS[hook / PAGE][hook % PAGE];
+    }
+
+    @ForceInline
     public static void called(int hook, long number, Object object, Object detail) {
         try {
-            hooks[hook].called(number, object, detail);
+            get(hook).called(number, object, detail);
         } catch (Throwable error) {
             errors[hook] = error;
         }
     }
 
+    @ForceInline
     public static void calledWithDetails(
             int hook, long number, Object object, long result, Object name, Object owner, long size, Object sized) {
         try {
-            hooks[hook].calledWithDetails(number, object, result, name, owner, size, sized);
+            get(hook).calledWithDetails(number, object, result, name, owner, size, sized);
         } catch (Throwable error) {
             errors[hook] = error;
         }
@@ -40,7 +56,7 @@ public final class Hooks {
     /** Returns what a woven method is to use in place of {@code value}. */
     public static Object replace(int hook, Object value, Object first, Object second) {
         try {
-            return hooks[hook].replace(value, first, second);
+            return get(hook).replace(value, first, second);
         } catch (Throwable error) {
             errors[hook] = error;
             return value;
@@ -49,7 +65,7 @@ public final class Hooks {
 
     public static void threw(int hook, long number, Object object) {
         try {
-            hooks[hook].threw(number, object);
+            get(hook).threw(number, object);
         } catch (Throwable error) {
             errors[hook] = error;
         }
@@ -63,7 +79,7 @@ public final class Hooks {
             if (error != null) {
                 all[hook] = null;
                 try {
-                    hooks[hook].failed(error);
+                    get(hook).failed(error);
                 } catch (VirtualMachineError heapIsFull) {
                     all[hook] = error;
                     throw heapIsFull;

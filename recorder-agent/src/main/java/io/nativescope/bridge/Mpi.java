@@ -1,5 +1,6 @@
 package io.nativescope.bridge;
 
+import io.nativescope.jit.ForceInline;
 import java.lang.ref.WeakReference;
 
 /** What Open MPI's woven classes call, and the interfaces that they are given so that hooks need no reflection. */
@@ -10,12 +11,14 @@ public final class Mpi {
     private Mpi() {}
 
     /** Runs a hook only if the {@link #canary} is gone. Every MPI call comes through here. */
+    @ForceInline
     public static void afterCollection(int hook) {
         if (canary.refersTo(null)) {
             Hooks.called(hook, 0, null, null);
         }
     }
 
+    @ForceInline
     public static void posted(
             int hook,
             Object request,
@@ -29,7 +32,7 @@ public final class Mpi {
             int peer,
             int tag) {
         try {
-            ((PostHook) Hooks.hooks[hook])
+            ((PostHook) Hooks.get(hook))
                     .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
         } catch (Throwable error) {
             Hooks.errors[hook] = error;

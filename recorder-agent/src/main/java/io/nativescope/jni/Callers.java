@@ -39,12 +39,20 @@ final class Callers {
 
     /** Returns the current thread's site. */
     Site here(int caller, Site unsampled) {
-        StackTraceElement[] stack = new Throwable().getStackTrace();
+        Throwable stack = new Throwable();
+        long key = sites.seen().key(stack, (long) caller << Integer.SIZE | unsampled.id());
+        Site known = sites.seen().get(key);
+        return known != null
+                ? known
+                : sites.seen().put(key, of(withoutUpcall(stack.getStackTrace()), caller, unsampled));
+    }
+
+    private static StackTraceElement[] withoutUpcall(StackTraceElement[] stack) {
         int first = 0;
         while (first < stack.length && stack[first].getClassName().startsWith("io.nativescope.jni.")) {
             first++;
         }
-        return of(Arrays.copyOfRange(stack, first, stack.length), caller, unsampled);
+        return Arrays.copyOfRange(stack, first, stack.length);
     }
 
     /** A thread that native code attached may have no Java frames. Its native function then stands for them. */

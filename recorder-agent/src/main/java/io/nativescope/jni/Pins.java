@@ -78,12 +78,12 @@ final class Pins implements SnapshotWriter {
     }
 
     int takeSite(int kind, int caller, int shift) {
-        long start = System.nanoTime();
         Held held = kinds.get(kind);
+        Sampler sampler = samplers.computeIfAbsent(caller, key -> ledger.sampler(held.kind));
+        long start = sampler.now();
         Site site = callers.here(caller, held.unsampled);
         ledger.sites().countOpens(site, 1L << shift);
-        Sampler sampler = samplers.computeIfAbsent(caller, key -> ledger.sampler(held.kind));
-        sampler.spend(System.nanoTime() - start);
+        sampler.spend(sampler.now() - start);
         if (sampler.shift() != shift) {
             JniHooks.setShift(caller, sampler.shift());
         }

@@ -5,20 +5,16 @@ import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.LibraryNames;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Gives blocks their sites in the ledger. A site takes heap and room in each chunk, so only some get their own. */
 final class BlockSites {
     private static final KindTraits TRAITS = KindTraits.of(KindTraits.Family.BLOCK);
     private static final int FRAMES_THAT_TELL_THE_USE = 8;
-
-    /** A library that is unpacked from a jar gets a number or a UUID in its name, another in each run. */
-    private static final Pattern RANDOM_PART =
-            Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}-?|[-_]?\\d{9,}");
 
     /** What blocks are for. */
     enum Use {
@@ -71,9 +67,8 @@ final class BlockSites {
                         : callersOfTheAllocator.computeIfAbsent(row.stack(), BlockSites::callerOfTheAllocator)
                 : libraries.computeIfAbsent(
                         row.library(),
-                        library -> RANDOM_PART
-                                .matcher(new String(MallocHooks.libraryName(library), StandardCharsets.UTF_8))
-                                .replaceAll("")
+                        library -> LibraryNames.withoutRandomPart(
+                                        new String(MallocHooks.libraryName(library), StandardCharsets.UTF_8))
                                 .replaceAll("\\p{Cntrl}", "?"));
     }
 

@@ -73,8 +73,12 @@ class LibrariesIT extends EndToEnd {
                         "handle-leak rocksdb.write-batch 23 at batch", "handle-leak rocksdb.object 23 at options",
                         "handle-leak rocksdb.snapshot 1 at snapshot",
                                 "handle-leak rocksdb.iterator 1 at after its database");
-        assertThat(outcome.text()).contains("Their owners were closed")
-.containsPattern(release.startsWith("6") ? "23 freed late" : "collected and never freed, holding \\S+ k?B such as ReadOptions");
+        assertThat(outcome.text())
+                .contains("Their owners were closed")
+                .containsPattern(
+                        release.startsWith("6")
+                                ? "23 freed late"
+                                : "collected and never freed, holding \\S+ k?B such as ReadOptions");
         assertThat(outcome.child().out()).containsPattern("made [2-9]\\d");
     }
 

@@ -66,12 +66,15 @@ public final class LeakedHandles {
                 || !stack.frames().isEmpty() && stack.frames().get(0).isIn(home);
     }
 
-    /** Adds the blocks to the leak's size, and gives it the native stack of the first. */
+    /** Adds the blocks to the leak's size, and gives it the native stack of the first that nearly each handle has. */
     public void addTo(Draft leak, AgentEvents.BlockSnapshot blocks) {
         leak.bytes = Math.max(leak.bytes, measured.merge(leak, blocks.bytes(), Long::sum));
         leak.explains += blocks.footprint();
         if (leak.nativeStack.isEmpty() && leak.stack.isAtLineOf(jvm.stack(blocks.siteId()))) {
-            leak.nativeStack = jvm.blocks().shares(blocks).get(0).nativeStack();
+            jvm.blocks().shares(blocks).stream()
+                    .filter(share -> 2 * share.blocks() >= leak.count)
+                    .findFirst()
+                    .ifPresent(share -> leak.nativeStack = share.nativeStack());
         }
     }
 }

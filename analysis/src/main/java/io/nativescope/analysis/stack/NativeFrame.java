@@ -1,5 +1,6 @@
 package io.nativescope.analysis.stack;
 
+import io.nativescope.terms.LibraryNames;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,6 +12,7 @@ import java.util.regex.Pattern;
  * @param offset the return address, from the library's start
  */
 public record NativeFrame(String library, String symbol, long offset) {
+    private static final int LONG_SYMBOL = 70;
     private static final Pattern LINE = Pattern.compile("([^\t\n]*)\t([^\t\n]*)\t(\\d{1,18})");
 
     /** Reads a stack as events carry it. */
@@ -18,12 +20,15 @@ public record NativeFrame(String library, String symbol, long offset) {
         return stack.lines()
                 .map(LINE::matcher)
                 .filter(Matcher::matches)
-                .map(line -> new NativeFrame(line.group(1), line.group(2), Long.parseLong(line.group(3))))
+                .map(line -> new NativeFrame(
+                        LibraryNames.withoutRandomPart(line.group(1)), line.group(2), Long.parseLong(line.group(3))))
                 .toList();
     }
 
+    /** A long list of C++ parameters is left out. */
     @Override
     public String toString() {
-        return symbol.isEmpty() ? library + "+0x" + Long.toHexString(offset) : symbol + " (" + library + ')';
+        String function = symbol.length() > LONG_SYMBOL ? symbol.replaceFirst("(?<=\\w|>)\\(.*", "(...)") : symbol;
+        return symbol.isEmpty() ? library + "+0x" + Long.toHexString(offset) : function + " (" + library + ')';
     }
 }

@@ -130,13 +130,16 @@ public final class Census {
     }
 
     /** Counts live handles of one {@link Origin} that the program can no longer close. */
-    public void addLost(int origin, long handles) {
-        add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null).lost += handles;
+    public void addLost(int origin, long handles, long bytes) {
+        Row row = add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
+        row.lost += handles;
+        row.addSize(handles, bytes);
     }
 
-    public void addLate(int origin, long handles) {
+    public void addLate(int origin, long handles, long bytes) {
         late = late == null ? new Census(sites, overflow) : late;
-        late.add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
+        late.add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null)
+                .addSize(handles, bytes);
     }
 
     public Map<Site, Row> lateRows() {

@@ -1,5 +1,8 @@
 package io.nativescope.ledger.sampling;
 
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.sites.Origin;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
@@ -8,18 +11,25 @@ import io.nativescope.ledger.sites.Sites;
 public final class Opener {
     private final Sites sites;
     private final Site unsampled;
+
+    @Stable
+    private final int unsampledOrigin;
+
+    @Stable
     private final Sampler sampler;
 
     public Opener(Sites sites, Site unsampled, Sampler sampler) {
         this.sites = sites;
         this.unsampled = unsampled;
         this.sampler = sampler;
+        unsampledOrigin = Origin.unsampled(unsampled);
     }
 
     /** Returns the {@link Origin} of a handle that the caller is opening now. */
+    @ForceInline
     public int origin() {
         int shift = sampler.draw();
-        return shift == Sampler.SKIP ? Origin.unsampled(unsampled) : sample(shift);
+        return shift == Sampler.SKIP ? unsampledOrigin : sample(shift);
     }
 
     /** Undoes {@link #origin}, for a handle that turned out to be live already. */
@@ -34,10 +44,11 @@ public final class Opener {
         return sites.here(unsampled);
     }
 
+    @DontInline
     private int sample(int shift) {
-        long start = System.nanoTime();
+        long start = sampler.now();
         Site site = sites.here(unsampled);
-        sampler.spend(System.nanoTime() - start);
+        sampler.spend(sampler.now() - start);
         if (site == unsampled) {
             return Origin.unsampled(site);
         }

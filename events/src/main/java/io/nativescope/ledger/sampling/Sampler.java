@@ -1,5 +1,6 @@
 package io.nativescope.ledger.sampling;
 
+import io.nativescope.jit.ForceInline;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -31,13 +32,19 @@ public final class Sampler {
     }
 
     /** Returns the shift at which this open was picked, or {@link #SKIP}. */
+    @ForceInline
     int draw() {
-        int now = shift;
-        return now == 0 || (ThreadLocalRandom.current().nextInt() & (1 << now) - 1) == 0 ? now : SKIP;
+        int rate = shift;
+        return rate == 0 || (ThreadLocalRandom.current().nextInt() & (1 << rate) - 1) == 0 ? rate : SKIP;
     }
 
     public int shift() {
         return shift;
+    }
+
+    /** The time for measuring a stack's cost, or 0 if stacks are not on a budget. */
+    public long now() {
+        return budgeted ? System.nanoTime() : 0;
     }
 
     /** Charges the time that a stack took. */

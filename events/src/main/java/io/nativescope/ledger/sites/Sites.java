@@ -24,6 +24,7 @@ public final class Sites {
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
     private final Set<String> libraryPackages = ConcurrentHashMap.newKeySet();
     private final Jars jars = new Jars();
+    private final SeenStacks seen = new SeenStacks();
     private volatile Site[] byId = new Site[64];
     private volatile int count;
     private volatile long chunk;
@@ -38,13 +39,20 @@ public final class Sites {
         libraryPackages.add(name + '.');
     }
 
+    public SeenStacks seen() {
+        return seen;
+    }
+
     public Jars jars() {
         return jars;
     }
 
     /** Returns the caller's site, or {@code unsampled} if there is no room for another. */
     public Site here(Site unsampled) {
-        return of(new Throwable().getStackTrace(), unsampled);
+        Throwable stack = new Throwable();
+        long key = seen.key(stack, unsampled.id());
+        Site known = seen.get(key);
+        return known != null ? known : seen.put(key, of(stack.getStackTrace(), unsampled));
     }
 
     /** Returns the site of a stack, or {@code unsampled} if there is no room for another. */

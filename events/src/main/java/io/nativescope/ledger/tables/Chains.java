@@ -15,7 +15,7 @@ final class Chains {
         final int origin;
         final long since;
         final String name;
-        final long size;
+        long size;
         private Entry next;
 
         Entry(Object handle, int hash, int origin, String name, long size) {
@@ -41,13 +41,13 @@ final class Chains {
         this.collected = collected;
     }
 
-    boolean contains(Object handle, int hash) {
-        for (Entry entry = table[hash & table.length - 1]; entry != null; entry = entry.next) {
-            if (entry.refersTo(handle)) {
-                return true;
-            }
+    /** Null if the handle has none. */
+    Entry find(Object handle, int hash) {
+        Entry entry = table[hash & table.length - 1];
+        while (entry != null && !entry.refersTo(handle)) {
+            entry = entry.next;
         }
-        return false;
+        return entry;
     }
 
     /** Returns whether there was room. */
@@ -90,7 +90,7 @@ final class Chains {
     private void sweep() {
         for (int slot = 0; slot < table.length; slot++) {
             for (Entry dead = unlink(slot, null); dead != null; dead = unlink(slot, null)) {
-                collected.add(dead.origin);
+                collected.add(dead.origin, dead.size);
             }
         }
     }

@@ -1,13 +1,13 @@
 package io.nativescope.ledger.tables;
 
+import io.nativescope.jit.ForceInline;
 import java.util.Set;
 
 /** Tells a close by the program from one that the collector brought about. */
 final class Cleaners {
-    private static final Set<String> THREADS = Set.of(
-            "jdk.internal.misc.InnocuousThread",
-            "java.lang.ref.Finalizer$FinalizerThread",
-            "java.lang.ref.Reference$ReferenceHandler");
+    private static final Class<?> CLEANER = jdkClass("jdk.internal.misc.InnocuousThread");
+    private static final Class<?> FINALIZER = jdkClass("java.lang.ref.Finalizer$FinalizerThread");
+    private static final Class<?> REFERENCE_HANDLER = jdkClass("java.lang.ref.Reference$ReferenceHandler");
     private static final Set<String> CALLERS =
             Set.of("jdk.internal.ref.CleanerImpl", "java.lang.ref.Finalizer", "java.lang.ref.Reference");
 
@@ -18,11 +18,16 @@ final class Cleaners {
 
     /** Quick on the program's own threads, and so blind to a cleaner that was given a thread factory. */
     static boolean isCalling() {
+        return mayBeCalling() && isOnStack();
+    }
+
+    @ForceInline
+    static boolean mayBeCalling() {
         Thread thread = Thread.currentThread();
-        boolean possible = thread.getClass() == Thread.class
+        Class<?> type = thread.getClass();
+        return type == Thread.class
                 ? thread.getName().hashCode() == SECONDARY_FINALIZER
-                : THREADS.contains(thread.getClass().getName());
-        return possible && isOnStack();
+                : type == CLEANER || type == FINALIZER || type == REFERENCE_HANDLER;
     }
 
     static boolean isOnStack() {
@@ -32,5 +37,14 @@ final class Cleaners {
             }
         }
         return false;
+    }
+
+    /** Null in a JDK that lacks it. */
+    private static Class<?> jdkClass(String name) {
+        try {
+            return Class.forName(name, false, null);
+        } catch (ClassNotFoundException | SecurityException e) {
+            return null;
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.nativescope.ledger.tables;
 
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.HandleStore;
 import io.nativescope.ledger.census.Kind;
@@ -11,20 +14,34 @@ import java.util.function.LongPredicate;
 
 /** The live handles of one kind that are known by a number. Threads meet only when their ids share a stripe. */
 public final class HandleTable implements HandleStore {
-    private static final int STRIPE_BITS = 6;
 
     /** A table can be gone through in this many parts. */
-    public static final int PARTS = 1 << STRIPE_BITS;
+    public static final int PARTS = Front.STRIPES;
 
     private final Kind kind;
+
+    @Stable
     private final CallEvents events;
+
+    @Stable
     private final AtomicInteger sampled = new AtomicInteger();
+
+    @Stable
+    private final Front front = new Front();
+
     private final Stripe[] stripes = new Stripe[PARTS];
 
     public HandleTable(Kind kind, HandleMemory memory, CallEvents events) {
         this.kind = kind;
         this.events = events;
-        Arrays.setAll(stripes, i -> new Stripe(memory, sampled));
+        Arrays.setAll(stripes, i -> new Stripe(memory, sampled, front, i));
+    }
+
+    /** Initialises the classes that only a busy program comes to need. */
+    public static void initialiseClasses() {
+        new FrontSlot().open(1, 0, null);
+        new Resident(HandleTable.class).open(0, 0);
+        new Front().publish(0, new FrontSlot[Front.WAYS]);
     }
 
     public Kind kind() {
@@ -36,21 +53,44 @@ public final class HandleTable implements HandleStore {
      *
      * @param label null, a string, or a class that stands for its name
      */
+    @ForceInline
     public void open(long id, Opener opener, Object label, Object owner, long size) {
         int origin = opener.origin();
-        String name = Origin.name(origin, label);
-        if (stripe(id).open(id, origin, name, owner, size)) {
-            events.opened(kind, id, name);
-        } else {
-            opener.takeBack(origin);
+        if (!openInFront(id, origin, label, false)) {
+            openInStripe(id, opener, origin, label, owner, size, false);
         }
     }
 
     /** Enters a handle, or one more reference to it if it is live. */
+    @ForceInline
     public void share(long id, Opener opener, Object label, Object owner, long size) {
         int origin = opener.origin();
+        if (!openInFront(id, origin, label, true)) {
+            openInStripe(id, opener, origin, label, owner, size, true);
+        }
+    }
+
+    @ForceInline
+    private boolean openInFront(long id, int origin, Object label, boolean shares) {
+        FrontSlot slot = front.slot(id);
+        if (slot == null || Origin.isSampled(origin)) {
+            return false;
+        }
         String name = Origin.name(origin, label);
-        if (stripe(id).share(id, origin, name, owner, size)) {
+        if (slot.open(id, origin, name)) {
+            events.opened(kind, id, name);
+            return true;
+        }
+        return !shares && slot.holds(id);
+    }
+
+    @DontInline
+    private void openInStripe(
+            long id, Opener opener, int origin, Object label, Object owner, long size, boolean shares) {
+        String name = Origin.name(origin, label);
+        if (shares
+                ? stripe(id).share(id, origin, name, owner, size)
+                : stripe(id).open(id, origin, name, owner, size)) {
             events.opened(kind, id, name);
         } else {
             opener.takeBack(origin);
@@ -64,12 +104,12 @@ public final class HandleTable implements HandleStore {
 
     /** Names the object without which a live handle cannot be closed. Returns whether the handle was live. */
     public boolean own(long id, Object owner) {
-        return stripe(id).own(id, owner);
+        return isInFront(id) || stripe(id).own(id, owner);
     }
 
     /** Notes that the program has done its part in closing a handle. Returns whether the handle was live. */
     public boolean markDone(long id) {
-        return stripe(id).markDone(id);
+        return isInFront(id) || stripe(id).markDone(id);
     }
 
     /**
@@ -87,7 +127,23 @@ public final class HandleTable implements HandleStore {
 
     /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */
     public boolean close(long id) {
-        return released(id, stripe(id).release(id));
+        return closeInFront(id) || released(id, stripe(id).release(id));
+    }
+
+    /** As {@link #close}, but it looks only where that needs no lock. So it may return false for a live handle. */
+    @ForceInline
+    public boolean closeInFront(long id) {
+        FrontSlot slot = front.slot(id);
+        boolean closed = slot != null && slot.holds(id) && !Cleaners.mayBeCalling() && slot.close(id);
+        if (closed) {
+            events.closed(kind, id);
+        }
+        return closed;
+    }
+
+    private boolean isInFront(long id) {
+        FrontSlot slot = front.slot(id);
+        return slot != null && slot.holds(id);
     }
 
     private boolean released(long id, int left) {
@@ -190,8 +246,7 @@ public final class HandleTable implements HandleStore {
         }
     }
 
-    /** Neighbouring ids share a stripe, so a thread that counts ids up stays in lines that it has cached. */
     private Stripe stripe(long id) {
-        return stripes[(int) ((id >>> 6) * 0xC2B2AE3D27D4EB4FL >>> Long.SIZE - STRIPE_BITS)];
+        return stripes[Front.stripe(id)];
     }
 }

@@ -1,6 +1,5 @@
 package io.nativescope.ledger.tables;
 
-import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.sites.Origin;
 
 /**
@@ -48,11 +47,11 @@ final class Slots {
     }
 
     /** Adds an id that is not there yet, and returns whether there was room. */
-    boolean add(long id, int origin, String name) {
+    boolean add(long id, int origin, String name, long since) {
         if (usage.handles >= notes.length - notes.length / 4 && !resize(Math.max(MIN_SLOTS, 2 * notes.length))) {
             return false;
         }
-        cursor = place(cells, id, (long) origin << Integer.SIZE | 1, Clock.timeOfOpen(origin));
+        cursor = place(cells, id, (long) origin << Integer.SIZE | 1, since);
         usage.handles++;
         usage.withStacks += Origin.isSampled(origin) ? 1 : 0;
         if (name != null && names < MAX_NAMES) {

@@ -1,6 +1,7 @@
 package io.nativescope.ledger.tables;
 
 import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.sites.Origin;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Stripe {
     static final int UNKNOWN = -1;
+    private static final FrontSlot[] NO_SLOTS = {};
 
     private final HandleMemory memory;
 
@@ -20,6 +22,12 @@ final class Stripe {
 
     private final Slots firm;
     private Spill<Slots> spill;
+
+    private final Front front;
+    private final int index;
+    /** Empty until a handle with no stack is opened. */
+    private FrontSlot[] inFront = NO_SLOTS;
+
     private final CountsByOrigin late = new CountsByOrigin();
     private long opened;
     private long untracked;
@@ -33,7 +41,9 @@ final class Stripe {
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
-    Stripe(HandleMemory memory, AtomicInteger sampled) {
+    Stripe(HandleMemory memory, AtomicInteger sampled, Front front, int index) {
+        this.front = front;
+        this.index = index;
         this.memory = memory;
         this.sampled = sampled;
         firm = new Slots(memory.firm);
@@ -100,7 +110,7 @@ final class Stripe {
         }
         Note note = at.note();
         if (Cleaners.isCalling() || note != null && note.isOrphan() && Cleaners.isOnStack()) {
-            late.add(at.origin());
+            late.add(at.origin(), note == null ? 0 : note.size);
         }
         remove(at);
         return 0;
@@ -109,6 +119,8 @@ final class Stripe {
     synchronized void beginClosing(long id) {
         closing = closing == null ? new ClosesUnderWay() : closing;
         closing.add(id);
+        // A close that is under way is known only here, so the id must not be in front.
+        find(id);
     }
 
     synchronized int endClosing(long id, boolean succeeded) {
@@ -139,6 +151,12 @@ final class Stripe {
     }
 
     synchronized void clear() {
+        moveAllIn();
+        for (FrontSlot slot : inFront) {
+            slot.behind = 0;
+            slot.lowest = Long.MAX_VALUE;
+            slot.highest = Long.MIN_VALUE;
+        }
         for (Slots part : parts()) {
             sampled.addAndGet(-part.usage.withStacks);
             part.clear();
@@ -156,7 +174,13 @@ final class Stripe {
     }
 
     synchronized boolean spans(long id) {
-        return lowest <= id && id <= highest;
+        long from = lowest;
+        long to = highest;
+        for (FrontSlot slot : inFront) {
+            from = Math.min(from, slot.lowest);
+            to = Math.max(to, slot.highest);
+        }
+        return from <= id && id <= to;
     }
 
     synchronized boolean hasUntracked() {
@@ -166,10 +190,15 @@ final class Stripe {
 
     synchronized long live() {
         Slots spilled = spilled();
-        return firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + untracked;
+        long live = firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + untracked;
+        for (FrontSlot slot : inFront) {
+            live += slot.isTaken() ? 1 : 0;
+        }
+        return live;
     }
 
     synchronized long[] ids() {
+        moveAllIn();
         List<Slots> parts = parts();
         long[] ids = new long[firm.usage.handles + (spill == null ? 0 : spill.usage.handles)];
         int count = 0;
@@ -182,6 +211,7 @@ final class Stripe {
     }
 
     synchronized void count(Census census) {
+        moveAllIn();
         for (Slots part : parts()) {
             part.shrink();
             for (int next = part.seek(0); next >= 0; next = part.seek(next)) {
@@ -191,6 +221,10 @@ final class Stripe {
                 part.clear();
                 spill = null;
             }
+        }
+        countBehind(inFront);
+        for (FrontSlot slot : inFront) {
+            census.addTotals(slot.opened, 0);
         }
         census.addTotals(opened, untracked);
         late.forEach(census::addLate);
@@ -235,12 +269,10 @@ final class Stripe {
     private boolean add(long id, int origin, String name, Object owner, long bytes) {
         lowest = Math.min(lowest, id);
         highest = Math.max(highest, id);
-        // A handle with a stack may come to need a note.
-        Slots at = Origin.isSampled(origin) && !firm.hasRoomForNote() ? makeSpill() : firm;
-        if (!at.add(id, origin, name)) {
-            at = at == firm ? makeSpill() : firm;
-            at = at.add(id, origin, name) ? at : null;
+        if (inFront == NO_SLOTS && !Origin.isSampled(origin)) {
+            makeFront();
         }
+        Slots at = place(id, origin, name, Clock.timeOfOpen(origin));
         if (at == null && id == lastUntracked && id != 0) {
             return false;
         }
@@ -259,6 +291,71 @@ final class Stripe {
         return true;
     }
 
+    /** Returns the part that had room, with its cursor at the new handle, or null. */
+    private Slots place(long id, int origin, String name, long since) {
+        // A handle with a stack may come to need a note.
+        Slots at = Origin.isSampled(origin) && !firm.hasRoomForNote() ? makeSpill() : firm;
+        if (!at.add(id, origin, name, since)) {
+            at = at == firm ? makeSpill() : firm;
+            at = at.add(id, origin, name, since) ? at : null;
+        }
+        // One for which there was no room counts too, since it may be opened again by an outer overload.
+        countBehind(id, +1);
+        return at;
+    }
+
+    private void makeFront() {
+        FrontSlot[] made = new FrontSlot[Front.WAYS];
+        for (int way = 0; way < made.length; way++) {
+            made[way] = new FrontSlot();
+        }
+        countBehind(made);
+        inFront = made;
+        front.publish(index, made);
+    }
+
+    private void countBehind(long id, int change) {
+        if (inFront != NO_SLOTS) {
+            FrontSlot slot = inFront[Front.way(id)];
+            slot.behind = FrontSlot.counted(slot.behind, id, change);
+        }
+    }
+
+    private void countBehind(FrontSlot[] slots) {
+        long[] counters = new long[Front.WAYS];
+        for (Slots part : parts()) {
+            for (int next = part.seek(0); next >= 0 && slots.length > 0; next = part.seek(next)) {
+                counters[Front.way(part.id())] = FrontSlot.counted(counters[Front.way(part.id())], part.id(), +1);
+            }
+        }
+        for (int way = 0; way < slots.length; way++) {
+            slots[way].behind = untracked > 0 ? -1 : counters[way];
+        }
+    }
+
+    private void moveAllIn() {
+        for (FrontSlot slot : inFront) {
+            moveIn(slot, slot.get());
+        }
+    }
+
+    private void moveIn(FrontSlot slot, long id) {
+        if (slot.claim(id)) {
+            try {
+                // Two threads may have shared a new id at the same moment, one of them in front.
+                Slots known = findBehind(id);
+                if (known != null) {
+                    retain(known);
+                } else if (place(id, slot.origin, slot.name, slot.since) == null) {
+                    lastUntracked = id;
+                    untracked++;
+                }
+            } finally {
+                slot.release();
+            }
+        }
+    }
+
     private static void retain(Slots at) {
         at.addReferences(at.references() < Integer.MAX_VALUE ? 1 : 0);
     }
@@ -267,6 +364,7 @@ final class Stripe {
         if (Origin.isSampled(at.origin())) {
             sampled.decrementAndGet();
         }
+        countBehind(at.id(), -1);
         at.remove();
     }
 
@@ -276,6 +374,13 @@ final class Stripe {
 
     /** Returns the part that has the id, with its cursor there, or null. */
     private Slots find(long id) {
+        if (inFront != NO_SLOTS) {
+            moveIn(inFront[Front.way(id)], id);
+        }
+        return findBehind(id);
+    }
+
+    private Slots findBehind(long id) {
         if (firm.find(id)) {
             return firm;
         }

@@ -10,20 +10,26 @@ import io.nativescope.terms.Mode;
  */
 final class FreeLists {
     private final Ledger ledger;
-    private volatile boolean settled;
+    private volatile boolean due;
+    private boolean settled;
 
     FreeLists(AgentContext context) {
         ledger = context.ledger();
         settled = !context.options().malloc() || !context.options().jni();
+        review();
+        context.housekeeper().everySecond(this::review);
     }
 
-    /** Returns true once, when the time has come. */
     boolean areDueToEnd() {
-        boolean due =
-                !settled && (ledger.mode() == Mode.CHECK || ledger.libraries().hasKeptRising("hdf5"));
-        if (due) {
-            settled = true;
-        }
         return due;
+    }
+
+    synchronized void ended() {
+        settled = true;
+        due = false;
+    }
+
+    private synchronized void review() {
+        due = !settled && (ledger.mode() == Mode.CHECK || ledger.libraries().hasKeptRising("hdf5"));
     }
 }

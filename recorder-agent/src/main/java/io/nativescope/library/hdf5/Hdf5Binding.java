@@ -2,6 +2,8 @@ package io.nativescope.library.hdf5;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
@@ -42,6 +44,8 @@ final class Hdf5Binding extends Binding {
     /** The ids whose close failed. HDF5 may have ended them all the same. */
     private final Set<Long> doubted = ConcurrentHashMap.newKeySet();
 
+    private volatile boolean anyDoubted;
+
     /** Null unless the agent was attached. */
     private final IdAudit audit;
 
@@ -80,19 +84,27 @@ final class Hdf5Binding extends Binding {
         }
 
         @Override
+        @ForceInline
         public void read(long number, Object object, Object name, Object owner, long size) {
-            if (mayAsk && number > 0) {
-                if (audit != null) {
-                    audit.takeTurn(isValid);
-                }
-                if (freeLists.areDueToEnd()) {
-                    library(method).stopKeepingFreeLists();
-                }
+            if ((audit != null || freeLists.areDueToEnd()) && mayAsk && number > 0) {
+                askLibrary();
             }
             super.read(number, object, name, owner, size);
         }
 
+        @DontInline
+        private void askLibrary() {
+            if (audit != null) {
+                audit.takeTurn(isValid);
+            }
+            if (freeLists.areDueToEnd()) {
+                freeLists.ended();
+                library(method).stopKeepingFreeLists();
+            }
+        }
+
         @Override
+        @ForceInline
         protected int kindOf(long id) {
             if (id <= 0 || kinds.length == 1) {
                 return id <= 0 ? -1 : 0;
@@ -112,18 +124,27 @@ final class Hdf5Binding extends Binding {
         }
 
         @Override
+        @ForceInline
         public void called(long id, Object object, Object name) {
             if (id <= 0) {
                 return;
             }
             super.called(id, object, name);
+            if (takesFiles || endsMessages || anyDoubted) {
+                endOthers(id);
+            }
+        }
+
+        /** Ends the ids that this close may have taken with it. */
+        @DontInline
+        private void endOthers(long id) {
             if (takesFiles && mayCloseStrongly && (kinds.length == 1 || files.spans(id)) && !closingWeakly.remove(id)) {
                 IN_A_FILE.forEach(kind -> table(kind).keepOnly(library(method)::isValid));
             }
             if (endsMessages && table("hdf5.error-class").spans(id)) {
                 table("hdf5.error-message").keepOnly(library(method)::isValid);
             }
-            if (!doubted.isEmpty()) {
+            if (anyDoubted) {
                 settleDoubts();
             }
         }
@@ -136,6 +157,7 @@ final class Hdf5Binding extends Binding {
                 if (table.contains(id)) {
                     if (Arrays.asList(kinds).contains(table)) {
                         doubted.add(id);
+                        anyDoubted = true;
                     } else {
                         misuse(table, "closed by the wrong function");
                     }
@@ -151,6 +173,7 @@ final class Hdf5Binding extends Binding {
         }
 
         private void settleDoubts() {
+            anyDoubted = false;
             for (long id : doubted) {
                 if (doubted.remove(id) && !library(method).isValid(id)) {
                     tables().forEach(table -> table.end(id));

@@ -2,12 +2,16 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Mpi;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.probe.Target;
 import org.objectweb.asm.Type;
 
 /** One form of wait or test. A plain request turns null when it completes; of a persistent one only the result tells. */
 final class Completion implements Hook {
+    @Stable
     private final Requests requests;
+
     private final PendingRequest.Waiting waiting;
     private final boolean onlyLooks;
     private final boolean picks;
@@ -40,6 +44,7 @@ final class Completion implements Hook {
     }
 
     @Override
+    @ForceInline
     public void called(long number, Object subject, Object result) {
         boolean all =
                 !picks && (resultSort == Type.VOID || (resultSort == Type.BOOLEAN ? number != 0 : result != null));

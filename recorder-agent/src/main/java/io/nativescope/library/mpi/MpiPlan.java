@@ -3,6 +3,7 @@ package io.nativescope.library.mpi;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
+import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.probe.Operand;
@@ -180,16 +181,20 @@ final class MpiPlan implements Plan {
     }
 
     private Operand hook(BiConsumer<Object, Object> action) {
-        return Advice.hook(new Hook() {
-            @Override
-            public void called(long number, Object object, Object detail) {
-                action.accept(object, detail);
-            }
+        return Advice.hook(new Action(action, requests));
+    }
 
-            @Override
-            public void failed(Throwable error) {
-                requests.failed(error);
-            }
-        });
+    /** A record, so that the compiler takes its fields for constants. */
+    private record Action(BiConsumer<Object, Object> action, Requests requests) implements Hook {
+        @Override
+        @ForceInline
+        public void called(long number, Object object, Object detail) {
+            action.accept(object, detail);
+        }
+
+        @Override
+        public void failed(Throwable error) {
+            requests.failed(error);
+        }
     }
 }

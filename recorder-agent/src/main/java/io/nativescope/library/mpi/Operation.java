@@ -1,6 +1,7 @@
 package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
@@ -28,7 +29,10 @@ final class Operation {
     private record Sample(int siteId, int tag, int count) {}
 
     final String name;
+
+    @Stable
     final Opener opener;
+
     final boolean persistent;
     final boolean hasPeer;
     final boolean hasTag;
@@ -38,7 +42,10 @@ final class Operation {
     private final int second;
     private final boolean rooted;
     private final boolean collective;
+
+    @Stable
     private final Use[] atRoot;
+
     private final Use[] elsewhere;
     private final Sample[] recent = new Sample[RECENT];
 

@@ -52,6 +52,9 @@ final class PendingRequest {
     PendingRequest next;
     boolean live = true;
 
+    /** Whether a {@link Lane} has it in place of that list. */
+    boolean isInLane;
+
     /** Kept apart so that the common post is small. */
     static final class Details {
         Reference<Object> request;

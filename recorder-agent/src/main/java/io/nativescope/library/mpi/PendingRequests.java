@@ -1,5 +1,8 @@
 package io.nativescope.library.mpi;
 
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.HandleStore;
@@ -8,10 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The requests that have been neither completed nor freed, the newest first. */
+/** The requests that have been neither completed nor freed. Most are in a {@link Lane}, and the rest in a list, the newest first. */
 final class PendingRequests implements HandleStore {
     private static final int POST_BYTES = 256;
     private static final int RESERVED_AT_ONCE = 256;
+
+    private static final int LANES = 64;
+
+    /** By a thread's id. A thread whose lane is another's uses the list. */
+    @Stable
+    private final Lane[] lanes = new Lane[LANES];
 
     private final Ledger ledger;
     private PendingRequest first;
@@ -26,7 +35,19 @@ final class PendingRequests implements HandleStore {
     }
 
     /** Returns whether there was room. A post for which there was none is only counted. */
-    synchronized boolean add(PendingRequest post) {
+    @ForceInline
+    boolean add(PendingRequest post) {
+        long thread = Thread.currentThread().getId();
+        Lane lane = lanes[(int) thread & LANES - 1];
+        return lane != null && lane.thread == thread && post.details == null && lane.add(post)
+                || addToList(post, thread);
+    }
+
+    @DontInline
+    private synchronized boolean addToList(PendingRequest post, long thread) {
+        if (lanes[(int) thread & LANES - 1] == null) {
+            lanes[(int) thread & LANES - 1] = new Lane(thread);
+        }
         posted++;
         if (size == room && ledger.reserve((long) POST_BYTES * RESERVED_AT_ONCE)) {
             room += RESERVED_AT_ONCE;
@@ -44,7 +65,17 @@ final class PendingRequests implements HandleStore {
         return true;
     }
 
-    synchronized void remove(PendingRequest post) {
+    @ForceInline
+    void remove(PendingRequest post) {
+        if (post.isInLane) {
+            post.live = false;
+        } else {
+            removeFromList(post);
+        }
+    }
+
+    @DontInline
+    private synchronized void removeFromList(PendingRequest post) {
         if (!post.live) {
             return;
         }
@@ -76,11 +107,26 @@ final class PendingRequests implements HandleStore {
     }
 
     List<PendingRequest> amongNewest(long count, Predicate<PendingRequest> test) {
-        List<PendingRequest> found = new ArrayList<>();
+        List<PendingRequest> found = inLanes();
+        for (int i = found.size() - 1; i >= 0; i--) {
+            if (!test.test(found.get(i))) {
+                found.remove(i);
+            }
+        }
         long left = count;
         for (PendingRequest post = newest(); post != null && left-- > 0; post = post.next) {
             if (post.live && test.test(post)) {
                 found.add(post);
+            }
+        }
+        return found;
+    }
+
+    private synchronized List<PendingRequest> inLanes() {
+        List<PendingRequest> found = new ArrayList<>();
+        for (Lane lane : lanes) {
+            if (lane != null) {
+                lane.addLiveTo(found);
             }
         }
         return found;
@@ -91,6 +137,9 @@ final class PendingRequests implements HandleStore {
     }
 
     synchronized void clear() {
+        for (PendingRequest post : inLanes()) {
+            remove(post);
+        }
         while (first != null) {
             remove(first);
         }
@@ -106,20 +155,25 @@ final class PendingRequests implements HandleStore {
     }
 
     synchronized long posted() {
-        return posted;
+        long all = posted;
+        for (Lane lane : lanes) {
+            all += lane == null ? 0 : lane.posted();
+        }
+        return all;
     }
 
     @Override
     public synchronized long live() {
-        return size + untracked;
+        return inLanes().size() + size + untracked;
     }
 
     @Override
     public synchronized void count(Census census) {
-        census.addTotals(posted, untracked);
-        for (PendingRequest post = first; post != null; post = post.next) {
+        List<PendingRequest> live = where(post -> true);
+        census.addTotals(posted(), untracked);
+        for (PendingRequest post : live) {
             if (finalised || post.wasDropped()) {
-                census.addLost(post.origin, 1);
+                census.addLost(post.origin, 1, 0);
             } else {
                 long since = post.details == null ? 0 : post.details.since;
                 census.add(Origin.siteId(post.origin), 1, Origin.weight(post.origin), since, null);

@@ -12,6 +12,9 @@ import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Classes;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
@@ -34,11 +37,21 @@ final class Requests {
     private final AgentErrors errors;
     private final ThisJvm jvm;
     private final Kind kind;
+
+    @Stable
     private final PendingRequests posts;
+
+    @Stable
     private final Buffers buffers;
+
     private final WindowBuffers windows;
+
+    @Stable
     private final CollectedBuffers collectedBuffers;
+
+    @Stable
     private final RequestEvents requestEvents;
+
     private final Races races;
     private final Traffic traffic;
 
@@ -63,6 +76,7 @@ final class Requests {
                 Buffers.class,
                 Layout.class,
                 PendingRequest.class,
+                Lane.class,
                 Operation.class,
                 Races.class,
                 CRC32C.class,
@@ -121,6 +135,7 @@ final class Requests {
         collectedBuffers.beforeCall();
     }
 
+    @ForceInline
     void start(PendingRequest post) {
         if (post.active) {
             return;
@@ -199,6 +214,7 @@ final class Requests {
     }
 
     private final class Poster implements Mpi.PostHook {
+        @Stable
         private final Operation operation;
 
         Poster(Operation operation) {
@@ -206,6 +222,7 @@ final class Requests {
         }
 
         @Override
+        @ForceInline
         public void posted(
                 Object result,
                 Object owner,
@@ -229,10 +246,7 @@ final class Requests {
             post.buffer = watch(buffer, count, uses[0]);
             post.secondBuffer = watch(secondBuffer, secondCount, uses[1]);
             if (Origin.isSampled(post.origin)) {
-                post.details().request = new WeakReference<>(request);
-                post.details.since = Clock.now();
-                traffic.add(post);
-                operation.remember(Origin.siteId(post.origin), post.tag, count);
+                addSample(post, request);
             }
             // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.
             if (post.buffer != null && type != null && count > 0 && (operation.persistent || requestEvents.isOn())) {
@@ -268,10 +282,12 @@ final class Requests {
             Requests.this.failed(error);
         }
 
+        @ForceInline
         private Buffers.Watch watch(Object buffer, int count, Use use) {
             return buffer == null || count == 0 || use == Use.UNUSED ? null : buffers.watch(buffer);
         }
 
+        @DontInline
         private void addRegion(
                 PendingRequest post, Buffers.Watch watch, Object buffer, long count, Object type, Use use) {
             long[] runs = watch == null || type == null || count <= 0
@@ -284,7 +300,16 @@ final class Requests {
             }
         }
 
+        @DontInline
+        private void addSample(PendingRequest post, Mpi.Request request) {
+            post.details().request = new WeakReference<>(request);
+            post.details.since = Clock.now();
+            traffic.add(post);
+            operation.remember(Origin.siteId(post.origin), post.tag, post.count);
+        }
+
         /** iDup returns the new communicator, which holds the request. */
+        @DontInline
         private Mpi.Request requestOf(Object communicator) {
             try {
                 return (Mpi.Request)

@@ -47,6 +47,7 @@ class PendingRequestsTest {
                         all.stream().filter(post -> post.tag % 2 == 0).toList());
         assertThat(posts.amongNewest(3, post -> true))
                 .extracting(post -> post.tag)
-                .containsExactly(998, 996, 994);
+                .as("those in this thread's lane, and the newest three of the list")
+                .containsExactly(32, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 998, 996, 994);
     }
 }
