@@ -1,5 +1,6 @@
 package io.nativescope.ledger.tables;
 
+import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.sites.Origin;
 
 /**
@@ -135,6 +136,24 @@ final class Slots {
         cells[WIDTH * hole + STATE] = 0;
         notes[hole] = null;
         usage.handles--;
+    }
+
+    void count(Census census) {
+        for (int next = seek(0); next >= 0; next = seek(next)) {
+            Note note = note();
+            // With two references left, one that was taken later is surely unmatched. The first may not be.
+            int origin = note != null && references() > 1 && note.sharedAt != 0 ? note.sharedAt : origin();
+            Census.Row row = census.add(Origin.siteId(origin), 1, Origin.weight(origin), since(), name());
+            if (note != null) {
+                row.addSize(1, note.size);
+                if (note.isOrphan() && references() == 1) {
+                    row.markLost();
+                }
+                if (note.done) {
+                    row.markForgotten();
+                }
+            }
+        }
     }
 
     void shrink() {

@@ -13,7 +13,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class Stripe {
     static final int UNKNOWN = -1;
-    private static final FrontSlot[] NO_SLOTS = {};
 
     private final HandleMemory memory;
 
@@ -23,10 +22,7 @@ final class Stripe {
     private final Slots firm;
     private Spill<Slots> spill;
 
-    private final Front front;
-    private final int index;
-    /** Empty until a handle with no stack is opened. */
-    private FrontSlot[] inFront = NO_SLOTS;
+    private final StripeFront front;
 
     private final CountsByOrigin late = new CountsByOrigin();
     private long opened;
@@ -42,8 +38,7 @@ final class Stripe {
     private long highest = Long.MIN_VALUE;
 
     Stripe(HandleMemory memory, AtomicInteger sampled, Front front, int index) {
-        this.front = front;
-        this.index = index;
+        this.front = new StripeFront(front, index);
         this.memory = memory;
         this.sampled = sampled;
         firm = new Slots(memory.firm);
@@ -152,15 +147,12 @@ final class Stripe {
 
     synchronized void clear() {
         moveAllIn();
-        for (FrontSlot slot : inFront) {
-            slot.behind = 0;
-            slot.lowest = Long.MAX_VALUE;
-            slot.highest = Long.MIN_VALUE;
-        }
+
         for (Slots part : parts()) {
             sampled.addAndGet(-part.usage.withStacks);
             part.clear();
         }
+        front.clear();
         spill = null;
         untracked = 0;
         closing = null;
@@ -174,13 +166,7 @@ final class Stripe {
     }
 
     synchronized boolean spans(long id) {
-        long from = lowest;
-        long to = highest;
-        for (FrontSlot slot : inFront) {
-            from = Math.min(from, slot.lowest);
-            to = Math.max(to, slot.highest);
-        }
-        return from <= id && id <= to;
+        return front.spans(id, lowest, highest);
     }
 
     synchronized boolean hasUntracked() {
@@ -190,11 +176,7 @@ final class Stripe {
 
     synchronized long live() {
         Slots spilled = spilled();
-        long live = firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + untracked;
-        for (FrontSlot slot : inFront) {
-            live += slot.isTaken() ? 1 : 0;
-        }
-        return live;
+        return front.live() + firm.usage.handles + (spilled == null ? 0 : spilled.usage.handles) + untracked;
     }
 
     synchronized long[] ids() {
@@ -214,36 +196,15 @@ final class Stripe {
         moveAllIn();
         for (Slots part : parts()) {
             part.shrink();
-            for (int next = part.seek(0); next >= 0; next = part.seek(next)) {
-                count(census, part);
-            }
+            part.count(census);
             if (part != firm && part.usage.handles == 0) {
                 part.clear();
                 spill = null;
             }
         }
-        countBehind(inFront);
-        for (FrontSlot slot : inFront) {
-            census.addTotals(slot.opened, 0);
-        }
+        front.count(census, parts(), untracked > 0);
         census.addTotals(opened, untracked);
         late.forEach(census::addLate);
-    }
-
-    private static void count(Census census, Slots at) {
-        Note note = at.note();
-        // With two references left, one that was taken later is surely unmatched. The first may not be.
-        int origin = note != null && at.references() > 1 && note.sharedAt != 0 ? note.sharedAt : at.origin();
-        Census.Row row = census.add(Origin.siteId(origin), 1, Origin.weight(origin), at.since(), at.name());
-        if (note != null) {
-            row.addSize(1, note.size);
-            if (note.isOrphan() && at.references() == 1) {
-                row.markLost();
-            }
-            if (note.done) {
-                row.markForgotten();
-            }
-        }
     }
 
     /**
@@ -269,8 +230,8 @@ final class Stripe {
     private boolean add(long id, int origin, String name, Object owner, long bytes) {
         lowest = Math.min(lowest, id);
         highest = Math.max(highest, id);
-        if (inFront == NO_SLOTS && !Origin.isSampled(origin)) {
-            makeFront();
+        if (front.slot(id) == null && !Origin.isSampled(origin)) {
+            front.make(parts(), untracked > 0);
         }
         Slots at = place(id, origin, name, Clock.timeOfOpen(origin));
         if (at == null && id == lastUntracked && id != 0) {
@@ -300,47 +261,18 @@ final class Stripe {
             at = at.add(id, origin, name, since) ? at : null;
         }
         // One for which there was no room counts too, since it may be opened again by an outer overload.
-        countBehind(id, +1);
+        front.countBehind(id, +1);
         return at;
     }
 
-    private void makeFront() {
-        FrontSlot[] made = new FrontSlot[Front.WAYS];
-        for (int way = 0; way < made.length; way++) {
-            made[way] = new FrontSlot();
-        }
-        countBehind(made);
-        inFront = made;
-        front.publish(index, made);
-    }
-
-    private void countBehind(long id, int change) {
-        if (inFront != NO_SLOTS) {
-            FrontSlot slot = inFront[Front.way(id)];
-            slot.behind = FrontSlot.counted(slot.behind, id, change);
-        }
-    }
-
-    private void countBehind(FrontSlot[] slots) {
-        long[] counters = new long[Front.WAYS];
-        for (Slots part : parts()) {
-            for (int next = part.seek(0); next >= 0 && slots.length > 0; next = part.seek(next)) {
-                counters[Front.way(part.id())] = FrontSlot.counted(counters[Front.way(part.id())], part.id(), +1);
-            }
-        }
-        for (int way = 0; way < slots.length; way++) {
-            slots[way].behind = untracked > 0 ? -1 : counters[way];
-        }
-    }
-
     private void moveAllIn() {
-        for (FrontSlot slot : inFront) {
+        for (FrontSlot slot : front.slots()) {
             moveIn(slot, slot.get());
         }
     }
 
     private void moveIn(FrontSlot slot, long id) {
-        if (slot.claim(id)) {
+        if (slot != null && slot.claim(id)) {
             try {
                 // Two threads may have shared a new id at the same moment, one of them in front.
                 Slots known = findBehind(id);
@@ -364,7 +296,7 @@ final class Stripe {
         if (Origin.isSampled(at.origin())) {
             sampled.decrementAndGet();
         }
-        countBehind(at.id(), -1);
+        front.countBehind(at.id(), -1);
         at.remove();
     }
 
@@ -374,9 +306,7 @@ final class Stripe {
 
     /** Returns the part that has the id, with its cursor there, or null. */
     private Slots find(long id) {
-        if (inFront != NO_SLOTS) {
-            moveIn(inFront[Front.way(id)], id);
-        }
+        moveIn(front.slot(id), id);
         return findBehind(id);
     }
 
