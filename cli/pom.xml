@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>${asm.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.nativescope</groupId>
       <artifactId>nativescope-analysis</artifactId>
       <version>${project.version}</version>

@@ -36,7 +36,14 @@
                   <sort><fileset dir="src/main/resources/io/nativescope/probe" includes="*.probe"/></sort>
                   <chainedmapper><flattenmapper/><globmapper from="*.probe" to="*"/></chainedmapper>
                 </pathconvert>
-                <echo file="${project.build.outputDirectory}/io/nativescope/probe/built-in.txt" message="${names}"/>
+                <property name="index" value="${project.build.outputDirectory}/io/nativescope/probe/built-in.txt"/>
+                <echo file="${index}" message="${names}${line.separator}"/>
+                <concat destfile="${index}" append="true">
+                  <sort><fileset dir="src/main/resources/io/nativescope/probe" includes="*.probe"/></sort>
+                  <filterchain>
+                    <linecontainsregexp><regexp pattern="^(library|packages|relocatable)\b"/></linecontainsregexp>
+                  </filterchain>
+                </concat>
               </target>
             </configuration>
           </execution>

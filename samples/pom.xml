@@ -11,6 +11,21 @@
   <artifactId>nativescope-samples</artifactId>
   <description>Faulty programs beside their fixes, and the end-to-end tests that run them.</description>
 
+  <!-- The releases on which BindingsIT runs. -->
+  <properties>
+    <releases>newest</releases>
+    <netty.release>4.2.21.Final</netty.release>
+    <grpc.release>1.85.1</grpc.release>
+    <arrow.release>19.0.0</arrow.release>
+    <javacpp.release>1.5.14</javacpp.release>
+    <jna.release>5.19.1</jna.release>
+    <lwjgl.release>3.4.3</lwjgl.release>
+    <duckdb.release>2.0.0.1</duckdb.release>
+    <onnx.release>1.29.0</onnx.release>
+    <lmdb.release>0.9.3</lmdb.release>
+    <brotli.release>1.24.0</brotli.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.nativescope</groupId>
@@ -132,11 +147,53 @@
                 <item><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId><version>2.0.60.Final</version><classifier>linux-x86_64</classifier></item>
                 <item><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId><version>2.0.61.Final</version></item>
                 <item><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId><version>2.0.61.Final</version><classifier>linux-x86_64</classifier></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>4.1.92.Final</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>
                   <classifier>runtime</classifier>
                 </item>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>bindings-for-the-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/${releases}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <item><groupId>io.netty</groupId><artifactId>netty-common</artifactId><version>${netty.release}</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>${netty.release}</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>${netty.release}</version></item>
+                <item><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>${netty.release}</version></item>
+                <item><groupId>io.grpc</groupId><artifactId>grpc-netty-shaded</artifactId><version>${grpc.release}</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-core</artifactId><version>${arrow.release}</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-unsafe</artifactId><version>${arrow.release}</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-netty</artifactId><version>${arrow.release}</version></item>
+                <item><groupId>org.apache.arrow</groupId><artifactId>arrow-memory-netty-buffer-patch</artifactId><version>19.0.0</version></item>
+                <item><groupId>org.bytedeco</groupId><artifactId>javacpp</artifactId><version>${javacpp.release}</version></item>
+                <item><groupId>org.bytedeco</groupId><artifactId>javacpp</artifactId><version>${javacpp.release}</version><classifier>linux-x86_64</classifier></item>
+                <item><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>${jna.release}</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>${lwjgl.release}</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>${lwjgl.release}</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>${duckdb.release}</version></item>
+                <item><groupId>com.microsoft.onnxruntime</groupId><artifactId>onnxruntime</artifactId><version>${onnx.release}</version></item>
+                <item><groupId>org.lmdbjava</groupId><artifactId>lmdbjava</artifactId><version>${lmdb.release}</version></item>
+                <item><groupId>org.lmdbjava</groupId><artifactId>native</artifactId><version>0.9.33-5</version></item>
+                <item><groupId>com.github.jnr</groupId><artifactId>jnr-ffi</artifactId><version>2.2.18</version></item>
+                <item><groupId>com.github.jnr</groupId><artifactId>jnr-constants</artifactId><version>0.10.4</version></item>
+                <item><groupId>com.github.jnr</groupId><artifactId>jnr-x86asm</artifactId><version>1.0.2</version></item>
+                <item><groupId>com.github.jnr</groupId><artifactId>jffi</artifactId><version>1.3.14</version></item>
+                <item><groupId>com.github.jnr</groupId><artifactId>jffi</artifactId><version>1.3.14</version><classifier>native</classifier></item>
+                <item><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId><version>9.7.1</version></item>
+                <item><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.7.1</version></item>
+                <item><groupId>com.aayushatharva.brotli4j</groupId><artifactId>brotli4j</artifactId><version>${brotli.release}</version></item>
+                <item><groupId>com.aayushatharva.brotli4j</groupId><artifactId>service</artifactId><version>${brotli.release}</version></item>
+                <item><groupId>com.aayushatharva.brotli4j</groupId><artifactId>native-linux-x86_64</artifactId><version>${brotli.release}</version></item>
               </artifactItems>
             </configuration>
           </execution>
@@ -150,6 +207,7 @@
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
+            <releases>${releases}</releases>
             <version>${project.version}</version>
           </systemPropertyVariables>
         </configuration>
@@ -164,4 +222,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>old-releases</id>
+      <properties>
+        <releases>old</releases>
+        <netty.release>4.1.92.Final</netty.release>
+        <grpc.release>1.50.2</grpc.release>
+        <arrow.release>8.0.0</arrow.release>
+        <javacpp.release>1.5.3</javacpp.release>
+        <jna.release>5.5.0</jna.release>
+        <lwjgl.release>3.2.3</lwjgl.release>
+        <duckdb.release>0.6.1</duckdb.release>
+        <onnx.release>1.16.3</onnx.release>
+        <lmdb.release>0.8.3</lmdb.release>
+        <brotli.release>1.12.0</brotli.release>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>releases-with-published-leaks</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                  <artifactItems>
+                    <item><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>0.5.1</version></item>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

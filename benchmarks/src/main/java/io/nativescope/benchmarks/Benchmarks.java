@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 public final class Benchmarks {
     private static final Library ROCKS_DB = Library.fromCentral("rocksdbjni-11.8.1-linux64");
 
+    private static final Library NETTY = Library.fromCentral(
+            "newest/netty-common", "newest/netty-buffer", "newest/netty-transport", "newest/netty-resolver");
+
     private interface Job {
         void run() throws Exception;
     }
@@ -24,31 +27,8 @@ public final class Benchmarks {
 
     public static void main(String[] args) throws Exception {
         Map<String, Job> all = new LinkedHashMap<>();
-        all.put(
-                "create-close",
-                () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, CHECK, NATIVEMEM, NATIVEMEM_SAMPLED));
-        all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
-        all.put("append", () -> Duet.print(9, hdf5("Append"), BARE, PRODUCTION, CHECK, JFR));
-        all.put(
-                "mpi-exchange",
-                () -> Duet.print(
-                        5, Program.of("work/Exchange", Library.OPEN_MPI), BARE, PRODUCTION, CHECK, NATIVEMEM_SAMPLED));
-        all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, JFR));
-        all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, JFR));
-        all.put(
-                "allocation",
-                () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));
-        all.put(
-                "virtual-threads",
-                () -> Duet.print(5, Jdk.newest(), Program.of("jdk25/VirtualThreads"), JFR, PRODUCTION));
-        all.put("reads", () -> Duet.print(5, rocksDb("Reads"), BARE, PRODUCTION, JFR));
-        all.put("options", () -> Duet.print(5, rocksDb("MakeOptions"), BARE, PRODUCTION, JFR));
-        all.put(
-                "three-libraries",
-                () -> Duet.print(
-                        5, Program.of("work/ThreeLibraries", Library.HDF5_1_10, ROCKS_DB), BARE, PRODUCTION, JFR));
-        all.put("service", () -> Duet.print(5, rocksDb("Service"), JFR, PRODUCTION));
-        all.put("service-tail", Benchmarks::serviceTail);
+        addHooks(all);
+        addServices(all);
         addBlocks(all);
         all.put("two-threads", Bounds::twoThreads);
         all.put("event-volume", Bounds::eventVolume);
@@ -57,6 +37,7 @@ public final class Benchmarks {
         all.put("report", Reports::print);
         all.put("many-ranks", ManyRanks::print);
         all.put("start-up", Benchmarks::startUp);
+        all.put("idle", Benchmarks::idle);
         all.put("live-handles", Benchmarks::liveHandles);
 
         if (!all.keySet().containsAll(List.of(args))) {
@@ -67,6 +48,59 @@ public final class Benchmarks {
             System.out.println("\n## " + name + " (" + JDK + ")\n");
             all.get(name).run();
         }
+    }
+
+    private static void addHooks(Map<String, Job> all) {
+        Variant noHdf5 = Variant.floor("skip=hdf5");
+        Variant noRocksDb = Variant.floor("skip=rocksdb");
+        all.put(
+                "create-close",
+                () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, noHdf5, CHECK, NATIVEMEM_SAMPLED));
+        all.put("append", () -> Duet.print(9, hdf5("Append"), BARE, PRODUCTION, noHdf5, CHECK, JFR));
+        all.put("reads", () -> Duet.print(5, rocksDb("Reads"), BARE, PRODUCTION, noRocksDb, JFR));
+        all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, noRocksDb, JFR));
+        all.put("options", () -> Duet.print(5, rocksDb("MakeOptions"), BARE, PRODUCTION, noRocksDb, JFR));
+        all.put(
+                "mpi-exchange",
+                () -> Duet.print(
+                        5,
+                        Program.of("work/Exchange", Library.OPEN_MPI),
+                        BARE,
+                        PRODUCTION,
+                        Variant.floor("skip=mpi"),
+                        CHECK,
+                        NATIVEMEM_SAMPLED));
+        all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
+        all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, JFR));
+        all.put(
+                "netty-buffer",
+                () -> Duet.print(
+                        5,
+                        Program.of("work/PooledBuffer", NETTY),
+                        BARE,
+                        PRODUCTION,
+                        Variant.floor("skip=netty"),
+                        Variant.NETTY_PARANOID));
+        all.put(
+                "three-libraries",
+                () -> Duet.print(
+                        5,
+                        Program.of("work/ThreeLibraries", Library.HDF5_1_10, ROCKS_DB),
+                        BARE,
+                        PRODUCTION,
+                        Variant.floor("skip=hdf5,skip=rocksdb,skip=zip")));
+    }
+
+    private static void addServices(Map<String, Job> all) {
+        all.put("service", () -> Duet.print(5, rocksDb("Service"), JFR, PRODUCTION));
+        all.put("service-tail", Benchmarks::serviceTail);
+        all.put("netty-echo", () -> Duet.print(5, Program.of("work/Echo", NETTY), JFR, PRODUCTION));
+        all.put(
+                "allocation",
+                () -> Duet.print(5, Program.of("work/Allocate"), JFR, PRODUCTION, Variant.DETAILED_ALLOCATION));
+        all.put(
+                "virtual-threads",
+                () -> Duet.print(5, Jdk.newest(), Program.of("jdk25/VirtualThreads"), JFR, PRODUCTION));
     }
 
     private static void addBlocks(Map<String, Job> all) {
@@ -89,17 +123,24 @@ public final class Benchmarks {
                         .toList());
     }
 
+    /** A JVM that has done nothing for two seconds. */
+    private static void idle() {
+        Program program = Program.of("work/Idle");
+        Table.print(
+                "kB resident",
+                7,
+                List.of(JFR, PRODUCTION),
+                variant -> Stream.of(JFR, variant)
+                        .map(each -> Workload.run(program.command(JDK, each.flags())))
+                        .toList());
+    }
+
     private static void startUp() {
         Program program = Program.of("work/StartUp");
         Table.print(
                 "ms to `main`",
                 21,
-                List.of(
-                        JFR,
-                        PRODUCTION,
-                        Variant.agent(
-                                "the same, without the probes of absent libraries",
-                                "skip=hdf5,skip=mpi,skip=zstd,skip=rocksdb,skip=sqlite")),
+                List.of(JFR, PRODUCTION),
                 variant -> Stream.of(JFR, variant)
                         .map(each -> Workload.run(
                                 program.command(JDK, each.flags(), Long.toString(System.currentTimeMillis()))))

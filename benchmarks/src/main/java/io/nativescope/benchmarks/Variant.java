@@ -12,6 +12,8 @@ record Variant(String name, List<String> flags) {
             new Variant("JFR's default recording", List.of("-XX:StartFlightRecording:filename=jfr.jfr"));
     // The first snapshots load and compile code. A shorter period than the default puts that inside the warm-up.
     static final Variant PRODUCTION = agent("nativescope, production", "mode=production,period=3s");
+    static final Variant NETTY_PARANOID =
+            new Variant("Netty's detector, `paranoid`", List.of("-Dio.netty.leakDetection.level=paranoid"));
     static final Variant NO_MALLOC = agent("nativescope, `malloc=false`", "mode=production,period=3s,malloc=false");
     static final Variant CHECK = agent("nativescope, check", "mode=check,period=3s");
     static final Variant DETAILED_ALLOCATION = new Variant(
@@ -24,6 +26,11 @@ record Variant(String name, List<String> flags) {
     static final Variant CHECK_JNI = new Variant("`-Xcheck:jni`", List.of("-Xcheck:jni"));
     static final Variant NATIVEMEM = asyncProfiler("nativemem");
     static final Variant NATIVEMEM_SAMPLED = asyncProfiler("nativemem=1m");
+
+    /** Hooks are compiled into their callers, so one that was empty would cost what an absent one does. */
+    static Variant floor(String options) {
+        return agent("the floor: `" + options + '`', "mode=production,period=3s," + options);
+    }
 
     /** Adds another variant's flags. */
     Variant and(Variant other) {

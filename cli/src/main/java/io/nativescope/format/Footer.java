@@ -49,12 +49,13 @@ final class Footer {
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
-                .filter(watched -> !watched.isWhole())
+                .filter(watched -> !watched.isWhole() && !watched.lacksProbe())
                 .filter(watched -> !matchedElsewhere(watched, jvms))
                 .map(watched -> capitalised(watched.status().replace('-', ' ')) + ": " + watched.subject() + ": "
                         + watched.detail() + '.')
                 .distinct()
                 .forEach(lines::add);
+        lines.addAll(withoutProbe(jvms));
         if (jvms.stream().anyMatch(jvm -> BuildTools.isOne(jvm.program()))) {
             lines.add("In a build tool's own JVM, only what tests and exec:java do is judged.");
         }
@@ -68,6 +69,21 @@ final class Footer {
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
 
         return lines;
+    }
+
+    private static List<String> withoutProbe(List<RecordedJvm> jvms) {
+        return jvms.stream()
+                .filter(jvm -> !BuildTools.isOne(jvm.program()) || jvms.size() == 1)
+                .flatMap(jvm -> jvm.watched().stream())
+                .filter(Watched::lacksProbe)
+                .collect(Collectors.groupingBy(
+                        Watched::detail,
+                        TreeMap::new,
+                        Collectors.mapping(Watched::subject, Collectors.toCollection(TreeSet::new))))
+                .entrySet()
+                .stream()
+                .map(alike -> "No probe: " + String.join(", ", alike.getValue()) + ": " + alike.getKey() + '.')
+                .toList();
     }
 
     /** A probe need not match in every JVM of a build. */

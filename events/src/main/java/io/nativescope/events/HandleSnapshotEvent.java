@@ -62,6 +62,11 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @DataAmount
     public long liveSize;
 
+    @Label("Size Freed Late")
+    @Description("The bytes that were behind the handles which a cleaner or a finalizer freed")
+    @DataAmount
+    public long lateSize;
+
     @Label("Live Count")
     @Description("Live, for charts")
     public int level;

@@ -32,4 +32,8 @@ public final class KindEvent extends NativescopeEvent {
     @Label("Collectable")
     @Description("Whether the collector frees these in correct use")
     public boolean collectable;
+
+    @Label("Packages")
+    @Description("The Java packages of the library that hands these out, between spaces")
+    public String packages;
 }

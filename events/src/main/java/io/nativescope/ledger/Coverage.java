@@ -10,6 +10,8 @@ public final class Coverage {
     public enum Status {
         WATCHED,
         PARTLY_WATCHED,
+        /** A native library whose handles no probe describes. */
+        NO_PROBE,
         NOT_WATCHED,
         DROPPED,
         /** The agent meant to watch it and could not, so a report without findings proves nothing. */

@@ -46,6 +46,7 @@ public record LedgerView(
             long late,
             long confirmedLate,
             long liveSize,
+            long lateSize,
             long oldestMillis,
             List<String> examples) {
 
@@ -62,6 +63,7 @@ public record LedgerView(
                     late.live(),
                     late.confirmed(),
                     live.size(),
+                    late.size(),
                     Math.max(0, Clock.now() - live.oldest()),
                     List.copyOf(live.examples()));
         }

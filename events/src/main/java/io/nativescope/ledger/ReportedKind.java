@@ -4,6 +4,7 @@ import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.terms.KindTraits;
+import java.util.List;
 
 /** A kind whose handles a library reports through the API. It enters the ledger at its first open. */
 public final class ReportedKind {
@@ -53,7 +54,8 @@ public final class ReportedKind {
     private synchronized HandleTable register() {
         if (table == null) {
             Kind kind = ledger.kind(name, noun, advice, KindTraits.HANDLE);
-            ledger.sites().addLibraryPackage(library.substring(0, Math.max(0, library.lastIndexOf('.'))));
+            ledger.sites()
+                    .addLibrary(List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name));
             ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
             opener = ledger.opener(kind, library, "open");
             table = ledger.table(kind);

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
@@ -17,11 +18,24 @@ import org.objectweb.asm.Type;
  *
  * @param parent the superclass's binary name, or empty
  */
-public record Outline(String type, String parent, boolean isAbstract, Map<String, Type> fields, List<Target> methods) {
+public record Outline(
+        String type,
+        String parent,
+        List<String> interfaces,
+        boolean isAbstract,
+        Map<String, Type> fields,
+        List<Target> methods) {
+    List<String> supertypes() {
+        return Stream.concat(Stream.of(parent), interfaces.stream()).toList();
+    }
+
     public static Outline of(ClassReader reader) {
         Outline outline = new Outline(
                 reader.getClassName().replace('/', '.'),
                 Objects.requireNonNullElse(reader.getSuperName(), "").replace('/', '.'),
+                Stream.of(reader.getInterfaces())
+                        .map(name -> name.replace('/', '.'))
+                        .toList(),
                 (reader.getAccess() & Opcodes.ACC_ABSTRACT) != 0,
                 new LinkedHashMap<>(),
                 new ArrayList<>());

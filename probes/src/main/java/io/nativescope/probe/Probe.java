@@ -1,5 +1,6 @@
 package io.nativescope.probe;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -10,15 +11,39 @@ import org.objectweb.asm.Type;
  *
  * @param source the file's name, for messages
  * @param packages the library's own packages, on which no blame falls
+ * @param relocatable whether a shaded copy counts too, whose packages have a prefix
  * @param semantics names the built-in code that adds to the probe, or is empty
  */
 public record Probe(
         String source,
         String title,
         List<String> packages,
+        boolean relocatable,
         String semantics,
         List<Described> kinds,
         List<Statement> statements) {
+
+    /** The probe for a shaded copy. The prefix ends in a dot. */
+    public Probe relocatedTo(String prefix) {
+        List<Described> movedKinds = new ArrayList<>();
+        for (Described kind : kinds) {
+            movedKinds.add(
+                    new Described(kind.name, kind.noun, kind.advice, moved(kind.types, prefix), kind.collectable));
+        }
+        List<Statement> movedStatements = new ArrayList<>();
+        for (Statement statement : statements) {
+            movedStatements.add(statement.in(moved(statement.classes, prefix)));
+        }
+        return new Probe(source, title, moved(packages, prefix), false, semantics, movedKinds, movedStatements);
+    }
+
+    private List<String> moved(List<String> names, String prefix) {
+        List<String> moved = new ArrayList<>();
+        for (String name : names) {
+            moved.add(packages.stream().anyMatch(own -> (name + '.').startsWith(own + '.')) ? prefix + name : name);
+        }
+        return moved;
+    }
 
     /**
      * A kind of handle, and the words for it.
@@ -47,6 +72,8 @@ public record Probe(
         WATCH,
         /** The same, and is seen as the call begins. */
         BEFORE,
+        /** Must exist. A release that lacks it is not watched. */
+        REQUIRES,
         /** Is known not to yield or end a handle. */
         IGNORE;
 
@@ -62,8 +89,10 @@ public record Probe(
     /**
      * One statement about some methods.
      *
-     * @param classes binary names, or a package's name and {@code .*}
-     * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor
+     * @param classes binary names; a package's name and {@code .*}; or a name and {@code +}, for it and its subtypes in its package
+     * and those below
+     * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor,
+     * and {@code *} in a name is any text
      * @param fails null if the statement does not say
      * @param unless names a method of the handle that returns true, or with {@code ==0} after it zero, if it needs no
      *     closing; or is empty
@@ -81,12 +110,73 @@ public record Probe(
             Failure fails,
             String unless) {
 
-        boolean covers(String type) {
-            return classes.contains(type) || classes.contains(type.substring(0, type.lastIndexOf('.') + 1) + '*');
+        public boolean covers(String type) {
+            return classes.contains(type)
+                    || classes.contains(type + '+')
+                    || classes.contains(type.substring(0, type.lastIndexOf('.') + 1) + '*');
+        }
+
+        /** Returns the statement with this class among its own, if that is one of the subtypes that it means. */
+        public Statement withSubtype(Outline outline, Hierarchy hierarchy) {
+            for (String name : classes) {
+                if (name.endsWith("+")
+                        && namesAny(outline)
+                        && hierarchy.isBelow(outline, name.substring(0, name.length() - 1))) {
+                    List<String> more = new ArrayList<>(classes);
+                    more.add(outline.type());
+                    return in(more);
+                }
+            }
+            return this;
+        }
+
+        private boolean namesAny(Outline outline) {
+            return outline.methods().stream()
+                    .anyMatch(method -> methods.stream().anyMatch(name -> isCalled(name, method)));
+        }
+
+        Statement in(List<String> others) {
+            return new Statement(line, others, verb, kinds, methods, handle, name, owner, size, fails, unless);
         }
 
         public boolean names(Target method) {
-            return covers(method.type()) && (methods.contains(plainName(method)) || methods.contains(overload(method)));
+            if (!covers(method.type())) {
+                return false;
+            }
+            for (String each : methods) {
+                if (isCalled(each, method)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        static boolean isCalled(String pattern, Target method) {
+            int open = pattern.indexOf('(');
+            String plain = plainName(method);
+            if (open < 0) {
+                // A wildcard stands for no constructor or initialiser.
+                return pattern.equals(plain) || method.name().charAt(0) != '<' && fits(pattern, plain);
+            }
+            return isCalled(pattern.substring(0, open), method)
+                    && overload(method).endsWith(pattern.substring(open));
+        }
+
+        private static boolean fits(String pattern, String name) {
+            int first = pattern.indexOf('*');
+            if (first < 0 || !name.regionMatches(0, pattern, 0, first)) {
+                return false;
+            }
+            int at = first;
+            int from = first + 1;
+            for (int star = pattern.indexOf('*', from); star >= 0; from = star + 1, star = pattern.indexOf('*', from)) {
+                at = name.indexOf(pattern.substring(from, star), at);
+                if (at < 0) {
+                    return false;
+                }
+                at += star - from;
+            }
+            return name.length() - at >= pattern.length() - from && name.endsWith(pattern.substring(from));
         }
 
         /** Whether the method is named, and has the values that the statement takes from it. */
@@ -109,7 +199,7 @@ public record Probe(
         }
 
         /** As in {@code free(long,String)}. */
-        static String overload(Target method) {
+        public static String overload(Target method) {
             StringJoiner overload = new StringJoiner(",", plainName(method) + '(', ")");
             for (Type parameter : method.parameters()) {
                 String type = parameter.getClassName();

@@ -1,6 +1,8 @@
 package io.nativescope.probe;
 
 import io.nativescope.probe.Probe.Statement;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -51,9 +53,27 @@ public final class ProbeCheck {
         });
     }
 
+    /** Adds those of the probe's classes, and their superclasses, that this JDK has and that have not been added. */
+    public void addFromJdk() throws IOException {
+        for (Statement statement : probe.statements()) {
+            for (String name : statement.classes()) {
+                for (String type = name.replace("+", ""); !type.isEmpty() && !classes.containsKey(type); ) {
+                    try (InputStream in = ClassLoader.getPlatformClassLoader()
+                            .getResourceAsStream(type.replace('.', '/') + ".class")) {
+                        if (in != null) {
+                            add(in.readAllBytes());
+                        }
+                        type = in == null ? "" : classes.get(type).parent();
+                    }
+                }
+            }
+        }
+    }
+
     public List<Result> results() {
         List<Statement> statements = probe.statements().stream()
                 .filter(statement -> statement.verb() != Probe.Verb.IGNORE)
+                .map(this::withSubtypes)
                 .toList();
         for (Statement statement : statements) {
             methodsOf(statement)
@@ -68,6 +88,14 @@ public final class ProbeCheck {
         return statements.stream().map(this::check).toList();
     }
 
+    private Statement withSubtypes(Statement statement) {
+        Statement wider = statement;
+        for (Outline outline : classes.values()) {
+            wider = wider.withSubtype(outline, classes::get);
+        }
+        return wider;
+    }
+
     private Result check(Statement statement) {
         List<Target> methods = methodsOf(statement).toList();
         List<Target> matched = methods.stream().filter(statement::applies).toList();
@@ -76,7 +104,7 @@ public final class ProbeCheck {
             problems.add("there is no class " + String.join(" or ", statement.classes()));
         } else {
             statement.methods().stream()
-                    .filter(name -> matched.stream().noneMatch(method -> isCalled(name, method)))
+                    .filter(name -> matched.stream().noneMatch(method -> Statement.isCalled(name, method)))
                     .forEach(name -> problems.add(whyNot(name, methods)));
         }
         for (Target method : matched) {
@@ -96,7 +124,7 @@ public final class ProbeCheck {
 
     private static String whyNot(String name, List<Target> methods) {
         return methods.stream()
-                .filter(method -> isCalled(name, method))
+                .filter(method -> Statement.isCalled(name, method))
                 .findFirst()
                 .map(
                         method -> describe(method)
@@ -148,10 +176,6 @@ public final class ProbeCheck {
                 .filter(outline -> statement.covers(outline.type()))
                 .flatMap(outline -> outline.methods().stream())
                 .filter(Target::isWeavable);
-    }
-
-    private static boolean isCalled(String name, Target method) {
-        return name.equals(Statement.plainName(method)) || name.equals(Statement.overload(method));
     }
 
     private static boolean isNumber(Type type) {

@@ -16,7 +16,7 @@ import java.util.StringTokenizer;
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */
 public final class ProbeParser {
     private static final String KEYWORDS =
-            "library, packages, kind, advice, for, class, open, share, retain, close, pass, own and done";
+            "library, packages, relocatable, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own and done";
     private static final int SHOWN = 40;
 
     private final String source;
@@ -24,6 +24,7 @@ public final class ProbeParser {
     private final Map<String, Described> kinds = new LinkedHashMap<>();
     private final List<Statement> statements = new ArrayList<>();
     private String title;
+    private boolean relocatable;
     private String semantics = "";
     private Described lastKind;
     private List<String> classes = List.of();
@@ -52,8 +53,9 @@ public final class ProbeParser {
         line = Math.max(1, number);
         require(title != null, "there is no 'library' line");
         require(!statements.isEmpty(), "there is no 'open' or 'close' line");
+        require(!relocatable || !packages.isEmpty(), "'relocatable' needs a 'packages' line");
         requireClosers();
-        return new Probe(source, title, packages, semantics, List.copyOf(kinds.values()), statements);
+        return new Probe(source, title, packages, relocatable, semantics, List.copyOf(kinds.values()), statements);
     }
 
     private void requireClosers() throws ProbeException {
@@ -86,6 +88,8 @@ public final class ProbeParser {
         switch (keyword) {
             case "library" -> title = String.join(" ", some(words, "the library's name"));
             case "packages" -> names(words, "package names").forEach(name -> packages.add(name.replace(".*", "")));
+            case "relocatable" -> relocatable = true;
+            case "requires" -> methods(keyword, List.of(), tightened(words));
             case "semantics" -> semantics(some(words, "a name").get(0));
             case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));

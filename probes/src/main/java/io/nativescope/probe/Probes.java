@@ -9,23 +9,54 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringTokenizer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Finds and reads probe files. */
 public final class Probes {
-    /** The names of the probe files in this package. The build lists them. */
+    /** What the build has listed of the probe files in this package, so that none need be read until its library loads. */
+    public static final List<Listed> LISTED = listed();
+
+    /** Their names. */
     public static final List<String> BUILT_IN =
-            List.of(resource("built-in.txt").strip().split(" "));
+            LISTED.stream().map(Listed::name).toList();
 
     /** Where a library's jar keeps its own probe. */
     public static final String IN_A_JAR = "META-INF/nativescope.probe";
 
     private static final int MAX_BYTES = 1 << 20;
 
+    /** A built-in probe. One for the JDK's core classes has no packages. */
+    public record Listed(String name, List<String> packages, boolean relocatable) {}
+
     private Probes() {}
+
+    /** The index has the names in its first line, and then each probe's lines library, packages and relocatable. */
+    private static List<Listed> listed() {
+        StringTokenizer lines = new StringTokenizer(resource("built-in.txt"), "\r\n");
+        StringTokenizer names = new StringTokenizer(lines.nextToken());
+        List<Listed> listed = new ArrayList<>();
+        while (lines.hasMoreTokens()) {
+            StringTokenizer words = new StringTokenizer(lines.nextToken());
+            switch (words.nextToken()) {
+                case "library" -> listed.add(new Listed(names.nextToken(), new ArrayList<>(), false));
+                case "packages" -> {
+                    while (words.hasMoreTokens()) {
+                        listed.get(listed.size() - 1).packages.add(words.nextToken());
+                    }
+                }
+                default -> {
+                    Listed last = listed.remove(listed.size() - 1);
+                    listed.add(new Listed(last.name, last.packages, true));
+                }
+            }
+        }
+        return List.copyOf(listed);
+    }
 
     public static Probe builtIn(String name) {
         try {

@@ -16,7 +16,7 @@ final class StatementParser {
     private String unless = "";
 
     private StatementParser(Probe.Verb verb) {
-        handle = verb.yields() ? Value.RETURN : Value.FIRST_ARGUMENT;
+        handle = verb.yields() ? Value.RETURN : verb == Probe.Verb.REQUIRES ? Value.NONE : Value.FIRST_ARGUMENT;
         owner = verb == Probe.Verb.OWN ? Value.THIS : Value.NONE;
     }
 

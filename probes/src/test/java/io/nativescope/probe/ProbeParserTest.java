@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,5 +78,31 @@ class ProbeParserTest {
                 assertThat(e).hasMessageMatching("my.probe:\\d+: .+");
             }
         }
+    }
+
+    @Test
+    void aWildcardMatchesWhatARegularExpressionWould() {
+        Random random = new Random(5);
+        for (int round = 0; round < 20_000; round++) {
+            String pattern = word(random, "ab*");
+            String name = word(random, "ab");
+            assertThat(Probe.Statement.isCalled(pattern, new Target("T", 0, name, "()V")))
+                    .as(pattern + " on " + name)
+                    .isEqualTo(name.matches(pattern.replace("*", ".*")));
+        }
+    }
+
+    private static String word(Random random, String letters) {
+        return random.ints(1 + random.nextInt(6), 0, letters.length())
+                .mapToObj(i -> letters.substring(i, i + 1))
+                .collect(Collectors.joining());
+    }
+
+    @Test
+    void theIndexOfBuiltInProbesAgreesWithTheirFiles() {
+        assertThat(Probes.LISTED).hasSizeGreaterThan(10).allSatisfy(listed -> {
+            Probe probe = Probes.builtIn(listed.name());
+            assertThat(listed).isEqualTo(new Probes.Listed(listed.name(), probe.packages(), probe.relocatable()));
+        });
     }
 }

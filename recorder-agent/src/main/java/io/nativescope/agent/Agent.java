@@ -3,8 +3,8 @@ package io.nativescope.agent;
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.FirstReleaseApi;
 import io.nativescope.binding.JarScanner;
-import io.nativescope.binding.ProbePlan;
-import io.nativescope.binding.Semantics;
+import io.nativescope.binding.LoadedLibraries;
+import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
@@ -19,8 +19,6 @@ import io.nativescope.ledger.output.PeriodicEvents;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.malloc.MallocWatch;
 import io.nativescope.options.Options;
-import io.nativescope.probe.Probe;
-import io.nativescope.probe.Probes;
 import io.nativescope.recording.Flusher;
 import io.nativescope.recording.Halt;
 import io.nativescope.recording.Repository;
@@ -55,6 +53,7 @@ public final class Agent {
 
     private final Weaver weaver;
     private final AgentContext context;
+    private final WaitingProbes probes;
     private final JarScanner libraries;
     private final ThisJvm jvm;
     private final Repository repository;
@@ -78,7 +77,8 @@ public final class Agent {
         events = new PeriodicEvents(ledger, jvm, shutdown::ending);
         flusher = new Flusher(housekeeper, repository, periodic(events::snapshot));
         context = new AgentContext(ledger, options, jvm, errors, housekeeper, flusher, internals, attached);
-        libraries = new JarScanner(context, weaver::add, helper);
+        probes = new WaitingProbes(context, weaver::add, helper);
+        libraries = new JarScanner(context, probes, helper);
         malloc = new MallocWatch(context);
     }
 
@@ -202,7 +202,8 @@ public final class Agent {
         weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
         weaver.add(new FirstReleaseApi(context));
         malloc.plans().forEach(weaver::add);
-        addBuiltInProbes(options);
+        probes.addBuiltIn();
+        weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
         options.probes().forEach(libraries::addProbe);
         weaver.install(libraries::meet);
         weaver.loadJdkClasses();
@@ -217,20 +218,6 @@ public final class Agent {
         housekeeper.everySecond(deadlocks::review);
         housekeeper.everySecond(memory::begin);
         housekeeper.everySecond(new Survivors(repository)::review);
-    }
-
-    private void addBuiltInProbes(Options options) {
-        for (String name : Probes.BUILT_IN) {
-            if (options.skipped().contains(name)) {
-                ledger.coverage().set(name, Coverage.Status.NOT_WATCHED, "it is switched off by skip=" + name);
-            } else {
-                Probe probe = Probes.builtIn(name);
-                Semantics semantics = Semantics.of(probe);
-                if (semantics.fitsThisJvm()) {
-                    weaver.add(semantics.extend(new ProbePlan(probe, context, true), context));
-                }
-            }
-        }
     }
 
     private Optional<RollingRecording> prepareRecording(Options options) {

@@ -1,6 +1,7 @@
 package io.nativescope.agent;
 
 import io.nativescope.binding.Binding;
+import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.events.ArrayOverrunEvent;
@@ -70,7 +71,8 @@ final class ClassPreloader {
         Frame.parse("com.sun.Library.open(Native Method)").isJdk();
         ThreadLocalRandom.current().nextInt();
         HandleTable.initialiseClasses();
-        Classes.initialise(SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
+        Classes.initialise(
+                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);

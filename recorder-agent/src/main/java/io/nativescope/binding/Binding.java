@@ -53,6 +53,9 @@ public class Binding {
         protected final HandleTable[] kinds;
 
         private final int line;
+
+        /** Two threads may make it at once, with the same tables. */
+        @Stable
         private volatile ObjectTable[] objects;
 
         protected Call(Statement statement, Target method) {
@@ -63,15 +66,19 @@ public class Binding {
         }
 
         /** The same kinds' tables for handles that are objects. */
+        @ForceInline
         protected final ObjectTable[] objects() {
-            if (objects == null) {
-                ObjectTable[] made = new ObjectTable[kinds.length];
-                for (int i = 0; i < made.length; i++) {
-                    made[i] = objectTable(kinds[i].kind());
-                }
-                objects = made;
+            return objects != null ? objects : makeObjectTables();
+        }
+
+        @DontInline
+        private ObjectTable[] makeObjectTables() {
+            ObjectTable[] made = new ObjectTable[kinds.length];
+            for (int i = 0; i < made.length; i++) {
+                made[i] = objectTable(kinds[i].kind());
             }
-            return objects;
+            objects = made;
+            return made;
         }
 
         /** Whether the call can change nothing just now, so that its values need not be worked out. */
@@ -143,6 +150,18 @@ public class Binding {
             }
         }
 
+        /** Opens an object whose size can wait. Returns its table if its stack was taken, and otherwise null. */
+        @ForceInline
+        final ObjectTable openUnsized(Object handle) {
+            ObjectTable table = objects()[0];
+            return sees(0) && table.open(handle, openers[0], null, 0) ? table : null;
+        }
+
+        /** Whether {@link #openUnsized} does all that is needed. */
+        final boolean isSimple() {
+            return getClass() == Open.class && kinds.length == 1 && unless == null;
+        }
+
         @DontInline
         private void openObject(Object object, Object label, Object owner, long size) {
             if (object instanceof long[] ids) {
@@ -193,46 +212,6 @@ public class Binding {
         }
     }
 
-    /** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
-    private final class Update extends Call {
-        private final Probe.Verb verb;
-
-        Update(Statement statement, Target method) {
-            super(statement, method);
-            verb = statement.verb();
-        }
-
-        /** Owners are noted only for handles that have a stack, and in a busy program few do. */
-        @Override
-        boolean isIdle() {
-            for (HandleTable table : kinds) {
-                if (table.hasSampled()) {
-                    return false;
-                }
-            }
-            return verb != Probe.Verb.RETAIN;
-        }
-
-        @Override
-        public void called(long id, Object object, Object name) {
-            read(id, object, name, null, 0);
-        }
-
-        @Override
-        public void read(long id, Object object, Object name, Object owner, long size) {
-            for (HandleTable table : kinds) {
-                boolean found = switch (verb) {
-                    case OWN -> table.own(id, owner);
-                    case DONE -> table.markDone(id);
-                    default -> table.retain(id);
-                };
-                if (found) {
-                    return;
-                }
-            }
-        }
-    }
-
     /** A closer. */
     protected class Close extends Call {
         private final boolean frees;
@@ -250,11 +229,17 @@ public class Binding {
                     return;
                 }
             }
-            closeAny(id, object);
+            if (object == null || object instanceof long[] || object instanceof int[]) {
+                closeIds(id, object);
+            } else {
+                for (ObjectTable table : objects()) {
+                    table.close(object);
+                }
+            }
         }
 
         @DontInline
-        private void closeAny(long id, Object object) {
+        private void closeIds(long id, Object object) {
             if (object instanceof long[] ids) {
                 for (long each : ids) {
                     close(each);
@@ -263,12 +248,8 @@ public class Binding {
                 for (int each : ids) {
                     close(each);
                 }
-            } else if (object == null) {
-                close(id);
             } else {
-                for (ObjectTable table : objects()) {
-                    table.close(object);
-                }
+                close(id);
             }
         }
 
@@ -300,9 +281,10 @@ public class Binding {
     protected Call hook(Statement statement, Target method) {
         return switch (statement.verb()) {
             case OPEN, SHARE -> new Open(statement, method);
-            case RETAIN, OWN, DONE -> new Update(statement, method);
+            case RETAIN, OWN, DONE -> new Update(this, statement, method);
             case CLOSE, PASS -> new Close(statement, method);
-            case WATCH, BEFORE, IGNORE -> throw new IllegalArgumentException("'watch' needs built-in semantics");
+            case WATCH, BEFORE, REQUIRES, IGNORE ->
+                throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }
 

@@ -10,7 +10,6 @@ import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbeException;
 import io.nativescope.probe.Probes;
-import io.nativescope.weave.Plan;
 import java.io.File;
 import java.net.URL;
 import java.net.URLDecoder;
@@ -21,14 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** Looks at each jar that classes come from, for a probe of its own and for the packages that it holds. */
 public final class JarScanner {
     private static final long PATIENCE_MILLIS = 20_000;
 
     private final AgentContext context;
-    private final Consumer<Plan> weaver;
+    private final WaitingProbes probes;
     private final Worker helper;
     private final String main = ThisJvm.program();
     /** The name of each jar or folder, by its URL's path. */
@@ -36,10 +34,10 @@ public final class JarScanner {
 
     private final Set<String> titles = new HashSet<>();
 
-    public JarScanner(AgentContext context, Consumer<Plan> weaver, Worker helper) {
+    public JarScanner(AgentContext context, WaitingProbes probes, Worker helper) {
         this.helper = helper;
         this.context = context;
-        this.weaver = weaver;
+        this.probes = probes;
     }
 
     /** Adds a probe that the user named. A wrong one is complained of, because the application must still run. */
@@ -47,7 +45,7 @@ public final class JarScanner {
         try {
             Probe probe = Probes.read(file);
             if (titles.add(probe.title())) {
-                weaver.accept(new ProbePlan(probe, context, false));
+                probes.add(probe);
             } else if (!context.attached()) {
                 Messages.say("probe ignored: " + file + ": another is already for " + probe.title());
             }
@@ -58,6 +56,7 @@ public final class JarScanner {
 
     /** Called for every class as it loads. */
     public void meet(String internalName, ProtectionDomain domain) {
+        probes.meet(internalName);
         CodeSource source = domain == null ? null : domain.getCodeSource();
         URL location = source == null ? null : source.getLocation();
         if (location == null || !location.getProtocol().equals("file") && !isNested(location)) {
@@ -100,7 +99,7 @@ public final class JarScanner {
                 Optional<Probe> probe = isNested(location) ? Probes.carriedBy(location) : Probes.carriedBy(library);
                 // The user's own probe for the library takes the place of the jar's.
                 if (probe.isPresent() && titles.add(probe.get().title())) {
-                    weaver.accept(new ProbePlan(probe.get(), context, false));
+                    probes.add(probe.get());
                 }
             } catch (ProbeException e) {
                 refuse(library.getName(), e);

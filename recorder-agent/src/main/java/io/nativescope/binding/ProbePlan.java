@@ -3,6 +3,7 @@ package io.nativescope.binding;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.probe.Operand;
+import io.nativescope.probe.Outline;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Probe.Verb;
@@ -11,15 +12,20 @@ import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
 
 /** Turns a probe's statements into advice. Each copy of the library gets its own {@link Binding}. */
 public final class ProbePlan implements Plan {
@@ -35,13 +41,26 @@ public final class ProbePlan implements Plan {
     private final Set<String> loaded = new HashSet<>();
     private int copies;
 
+    /** The probe's own, with the subtypes that have been met. */
+    private final List<Statement> statements;
+
+    private final boolean hasSubtypes;
+    /** The lines {@code requires} that the class which is being woven has met. */
+    private final Set<Integer> met = new HashSet<>();
+
     /** A built-in probe names methods of many releases, so its lines that match nothing are not reported. */
     public ProbePlan(Probe probe, AgentContext context, boolean builtIn) {
         this.probe = probe;
         this.context = context;
         semantics = Semantics.of(probe);
         matches = new Matches(probe, context.ledger().coverage(), builtIn);
-        probe.packages().forEach(context.ledger().sites()::addLibraryPackage);
+        statements = new ArrayList<>(probe.statements());
+        hasSubtypes = classes().stream().anyMatch(name -> name.endsWith("+"));
+        context.ledger()
+                .sites()
+                .addLibrary(
+                        probe.packages(),
+                        probe.kinds().stream().map(Probe.Described::name).toList());
         matches.report();
     }
 
@@ -61,6 +80,13 @@ public final class ProbePlan implements Plan {
 
     @Override
     public synchronized boolean recognises(ClassLoader loader, Shape shape) {
+        if (hasSubtypes) {
+            Outline outline = shape.outline();
+            statements.replaceAll(statement -> statement.withSubtype(outline, type -> outline(loader, type)));
+            if (statements.stream().noneMatch(statement -> statement.covers(outline.type()))) {
+                return false;
+            }
+        }
         if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
             return true;
         }
@@ -76,8 +102,11 @@ public final class ProbePlan implements Plan {
     @Override
     public synchronized List<Advice> advise(ClassLoader loader, Target method) {
         List<Advice> advice = new ArrayList<>();
-        for (Statement statement : probe.statements()) {
-            if (statement.applies(method)) {
+        for (Statement statement : statements) {
+            if (statement.verb() == Verb.REQUIRES && statement.names(method)) {
+                matches.add(statement);
+                met.add(statement.line());
+            } else if (statement.applies(method)) {
                 matches.add(statement);
                 if (statement.verb().yields()) {
                     context.ledger().coverage().set(title(), Coverage.Status.WATCHED, "");
@@ -141,6 +170,13 @@ public final class ProbePlan implements Plan {
     @Override
     public synchronized void woven(ClassLoader loader, String type, List<Target> missed) {
         loaded.add(type);
+        for (Statement statement : statements) {
+            if (statement.verb() == Verb.REQUIRES && statement.covers(type) && !met.remove(statement.line())) {
+                String reason = "this release is not one that " + probe.source() + " knows: " + type + " has no "
+                        + String.join(" or ", statement.methods());
+                probe.kinds().forEach(kind -> binding(loader).giveUp(kind.name(), reason));
+            }
+        }
         matches.report();
         if (semantics.hasCheckedIds()) {
             return;
@@ -164,6 +200,16 @@ public final class ProbePlan implements Plan {
     @Override
     public synchronized void failed(ClassLoader loader) {
         probe.kinds().forEach(kind -> binding(loader).giveUp(kind.name(), "one of its classes could not be woven"));
+    }
+
+    /** Reads a class file without loading its class. Null if there is none. */
+    private static Outline outline(ClassLoader loader, String type) {
+        try (InputStream in = Objects.requireNonNullElseGet(loader, ClassLoader::getPlatformClassLoader)
+                .getResourceAsStream(type.replace('.', '/') + ".class")) {
+            return in == null ? null : Outline.of(new ClassReader(in));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Binding binding(ClassLoader loader) {

@@ -7,7 +7,9 @@ import io.nativescope.isolation.JdkInternals;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
+import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.probe.Failure;
+import io.nativescope.probe.Operand;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
 import io.nativescope.probe.Value;
@@ -29,6 +31,10 @@ final class ValueReader implements Hook {
     /** Whether the handle and the size are numbers, and no field has to be read. */
     @Stable
     private final boolean isPlain;
+
+    /** Null unless the handle is {@code this}, and all else that is taken is a size. That is read only with a stack. */
+    @Stable
+    private final Binding.Open objectOpener;
 
     private final FieldPath handle;
     private final FieldPath name;
@@ -57,6 +63,10 @@ final class ValueReader implements Hook {
         boolean sizeIsObject = !statement.size().isNone()
                 && statement.size().in(method).type(method).getSort() >= Type.ARRAY;
         isPlain = !handleIsObject && !sizeIsObject && handle == null && name == null && owner == null && size == null;
+        boolean onlySized = statement.handle().in(method).operand() instanceof Operand.This
+                && handle == null
+                && statement.name().isNone();
+        objectOpener = onlySized && call instanceof Binding.Open open && open.isSimple() ? open : null;
     }
 
     static boolean isNeeded(Probe.Statement statement, Target method) {
@@ -80,8 +90,22 @@ final class ValueReader implements Hook {
         }
         if (isPlain) {
             call.read(number, null, namesClass ? named.getClass() : named, owning, bytes);
+        } else if (objectOpener != null) {
+            ObjectTable sampled = object == null ? null : objectOpener.openUnsized(object);
+            if (sampled != null) {
+                setSize(sampled, object, bytes, sized);
+            }
         } else {
             follow(number, object, named, owning, bytes, sized);
+        }
+    }
+
+    @DontInline
+    private void setSize(ObjectTable table, Object object, long bytes, Object sized) {
+        try {
+            table.setSize(object, sized == null ? bytes : bytes(FieldPath.read(size, sized)));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
         }
     }
 

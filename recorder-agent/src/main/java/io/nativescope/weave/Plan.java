@@ -10,7 +10,8 @@ public interface Plan {
     /** The library's name in reports. */
     String title();
 
-    /** The binary names of the classes to weave. A package's name and {@code .*} stands for all its classes. */
+    /** The binary names of the classes to weave. A package's name and {@code .*} stands for all its classes, and a
+     * name and {@code +} for all in that class's package and those below it. */
     Collection<String> classes();
 
     /** Whether a class of the right name is really this library's. */

@@ -22,7 +22,11 @@ public final class Shape {
         return loading;
     }
 
+    public Outline outline() {
+        return Outline.of(reader);
+    }
+
     public boolean hasField(String name) {
-        return Outline.of(reader).fields().containsKey(name);
+        return outline().fields().containsKey(name);
     }
 }

@@ -51,6 +51,9 @@ public final class Weaver implements ClassFileTransformer {
     /** By a class's internal name, or by its package's and {@code /*}. */
     private final Map<String, List<Plan>> plans = new ConcurrentHashMap<>();
 
+    /** The plans that want subtypes, by the start of the names among which those are. */
+    private final Map<String, List<Plan>> treePlans = new ConcurrentHashMap<>();
+
     private final Map<ClassLoader, Map<String, Woven>> classes = Collections.synchronizedMap(new WeakHashMap<>());
     private volatile BiConsumer<String, ProtectionDomain> observer;
     private volatile ReflectionFilter reflection;
@@ -65,7 +68,11 @@ public final class Weaver implements ClassFileTransformer {
 
     public void add(Plan plan) {
         for (String type : plan.classes()) {
-            plans.computeIfAbsent(type.replace('.', '/'), key -> new CopyOnWriteArrayList<>())
+            String name = type.replace('.', '/');
+            (name.endsWith("+") ? treePlans : plans)
+                    .computeIfAbsent(
+                            name.endsWith("+") ? name.substring(0, name.lastIndexOf('/') + 1) : name,
+                            key -> new CopyOnWriteArrayList<>())
                     .add(plan);
         }
     }
@@ -75,6 +82,10 @@ public final class Weaver implements ClassFileTransformer {
         observer = classObserver;
         instrumentation.addTransformer(this, true);
         instrumentation.setNativeMethodPrefix(this, Frame.WRAPPED_NATIVE);
+    }
+
+    public boolean hasPlanFor(String className) {
+        return !plansFor(className.replace('.', '/')).isEmpty();
     }
 
     /** No class is woven after this. */
@@ -209,11 +220,16 @@ public final class Weaver implements ClassFileTransformer {
         List<Plan> named = plans.get(name);
         List<Plan> inPackage =
                 plans.get(name.substring(0, name.lastIndexOf('/') + 1).concat("*"));
-        if (named == null && inPackage == null) {
+        if (named == null && inPackage == null && treePlans.isEmpty()) {
             return List.of();
         }
         Set<Plan> all = new LinkedHashSet<>(named == null ? List.of() : named);
         all.addAll(inPackage == null ? List.of() : inPackage);
+        for (int end = 0; !treePlans.isEmpty() && end >= 0; end = name.indexOf('/', end + 1)) {
+            if (end > 0 || name.indexOf('/') < 0) {
+                all.addAll(treePlans.getOrDefault(name.substring(0, end == 0 ? 0 : end + 1), List.of()));
+            }
+        }
         return List.copyOf(all);
     }
 

@@ -40,7 +40,10 @@ class LostBlocksIT extends EndToEnd {
                 .extracting(finding ->
                         finding.getAsJsonObject("details").get("bytes").getAsInt() / 200)
                 .containsExactlyInAnyOrder(1000, 3000, 500, 100, 3 * 40, 4096, 64, 72);
-        assertThat(outcome.text()).contains("lose_in_thread", "libLosses.so");
+        assertThat(outcome.text())
+                .contains(
+                        "lose_in_thread",
+                        "No probe: libLosses.so: only its native memory and its use of JNI are watched");
     }
 
     @ParameterizedTest
@@ -90,7 +93,8 @@ class LostBlocksIT extends EndToEnd {
         Outcome outcome = recorder.options("malloc=false").run(SHAPES);
 
         assertThat(outcome.faults()).isEmpty();
-        assertThat(outcome.watched()).contains("malloc not-watched");
+        assertThat(outcome.watched()).contains("malloc not-watched", "libShapes.so no-probe");
+        assertThat(outcome.text()).contains("only its use of JNI is watched");
     }
 
     @Test
@@ -100,6 +104,7 @@ class LostBlocksIT extends EndToEnd {
         assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 3000 at leak");
         assertThat(outcome.finding().getAsJsonObject("details").get("bytes").getAsLong())
                 .isBetween(3000L * 100, 3000L * 2000);
+        assertThat(outcome.text()).doesNotContain("No probe");
     }
 
     @Test

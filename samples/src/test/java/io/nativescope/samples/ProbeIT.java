@@ -221,4 +221,31 @@ class ProbeIT extends EndToEnd {
                 .asString()
                 .startsWith("handle-leak store.cursor 123 at");
     }
+
+    @Test
+    void subtypesAndWildcardsMatchAndAReleaseThatLacksARequiredMethodIsNotWatched() throws IOException {
+        Program stores = Program.of("probed/Stores");
+        String text = """
+        library Stores
+        kind stores.id
+        class Stores$Store+
+        open stores.id take*
+        close stores.id d*p(long)
+        class Stores$Disk
+        requires takeLarge
+        """;
+        Path probe = Files.writeString(folder.resolve("stores.probe"), text);
+        recorder.options("probe=" + probe);
+
+        assertThat(recorder.run(stores).warnings()).containsExactly("handle-leak stores.id 10 at large");
+        assertThat(Cli.run("probe", probe, stores.classes()).out())
+                .contains("Stores$Disk.takeSmall(long)", "Every line matches")
+                .doesNotContain("Unrelated");
+
+        Files.writeString(probe, text.replace("requires takeLarge", "requires takeHuge"));
+        Outcome other = recorder.run(stores);
+        assertThat(other.warnings()).isEmpty();
+        assertThat(other.text())
+                .contains("Not watched: stores.id: this release is not one that", "Stores$Disk has no takeHuge");
+    }
 }

@@ -1,8 +1,10 @@
 package io.nativescope.analysis.event;
 
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,7 +45,14 @@ public final class AgentEvents {
 
     public record Site(long siteId, String site, String caller, String outsidePackages, String stack, String jar) {}
 
-    public record Kind(String kind, String noun, String advice, String family, String unit, boolean collectable) {
+    public record Kind(
+            String kind, String noun, String advice, String family, String unit, boolean collectable, String packages) {
+        /** Whether a stack passes through the library that hands these out. */
+        public boolean isUsedBy(List<Frame> stack) {
+            List<String> names = packages.isEmpty() ? List.of() : List.of(packages.split(" "));
+            return stack.stream().anyMatch(frame -> frame.isIn(names));
+        }
+
         /** A family or a unit from a later release reads as that of plain handles. */
         public KindTraits traits() {
             return family.isEmpty()
@@ -88,6 +97,7 @@ public final class AgentEvents {
             long late,
             long confirmedLate,
             long liveSize,
+            long lateSize,
             Duration oldestAge,
             String examples) {
 

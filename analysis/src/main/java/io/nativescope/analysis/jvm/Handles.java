@@ -195,6 +195,6 @@ public final class Handles {
 
     /** A kind whose description was lost gets a plain one. */
     public AgentEvents.Kind kind(String name) {
-        return kinds.getOrDefault(name, new AgentEvents.Kind(name, name + " handle", "", "", "", false));
+        return kinds.getOrDefault(name, new AgentEvents.Kind(name, name + " handle", "", "", "", false, ""));
     }
 }

@@ -47,13 +47,17 @@ public record RecordedJvm(
     /**
      * One subject of the agent's watching.
      *
-     * @param status watched, partly-watched, not-watched or dropped
+     * @param status watched, partly-watched, no-probe, not-watched or dropped
      * @param unmatched whether all that is wrong is that a probe's lines matched no method
      * @param failed whether the agent meant to watch it and could not
      */
     public record Watched(String subject, String status, String detail, boolean unmatched, boolean failed) {
         public boolean isWhole() {
             return "watched".equals(status);
+        }
+
+        public boolean lacksProbe() {
+            return status.equals("no-probe");
         }
 
         public boolean isSeen() {

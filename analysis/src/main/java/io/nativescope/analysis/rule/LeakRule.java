@@ -92,7 +92,8 @@ public abstract class LeakRule extends Rule {
                                 ? judgeCollectable(site, limits)
                                 : judge(site, minGrowth, brokeDown))
                         .stream());
-        return Stream.concat(left, swept).toList();
+        List<Draft> drafts = Stream.concat(left, swept).toList();
+        return LeakedHandles.withoutTheirParts(jvm, drafts);
     }
 
     private Stream<Suspect> suspects(
@@ -237,7 +238,9 @@ public abstract class LeakRule extends Rule {
             addFates(draft, last, verbs);
         }
         addAdvice(draft, site);
-        draft.bytes = last.liveSize();
+        // The count may have those freed late, and of the live ones only some.
+        draft.bytes = Math.round((double) last.liveSize() * (count - late(site)) / Math.max(1, last.live()))
+                + (late(site) > 0 ? last.lateSize() : 0);
         draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;
         return draft;
     }

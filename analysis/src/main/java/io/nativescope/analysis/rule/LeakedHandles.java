@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the leaked handles, if any, that a site's blocks are behind. */
 public final class LeakedHandles {
@@ -42,6 +43,29 @@ public final class LeakedHandles {
         }
     }
 
+    /**
+     * Leaves out the memory that one library has taken from another, for handles that are themselves reported: a pool's direct
+     * buffers, or the Netty buffer under each of Arrow's.
+     */
+    static List<Draft> withoutTheirParts(Jvm jvm, List<Draft> drafts) {
+        Map<String, List<Draft>> byKind = drafts.stream().collect(Collectors.groupingBy(draft -> draft.kind));
+        return drafts.stream()
+                .filter(part -> part.bytes == 0
+                        || byKind.entrySet().stream()
+                                .filter(kind -> !kind.getKey().equals(part.kind)
+                                        && jvm.handles().kind(kind.getKey()).isUsedBy(part.stack.frames()))
+                                .flatMap(kind -> kind.getValue().stream())
+                                .noneMatch(whole -> isPartOf(part, jvm.handles().kind(part.kind), whole)))
+                .toList();
+    }
+
+    private static boolean isPartOf(Draft part, AgentEvents.Kind kind, Draft whole) {
+        return whole.severity.compareTo(part.severity) <= 0
+                && !kind.isUsedBy(whole.stack.frames())
+                && (kind.collectable() && part.stack.frames().get(0).isJdk()
+                        || part.stack.lead().equals(whole.stack.lead()));
+    }
+
     /** The leak whose own line allocated these blocks. */
     public Optional<Draft> openedWith(AgentEvents.BlockSnapshot blocks) {
         Stack stack = jvm.stack(blocks.siteId());
@@ -63,6 +87,7 @@ public final class LeakedHandles {
         Frame opener = leak.stack.frames().get(0);
         List<String> home = List.of(opener.packageName().isEmpty() ? opener.type() : opener.packageName());
         return libraries.getOrDefault(leak, Set.of()).contains(blocks.library())
+                || jvm.handles().kind(leak.kind).isUsedBy(stack.frames())
                 || !stack.frames().isEmpty() && stack.frames().get(0).isIn(home);
     }
 

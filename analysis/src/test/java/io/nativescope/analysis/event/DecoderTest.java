@@ -77,11 +77,11 @@ class DecoderTest {
 
     @Test
     void aKindFromTheFirstReleaseHasItsTraits() {
-        assertThat(new AgentEvents.Kind("jni.weak-ref", "", "", "", "", false)
+        assertThat(new AgentEvents.Kind("jni.weak-ref", "", "", "", "", false, "")
                         .traits()
                         .family())
                 .isEqualTo(KindTraits.Family.REFERENCE);
-        assertThat(new AgentEvents.Kind("any.thing", "", "", "pin", "bytes", true).traits())
+        assertThat(new AgentEvents.Kind("any.thing", "", "", "pin", "bytes", true, "").traits())
                 .isEqualTo(new KindTraits(KindTraits.Family.PIN, KindTraits.Unit.BYTES, true));
     }
 }

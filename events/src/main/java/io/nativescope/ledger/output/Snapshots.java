@@ -107,7 +107,7 @@ final class Snapshots {
         }
     }
 
-    private static void describe(LedgerView.KindTotals kind) {
+    private void describe(LedgerView.KindTotals kind) {
         KindEvent event = new KindEvent();
         event.kind = kind.name();
         event.noun = kind.noun();
@@ -115,6 +115,7 @@ final class Snapshots {
         event.family = id(kind.traits().family());
         event.unit = id(kind.traits().unit());
         event.collectable = kind.traits().collectable();
+        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name()));
         event.commit();
     }
 
@@ -144,6 +145,7 @@ final class Snapshots {
         event.late = counts.late();
         event.confirmedLate = counts.confirmedLate();
         event.liveSize = counts.liveSize();
+        event.lateSize = counts.lateSize();
         event.oldestAge = counts.oldestMillis();
         event.examples = String.join("\n", counts.examples());
         event.level = saturated(counts.live());

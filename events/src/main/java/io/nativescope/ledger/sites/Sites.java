@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongPredicate;
 
@@ -22,7 +21,7 @@ public final class Sites {
     private final LongPredicate takeMemory;
     private final Map<Key, Site> byStack = new ConcurrentHashMap<>();
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
-    private final Set<String> libraryPackages = ConcurrentHashMap.newKeySet();
+    private final Libraries libraries = new Libraries();
     private final Jars jars = new Jars();
     private final SeenStacks seen = new SeenStacks();
     private volatile Site[] byId = new Site[64];
@@ -34,9 +33,17 @@ public final class Sites {
         this.takeMemory = takeMemory;
     }
 
-    /** Keeps the blame off a package and those under it, so that it falls on the library's caller. */
-    public void addLibraryPackage(String name) {
-        libraryPackages.add(name + '.');
+    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller. */
+    public void addLibrary(List<String> packages, List<String> kinds) {
+        libraries.add(packages, kinds);
+    }
+
+    public List<String> packagesOf(String kind) {
+        return libraries.of(kind);
+    }
+
+    public boolean isInALibrary(Frame frame) {
+        return !libraries.around(frame).isEmpty();
     }
 
     public SeenStacks seen() {
@@ -114,7 +121,7 @@ public final class Sites {
                 key.unsampled.kind(),
                 key.unsampled.isTakenByNativeCode(),
                 key.frames,
-                blame(key.frames),
+                blame(key.frames, key.unsampled.kind()),
                 key.unsampled));
         byStack.put(key, site);
         return site;
@@ -128,30 +135,24 @@ public final class Sites {
         return site;
     }
 
-    private Blamed blame(StackTraceElement[] stack) {
+    private Blamed blame(StackTraceElement[] stack, String kind) {
         List<Frame> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             frames.add(Frame.of(frame));
         }
         int first = Blame.calleeFrames(frames);
-        int site =
-                Blame.site(frames, first, frame -> isInLibraryPackage(frame) && !isLibrarysTest(frame, frames.get(0)));
+        List<String> packages = frames.isEmpty() ? List.of() : libraries.of(kind, frames.get(0));
+        int site = Blame.site(
+                frames, first, frame -> frame.isIn(packages) && !isLibrarysTest(frame, frames.get(0), packages));
         return new Blamed(
-                site, Blame.caller(frames, site, jars::isOwn), Blame.site(frames, first, this::isInLibraryPackage));
+                site,
+                Blame.caller(frames, site, jars::isOwn),
+                Blame.site(frames, first, frame -> frame.isIn(packages)));
     }
 
     /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */
-    private boolean isLibrarysTest(Frame frame, Frame called) {
-        return isInLibraryPackage(called) && jars.isOwn(frame) && jars.areApart(frame.type(), called.type());
-    }
-
-    private boolean isInLibraryPackage(Frame frame) {
-        for (String prefix : libraryPackages) {
-            if (frame.type().startsWith(prefix)) {
-                return true;
-            }
-        }
-        return false;
+    private boolean isLibrarysTest(Frame frame, Frame called, List<String> packages) {
+        return called.isIn(packages) && jars.isOwn(frame) && jars.areApart(frame.type(), called.type());
     }
 
     /** Woven code enters the agent through the bridge and a library through the API, so that frame and all inside it are the agent's. */

@@ -8,11 +8,16 @@ final class Cleaners {
     private static final Class<?> CLEANER = jdkClass("jdk.internal.misc.InnocuousThread");
     private static final Class<?> FINALIZER = jdkClass("java.lang.ref.Finalizer$FinalizerThread");
     private static final Class<?> REFERENCE_HANDLER = jdkClass("java.lang.ref.Reference$ReferenceHandler");
-    private static final Set<String> CALLERS =
-            Set.of("jdk.internal.ref.CleanerImpl", "java.lang.ref.Finalizer", "java.lang.ref.Reference");
+    private static final Set<String> CALLERS = Set.of(
+            "jdk.internal.ref.CleanerImpl",
+            "java.lang.ref.Finalizer",
+            "java.lang.ref.Reference",
+            "sun.java2d.Disposer");
 
     /** The thread of {@code System.runFinalization}. A name's hash is quicker to reach than its letters. */
     private static final int SECONDARY_FINALIZER = "Secondary finalizer".hashCode();
+
+    private static final int DISPOSER = "Java2D Disposer".hashCode();
 
     private Cleaners() {}
 
@@ -25,9 +30,11 @@ final class Cleaners {
     static boolean mayBeCalling() {
         Thread thread = Thread.currentThread();
         Class<?> type = thread.getClass();
-        return type == Thread.class
-                ? thread.getName().hashCode() == SECONDARY_FINALIZER
-                : type == CLEANER || type == FINALIZER || type == REFERENCE_HANDLER;
+        if (type == Thread.class) {
+            int name = thread.getName().hashCode();
+            return name == SECONDARY_FINALIZER || name == DISPOSER;
+        }
+        return type == CLEANER || type == FINALIZER || type == REFERENCE_HANDLER;
     }
 
     static boolean isOnStack() {

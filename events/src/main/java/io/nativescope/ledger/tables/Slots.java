@@ -134,6 +134,8 @@ final class Slots {
             }
         }
         cells[WIDTH * hole + STATE] = 0;
+        // An address that stayed here would make a later block at that address look reachable.
+        cells[WIDTH * hole + ID] = 0;
         notes[hole] = null;
         usage.handles--;
     }

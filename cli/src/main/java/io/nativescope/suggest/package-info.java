@@ -1,0 +1,2 @@
+/** Drafts a probe from a library's class files. */
+package io.nativescope.suggest;

@@ -1,0 +1,45 @@
+package io.nativescope.binding;
+
+import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.probe.Probe;
+import io.nativescope.probe.Target;
+
+/** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
+final class Update extends Binding.Call {
+    private final Probe.Verb verb;
+
+    Update(Binding binding, Probe.Statement statement, Target method) {
+        binding.super(statement, method);
+        verb = statement.verb();
+    }
+
+    /** Owners are noted only for handles that have a stack, and in a busy program few do. */
+    @Override
+    boolean isIdle() {
+        for (HandleTable table : kinds) {
+            if (table.hasSampled()) {
+                return false;
+            }
+        }
+        return verb != Probe.Verb.RETAIN;
+    }
+
+    @Override
+    public void called(long id, Object object, Object name) {
+        read(id, object, name, null, 0);
+    }
+
+    @Override
+    public void read(long id, Object object, Object name, Object owner, long size) {
+        for (HandleTable table : kinds) {
+            boolean found = switch (verb) {
+                case OWN -> table.own(id, owner);
+                case DONE -> table.markDone(id);
+                default -> table.retain(id);
+            };
+            if (found) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.duckdb.DuckDBConnection;
+
+/** Uses DuckDB correctly and, with an argument, wrongly too. */
+public class DuckDb {
+    private static final List<Object> KEPT = new ArrayList<>();
+
+    public static void main(String[] args) throws SQLException {
+        for (int i = 0; i < 5; i++) {
+            try (Connection connection = DriverManager.getConnection("jdbc:duckdb:"); // opened
+                    Connection second = ((DuckDBConnection) connection).duplicate();
+                    Statement statement = connection.createStatement()) {
+                statement.execute("create table t as select * from range(1000)");
+                try (PreparedStatement query = second.prepareStatement("select count(*) from t where range > ?")) {
+                    query.setInt(1, i);
+                    try (ResultSet rows = query.executeQuery()) {
+                        rows.next();
+                    }
+                }
+                try {
+                    statement.execute("not SQL");
+                } catch (SQLException expected) {
+                    // A statement that was never made is no leak.
+                }
+            }
+        }
+        if (args.length > 0) {
+            Connection connection = DriverManager.getConnection("jdbc:duckdb:"); // database
+            for (int i = 0; i < 13; i++) {
+                KEPT.add(connection.prepareStatement("select 1")); // statement
+            }
+        }
+    }
+}
