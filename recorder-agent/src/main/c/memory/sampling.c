@@ -12,9 +12,9 @@ enum {
     INTERVAL = 32 << 10, // the mean number of bytes between offers
     PLACE_BITS = 10,
     MAX_SHIFT = 24,
-    SAMPLES_A_SECOND = 1000, // for all places together
-    LEAST_QUOTA = 8,
-    MOST_QUOTA = 256,
+    SAMPLES_A_SECOND = 200, // for all places together
+    LEAST_QUOTA = 4,
+    MOST_QUOTA = 64,
     ROOMY_COUNT = 8192, // with more live samples than this, many frees would have to look in the table
 };
 

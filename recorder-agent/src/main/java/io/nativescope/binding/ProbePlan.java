@@ -80,6 +80,9 @@ public final class ProbePlan implements Plan {
 
     @Override
     public synchronized boolean recognises(ClassLoader loader, Shape shape) {
+        if (!semantics.recognises(shape)) {
+            return false;
+        }
         if (hasSubtypes) {
             Outline outline = shape.outline();
             statements.replaceAll(statement -> statement.withSubtype(outline, type -> outline(loader, type)));

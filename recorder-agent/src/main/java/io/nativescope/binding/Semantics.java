@@ -3,6 +3,7 @@ package io.nativescope.binding;
 import io.nativescope.probe.Probe;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.weave.Plan;
+import io.nativescope.weave.Shape;
 
 /**
  * Code for what a library's probe cannot say. This is the only way in for such code: a probe's line {@code semantics hdf5}
@@ -35,6 +36,11 @@ public interface Semantics {
     /** May add to what is woven for the built-in probe's own statements. */
     default Plan extend(Plan statements, AgentContext context) {
         return statements;
+    }
+
+    /** Whether a class that the probe names is to be woven. */
+    default boolean recognises(Shape shape) {
+        return true;
     }
 
     /** Makes the state of one loaded copy of the library. It must keep no strong reference to the loader. */

@@ -155,4 +155,12 @@ class Hdf5IT extends EndToEnd {
         assertThat(child.succeed().out().lines().filter(line -> line.startsWith("agreed on {hdf5.")))
                 .hasSize(12);
     }
+
+    @Test
+    void theForeignBindingsFunctionsAreWatchedToo() {
+        Outcome outcome = recorder.on(Jdk.newest()).run(Program.of("jdk25/ForeignHdf5"));
+
+        assertThat(outcome.warnings()).containsExactly("handle-leak hdf5.dataspace 23 at leak");
+        assertThat(outcome.total("hdf5.group", "closed")).isEqualTo(23);
+    }
 }

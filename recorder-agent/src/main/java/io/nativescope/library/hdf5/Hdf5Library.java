@@ -22,14 +22,16 @@ final class Hdf5Library {
 
     Hdf5Library(WeakReference<ClassLoader> loader, String type) {
         this.loader = loader;
-        this.type = type;
+        // jextract spreads the functions over a chain of classes, of which this one inherits them all.
+        this.type = type.startsWith("org.hdfgroup.javahdf5.") ? "org.hdfgroup.javahdf5.hdf5_h" : type;
         isOld = type.startsWith("ncsa.");
     }
 
     boolean isValid(long id) {
         try {
             // The old binding has no H5Iis_valid. Its H5Iget_ref throws for an id that has ended.
-            return isOld ? (int) call("H5Iget_ref", id) > 0 : (boolean) call("H5Iis_valid", id);
+            Object answer = call(isOld ? "H5Iget_ref" : "H5Iis_valid", id);
+            return answer instanceof Integer number ? number > 0 : (boolean) answer;
         } catch (InvocationTargetException ended) {
             return false;
         } catch (ReflectiveOperationException e) {
@@ -78,8 +80,9 @@ final class Hdf5Library {
 
     private Method find(String name) {
         try {
-            Method method =
-                    Class.forName(type, false, loader.get()).getDeclaredMethod(name, isOld ? int.class : long.class);
+            Class<?> owner = Class.forName(type, false, loader.get());
+            Class<?> id = isOld ? int.class : long.class;
+            Method method = name.startsWith("_") ? owner.getDeclaredMethod(name, id) : owner.getMethod(name, id);
             method.setAccessible(true);
             return method;
         } catch (ReflectiveOperationException missing) {
