@@ -34,7 +34,10 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
-    <module name="TypeName"/>
+    <module name="TypeName">
+      <!-- A test's stand-in must have the name that jextract gives the real class. -->
+      <property name="format" value="^([A-Z][a-zA-Z0-9]*|hdf5_h)$"/>
+    </module>
     <module name="UnusedImports"/>
     <module name="UnusedLocalVariable"/>
     <module name="UpperEll"/>

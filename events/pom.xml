@@ -17,8 +17,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- A test makes the heap run short. -->
-          <argLine>-Xmx512m</argLine>
+          <!-- One test makes the heap run short, and one reads a Throwable as the agent does. -->
+          <argLine>-Xmx512m --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -3,6 +3,7 @@ package io.nativescope.benchmarks;
 import static io.nativescope.benchmarks.Variant.*;
 import static io.nativescope.benchmarks.Workload.JDK;
 
+import io.nativescope.samples.Child;
 import io.nativescope.samples.Jdk;
 import io.nativescope.samples.Library;
 import io.nativescope.samples.Program;
@@ -37,6 +38,7 @@ public final class Benchmarks {
         all.put("report", Reports::print);
         all.put("many-ranks", ManyRanks::print);
         all.put("start-up", Benchmarks::startUp);
+        all.put("mpi-run", Benchmarks::mpiRun);
         all.put("idle", Benchmarks::idle);
         all.put("live-handles", Benchmarks::liveHandles);
 
@@ -156,6 +158,30 @@ public final class Benchmarks {
                             Workload.run(program.command(JDK, each.flags(), "0"));
                             return new double[] {(System.nanoTime() - start) / 1e6};
                         })
+                        .toList());
+    }
+
+    /** The CPU time of a short two-rank job, with all its processes, and under run with its report too. */
+    private static void mpiRun() {
+        List<String> job = Stream.concat(
+                        Program.mpirun(2).stream(),
+                        Program.of("mpi/CommEachStep", Library.OPEN_MPI).command(JDK, List.of()).stream())
+                .toList();
+        Variant run =
+                new Variant("`nativescope run`", List.of(JDK.tool("java"), "-jar", Child.CLI.toString(), "run", "--"));
+        List<String> timed = List.of(
+                "bash",
+                "-c",
+                "TIMEFORMAT='%3U %3S'; { time \"$@\" >/dev/null 2>&1; } 2>&1 | awk '{print \"result\", 1000 * ($1 + $2)}'",
+                "bash");
+        Table.print(
+                "CPU ms",
+                7,
+                List.of(BARE, run),
+                variant -> Stream.of(BARE, variant)
+                        .map(each -> Workload.run(Stream.of(timed, each.flags(), job)
+                                .flatMap(List::stream)
+                                .toList()))
                         .toList());
     }
 

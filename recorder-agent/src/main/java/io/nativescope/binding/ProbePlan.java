@@ -33,7 +33,9 @@ public final class ProbePlan implements Plan {
     /** A copy's tables outlive its class loader, since what it leaked is still leaked. */
     private static final int MAX_COPIES = 100;
 
-    private final Probe probe;
+    private static final Set<String> FIRST_BUILT_IN = Set.of("hdf5.probe", "mpi.probe", "rocksdb.probe", "sqlite.probe", "zstd.probe");
+
+private final Probe probe;
     private final AgentContext context;
     private final Semantics semantics;
     private final Matches matches;
@@ -60,7 +62,7 @@ public final class ProbePlan implements Plan {
                 .sites()
                 .addLibrary(
                         probe.packages(),
-                        probe.kinds().stream().map(Probe.Described::name).toList());
+                        probe.kinds().stream().map(Probe.Described::name).toList(), !builtIn || FIRST_BUILT_IN.contains(probe.source()));
         matches.report();
     }
 

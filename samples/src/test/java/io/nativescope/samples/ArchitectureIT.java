@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.event.Event;
+import io.nativescope.probe.Probes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,5 +128,14 @@ class ArchitectureIT {
             assertThat(manual).contains("`--" + threshold.name());
             assertThat(help).contains("--" + threshold.name() + '=');
         });
+    }
+
+    @Test
+    void everyBuiltInProbeIsInTheTableOfLibraries() throws IOException {
+        String page = Files.readString(Path.of("docs/libraries.md"));
+
+        assertThat(Probes.BUILT_IN)
+                .hasSizeGreaterThan(10)
+                .allSatisfy(name -> assertThat(page).contains("| `" + name + "` |"));
     }
 }

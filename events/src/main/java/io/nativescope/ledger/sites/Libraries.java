@@ -13,7 +13,10 @@ final class Libraries {
     private final List<List<String>> all = new CopyOnWriteArrayList<>();
     private final Map<String, List<String>> byKind = new ConcurrentHashMap<>();
 
-    /** A kind has the packages of every copy of its library. */
+    /** Version 1 of the fingerprints passes over all of these, whatever the kind. */
+private final List<String> ofFirstRelease = new CopyOnWriteArrayList<>();
+
+/** A kind has the packages of every copy of its library. */
     synchronized void add(List<String> packages, List<String> kinds) {
         all.add(packages);
         for (String kind : kinds) {
@@ -23,7 +26,15 @@ final class Libraries {
         }
     }
 
-    List<String> of(String kind) {
+    void addOfFirstRelease(List<String> packages) {
+ofFirstRelease.addAll(packages);
+}
+
+List<String> ofFirstRelease() {
+return ofFirstRelease;
+}
+
+List<String> of(String kind) {
         return byKind.getOrDefault(kind, List.of());
     }
 

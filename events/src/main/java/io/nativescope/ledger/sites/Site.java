@@ -70,7 +70,11 @@ public final class Site {
         return index < 0 ? "" : Frame.of(frames[index]).toString();
     }
 
-    boolean isTakenByNativeCode() {
+    Blamed blamed() {
+return blamed;
+}
+
+boolean isTakenByNativeCode() {
         return takenByNativeCode;
     }
 

@@ -33,9 +33,12 @@ public final class Sites {
         this.takeMemory = takeMemory;
     }
 
-    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller. */
-    public void addLibrary(List<String> packages, List<String> kinds) {
-        libraries.add(packages, kinds);
+    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller.
+ * With {@code inFirstRelease}, that release could have watched it too, so that its baselines depend on these packages.
+ */
+    public void addLibrary(List<String> packages, List<String> kinds, boolean inFirstRelease) {
+libraries.add(packages, kinds);
+libraries.addOfFirstRelease(inFirstRelease ? packages : List.of());
     }
 
     public List<String> packagesOf(String kind) {
@@ -147,7 +150,7 @@ public final class Sites {
         return new Blamed(
                 site,
                 Blame.caller(frames, site, jars::isOwn),
-                Blame.site(frames, first, frame -> frame.isIn(packages)));
+                Blame.site(frames, first, frame -> frame.isIn(libraries.ofFirstRelease())));
     }
 
     /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */

@@ -1,0 +1,52 @@
+package io.nativescope.ledger.sites;
+
+import io.nativescope.terms.KindTraits;
+import java.lang.reflect.Field;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class SitesTest {
+    private final Sites sites = new Sites(bytes -> true);
+
+    private Blamed blame(String kind, String... classes) {
+        StackTraceElement[] stack = Stream.of(classes).map(type -> new StackTraceElement(type, "call", "File.java", 1)).toArray(StackTraceElement[]::new);
+        return sites.of(stack, sites.stackless(kind, KindTraits.HANDLE, null)).blamed();
+    }
+
+    @Test
+    void packagesBearOnTheirOwnKindsAndTheFirstFingerprintsStayAsTheyWere() {
+        sites.addLibrary(List.of("old"), List.of("old.thing"), true);
+        sites.addLibrary(List.of("later"), List.of("later.thing"), false);
+        sites.addLibrary(List.of(), List.of("zip.inflater"), true);
+
+        assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
+        assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
+        assertThat(blame("zip.inflater", "java.util.zip.Inflater", "old.B", "App")).isEqualTo(new Blamed(1, -1, 2));
+    }
+
+    @Test
+    void aStackIsKnownAgainAndTwoLinesAreToldApart() throws NoSuchFieldException {
+        Field backtrace = Throwable.class.getDeclaredField("backtrace");
+        backtrace.setAccessible(true);
+        sites.seen().readThrough(backtrace);
+        Set<Long> keys = new HashSet<>();
+
+        for (int round = 0; round < 3; round++) {
+            keys.add(keyAt(0));
+            keys.add(keyAt(0));
+            keys.add(keyAt(40));
+            keys.add(keyAt(40));
+        }
+
+        assertThat(keys).hasSize(4).doesNotContain(0L);
+    }
+
+    /** With 40 calls between, the line that differs is in the record's second chunk. */
+    private long keyAt(int depth) {
+        return depth == 0 ? sites.seen().key(new Throwable(), 0) : keyAt(depth - 1);
+    }
+}
