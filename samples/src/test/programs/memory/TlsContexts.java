@@ -7,7 +7,7 @@ public class TlsContexts {
     public static void main(String[] args) throws Exception {
         SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.OPENSSL_REFCNT);
         for (int i = 0; i < 100; i++) {
-            ((ReferenceCounted) builder.build()).release();
+            ((ReferenceCounted) builder.build()).release(); // context
         }
     }
 }

@@ -55,7 +55,8 @@ public final class ReportedKind {
         if (table == null) {
             Kind kind = ledger.kind(name, noun, advice, KindTraits.HANDLE);
             ledger.sites()
-                    .addLibrary(List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name), true);
+                    .addLibrary(
+                            List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name), true);
             ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
             opener = ledger.opener(kind, library, "open");
             table = ledger.table(kind);

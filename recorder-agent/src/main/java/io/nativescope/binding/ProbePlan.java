@@ -33,9 +33,10 @@ public final class ProbePlan implements Plan {
     /** A copy's tables outlive its class loader, since what it leaked is still leaked. */
     private static final int MAX_COPIES = 100;
 
-    private static final Set<String> FIRST_BUILT_IN = Set.of("hdf5.probe", "mpi.probe", "rocksdb.probe", "sqlite.probe", "zstd.probe");
+    private static final Set<String> FIRST_BUILT_IN =
+            Set.of("hdf5.probe", "mpi.probe", "rocksdb.probe", "sqlite.probe", "zstd.probe");
 
-private final Probe probe;
+    private final Probe probe;
     private final AgentContext context;
     private final Semantics semantics;
     private final Matches matches;
@@ -62,7 +63,8 @@ private final Probe probe;
                 .sites()
                 .addLibrary(
                         probe.packages(),
-                        probe.kinds().stream().map(Probe.Described::name).toList(), !builtIn || FIRST_BUILT_IN.contains(probe.source()));
+                        probe.kinds().stream().map(Probe.Described::name).toList(),
+                        !builtIn || FIRST_BUILT_IN.contains(probe.source()));
         matches.report();
     }
 

@@ -119,10 +119,7 @@ class LostBlocksIT extends EndToEnd {
     void aPublishedLeakInALibraryIsFoundAndItsFixIsClean() {
         Outcome faulty = recorder.run(tlsContexts("2.0.60.Final"));
 
-        assertThat(faulty.warnings())
-                .singleElement()
-                .asString()
-                .matches("native-memory-leak malloc 10\\d at io.netty.*");
+        assertThat(faulty.warnings()).singleElement().asString().matches("native-memory-leak malloc 10\\d at context");
         assertThat(faulty.text()).contains("netty_internal_tcnative_SSLContext_make", "at TlsContexts.main(");
         assertThat(recorder.run(tlsContexts("2.0.61.Final")).warnings()).isEmpty();
     }

@@ -14,9 +14,9 @@ final class Libraries {
     private final Map<String, List<String>> byKind = new ConcurrentHashMap<>();
 
     /** Version 1 of the fingerprints passes over all of these, whatever the kind. */
-private final List<String> ofFirstRelease = new CopyOnWriteArrayList<>();
+    private final List<String> ofFirstRelease = new CopyOnWriteArrayList<>();
 
-/** A kind has the packages of every copy of its library. */
+    /** A kind has the packages of every copy of its library. */
     synchronized void add(List<String> packages, List<String> kinds) {
         all.add(packages);
         for (String kind : kinds) {
@@ -27,14 +27,14 @@ private final List<String> ofFirstRelease = new CopyOnWriteArrayList<>();
     }
 
     void addOfFirstRelease(List<String> packages) {
-ofFirstRelease.addAll(packages);
-}
+        ofFirstRelease.addAll(packages);
+    }
 
-List<String> ofFirstRelease() {
-return ofFirstRelease;
-}
+    List<String> ofFirstRelease() {
+        return ofFirstRelease;
+    }
 
-List<String> of(String kind) {
+    List<String> of(String kind) {
         return byKind.getOrDefault(kind, List.of());
     }
 

@@ -71,10 +71,10 @@ public final class Site {
     }
 
     Blamed blamed() {
-return blamed;
-}
+        return blamed;
+    }
 
-boolean isTakenByNativeCode() {
+    boolean isTakenByNativeCode() {
         return takenByNativeCode;
     }
 

@@ -34,11 +34,11 @@ public final class Sites {
     }
 
     /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller.
- * With {@code inFirstRelease}, that release could have watched it too, so that its baselines depend on these packages.
- */
+     * With {@code inFirstRelease}, that release could have watched it too, so that its baselines depend on these packages.
+     */
     public void addLibrary(List<String> packages, List<String> kinds, boolean inFirstRelease) {
-libraries.add(packages, kinds);
-libraries.addOfFirstRelease(inFirstRelease ? packages : List.of());
+        libraries.add(packages, kinds);
+        libraries.addOfFirstRelease(inFirstRelease ? packages : List.of());
     }
 
     public List<String> packagesOf(String kind) {

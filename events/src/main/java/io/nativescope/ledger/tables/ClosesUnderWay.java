@@ -34,5 +34,6 @@ final class ClosesUnderWay {
 
     private void removeAt(int index) {
         System.arraycopy(ids, index + 1, ids, index, --size - index);
+        ids[size] = 0;
     }
 }

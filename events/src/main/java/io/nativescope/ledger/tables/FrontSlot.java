@@ -44,8 +44,8 @@ final class FrontSlot extends AtomicLong {
             name = newName;
         }
         opened++;
-        lowest = Math.min(lowest, id);
-        highest = Math.max(highest, id);
+        lowest = Math.min(lowest, disguised(id));
+        highest = Math.max(highest, disguised(id));
         lazySet(id);
         return true;
     }
@@ -76,6 +76,12 @@ final class FrontSlot extends AtomicLong {
     @ForceInline
     boolean mayBeBehind(long id) {
         return (behind >>> counter(id) & MOST_COUNTED) != 0;
+    }
+
+    /** An address that was kept as it is after its close would make the search for lost blocks take its block for held. */
+    @ForceInline
+    static long disguised(long id) {
+        return ~id;
     }
 
     /** Returns the counters with one id more or less. A counter that is full stays so, until they are all counted anew. */

@@ -34,6 +34,7 @@ final class Stripe {
     /** Null until a close with {@code fails=} is called. */
     private ClosesUnderWay closing;
 
+    // The range of the ids that have been seen, as FrontSlot.disguised gives them.
     private long lowest = Long.MAX_VALUE;
     private long highest = Long.MIN_VALUE;
 
@@ -166,7 +167,7 @@ final class Stripe {
     }
 
     synchronized boolean spans(long id) {
-        return front.spans(id, lowest, highest);
+        return front.spans(FrontSlot.disguised(id), lowest, highest);
     }
 
     synchronized boolean hasUntracked() {
@@ -228,8 +229,8 @@ final class Stripe {
 
     /** Returns false for the second opening of an id for which there is no room: one overload has called another. */
     private boolean add(long id, int origin, String name, Object owner, long bytes) {
-        lowest = Math.min(lowest, id);
-        highest = Math.max(highest, id);
+        lowest = Math.min(lowest, FrontSlot.disguised(id));
+        highest = Math.max(highest, FrontSlot.disguised(id));
         if (front.slot(id) == null && !Origin.isSampled(origin)) {
             front.make(parts(), untracked > 0);
         }

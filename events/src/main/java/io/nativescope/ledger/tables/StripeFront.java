@@ -59,7 +59,7 @@ final class StripeFront {
         return live;
     }
 
-    /** Whether the id lies among those that the slots have seen, taken together with the stripe's own range. */
+    /** Whether a disguised id lies among those that the slots have seen, taken together with the stripe's own range. */
     boolean spans(long id, long lowest, long highest) {
         boolean above = lowest <= id;
         boolean below = id <= highest;

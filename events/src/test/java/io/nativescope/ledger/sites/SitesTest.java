@@ -1,5 +1,7 @@
 package io.nativescope.ledger.sites;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.nativescope.terms.KindTraits;
 import java.lang.reflect.Field;
 import java.util.HashSet;
@@ -7,13 +9,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SitesTest {
     private final Sites sites = new Sites(bytes -> true);
 
     private Blamed blame(String kind, String... classes) {
-        StackTraceElement[] stack = Stream.of(classes).map(type -> new StackTraceElement(type, "call", "File.java", 1)).toArray(StackTraceElement[]::new);
+        StackTraceElement[] stack = Stream.of(classes)
+                .map(type -> new StackTraceElement(type, "call", "File.java", 1))
+                .toArray(StackTraceElement[]::new);
         return sites.of(stack, sites.stackless(kind, KindTraits.HANDLE, null)).blamed();
     }
 
@@ -25,7 +28,8 @@ class SitesTest {
 
         assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
         assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
-        assertThat(blame("zip.inflater", "java.util.zip.Inflater", "old.B", "App")).isEqualTo(new Blamed(1, -1, 2));
+        assertThat(blame("zip.inflater", "java.util.zip.Inflater", "old.B", "App"))
+                .isEqualTo(new Blamed(1, -1, 2));
     }
 
     @Test
