@@ -7,7 +7,7 @@ import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerScope;
 
 /** Leaves JavaCPP's and JNA's memory to the collector, which is correct. With an argument it also keeps more and more. */
-@SuppressWarnings("try")
+@SuppressWarnings({"try", "unchecked"})
 public class Pointers {
     private static final int BYTES = 64 << 10;
     private static final List<Object> KEPT = new ArrayList<>();
