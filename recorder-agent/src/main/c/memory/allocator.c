@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "allocator.h"
 
+#include "pool.h"
 #include "redirect.h"
 
 #include <sys/mman.h>
@@ -21,8 +22,7 @@ RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, 
     return sampling_offer(allocate(a, b, c), size, false, caller);
 }
 
-RARE void forget_and_release(void *address, size_t b, size_t c, Release *release) {
-    allocator_forget(address);
+RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) { allocator_forget(address, caller);
     release(address, b, c);
 }
 
@@ -46,7 +46,8 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
     X(_Znam, a, true) X(_ZnamRKSt9nothrow_t, a, true) \
     X(_ZnwmSt11align_val_t, a, true) X(_ZnwmSt11align_val_tRKSt9nothrow_t, a, true) \
     X(_ZnamSt11align_val_t, a, true) X(_ZnamSt11align_val_tRKSt9nothrow_t, a, true) \
-    X(mallocx, a, true)
+    X(mallocx, a, true) X(pvalloc, a, true) \
+    X(__libc_malloc, a, true) X(__libc_calloc, a * b, true) X(__libc_memalign, b, true)
 
 // One way to free that is missing here would look like a leak.
 #define RELEASERS(X) \
@@ -57,7 +58,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
     X(_ZdlPvSt11align_val_t, true) X(_ZdlPvmSt11align_val_t, true) X(_ZdlPvSt11align_val_tRKSt9nothrow_t, true) \
     X(_ZdaPvSt11align_val_t, true) X(_ZdaPvmSt11align_val_t, true) X(_ZdaPvSt11align_val_tRKSt9nothrow_t, true)
 
-#define RESIZERS(X) X(realloc, false) X(rallocx, true)
+#define RESIZERS(X) X(realloc, false) X(rallocx, true) X(__libc_realloc, true)
 // clang-format on
 
 #define ALLOCATOR(name, size, optional)                                                                               \
@@ -70,7 +71,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
     static Release *real_##name;                                                            \
     static void hook_##name(void *address, size_t b, size_t c) {                            \
         LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                      \
-                                          : forget_and_release(address, b, c, real_##name); \
+                                          : forget_and_release(address, b, c, real_##name, CALLER); \
     }
 
 #define RESIZER(name, optional)                                                                       \
@@ -135,6 +136,19 @@ static void *hook_mremap(void *old, size_t old_size, size_t size, int flags, voi
         offer_mapping(address != MAP_FAILED ? address : old, address != MAP_FAILED ? size : old_size, CALLER);
     }
     return address;
+}
+
+static void *stand_in_malloc(size_t size, size_t b, size_t c) {
+(void)b, (void)c;
+return pages_take(size + 1);
+}
+
+static void stand_in_free(void *address, size_t b, size_t c) { (void)address, (void)b, (void)c; }
+
+void allocator_stand_in(void) {
+STORE_RELAXED(watch.on, false);
+STORE_RELAXED(real_free, stand_in_free);
+STORE_RELAXED(real_malloc, stand_in_malloc);
 }
 
 #define REDIRECT(name, frees, optional) {#name, hook_##name, &real_##name, frees, optional},

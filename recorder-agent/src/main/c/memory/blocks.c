@@ -25,6 +25,10 @@ bool blocks_start(void) {
     return block_table.buckets != NULL && mappings_start();
 }
 
+void blocks_notice_every_free(void) {
+for (size_t i = 0; i < sizeof block_crowds; i++) { STORE_RELAXED(block_crowds[i], UINT8_MAX); }
+}
+
 static Stripe *stripe_of(const void *address) {
     return &stripes[scatter((uintptr_t)address) >> (64 - STRIPE_BITS)];
 }
@@ -86,7 +90,7 @@ void blocks_add(Block block) {
 }
 
 bool blocks_remove(const void *address, Block *removed) {
-    if (!LOAD_RELAXED(watch.on)) {
+    if (!LOAD_RELAXED(watch.on) || LOAD_RELAXED(*blocks_bucket(address)) == NULL) {
         return false;
     }
     Stripe *stripe = stripe_of(address);

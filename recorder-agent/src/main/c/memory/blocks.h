@@ -42,8 +42,11 @@ static inline uint8_t *blocks_crowd(const void *address) {
 
 // All that most frees have to do.
 static inline bool blocks_may_hold(const void *address) {
-    return !LIKELY(LOAD_RELAXED(*blocks_crowd(address)) == 0) && LOAD_RELAXED(*blocks_bucket(address)) != NULL;
+    return !LIKELY(LOAD_RELAXED(*blocks_crowd(address)) == 0);
 }
+
+// Has blocks_may_hold say yes to every address from now on.
+void blocks_notice_every_free(void);
 
 // Takes over the block's share of its call.
 void blocks_add(Block block);

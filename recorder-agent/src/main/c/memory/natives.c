@@ -47,6 +47,7 @@ static const char *start(JNIEnv *env, uintptr_t own_thread) {
     if (obstacle == NULL) {
         wraps_unsafe = unsafe_hook(env);
         account_start();
+frees_start();
         sampling_start(returns_can_be_diverted());
     }
     return obstacle;
@@ -113,6 +114,18 @@ NATIVE(jlongArray, account)(JNIEnv *env, jclass type UNUSED) {
     bool known = account_read(&account);
     allocating.busy = false;
     return java_longs(env, &account, known ? sizeof account / sizeof(int64_t) : 0);
+}
+
+NATIVE(jlongArray, wrongFree)(JNIEnv *env, jclass type UNUSED, jlong previous) {
+const WrongFree *next = previous == 0 ? frees_first_wrong() : ((const WrongFree *)previous)->next;
+if (next == NULL) { return java_longs(env, NULL, 0); }
+bool by_cleaner = (next->stack != NULL && next->stack->in_buffer_cleaner) || (next->first_free != NULL && next->first_free->in_buffer_cleaner);
+int64_t fields[] = {(intptr_t)next, next->problem, (intptr_t)next->trace, (intptr_t)next->stack, (intptr_t)next->allocated, (intptr_t)next->first_free, LOAD_RELAXED(next->count), by_cleaner};
+return java_longs(env, fields, sizeof fields / sizeof *fields);
+}
+
+NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong record) {
+__atomic_store_n(&((WrongFree *)record)->recorded, true, __ATOMIC_RELEASE);
 }
 
 NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, jint depth) {

@@ -3,6 +3,7 @@
 // does not hide a slow leak beside it.
 #include "sampling.h"
 
+#include "frees.h"
 #include "hotspot.h"
 
 #include <errno.h>
@@ -108,6 +109,7 @@ static void record(Block block, uintptr_t caller) {
 
 __attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool mapped, const void *caller) {
     int error = errno;
+if (watch.exact && LOAD_RELAXED(watch.on)) { frees_forget(address); }
     float weight = weigh((uintptr_t)caller, size);
     if (weight > 0 && address != NULL) {
         allocating.busy = true;

@@ -15,7 +15,9 @@ typedef struct Stack {
     uint64_t hash;
     bool collectable;  // one of its innermost classes has a cleaner or a finalizer
     bool frees_unseen; // as in Trace
-    jint depth;
+    bool in_direct_buffer; // the JDK is making one
+bool in_buffer_cleaner; // or is freeing one
+jint depth;
     const StackFrame *frames[];
 } Stack;
 

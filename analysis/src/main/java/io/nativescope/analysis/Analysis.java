@@ -1,4 +1,7 @@
 package io.nativescope.analysis;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.event.Event;
 
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.jvm.SiteBlocks;
@@ -51,7 +54,16 @@ public final class Analysis {
         return new Source(this);
     }
 
-    public Report report(Thresholds thresholds) {
+    /** Adds a crash log, after all recordings. If it names no JVM, it goes with one of the same process id that did not end well. */
+public void addCrash(Event crash) {
+long id = AgentEvents.jvmOf(crash);
+(id != 0 ? jvm(id) : jvms.values().stream()
+.filter(jvm -> jvm.pid() == AgentEvents.pidOf(crash) && jvm.crash().isEmpty())
+.filter(jvm -> jvm.ending().equals(Ending.UNKNOWN) || jvm.ending().equals(Ending.CRASH))
+.max(Comparator.comparing(Jvm::start)).orElseGet(this::jvmWithoutAgent)).accept(crash);
+}
+
+public Report report(Thresholds thresholds) {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
@@ -61,7 +73,7 @@ public final class Analysis {
             judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }
         return new Report(
-                inOrder.stream().filter(Jvm::hasAgent).map(Jvm::describe).toList(), findings.worstFirst());
+                inOrder.stream().filter(Jvm::wasRecorded).map(Jvm::describe).toList(), findings.worstFirst());
     }
 
     /** Every site's handles, in every JVM. */

@@ -1,4 +1,5 @@
 package io.nativescope.analysis;
+import java.util.stream.Stream;
 
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
@@ -45,10 +46,11 @@ public record Finding(
         List<LabelledStack> related,
         List<NativeFrame> nativeStack) {
 
-    /** The related stacks or, if there are none, the finding's own with an empty label. */
-    public List<LabelledStack> stacks() {
-        return related.isEmpty() && stack.site().isPresent() ? List.of(new LabelledStack("", stack)) : related;
-    }
+    /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
+public List<LabelledStack> stacks() {
+boolean apart = stack.site().isPresent() && rule.area() != Rule.Area.LOCKS;
+return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.empty(), related.stream()).toList();
+}
 
     /** The jar whose native code did wrong, whatever its Java callers did, if there is one. */
     public Optional<String> libraryAtFault() {

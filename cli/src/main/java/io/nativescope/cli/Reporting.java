@@ -1,4 +1,6 @@
 package io.nativescope.cli;
+import java.util.function.Consumer;
+import io.nativescope.read.Crashes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -122,9 +124,11 @@ final class Reporting {
     }
 
     /** Reports on recordings, and returns the exit status. */
-    int report(List<Path> paths) throws BadInput {
+    int report(List<Path> paths) throws BadInput { return report(paths, crashes -> {}); }
+
+int report(List<Path> paths, Consumer<Crashes> known) throws BadInput {
         Verdict verdict;
-        try (Recordings recordings = Recordings.find(paths)) {
+        try (Recordings recordings = Recordings.find(paths, known)) {
             Report report = EventReader.analyse(
                     recordings,
                     new Analysis(own.stream().map(Frame::packageAsTyped).toList()),

@@ -1,4 +1,6 @@
 package io.nativescope.cli;
+import java.util.Map;
+import java.util.Optional;
 
 import io.nativescope.read.BadInput;
 import io.nativescope.terms.Mode;
@@ -26,6 +28,9 @@ import picocli.CommandLine.Spec;
         })
 final class RunCommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
+
+/** By the exit status of a process that died of one. */
+private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "SIGABRT", 135, "SIGBUS", 136, "SIGFPE", 139, "SIGSEGV");
 
     @Spec
     private CommandSpec spec;
@@ -74,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
             Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");
         } else {
             try {
-                verdict = reporting.report(recordings);
+                verdict = reporting.report(recordings, crashes -> Optional.ofNullable(CRASHES.get(status)).ifPresent(signal -> crashes.addSignal(process.pid(), signal)));
             } catch (BadInput e) {
                 Main.say(spec.commandLine(), e.getMessage());
             }

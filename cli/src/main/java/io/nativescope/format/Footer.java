@@ -153,7 +153,7 @@ final class Footer {
                 .collect(Collectors.joining(", "));
         return subjects.isEmpty()
                 ? jvms.isEmpty()
-                        ? "only the JDK's own events, as the agent was not there"
+                        ? "only what the JDK itself wrote, as there is no recording from the agent"
                         : "nothing, as no library that has a probe was loaded"
                 : subjects;
     }

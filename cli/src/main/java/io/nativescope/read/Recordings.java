@@ -1,4 +1,6 @@
 package io.nativescope.read;
+import io.nativescope.terms.ReadMe;
+import java.util.function.Consumer;
 
 import io.nativescope.analysis.text.Words;
 import java.io.IOException;
@@ -46,6 +48,7 @@ public final class Recordings implements AutoCloseable {
     private final List<Problem> unflushed = new ArrayList<>();
 
     private final Archives archives = new Archives(problems);
+private final Crashes crashes = new Crashes(problems);
 
     private Recordings() {}
 
@@ -57,21 +60,21 @@ public final class Recordings implements AutoCloseable {
         return Stream.of(".jfr", ".jfr.gz", ".jfr.zip").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
     }
 
-    public static Recordings find(List<Path> paths) {
-        Recordings found = new Recordings();
+    public static Recordings find(List<Path> paths) { return find(paths, crashes -> {}); }
+
+/** {@code more} may add what else is known of crashes. */
+public static Recordings find(List<Path> paths, Consumer<Crashes> more) { Recordings found = new Recordings();
         for (Path path : paths) {
             if (Files.isDirectory(path)) {
                 found.addFolder(path);
-            } else {
-                found.addFile(path, false);
-            }
-        }
-        if (found.chunks.isEmpty()) {
-            found.problems.addAll(found.unflushed);
-            found.unflushed.clear();
-        }
-        return found;
-    }
+            } else if (isNamedAsOne(path) || !found.crashes.addLog(path, true)) { found.addFile(path, false); } }
+        more.accept(found.crashes);
+if (found.hasNothing()) { found.problems.addAll(found.unflushed); found.unflushed.clear(); }
+return found; }
+
+public Crashes crashes() { return crashes; }
+
+private boolean hasNothing() { return chunks.isEmpty() && crashes.isEmpty(); }
 
     public boolean isEmpty() {
         return chunks.isEmpty();
@@ -125,7 +128,10 @@ public final class Recordings implements AutoCloseable {
             problems.add(Problem.of(folder, e));
             return;
         }
-        if (files.isEmpty() && problems.size() == problemsBefore) {
+        files.stream().filter(Crashes::isNamedAsLog).sorted().forEach(file -> crashes.addLog(file, false));
+files.stream().filter(file -> file.endsWith(ReadMe.FILE)).sorted().forEach(note -> crashes.addFolder(note.getParent()));
+files.removeIf(file -> !isNamedAsOne(file));
+if (files.isEmpty() && problems.size() == problemsBefore && crashes.isEmpty()) {
             problems.add(new Problem(folder.toString(), "there is no .jfr file in this folder"));
         }
         files.stream().sorted().forEach(file -> addFile(file, true));
@@ -157,8 +163,7 @@ public final class Recordings implements AutoCloseable {
                                     || !file.getFileName().toString().contains(".")) {
                                 problems.add(new Problem(file.toString(), "it is a link to nothing"));
                             }
-                        } else if (isNamedAsOne(file)) {
-                            files.add(file);
+                        } else if (isNamedAsOne(file) || Crashes.isNamedAsLog(file) || file.endsWith(ReadMe.FILE)) { files.add(file);
                         }
                         return FileVisitResult.CONTINUE;
                     }

@@ -18,4 +18,7 @@ public abstract class NativescopeEvent extends Event {
     public long jvm = THIS_JVM;
 
     protected NativescopeEvent() {}
+
+/** The value of {@link #jvm} in this JVM's events. */
+public static long thisJvm() { return THIS_JVM; }
 }

@@ -33,6 +33,10 @@ public final class Ledger {
     private final Sites sites;
     private final FaultCounts faults = new FaultCounts();
     private final StackBudget budget;
+
+/** Apart from the other, so that no leak goes without its stack for the sake of a close. */
+private final StackBudget closeBudget;
+
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
     private final Map<String, Opener> openers = new ConcurrentHashMap<>();
     private final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
@@ -52,6 +56,7 @@ public final class Ledger {
                         "too many sites; later ones have no stack (raise max-memory)"));
         sites = new Sites(siteMemory::take);
         budget = new StackBudget(mode);
+closeBudget = new StackBudget(mode);
     }
 
     /** The cap for a ledger in this JVM: a sixteenth of the heap, from 1 MB to 64 MB. */
@@ -93,12 +98,18 @@ public final class Ledger {
     }
 
     /** Returns the opener for the function {@code type.method}. */
-    public Opener opener(Kind kind, String type, String method) {
-        return openers.computeIfAbsent(kind.name() + ' ' + type + '.' + method, key -> {
-            Site unsampled = sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
-            return new Opener(sites, unsampled, sampler(kind));
-        });
-    }
+public Opener opener(Kind kind, String type, String method) {
+return openers.computeIfAbsent(kind.name() + ' ' + type + '.' + method, key -> new Opener(sites, stackless(kind, type, method), sampler(kind), true));
+}
+
+/** Returns what takes the stacks of a function's closes. Those of a kind that has been misused get more. */
+public Opener closer(Kind kind, String type, String method) {
+return openers.computeIfAbsent(kind.name() + " by " + type + '.' + method, key -> new Opener(sites, stackless(kind, type, method), closeBudget.sampler(kind::wasMisused), false));
+}
+
+private Site stackless(Kind kind, String type, String method) {
+return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
+}
 
     /** Returns a share of the stack budget, for a source of handles that draws its own samples. */
     public Sampler sampler(Kind kind) {
@@ -116,6 +127,7 @@ public final class Ledger {
             kind.review();
         }
         budget.review();
+closeBudget.review();
         callEvents.refresh();
     }
 

@@ -73,6 +73,6 @@ public record LedgerView(
         }
     }
 
-    /** One problem at one site. {@code type} makes the event that records it. */
-    public record Fault(Supplier<FaultEvent> type, Site site, String problem, String detail, long count) {}
+    /** One problem at one site. {@code type} makes the event that records it, and {@code story} may be null. */
+public record Fault(Supplier<FaultEvent> type, Site site, String problem, String detail, long count, Story story) {}
 }

@@ -68,7 +68,13 @@ public record Probe(
         OWN,
         /** The program has done its part. If the handle stays live, that is the library's fault. */
         DONE,
-        /** Means something to the probe's built-in semantics. */
+        /** Needs a handle to be open. */
+USE,
+/** Makes a handle die with another. */
+DEPENDS,
+/** Makes a handle unusable, ahead of its close or without one. */
+END,
+/** Means something to the probe's built-in semantics. */
         WATCH,
         /** The same, and is seen as the call begins. */
         BEFORE,
@@ -84,6 +90,11 @@ public record Probe(
         public boolean ends() {
             return this == CLOSE || this == PASS;
         }
+
+/** Whether it serves only the checks for uses after close, and changes no count. */
+public boolean isCheck() {
+return this == USE || this == DEPENDS || this == END;
+}
     }
 
     /**
@@ -92,7 +103,7 @@ public record Probe(
      * @param classes binary names; a package's name and {@code .*}; or a name and {@code +}, for it and its subtypes in its package
      * and those below
      * @param methods names, which stand for all overloads, or names with simple parameter types; {@code new} is a constructor,
-     * and {@code *} in a name is any text
+     * {@code native} any native method, and {@code *} in a name is any text
      * @param fails null if the statement does not say
      * @param unless names a method of the handle that returns true, or with {@code ==0} after it zero, if it needs no
      *     closing; or is empty
@@ -107,8 +118,7 @@ public record Probe(
             Value name,
             Value owner,
             Value size,
-            Failure fails,
-            String unless) {
+            Failure fails, String unless, Checks checks) {
 
         public boolean covers(String type) {
             return classes.contains(type)
@@ -136,13 +146,11 @@ public record Probe(
         }
 
         Statement in(List<String> others) {
-            return new Statement(line, others, verb, kinds, methods, handle, name, owner, size, fails, unless);
+            return new Statement(line, others, verb, kinds, methods, handle, name, owner, size, fails, unless, checks);
         }
 
         public boolean names(Target method) {
-            if (!covers(method.type())) {
-                return false;
-            }
+            if (!covers(method.type()) || checks.excepts(method)) { return false; }
             for (String each : methods) {
                 if (isCalled(each, method)) {
                     return true;
@@ -156,7 +164,7 @@ public record Probe(
             String plain = plainName(method);
             if (open < 0) {
                 // A wildcard stands for no constructor or initialiser.
-                return pattern.equals(plain) || method.name().charAt(0) != '<' && fits(pattern, plain);
+                return pattern.equals(plain) || pattern.equals("native") && method.isNative() || method.name().charAt(0) != '<' && fits(pattern, plain);
             }
             return isCalled(pattern.substring(0, open), method)
                     && overload(method).endsWith(pattern.substring(open));
@@ -184,7 +192,8 @@ public record Probe(
             if (verb == Verb.IGNORE || !names(method)) {
                 return false;
             }
-            for (Value value : List.of(handle, name, owner, size)) {
+            if (handle.each(method).isEmpty()) { return false; }
+for (Value value : List.of(name, owner, size, checks.parent())) {
                 if (value.in(method).type(method) == null) {
                     return false;
                 }

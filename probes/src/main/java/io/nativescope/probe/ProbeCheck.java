@@ -41,7 +41,7 @@ public final class ProbeCheck {
 
     /** Adds a class file. It throws an unchecked exception if the bytes are none. */
     public void add(byte[] classFile) {
-        Outline outline = Outline.of(new ClassReader(classFile));
+        Outline outline = Outline.withCalls(new ClassReader(classFile));
         classes.merge(outline.type(), outline, (one, other) -> {
             // A multi-release jar has several classes of one name.
             other.methods().stream()
@@ -98,14 +98,15 @@ public final class ProbeCheck {
 
     private Result check(Statement statement) {
         List<Target> methods = methodsOf(statement).toList();
-        List<Target> matched = methods.stream().filter(statement::applies).toList();
+        List<Target> matched = methods.stream().filter(statement::applies)
+.filter(method -> statement.checks().at().isEmpty() || !statement.checks().callsIn(method, classes.get(method.type())).isEmpty()).toList();
         Set<String> problems = new LinkedHashSet<>();
         if (classes.keySet().stream().noneMatch(statement::covers)) {
             problems.add("there is no class " + String.join(" or ", statement.classes()));
         } else {
             statement.methods().stream()
                     .filter(name -> matched.stream().noneMatch(method -> Statement.isCalled(name, method)))
-                    .forEach(name -> problems.add(whyNot(name, methods)));
+                    .forEach(name -> problems.add(statement.checks().at().isEmpty() ? whyNot(name, methods) : "no method " + name + " calls " + String.join(" or ", statement.checks().at())));
         }
         for (Target method : matched) {
             Optional<Boolean> number = handleType(statement, method, problems).map(ProbeCheck::isNumber);

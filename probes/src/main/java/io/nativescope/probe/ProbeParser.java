@@ -16,7 +16,7 @@ import java.util.StringTokenizer;
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */
 public final class ProbeParser {
     private static final String KEYWORDS =
-            "library, packages, relocatable, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own and done";
+            "library, packages, relocatable, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own, done, use, depends and end";
     private static final int SHOWN = 40;
 
     private final String source;
@@ -94,7 +94,7 @@ public final class ProbeParser {
             case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));
             case "advice", "for", "collectable" -> describe(keyword, words);
-            case "open", "share", "retain", "close", "pass", "own", "done" -> {
+            case "open", "share", "retain", "close", "pass", "own", "done", "use", "depends", "end" -> {
                 List<String> tight = tightened(some(words, "a kind"));
                 methods(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
             }

@@ -1,4 +1,5 @@
 package io.nativescope.probe;
+import java.util.ArrayList;
 
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +20,13 @@ public record Value(Operand operand, List<String> fields) {
     /** For {@code name=class}. No field has that name. */
     public static final Value CLASS = new Value(Operand.THIS, List.of("class"));
 
-    /** Returns nothing if the text is no value. */
+    /** {@code this}, and each argument that may be a handle or own one. */
+static final Value OBJECTS = new Value(new Operand.Constant("objects"), List.of());
+
+/** Each argument of type {@code long}. */
+static final Value NUMBERS = new Value(new Operand.Constant("numbers"), List.of());
+
+/** Returns nothing if the text is no value. */
     static Optional<Value> parse(String text) {
         List<String> parts = List.of(text.split("\\.", -1));
         List<String> fields = parts.subList(1, parts.size());
@@ -34,7 +41,9 @@ public record Value(Operand operand, List<String> fields) {
             case "return" -> Optional.of(new Value(Operand.RESULT, fields));
             case "this" -> Optional.of(new Value(Operand.THIS, fields));
             case "none" -> fields.isEmpty() ? Optional.of(NONE) : Optional.empty();
-            default -> Optional.empty();
+            case "objects" -> fields.isEmpty() ? Optional.of(OBJECTS) : Optional.empty();
+case "numbers" -> fields.isEmpty() ? Optional.of(NUMBERS) : Optional.empty();
+default -> Optional.empty();
         };
     }
 
@@ -64,5 +73,26 @@ public record Value(Operand operand, List<String> fields) {
 
     public boolean isNone() {
         return operand instanceof Operand.Constant;
+    }
+
+    boolean isSeveral() {
+        return equals(OBJECTS) || equals(NUMBERS);
+    }
+
+    /** The single values that this stands for in a method. There is none if the method lacks it. */
+    public List<Value> each(Target method) {
+        if (!isSeveral()) {
+            return in(method).type(method) == null ? List.of() : List.of(in(method));
+        }
+        List<Value> values = new ArrayList<>(equals(OBJECTS) && !method.isStatic() ? List.of(THIS) : List.of());
+        Type[] parameters = method.parameters();
+        for (int i = 0; i < parameters.length; i++) {
+            boolean mayBeHandle = parameters[i].getSort() == Type.OBJECT
+                    && !parameters[i].getClassName().matches("java\\.(lang|util)\\.\\w+");
+            if (equals(OBJECTS) ? mayBeHandle : parameters[i].getSort() == Type.LONG) {
+                values.add(new Value(new Operand.Argument(i), List.of()));
+            }
+        }
+        return values;
     }
 }

@@ -1,4 +1,5 @@
 package io.nativescope.agent;
+import io.nativescope.misuse.OwnerField;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.FirstReleaseApi;
@@ -160,6 +161,7 @@ public final class Agent {
         malloc.start(JniWatch.start(context));
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
+recording.ifPresent(RollingRecording::watchAborts);
         preloading.join();
         housekeeper.start();
     }
@@ -193,6 +195,7 @@ public final class Agent {
         try {
             repository.plans(helper, errors).forEach(weaver::add);
             weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
+weaver.add(OwnerField.install(internals, errors));
             ledger.sites().seen().readThrough(internals.field("java.lang.Throwable", "backtrace"));
         } catch (ReflectiveOperationException unknownJdk) {
             errors.report("weaving", unknownJdk);

@@ -1,4 +1,6 @@
 package io.nativescope.agent;
+import io.nativescope.bridge.Refusal;
+import io.nativescope.events.UseAfterCloseEvent;
 
 import io.nativescope.binding.Binding;
 import io.nativescope.binding.WaitingProbes;
@@ -72,7 +74,7 @@ final class ClassPreloader {
         ThreadLocalRandom.current().nextInt();
         HandleTable.initialiseClasses();
         Classes.initialise(
-                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class);
+                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class, Refusal.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
@@ -148,7 +150,7 @@ final class ClassPreloader {
                 OutOfMemoryEvent.class,
                 PinMismatchEvent.class,
                 PinSnapshotEvent.class,
-                SiteEvent.class);
+                SiteEvent.class, UseAfterCloseEvent.class);
         // On JDK 17 it writes an event's doubles.
         initialiseIfPresent("jdk.jfr.internal.Bits");
     }

@@ -1,4 +1,7 @@
 package io.nativescope.binding;
+import io.nativescope.ledger.lives.Life;
+import java.util.List;
+import io.nativescope.ledger.sites.Origin;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.HandleMisuseEvent;
@@ -35,10 +38,13 @@ public class Binding {
     private final Set<Kind> blind = ConcurrentHashMap.newKeySet();
     private volatile boolean anyBlind;
 
+protected final Lifetimes lifetimes;
+
     protected Binding(Probe probe, AgentContext context) {
         this.probe = probe;
         ledger = context.ledger();
         errors = context.errors();
+lifetimes = new Lifetimes(probe, context);
         for (Probe.Described kind : probe.kinds()) {
             KindTraits traits = Semantics.of(probe).traits(kind);
             tables.put(kind.name(), ledger.table(ledger.kind(kind.name(), kind.noun(), kind.advice(), traits)));
@@ -52,7 +58,13 @@ public class Binding {
         @Stable
         protected final HandleTable[] kinds;
 
-        private final int line;
+        @Stable
+final Lifetimes.Checked[] checked;
+
+@Stable
+final Lifetimes lives = lifetimes;
+
+private final int line;
 
         /** Two threads may make it at once, with the same tables. */
         @Stable
@@ -63,6 +75,7 @@ public class Binding {
             line = statement.line();
             kinds = new HandleTable[statement.kinds().size()];
             Arrays.setAll(kinds, i -> table(statement.kinds().get(i)));
+checked = statement.kinds().stream().map(lifetimes::of).toArray(Lifetimes.Checked[]::new);
         }
 
         /** The same kinds' tables for handles that are objects. */
@@ -106,10 +119,9 @@ public class Binding {
                     giveUp(table.kind().name(), probe.source() + ':' + line + ": " + error.getMessage());
                 }
             } else {
-                errors.report(probe.title(), error);
-            }
-        }
-    }
+                Binding.this.report(error); } } }
+
+final void report(Throwable error) { errors.report(probe.title(), error); }
 
     /** An opener. Its handle may also be an array that the call has filled with ids. */
     protected class Open extends Call {
@@ -154,7 +166,7 @@ public class Binding {
         @ForceInline
         final ObjectTable openUnsized(Object handle) {
             ObjectTable table = objects()[0];
-            return sees(0) && table.open(handle, openers[0], null, 0) ? table : null;
+            return sees(0) && Origin.isSampled(began(0, handle, table.open(handle, openers[0], null, 0))) ? table : null;
         }
 
         /** Whether {@link #openUnsized} does all that is needed. */
@@ -175,14 +187,19 @@ public class Binding {
             } else if (unless == null || !unless.covers(object)) {
                 int kind = byClass == null ? 0 : byClass.get(object.getClass());
                 if (sees(kind)) {
-                    open(objects()[kind], object, openers[kind], label, size);
+                    began(kind, object, open(objects()[kind], object, openers[kind], label, size));
                 }
             }
         }
 
-        protected void open(ObjectTable table, Object handle, Opener opener, Object label, long size) {
-            table.open(handle, opener, label, size);
-        }
+        /** Returns the handle's {@link Origin}. */
+protected int open(ObjectTable table, Object handle, Opener opener, Object label, long size) { return table.open(handle, opener, label, size); }
+
+@ForceInline
+private int began(int kind, Object handle, int origin) {
+if (checked[kind].isOn) { lives.lives.opened(handle, kinds[kind].kind(), origin); }
+return origin;
+}
 
         /** Returns the index in {@link #kinds} for an id, or -1 if it is no handle. */
         protected int kindOf(long id) {
@@ -193,12 +210,10 @@ public class Binding {
         private void open(long id, Object label, Object owner, long size) {
             int kind = kindOf(id);
             kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
-            if (sees(kind) && shares) {
-                kinds[kind].share(id, openers[kind], label, owner, size);
-            } else if (sees(kind)) {
-                kinds[kind].open(id, openers[kind], label, owner, size);
-            }
-        }
+            if (sees(kind)) {
+int origin = shares ? kinds[kind].share(id, openers[kind], label, owner, size) : kinds[kind].open(id, openers[kind], label, owner, size);
+if (checked[kind].isOn) { lives.lives.opened(id, kinds[kind].kind(), origin, owner, checked[kind].byNumber); }
+} }
 
         @ForceInline
         private boolean sees(int kind) {
@@ -212,78 +227,14 @@ public class Binding {
         }
     }
 
-    /** A closer. */
-    protected class Close extends Call {
-        private final boolean frees;
 
-        public Close(Statement statement, Target method) {
-            super(statement, method);
-            frees = statement.verb() == Probe.Verb.CLOSE;
-        }
-
-        @Override
-        @ForceInline
-        public void called(long id, Object object, Object name) {
-            for (int i = 0; object == null && i < kinds.length; i++) {
-                if (kinds[i].closeInFront(id)) {
-                    return;
-                }
-            }
-            if (object == null || object instanceof long[] || object instanceof int[]) {
-                closeIds(id, object);
-            } else {
-                for (ObjectTable table : objects()) {
-                    table.close(object);
-                }
-            }
-        }
-
-        @DontInline
-        private void closeIds(long id, Object object) {
-            if (object instanceof long[] ids) {
-                for (long each : ids) {
-                    close(each);
-                }
-            } else if (object instanceof int[] ids) {
-                for (int each : ids) {
-                    close(each);
-                }
-            } else {
-                close(id);
-            }
-        }
-
-        private void close(long id) {
-            for (HandleTable table : kinds) {
-                if (table.close(id)) {
-                    return;
-                }
-            }
-            for (HandleTable table : kinds) {
-                if (table.closeUntracked(id)) {
-                    return;
-                }
-            }
-            // Its kind is not known, so it may be any of these.
-            for (int i = 0; frees && id != 0 && i < kinds.length; i++) {
-                kinds[i].kind().countUnseenClose();
-            }
-        }
-
-        /** Records this call as a misuse of a handle of the table's kind. */
-        protected final void misuse(HandleTable table, String problem) {
-            Site site =
-                    ledger.opener(table.kind(), method.type(), method.name()).site();
-            ledger.faults().add(HandleMisuseEvent::new, site, problem, "", 1);
-        }
-    }
 
     protected Call hook(Statement statement, Target method) {
         return switch (statement.verb()) {
             case OPEN, SHARE -> new Open(statement, method);
             case RETAIN, OWN, DONE -> new Update(this, statement, method);
-            case CLOSE, PASS -> new Close(statement, method);
-            case WATCH, BEFORE, REQUIRES, IGNORE ->
+            case CLOSE, PASS -> new Close(this, statement, method);
+            case WATCH, BEFORE, REQUIRES, IGNORE, USE, DEPENDS, END ->
                 throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }
@@ -297,7 +248,25 @@ public class Binding {
         }
     }
 
-    private void forget(Kind kind) {
+    /** Whether the library checks each id itself, and refuses one that is closed. */
+final boolean checksIds() { return Semantics.of(probe).hasCheckedIds(); }
+
+/** Whether a number that was closed is known not to have been given out again. {@code method} is about to get it. */
+protected boolean isSurelyClosed(long id, Target method) {
+for (HandleTable table : tables()) {
+if (table.contains(id) || table.isOverflowing()) { return false; }
+}
+return !anyBlind;
+}
+
+final boolean hasMoreReferences(Life life) { return table(life.kind().name()).references(life.id()) > 1; }
+
+final List<String> kindNames() { return List.copyOf(tables.keySet()); }
+
+final Opener closer(Kind kind, Target method) { return ledger.closer(kind, method.type(), method.name()); }
+
+private void forget(Kind kind) {
+lifetimes.forget();
         table(kind.name()).clear();
         if (objectTables.containsKey(kind.name())) {
             objectTable(kind).clear();

@@ -16,11 +16,11 @@ final class ConditionalClose implements Hook {
     /** A call that has not returned. Its handle is a {@code Long}, an object or null. */
     private record UnderWay(Object handle, UnderWay outer) {}
 
-    private final Binding.Call close;
+    private final Close close;
     private final ValueReader reader;
     private final ThreadLocal<UnderWay> innermost = new ThreadLocal<>();
 
-    ConditionalClose(Binding.Call close, ValueReader reader) {
+    ConditionalClose(Close close, ValueReader reader) {
         this.close = close;
         this.reader = reader;
         Classes.initialise(UnderWay.class);
@@ -77,9 +77,11 @@ final class ConditionalClose implements Hook {
         innermost.set(call.outer());
         if (call.handle() instanceof Long id) {
             boolean due = succeeded;
-            for (HandleTable table : close.kinds) {
-                due &= !table.endClosing(id, due);
-            }
+            for (int kind = 0; kind < close.kinds.length; kind++) {
+if (close.kinds[kind].endClosing(id, due)) {
+due = false;
+if (close.checked[kind].isOn && !close.kinds[kind].contains(id)) { close.ended(kind, id, null); }
+} }
             if (due) {
                 close.called(id, null, null);
             }

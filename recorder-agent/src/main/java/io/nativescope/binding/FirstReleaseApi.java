@@ -77,7 +77,7 @@ public final class FirstReleaseApi implements Plan {
     }
 
     @Override
-    public ClassVisitor reshape(ClassVisitor next) {
+    public ClassVisitor reshape(Shape shape, ClassVisitor next) {
         return new ClassVisitor(Opcodes.ASM9, next) {
             @Override
             public MethodVisitor visitMethod(

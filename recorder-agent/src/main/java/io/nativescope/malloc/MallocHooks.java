@@ -34,7 +34,13 @@ final class MallocHooks {
     /** The fields of {@link Regions}, or none if the kernel does not tell. */
     static native long[] account();
 
-    /** The innermost frames, for {@code NativeLibrary.stack}. */
+    /** The fields of a {@link WrongFrees.Row}: the newest for 0, and otherwise the one before. None if there is no more. */
+static native long[] wrongFree(long previous);
+
+/** Lets the thread that made a wrong free go on. */
+static native void markRecorded(long wrongFree);
+
+/** The innermost frames, for {@code NativeLibrary.stack}. */
     static native byte[] javaStack(long stack, int depth);
 
     /** As in {@code NativeStackEvent}. */

@@ -45,7 +45,12 @@ public final class MallocWatch {
         // Linking a native method takes the dynamic linker's lock, which a later caller might have to wait for.
         MallocHooks.keepSymbols("");
         context.housekeeper().everySecond(MallocHooks::tick);
-        loads.start();
+        if (context.ledger().mode() == Mode.CHECK) {
+WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
+context.ledger().add(frees);
+context.housekeeper().everySecond(frees::review);
+}
+loads.start();
         census.start();
         started = true;
     }

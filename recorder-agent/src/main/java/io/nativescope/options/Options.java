@@ -40,8 +40,10 @@ public final class Options {
             "probe",
             "skip",
             "own",
-            "spare-out",
-            "tag");
+            "spare-out", "tag", "use-after-close");
+
+/** What to do about a use after close, or a second close. */
+public enum UseAfterClose { REPORT, THROW, OFF }
 
     private String out = "nativescope-out";
     private String spareOut;
@@ -60,6 +62,7 @@ public final class Options {
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     private boolean keepBuffers;
+private UseAfterClose useAfterClose = UseAfterClose.REPORT;
     private Duration duration;
     private final List<File> probes = new ArrayList<>();
     private final List<String> ownPackages = new ArrayList<>();
@@ -123,6 +126,7 @@ public final class Options {
             case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
             case "duration" -> duration = Amounts.duration(value, Duration.ofSeconds(1));
             case "spare-out" -> spareOut = value;
+case "use-after-close" -> useAfterClose = useAfterClose(value);
             case "tag" -> tag = "-tag-" + value.replaceAll("[^A-Za-z0-9.]", "_");
             default -> add(name, value);
         }
@@ -155,7 +159,14 @@ public final class Options {
         return skipped;
     }
 
-    private long guards(String value) {
+    private static UseAfterClose useAfterClose(String value) {
+for (UseAfterClose choice : UseAfterClose.values()) { if (choice.name().equalsIgnoreCase(value)) { return choice; } }
+throw new IllegalArgumentException("the values are report, throw and off");
+}
+
+public UseAfterClose useAfterClose() { return useAfterClose; }
+
+private long guards(String value) {
         if (Character.isDigit(value.charAt(0))) {
             return Amounts.size(value);
         }
@@ -187,7 +198,7 @@ public final class Options {
                 "guards",
                 guards != later.guards,
                 "mpi-keep-buffers",
-                keepBuffers != later.keepBuffers));
+                keepBuffers != later.keepBuffers, "use-after-close", useAfterClose != later.useAfterClose));
         return differs.keySet().stream().filter(differs::get).toList();
     }
 

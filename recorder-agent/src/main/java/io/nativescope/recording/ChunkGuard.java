@@ -1,4 +1,5 @@
 package io.nativescope.recording;
+import io.nativescope.weave.Shape;
 
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.probe.Target;
@@ -50,7 +51,7 @@ final class ChunkGuard implements Plan {
     }
 
     @Override
-    public ClassVisitor reshape(ClassVisitor next) {
+    public ClassVisitor reshape(Shape shape, ClassVisitor next) {
         return new ClassVisitor(Opcodes.ASM9, next) {
             @Override
             public MethodVisitor visitMethod(

@@ -51,7 +51,9 @@ public final class Repository {
         return List.of(guard, beforeChunk, new JfrLog(errors));
     }
 
-    /** Whether any recording runs. It takes no lock. */
+    void leaveNoteIn(Path folder) { CrashLogs.leaveNote(folder, internals); }
+
+/** Whether any recording runs. It takes no lock. */
     static boolean isRecording() {
         return new ChunkEndEvent().isEnabled();
     }

@@ -101,7 +101,8 @@ public final class RollingRecording {
     public boolean start() {
         try {
             recording.start();
-            return true;
+repository.leaveNoteIn(folder);
+return true;
         } catch (NoChunkException e) {
             Messages.say("not recording: " + e.getMessage());
             recording.close();
@@ -110,7 +111,10 @@ public final class RollingRecording {
         }
     }
 
-    /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
+    /** Call it once the C library has been loaded, if it can be. */
+public void watchAborts() { CrashLogs.watchAborts(folder); }
+
+/** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
         if (recording.getState() != RecordingState.RUNNING) {
             return;
@@ -154,6 +158,7 @@ public final class RollingRecording {
         boolean hasFile = Repository.isWritable(file.getParentFile());
         try {
             if (hasFile && file.createNewFile()) {
+repository.leaveNoteIn(folder);
                 coverage.set("recording", Coverage.Status.DROPPED, "its folder was deleted, with all that came before");
             }
         } catch (IOException | SecurityException e) {

@@ -20,7 +20,7 @@ public interface Plan {
     }
 
     /** May add members and interfaces to a class. */
-    default ClassVisitor reshape(ClassVisitor next) {
+    default ClassVisitor reshape(Shape shape, ClassVisitor next) {
         return next;
     }
 

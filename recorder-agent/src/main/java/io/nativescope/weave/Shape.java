@@ -26,7 +26,9 @@ public final class Shape {
         return Outline.of(reader);
     }
 
-    public boolean hasField(String name) {
+    public Outline outlineWithCalls() { return Outline.withCalls(reader); }
+
+public boolean hasField(String name) {
         return outline().fields().containsKey(name);
     }
 }

@@ -236,11 +236,12 @@ public final class Weaver implements ClassFileTransformer {
     private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, Woven woven) throws NoSuchMethodException {
         boolean wrapNatives = woven.atLoad.contains(plan);
         ClassReader reader = new ClassReader(bytes);
-        if (!plan.recognises(loader, new Shape(reader, wrapNatives))) {
+        Shape shape = new Shape(reader, wrapNatives);
+if (!plan.recognises(loader, shape)) {
             return bytes;
         }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        ClassVisitor shaper = plan.reshape(writer);
+        ClassVisitor shaper = plan.reshape(shape, writer);
         Map<String, List<Advice>> known = woven.advice.computeIfAbsent(plan, key -> new HashMap<>());
         ClassWeaver weaver = new ClassWeaver(shaper, method -> advise(plan, loader, method, known), wrapNatives);
         reader.accept(weaver, ClassReader.EXPAND_FRAMES);

@@ -1,4 +1,5 @@
 package io.nativescope.samples;
+import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,7 +49,19 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
                 .toList();
     }
 
-    /** The worst finding. */
+    /** A warning's earlier calls, each as "label at mark". */
+List<String> related(String warning) {
+List<JsonObject> all = findings().stream().filter(finding -> finding.get("severity").getAsString().equals("warning")).toList();
+assertThat(warnings()).contains(warning);
+return objects(all.get(warnings().indexOf(warning)), "related").stream()
+.map(related -> related.get("label").getAsString() + " at " + objects(related, "stack").stream()
+.filter(frame -> frame.get("class").getAsString().equals(program.mainClass()) && !frame.get("line").isJsonNull()).findFirst().map(this::mark).orElse("nowhere")).toList();
+}
+
+/** The warnings, less the leaks that a refused call leaves behind. */
+List<String> misuses() { return warnings().stream().filter(warning -> !warning.contains("-leak ")).toList(); }
+
+/** The worst finding. */
     JsonObject finding() {
         assertThat(findings()).as("findings").isNotEmpty();
         return findings().get(0);
@@ -131,7 +144,14 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
                 .toList();
     }
 
-    private String mark(JsonObject site) {
+    int lineMarked(String mark) {
+try {
+List<String> lines = Files.readAllLines(program.source());
+return 1 + IntStream.range(0, lines.size()).filter(i -> lines.get(i).endsWith("// " + mark)).findFirst().orElseThrow();
+} catch (IOException e) { throw new UncheckedIOException(e); }
+}
+
+private String mark(JsonObject site) {
         if (site.get("line").isJsonNull() || !site.get("file").getAsString().equals(program.mainClass() + ".java")) {
             return site.get("class").isJsonNull()
                     ? "nowhere"

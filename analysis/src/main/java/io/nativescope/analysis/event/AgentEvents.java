@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  */
 public final class AgentEvents {
     public static final String PREFIX = "nativescope.";
+public static final String CRASH = PREFIX + "Crash";
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,12})-(\\d{1,12})");
 
@@ -25,7 +26,9 @@ public final class AgentEvents {
         return event.number("jvm");
     }
 
-    public record Jvm(
+    public static long pidOf(Event crash) { return crash.number("pid"); }
+
+public record Jvm(
             long pid,
             String host,
             long rank,
@@ -123,7 +126,13 @@ public final class AgentEvents {
     /** Any of the events that extend {@code FaultEvent}. */
     public record Fault(long siteId, String kind, String problem, long count, String detail) {}
 
-    public record ArrayPin(long time, Duration duration, String site) {}
+    /** What the events that extend {@code ClosedHandleEvent} have besides. */
+public record Story(long siteId, String kind, String problem, long count, String thread, String closedKind, long closeSiteId, String closeSite, String closeThread, long openSiteId, String openSite, String openThread, String nativeStack) {}
+
+/** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
+public record Crash(long pid, String signal, String message, String thread, String stack, String site, String caller, String nativeStack, String log) {}
+
+public record ArrayPin(long time, Duration duration, String site) {}
 
     public record LongSections(
             long revision,

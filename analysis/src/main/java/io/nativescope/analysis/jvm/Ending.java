@@ -5,12 +5,14 @@ public record Ending(String id, String words) {
     public static final Ending UNKNOWN = new Ending("unknown", "was still running, or died suddenly");
     public static final Ending EXIT = new Ending("exit", "ended by itself");
 
-    static Ending of(String id) {
+    public static final Ending CRASH = new Ending("crash", "crashed");
+
+static Ending of(String id) {
         return switch (id) {
             case "" -> UNKNOWN;
             case "exit" -> EXIT;
             case "halt" -> new Ending(id, "was stopped by Runtime.halt");
-            case "crash" -> new Ending(id, "crashed");
+            case "crash" -> CRASH;
             case "out-of-memory" -> new Ending(id, "ran out of memory");
             case "exit-with-hooks-running" -> new Ending(id, "was exiting, with shutdown hooks still running");
             default -> new Ending(id, "was stopped by " + id);

@@ -57,7 +57,8 @@ public final class Jvm {
     private final Spans collections = new Spans();
 
     private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false);
-    private String collector = "";
+    private AgentEvents.Crash crash;
+private String collector = "";
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
     private long start = Long.MAX_VALUE;
@@ -69,7 +70,7 @@ public final class Jvm {
         this.hasAgent = hasAgent;
         faults = new RecordedFaults(router, faultEvents);
         router.on(AgentEvents.Jvm.class, this::identify)
-                .on(AgentEvents.Site.class, this::addSite)
+                .on(AgentEvents.Site.class, this::addSite).on(AgentEvents.Crash.class, this::addCrash)
                 .on(AgentEvents.Coverage.class, this::addCoverage)
                 .on(AgentEvents.ChunkEnd.class, event -> end(event.ending()))
                 .on(JdkEvents.DumpReason.class, event -> end(EMERGENCIES.getOrDefault(event.reason(), "")))
@@ -102,7 +103,22 @@ public final class Jvm {
         }
     }
 
-    private void addSite(AgentEvents.Site event) {
+    private void addCrash(AgentEvents.Crash event) {
+crash = event;
+ending = Ending.CRASH;
+}
+
+/** What its crash log says, if one was read. */
+public Optional<AgentEvents.Crash> crash() { return Optional.ofNullable(crash); }
+
+public Stack stack(AgentEvents.Crash logged) { return stacks.parse(logged.stack(), logged.site(), logged.caller(), ""); }
+
+/** Whether anything but a crash log has told of it. */
+public boolean wasRecorded() { return hasAgent && (crash == null || identity.pid() != 0); }
+
+public long pid() { return identity.pid(); }
+
+private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
                 event.siteId(),
                 id -> stacks.parse(event.stack(), event.site(), event.caller(), event.outsidePackages()));

@@ -1,36 +1,48 @@
 package io.nativescope.analysis.jvm;
-
 import io.nativescope.analysis.event.AgentEvents;
-import io.nativescope.analysis.event.Router;
-import io.nativescope.analysis.trend.Latest;
 import java.util.Collection;
 import java.util.HashMap;
+import io.nativescope.analysis.trend.Latest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import io.nativescope.analysis.event.Router;
 
 /** One JVM's wrong calls. */
 public final class RecordedFaults {
-    private record Key(long siteId, String kind, String problem) {}
+    private record Key(long siteId, String kind, String problem) {
+        Key(AgentEvents.Fault fault) {
+            this(fault.siteId(), fault.kind(), fault.problem());
+        }
+    }
 
     private final Map<String, Map<Key, Latest<AgentEvents.Fault>>> byEvent = new HashMap<>();
+    private final Map<Key, Latest<AgentEvents.Story>> stories = new HashMap<>();
 
     RecordedFaults(Router router, Collection<String> eventNames) {
         for (String name : eventNames) {
-            router.on(name, AgentEvents.Fault.class, fault -> add(name, fault));
+            router.on(name, AgentEvents.Fault.class, fault -> add(name, fault))
+                    .on(name, AgentEvents.Story.class, this::addStory);
         }
     }
 
     private void add(String eventName, AgentEvents.Fault fault) {
         byEvent.computeIfAbsent(eventName, name -> new LinkedHashMap<>())
-                .computeIfAbsent(new Key(fault.siteId(), fault.kind(), fault.problem()), key -> new Latest<>())
+                .computeIfAbsent(new Key(fault), key -> new Latest<>())
                 .offer(fault.count(), fault);
+    }
+
+    private void addStory(AgentEvents.Story story) {
+        stories.computeIfAbsent(new Key(story.siteId(), story.kind(), story.problem()), key -> new Latest<>()).offer(story.count(), story);
     }
 
     /** The latest count of each problem at each site. */
     public List<AgentEvents.Fault> of(String eventName) {
-        return byEvent.getOrDefault(eventName, Map.of()).values().stream()
-                .map(Latest::value)
-                .toList();
+        return byEvent.getOrDefault(eventName, Map.of()).values().stream().map(Latest::value).toList();
+    }
+
+    /** Its texts are empty if the event tells none. */
+    public AgentEvents.Story storyOf(AgentEvents.Fault fault) {
+        return stories.get(new Key(fault)).value();
     }
 }

@@ -8,8 +8,9 @@ public abstract class CoarseRule extends Rule {
     /** What a rule looks at, from finer to coarser. Handles are finer than any of these. */
     public enum Net {
         BLOCKS,
-        PROCESS
-    }
+        PROCESS,
+/** How the process ended. */
+ENDING }
 
     private final Net net;
 

@@ -75,7 +75,10 @@ public abstract class Rule {
         return true;
     }
 
-    /** Whether each piece of evidence is a line of its own. Otherwise they are phrases of one sentence. */
+    /** Whether its warnings can explain a later crash. */
+public boolean canCrash() { return false; }
+
+/** Whether each piece of evidence is a line of its own. Otherwise they are phrases of one sentence. */
     public boolean listsEvidence() {
         return false;
     }

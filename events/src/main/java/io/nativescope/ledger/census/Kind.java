@@ -22,7 +22,8 @@ public final class Kind {
     private final List<HandleStore> stores = new CopyOnWriteArrayList<>();
 
     private final LongAdder closedUnseen = new LongAdder();
-    private long highWater;
+    private volatile boolean misused;
+private long highWater;
     private int reviewsLeftGrowing;
 
     public Kind(String name, String noun, String advice, KindTraits traits, Site overflow) {
@@ -95,4 +96,8 @@ public final class Kind {
     public boolean isGrowing() {
         return reviewsLeftGrowing > 0;
     }
+
+public void markMisused() { misused = true; }
+
+public boolean wasMisused() { return misused; }
 }

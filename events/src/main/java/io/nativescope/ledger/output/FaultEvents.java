@@ -1,4 +1,7 @@
 package io.nativescope.ledger.output;
+import io.nativescope.events.ClosedHandleEvent;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.Story;
 
 import io.nativescope.events.FaultEvent;
 import io.nativescope.ledger.LedgerView;
@@ -29,7 +32,18 @@ final class FaultEvents {
             event.detail = fault.detail();
             event.calls = event.count - written;
             writtenCounts.put(key, event.count);
-            event.commit();
-        }
-    }
+            if (event instanceof ClosedHandleEvent told && fault.story() != null) { tell(fault.story(), told); }
+event.commit(); } }
+
+private void tell(Story story, ClosedHandleEvent event) {
+event.thread = story.thread();
+event.closedKind = story.closedKind();
+event.nativeStack = story.nativeStack();
+event.closeThread = story.close().thread();
+event.openThread = story.open().thread();
+Site close = story.close().site();
+if (close != null) { sites.write(close); event.closeSiteId = close.id(); event.closeSite = close.line(); }
+Site open = story.open().site();
+if (open != null) { sites.write(open); event.openSiteId = open.id(); event.openSite = open.line(); }
+}
 }

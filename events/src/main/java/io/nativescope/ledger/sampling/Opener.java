@@ -7,9 +7,10 @@ import io.nativescope.ledger.sites.Origin;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 
-/** A function that opens handles of one kind. Each has its own sampling rate, so a busy one cannot hide a rare one. */
+/** A function that opens handles of one kind, or one that closes them. Each has its own sampling rate, so a busy one cannot hide a rare one. */
 public final class Opener {
     private final Sites sites;
+private final boolean countsOpens;
     private final Site unsampled;
 
     @Stable
@@ -18,7 +19,8 @@ public final class Opener {
     @Stable
     private final Sampler sampler;
 
-    public Opener(Sites sites, Site unsampled, Sampler sampler) {
+    public Opener(Sites sites, Site unsampled, Sampler sampler, boolean countsOpens) {
+this.countsOpens = countsOpens;
         this.sites = sites;
         this.unsampled = unsampled;
         this.sampler = sampler;
@@ -44,7 +46,10 @@ public final class Opener {
         return sites.here(unsampled);
     }
 
-    @DontInline
+    /** The same for another thread's stack. */
+public Site site(StackTraceElement[] stack) { return sites.of(stack, unsampled); }
+
+@DontInline
     private int sample(int shift) {
         long start = sampler.now();
         Site site = sites.here(unsampled);
@@ -52,7 +57,7 @@ public final class Opener {
         if (site == unsampled) {
             return Origin.unsampled(site);
         }
-        sites.countOpens(site, 1L << shift);
+        sites.countOpens(site, countsOpens ? 1L << shift : 0);
         return Origin.sampled(site, shift);
     }
 }

@@ -52,7 +52,9 @@ public final class Site {
         return unsampled;
     }
 
-    /** Whether the function that was called is the JDK's. */
+    public StackTraceElement[] frames() { return frames.clone(); }
+
+/** Whether the function that was called is the JDK's. */
     public boolean isInJdk() {
         return frames.length > 0 && Frame.of(frames[0]).isJdk();
     }

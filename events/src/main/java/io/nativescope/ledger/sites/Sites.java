@@ -67,7 +67,7 @@ public final class Sites {
 
     /** Returns the site of a stack, or {@code unsampled} if there is no room for another. */
     public Site of(StackTraceElement[] stack, Site unsampled) {
-        Key key = new Key(unsampled, withoutAgent(stack));
+        Key key = new Key(unsampled, withoutAgent(stack, MAX_FRAMES));
         Site site = byStack.get(key);
         return site != null ? site : add(key);
     }
@@ -159,7 +159,7 @@ public final class Sites {
     }
 
     /** Woven code enters the agent through the bridge and a library through the API, so that frame and all inside it are the agent's. */
-    private static StackTraceElement[] withoutAgent(StackTraceElement[] stack) {
+    public static StackTraceElement[] withoutAgent(StackTraceElement[] stack, int mostFrames) {
         int first = 0;
         for (int i = 0; i < Math.min(stack.length, 16); i++) {
             String type = stack[i].getClassName();
@@ -169,7 +169,7 @@ public final class Sites {
                 first = i + 1;
             }
         }
-        return Arrays.copyOfRange(stack, first, Math.min(stack.length, first + MAX_FRAMES));
+        return Arrays.copyOfRange(stack, first, first + Math.min(stack.length - first, mostFrames));
     }
 
     private static final class Key {

@@ -49,26 +49,20 @@ public final class HandleTable implements HandleStore {
     }
 
     /**
-     * Enters a new handle. An id that is already live stays as it is: one overload has called another.
+     * Enters a new handle, and returns its {@link Origin}. An id that is already live stays as it is: one overload has called another.
      *
      * @param label null, a string, or a class that stands for its name
      */
-    @ForceInline
-    public void open(long id, Opener opener, Object label, Object owner, long size) {
-        int origin = opener.origin();
-        if (!openInFront(id, origin, label, false)) {
-            openInStripe(id, opener, origin, label, owner, size, false);
-        }
-    }
+    @ForceInline public int open(long id, Opener opener, Object label, Object owner, long size) {
+int origin = opener.origin();
+if (!openInFront(id, origin, label, false)) { openInStripe(id, opener, origin, label, owner, size, false); }
+return origin; }
 
-    /** Enters a handle, or one more reference to it if it is live. */
-    @ForceInline
-    public void share(long id, Opener opener, Object label, Object owner, long size) {
-        int origin = opener.origin();
-        if (!openInFront(id, origin, label, true)) {
-            openInStripe(id, opener, origin, label, owner, size, true);
-        }
-    }
+    /** As {@link #open}, but a live handle gets one more reference. */
+    @ForceInline public int share(long id, Opener opener, Object label, Object owner, long size) {
+int origin = opener.origin();
+if (!openInFront(id, origin, label, true)) { openInStripe(id, opener, origin, label, owner, size, true); }
+return origin; }
 
     @ForceInline
     private boolean openInFront(long id, int origin, Object label, boolean shares) {
@@ -127,8 +121,17 @@ public final class HandleTable implements HandleStore {
 
     /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */
     public boolean close(long id) {
-        return closeInFront(id) || released(id, stripe(id).release(id));
-    }
+        return closeInFront(id) || release(id) >= 0; }
+
+/** Drops a reference under the lock. Returns how many are left, or -1 if the handle was not live. */
+public int release(long id) {
+int left = stripe(id).release(id);
+released(id, left);
+return left;
+}
+
+/** 0 if the handle is not live. */
+public int references(long id) { return stripe(id).references(id); }
 
     /** As {@link #close}, but it looks only where that needs no lock. So it may return false for a live handle. */
     @ForceInline
@@ -212,7 +215,7 @@ public final class HandleTable implements HandleStore {
     }
 
     public boolean contains(long id) {
-        return stripe(id).contains(id);
+        return references(id) > 0;
     }
 
     /** Whether the id is one that was seen, or lies between two. If the library counts its ids up, it was once open. */

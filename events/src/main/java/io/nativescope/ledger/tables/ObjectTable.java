@@ -35,11 +35,10 @@ public final class ObjectTable implements HandleStore {
     }
 
     /**
-     * Enters a handle, unless it is live already: one constructor or overload has called another. Returns whether its stack was
-     * taken, so that its size is worth knowing.
+     * Enters a handle, unless it is live already: one constructor or overload has called another. Returns its {@link Origin}.
      */
     @ForceInline
-    public boolean open(Object handle, Opener opener, Object label, long size) {
+    public int open(Object handle, Opener opener, Object label, long size) {
         int origin = opener.origin();
         int hash = System.identityHashCode(handle);
         Resident resident = resident(handle, hash);
@@ -48,8 +47,7 @@ public final class ObjectTable implements HandleStore {
         } else if (resident != null) {
             events.opened(kind, hash, null);
         }
-        return Origin.isSampled(origin);
-    }
+        return origin; }
 
     /** Sets the size of a live handle. */
     public void setSize(Object handle, long size) {

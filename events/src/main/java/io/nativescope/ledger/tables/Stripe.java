@@ -162,9 +162,7 @@ final class Stripe {
         highest = Long.MIN_VALUE;
     }
 
-    synchronized boolean contains(long id) {
-        return find(id) != null;
-    }
+    synchronized int references(long id) { Slots at = find(id); return at == null ? 0 : at.references(); }
 
     synchronized boolean spans(long id) {
         return front.spans(FrontSlot.disguised(id), lowest, highest);

@@ -1,4 +1,6 @@
 package io.nativescope.library.hdf5;
+import io.nativescope.binding.Close;
+import io.nativescope.misuse.Misuses;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
@@ -69,7 +71,11 @@ final class Hdf5Binding extends Binding {
         };
     }
 
-    private final class OpenId extends Open {
+    /** HDF5 1.8 gives ids out again. */
+@Override
+protected boolean isSurelyClosed(long id, Target method) { return !library(method).isValid(id); }
+
+private final class OpenId extends Open {
         private final int[] kindByType = new int[TYPES.size()];
         private final int typeShift;
         private final boolean mayAsk;
@@ -117,8 +123,7 @@ final class Hdf5Binding extends Binding {
         private final boolean takesFiles;
         private final boolean endsMessages;
 
-        CloseId(Statement statement, Target method) {
-            super(statement, method);
+        CloseId(Statement statement, Target method) { super(Hdf5Binding.this, statement, method);
             takesFiles = statement.kinds().contains("hdf5.file");
             endsMessages = statement.kinds().contains("hdf5.error-class");
         }
@@ -139,7 +144,8 @@ final class Hdf5Binding extends Binding {
         @DontInline
         private void endOthers(long id) {
             if (takesFiles && mayCloseStrongly && (kinds.length == 1 || files.spans(id)) && !closingWeakly.remove(id)) {
-                IN_A_FILE.forEach(kind -> table(kind).keepOnly(library(method)::isValid));
+                int origin = origin(0);
+IN_A_FILE.forEach(kind -> table(kind).keepOnly(each -> hasSurvived(each, table(kind), origin)));
             }
             if (endsMessages && table("hdf5.error-class").spans(id)) {
                 table("hdf5.error-message").keepOnly(library(method)::isValid);
@@ -149,7 +155,13 @@ final class Hdf5Binding extends Binding {
             }
         }
 
-        /** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
+        private boolean hasSurvived(long id, HandleTable table, int origin) {
+boolean valid = library(method).isValid(id);
+if (!valid) { lifetimes.endedWithAnother(id, table.kind(), origin); }
+return valid;
+}
+
+/** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
         @Override
         public void threw(long id, Object object) {
             closingWeakly.remove(id);
@@ -159,14 +171,14 @@ final class Hdf5Binding extends Binding {
                         doubted.add(id);
                         anyDoubted = true;
                     } else {
-                        misuse(table, "closed by the wrong function");
+                        misuse(table, id, "closed by the wrong function");
                     }
                     return;
                 }
             }
             for (HandleTable table : tables()) {
                 if (table.spans(id) && !table.isOverflowing()) {
-                    misuse(table, "closed twice");
+                    misuse(table, id, Misuses.CLOSED_TWICE);
                     return;
                 }
             }
@@ -193,6 +205,7 @@ final class Hdf5Binding extends Binding {
                 case "H5close" -> {
                     tables().forEach(HandleTable::clear);
                     doubted.clear();
+lifetimes.forget();
                 }
                 case "H5Fclose" -> beforeFileClose(number);
                 default -> {
@@ -206,7 +219,7 @@ final class Hdf5Binding extends Binding {
         /** Afterwards the file can no longer be asked, and every open object would have to be. */
         private void beforeFileClose(long file) {
             if (mayCloseStrongly
-                    && file > 0
+                    && files.contains(file)
                     && objectsInFiles() > FEW
                     && library(method).closesWeakly(file)) {
                 closingWeakly.add(file);

@@ -1,4 +1,5 @@
 package io.nativescope.library.mpi;
+import io.nativescope.misuse.Lives;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
@@ -40,9 +41,7 @@ final class MpiBinding extends Binding {
         }
 
         @Override
-        protected void open(ObjectTable table, Object op, Opener opener, Object label, long size) {
-            unused.put(op, opener.origin());
-            hasMadeOps = true;
+        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) { int origin = opener.origin(); unused.put(op, origin); hasMadeOps = true; return origin;
         }
     }
 
@@ -52,11 +51,12 @@ final class MpiBinding extends Binding {
         }
 
         @Override
-        protected void open(ObjectTable table, Object op, Opener opener, Object label, long size) {
+        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) {
             Integer origin = hasMadeOps ? unused.remove(op) : null;
             if (origin != null) {
                 table.open(op, origin, label, size);
             }
+return origin != null ? origin : Lives.UNSEEN;
         }
     }
 }

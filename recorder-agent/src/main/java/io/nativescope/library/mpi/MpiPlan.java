@@ -82,7 +82,7 @@ final class MpiPlan implements Plan {
     }
 
     @Override
-    public ClassVisitor reshape(ClassVisitor next) {
+    public ClassVisitor reshape(Shape shape, ClassVisitor next) {
         return new MpiShaper(next);
     }
 

@@ -1,0 +1,2 @@
+/** Reads a JVM's crash log. */
+package io.nativescope.crash;

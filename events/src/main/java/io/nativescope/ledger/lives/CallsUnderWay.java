@@ -1,0 +1,105 @@
+package io.nativescope.ledger.lives;
+import java.util.concurrent.atomic.AtomicLongArray;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+
+/**
+ * The handles that threads are using just now. Each thread writes to a cache line that is chosen by its hash, and only the
+ * close of a handle that another thread has used reads them all. Two threads that share a line may hide each other's calls.
+ */
+public final class CallsUnderWay {
+    private static final int LINES = 1024;
+    private static final int WIDTH = 8;
+
+    /** The place in a line that has the thread's hash. The others have keys, or 0. */
+    private static final int THREAD = WIDTH - 1;
+
+    /** A call can use this many handles. The first has its ancestors beside it. */
+    public static final int MOST_HANDLES = THREAD - Life.GENERATIONS + 1;
+
+    private final long[] lines = new long[LINES * WIDTH];
+    private final AtomicLongArray usedLines = new AtomicLongArray(LINES / Long.SIZE);
+
+    /** The current thread begins a call. {@code index} tells which of the call's handles this is. */
+    @ForceInline
+    public void enter(Life life, int index) {
+        int thread = currentThread();
+        if (life.user != thread) {
+            meet(life, thread);
+        }
+        int line = line(thread);
+        lines[line + THREAD] = thread;
+        if (index > 0) {
+            lines[line + Life.GENERATIONS - 1 + index] = life.key;
+            return;
+        }
+        Life next = life;
+        for (int generation = 0; next != null && generation < Life.GENERATIONS; generation++, next = next.parent) {
+            lines[line + generation] = next.key;
+        }
+    }
+
+    /** The current thread's call has ended. */
+    @ForceInline
+    public void leave() {
+        int line = line(currentThread());
+        for (int place = 0; place < THREAD; place++) {
+            lines[line + place] = 0;
+        }
+    }
+
+    /** Whether the current thread is already in a call on this handle. */
+    public boolean isEntered(Life life) {
+        int thread = currentThread();
+        return lines[line(thread) + THREAD] == thread && holds(line(thread), life);
+    }
+
+    /** Returns the identity hash of another thread that is in a call on this handle, or 0. */
+    @ForceInline
+    public int otherUser(Life life) {
+        return life.user == 0 || life.user == currentThread() ? 0 : search(life);
+    }
+
+    @DontInline
+    private int search(Life life) {
+        for (int word = 0; word < usedLines.length(); word++) {
+            for (long bits = usedLines.get(word); bits != 0; bits &= bits - 1) {
+                int line = line(Long.SIZE * word + Long.numberOfTrailingZeros(bits));
+                if (holds(line, life) && lines[line + THREAD] != currentThread()) {
+                    return (int) lines[line + THREAD];
+                }
+            }
+        }
+        return 0;
+    }
+
+    private boolean holds(int line, Life life) {
+        for (int place = 0; place < THREAD; place++) {
+            if (lines[line + place] == life.key) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** It writes only what changes, since all threads come here for a handle that they share. */
+    private void meet(Life life, int thread) {
+        if (life.user != Life.SEVERAL) {
+            life.user = life.user == 0 ? thread : Life.SEVERAL;
+        }
+        int word = thread % LINES / Long.SIZE;
+        for (long bits = usedLines.get(word); (bits & 1L << thread) == 0; bits = usedLines.get(word)) {
+            usedLines.compareAndSet(word, bits, bits | 1L << thread);
+        }
+    }
+
+    @ForceInline
+    private static int line(int thread) {
+        return (thread & LINES - 1) * WIDTH;
+    }
+
+    @ForceInline
+    private static int currentThread() {
+        return System.identityHashCode(Thread.currentThread());
+    }
+}

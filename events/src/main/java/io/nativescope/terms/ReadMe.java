@@ -1,0 +1,28 @@
+package io.nativescope.terms;
+
+/**
+ * The note that the agent leaves in a JVM's folder of chunks, and that only a JVM which died suddenly leaves behind. It
+ * tells a person what to do with the folder, and a report where the JVM's crash log may be.
+ */
+public final class ReadMe {
+    public static final String FILE = "READ-ME.txt";
+
+    // Each of these begins a line.
+    public static final String JVM = "JVM id: ";
+    public static final String PID = "Process id: ";
+    public static final String FOLDER = "Working folder: ";
+    public static final String CRASH_LOG = "A crash log would be at: ";
+
+    /** The crash log that the agent itself writes, beside the note. */
+    public static final String ABORT_LOG = "abort.log";
+
+    public static final String ADVICE = """
+            This folder belongs to a JVM that is still running, or that was killed or has crashed. Until a JVM ends well, the
+            .jfr file beside this folder is empty, and its data is in here. Mission Control cannot open the last chunk as it is.
+
+            To see the findings:                     nativescope report FOLDER
+            To get one file for Mission Control:     nativescope merge --output app.jfr FOLDER
+            """;
+
+    private ReadMe() {}
+}

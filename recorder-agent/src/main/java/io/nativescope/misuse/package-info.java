@@ -1,0 +1,2 @@
+/** Finds uses after close and second closes. */
+package io.nativescope.misuse;

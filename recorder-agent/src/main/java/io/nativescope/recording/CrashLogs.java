@@ -1,0 +1,68 @@
+package io.nativescope.recording;
+import java.util.ArrayList;
+import java.io.File;
+import java.io.IOException;
+import io.nativescope.isolation.JdkInternals;
+import java.util.List;
+import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.events.NativescopeEvent;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import io.nativescope.terms.ReadMe;
+import java.nio.charset.StandardCharsets;
+import java.io.FileOutputStream;
+
+/** Leaves word of where this JVM's crash log would be. JFR's own events would come too late for a crash in the first second. */
+final class CrashLogs {
+    private static final String FLAG = "-XX:ErrorFile=";
+
+    private CrashLogs() {}
+
+    /** Writes the note into a folder, which is made if it is missing. Both go when the JVM ends well. */
+    static void leaveNote(Path folder, JdkInternals internals) {
+        String pid = Long.toString(ProcessHandle.current().pid());
+        StringBuilder text = new StringBuilder(ReadMe.ADVICE + '\n')
+                .append(ReadMe.JVM + NativescopeEvent.thisJvm() + '\n')
+                .append(ReadMe.PID + pid + '\n')
+                .append(ReadMe.FOLDER + System.getProperty("user.dir") + '\n');
+        for (String place : places(pid, internals)) {
+            text.append(ReadMe.CRASH_LOG + new File(place).getAbsolutePath() + '\n');
+        }
+        File note = new File(folder.toFile(), ReadMe.FILE);
+        if (folder.toFile().mkdir()) {
+            folder.toFile().deleteOnExit();
+        }
+        try (OutputStream out = new FileOutputStream(note)) {
+            note.deleteOnExit();
+            out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+        } catch (IOException | SecurityException e) {
+            // A report then finds only a log that it is given, or that lies among the recordings.
+        }
+    }
+
+    static void watchAborts(Path folder) {
+        if (NativeLibrary.isLoaded()) {
+            logAbortsTo(folder.resolve(ReadMe.ABORT_LOG).toString().getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    /** In the order in which HotSpot tries them. */
+    private static List<String> places(String pid, JdkInternals internals) {
+        String name = "hs_err_pid" + pid + ".log";
+        String temporary = File.separatorChar == '/' ? "/tmp" : System.getProperty("java.io.tmpdir");
+        List<String> places = new ArrayList<>(List.of(name, temporary + File.separator + name));
+        try {
+            for (String argument : (String[]) internals.method("jdk.internal.misc.VM", "getRuntimeArguments").invoke(null)) {
+                if (argument.startsWith(FLAG)) {
+                    places.add(0, argument.substring(FLAG.length()).replace("%%", "\0").replace("%p", pid).replace('\0', '%'));
+                }
+            }
+        } catch (ReflectiveOperationException unknownJdk) {
+            // The usual places remain.
+        }
+        return places;
+    }
+
+    /** Has SIGABRT write a crash log at this path, unless something else handles that signal. */
+    private static native void logAbortsTo(byte[] path);
+}
