@@ -24,6 +24,7 @@
     <module>analysis</module>
     <module>jmc-plugin</module>
     <module>cli</module>
+    <module>junit</module>
     <module>samples</module>
     <module>benchmarks</module>
   </modules>
@@ -33,6 +34,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
     <jmc.version>9.1.2</jmc.version>
+    <junit.version>6.1.3</junit.version>
     <gson.version>2.15.0</gson.version>
     <hdf5.version>1.14.3-1.5.10</hdf5.version>
   </properties>
@@ -62,7 +64,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

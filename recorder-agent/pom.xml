@@ -11,6 +11,10 @@
   <artifactId>nativescope-agent</artifactId>
   <description>Starts the recording, and weaves the ledger into libraries.</description>
 
+  <properties>
+    <cross.tools/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.nativescope</groupId>
@@ -152,6 +156,13 @@
   </build>
 
   <profiles>
+    <!-- It needs: scripts/install-tools zig gcc-runtime -->
+    <profile>
+      <id>all-platforms</id>
+      <properties>
+        <cross.tools>${maven.multiModuleProjectDirectory}/target/tools</cross.tools>
+      </properties>
+    </profile>
     <profile>
       <id>c-library</id>
       <activation>
@@ -174,7 +185,8 @@
                   <executable>${project.basedir}/src/main/c/build</executable>
                   <arguments>
                     <argument>${java.home}</argument>
-                    <argument>${project.build.outputDirectory}/io/nativescope/clibrary/linux-${os.arch}/libnativescope.so</argument>
+                    <argument>${project.build.outputDirectory}/io/nativescope/clibrary</argument>
+                    <argument>${cross.tools}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -39,6 +39,14 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first. On the class path it would load the agent into the tests' own JVM. -->
+    <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-junit</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmc</groupId>
       <artifactId>flightrecorder.rules</artifactId>
@@ -148,6 +156,10 @@
                 <item><groupId>io.netty</groupId><artifactId>netty-tcnative-classes</artifactId><version>2.0.61.Final</version></item>
                 <item><groupId>io.netty</groupId><artifactId>netty-tcnative-boringssl-static</artifactId><version>2.0.61.Final</version><classifier>linux-x86_64</classifier></item>
                 <item><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>4.1.92.Final</version></item>
+                <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>${junit.version}</version><destFileName>junit-6.jar</destFileName></item>
+                <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>1.10.2</version><destFileName>junit-5.jar</destFileName></item>
+                <item><groupId>org.testng</groupId><artifactId>testng</artifactId><version>7.12.0</version></item>
+                <item><groupId>org.jcommander</groupId><artifactId>jcommander</artifactId><version>1.83</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>
                 <item>
                   <groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version>

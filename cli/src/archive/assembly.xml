@@ -3,9 +3,11 @@
   <id>archive</id>
   <formats>
     <format>tar.gz</format>
+    <format>zip</format>
   </formats>
   <files>
     <file><source>src/archive/nativescope</source><outputDirectory>bin</outputDirectory><fileMode>0755</fileMode></file>
+    <file><source>src/archive/nativescope.cmd</source><outputDirectory>bin</outputDirectory><lineEnding>crlf</lineEnding></file>
     <file><source>target/nativescope.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../recorder-agent/target/nativescope-agent.jar</source><outputDirectory>lib</outputDirectory></file>
     <file><source>../jmc-plugin/target/nativescope-jmc.jar</source><outputDirectory>lib</outputDirectory></file>
@@ -16,6 +18,7 @@
     <file><source>../NOTICE</source></file>
   </files>
   <fileSets>
+    <fileSet><directory>../monitoring</directory><outputDirectory>monitoring</outputDirectory></fileSet>
     <fileSet><directory>../docs</directory><outputDirectory>docs</outputDirectory></fileSet>
     <!-- What the manual links to. -->
     <fileSet>

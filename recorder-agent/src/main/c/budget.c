@@ -19,11 +19,7 @@ typedef struct {
 static GuardSite sites[SITE_SLOTS];
 static int64_t run_out;
 
-static int64_t precise_time(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
+
 
 static GuardSite *current_site(const Caller *caller) {
     jvmtiFrameInfo frames[SITE_FRAMES];
@@ -60,13 +56,13 @@ Guard *guard_within_budget(Caller *caller, const void *elements, size_t bytes, b
         return guard_new(elements, bytes, shared);
     }
     GuardSite *site = LOAD_RELAXED(caller->guard_nanos) < CALLER_NANOS ? NULL : current_site(caller);
-    int64_t start = precise_time();
+    int64_t start = os_precise_clock();
     if (site != NULL && start < LOAD_RELAXED(site->due)) {
         __atomic_add_fetch(&caller->unguarded, 1, __ATOMIC_RELAXED);
         return NULL;
     }
     Guard *guard = guard_new(elements, bytes, shared);
-    int64_t taken = precise_time() - start, most = (int64_t)bytes * MAX_NANOS_A_BYTE;
+    int64_t taken = os_precise_clock() - start, most = (int64_t)bytes * MAX_NANOS_A_BYTE;
     // The release takes about as long again.
     int64_t nanos = 2 * (taken < most ? taken : most);
     if (site == NULL) {

@@ -47,7 +47,7 @@ static inline void enter(Thread *thread, const void *pointer, const void *addres
             time = now();
         }
         if (__builtin_expect(time >= thread->activity_due, 0)) {
-            thread->activity = activity_read();
+            thread->activity = os_activity();
             time = now();
             thread->activity_due = time + ACTIVITY_GAP;
         }
@@ -56,7 +56,7 @@ static inline void enter(Thread *thread, const void *pointer, const void *addres
         STORE_RELAXED(thread->since, time);
     }
     thread->only_copies = false;
-    STORE_RELAXED(thread->depth, thread->depth + 1);
+    STORE_RELEASE(thread->depth, thread->depth + 1);
 }
 
 SectionEnd critical_ending(JNIEnv *env, const Thread *thread, HoldType hold_type, jobject object,
@@ -235,7 +235,7 @@ static void *JNICALL get_array_quickly(JNIEnv *env, jarray array, jboolean *is_c
     STORE_RELAXED(thread->pointer, pointer);
     STORE_RELAXED(thread->since, time);
     thread->only_copies = false;
-    STORE_RELAXED(thread->depth, 1);
+    STORE_RELEASE(thread->depth, 1);
     return pointer;
 }
 

@@ -1,5 +1,7 @@
 #include "guard.h"
 
+#include "os/os.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +9,7 @@
 enum { FENCE_BEFORE = 128, MIN_FENCE_AFTER = 512, MAX_FENCE_AFTER = 1 << 20, BLOCK = 64 };
 
 // Setting a bit that is set changes nothing, so guards take turns with a pattern and its complement.
-static __thread uint8_t last_pattern __attribute__((tls_model("initial-exec"))) = 0xA5;
+static THREAD_LOCAL uint8_t last_pattern = 0xA5;
 
 static uint8_t *fence_after(Guard *guard) {
     return guard->memory + FENCE_BEFORE + guard->bytes;

@@ -1,14 +1,14 @@
 // The native methods of io.nativescope.recording.Halt, which documents them.
+#include "os/os.h"
+
 #include <jvmti.h>
-#include <stdbool.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool suspended, written;
 
 static void await(const bool *flag, jint millis) {
     for (jint waited = 0; waited < millis && !__atomic_load_n(flag, __ATOMIC_ACQUIRE); waited++) {
-        usleep(1000);
+        os_sleep_micros(1000);
     }
 }
 

@@ -1,8 +1,9 @@
 #include "holds.h"
 
+#include "os/os.h"
+
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { LOCKS = 64, SPINS = 100, MALLOC_OVERHEAD = 16 };
 
@@ -44,7 +45,7 @@ static size_t lock(size_t bucket) {
         if (tries > SPINS) {
             // Its holder has lost its core, and may have a lower priority, which a mere yield would not help.
             int error = errno;
-            usleep(50);
+            os_sleep_micros(50);
             errno = error;
         }
     }

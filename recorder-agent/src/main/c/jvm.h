@@ -3,7 +3,7 @@
 
 #include "threads.h"
 
-#include <time.h>
+
 
 typedef struct {
     bool checking;
@@ -21,14 +21,9 @@ enum { UNKNOWN_TYPE = 0xFF };
 
 extern const uint8_t element_bytes[HOLD_DOUBLE + 1];
 
-// The coarse clock costs a quarter of the precise one. Its steps of a few milliseconds even out in totals.
-static inline int64_t read_clock(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
 
-// While sections are so frequent that even that clock costs too much, the watchdog copies it here. Otherwise `time` is
+
+// While sections are so frequent that even the coarse clock costs too much, the watchdog copies it here. Otherwise `time` is
 // 0.
 typedef struct {
     _Alignas(64) int64_t time;
@@ -39,7 +34,7 @@ extern Ticker ticker;
 
 static inline int64_t now(void) {
     int64_t time = LOAD_RELAXED(ticker.time);
-    return __builtin_expect(time != 0, 1) ? time : read_clock();
+    return __builtin_expect(time != 0, 1) ? time : os_coarse_clock();
 }
 
 bool jvm_connect(JNIEnv *env, jclass upcalls);

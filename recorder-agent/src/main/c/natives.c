@@ -38,7 +38,7 @@ NATIVE(jboolean, install)
         return false;
     }
     callers_set_jdk(folder);
-    activity_start();
+    os_start();
     real.ReleaseStringUTFChars(env, jdk, folder);
     holds_set_limit(max_memory);
     settings = (Settings){checking, attached, jvm_copies_critical_arrays(env), max_guard, report_from};

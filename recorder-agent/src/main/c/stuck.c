@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static void write_stack(JNIEnv *env, const Thread *thread, const char *format, char *text, size_t size) {
     const JavaStack *stack = __atomic_load_n(&LOAD_RELAXED(thread->stats)->stack, __ATOMIC_ACQUIRE);
@@ -24,15 +23,16 @@ void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
 }
 
 static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos) {
-    char caller[2 * NAME], stack[8192];
+    char caller[2 * NAME], stack[8192], message[sizeof caller + sizeof stack + NAME];
     caller_describe(LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller), caller, sizeof caller);
     for (char *c = caller; *c != 0; c++) {
         *c = (unsigned char)*c < ' ' ? ' ' : *c;
     }
     write_stack(env, thread, "\tat %s.%s(%s:%d)\n", stack, sizeof stack);
-    dprintf(STDERR_FILENO,
+    snprintf(message, sizeof message,
             "nativescope: a JNI critical section has been held for %lld s by %s, and the JVM can no longer record\n%s",
             (long long)(nanos / 1000000000), caller, stack);
+os_print(message);
 }
 
 static int64_t count_sections(void) {
@@ -49,7 +49,7 @@ static int64_t count_sections(void) {
 static void wait_one_second(void) {
     static jrawMonitorID monitor;
     if (monitor == NULL && (*jvmti)->CreateRawMonitor(jvmti, "nativescope", &monitor) != JVMTI_ERROR_NONE) {
-        sleep(1);
+        os_sleep_micros(1000000);
         return;
     }
     (*jvmti)->RawMonitorEnter(jvmti, monitor);
@@ -68,8 +68,8 @@ static void pass_second(void) {
     } else {
         for (int tick = 0; tick < TICKS; tick++) {
             STORE_RELAXED(ticker.previous, ticker.time);
-            STORE_RELAXED(ticker.time, read_clock());
-            usleep(1000000 / TICKS);
+            STORE_RELAXED(ticker.time, os_coarse_clock());
+            os_sleep_micros(1000000 / TICKS);
         }
     }
     before = count;

@@ -1,14 +1,8 @@
 #include "threads.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
+THREAD_LOCAL Thread *this_thread;
 
-__thread Thread *this_thread;
-
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_once_t once = PTHREAD_ONCE_INIT;
-static pthread_key_t key;
+static Mutex mutex = MUTEX_INITIALIZER;
 static Thread *first;
 static int count;
 static bool overflowed;
@@ -17,20 +11,14 @@ static bool overflowed;
 static void thread_end(void *record) {
     Thread *thread = record;
     this_thread = NULL;
-    pthread_mutex_lock(&mutex);
+    os_lock(&mutex);
     thread->in_use = thread_in_critical(thread);
-    pthread_mutex_unlock(&mutex);
-}
-
-static void make_key(void) {
-    pthread_key_create(&key, thread_end);
+    os_unlock(&mutex);
 }
 
 static Thread *add(void) {
-    size_t size = (sizeof(Thread) + 63) / 64 * 64;
-    Thread *thread = count < MAX_THREADS ? aligned_alloc(64, size) : NULL;
-    if (thread != NULL) {
-        memset(thread, 0, size);
+Thread *thread = count < MAX_THREADS ? os_take_cache_lines(sizeof(Thread)) : NULL;
+if (thread != NULL) {
         thread->random = (uintptr_t)thread | 1;
         thread->stats = &thread->all_stats[0];
         thread->next = first;
@@ -42,12 +30,12 @@ static Thread *add(void) {
 
 Thread *thread_start(void) {
     // A thread that was once refused must stay so, or it would release what it was never seen to take.
-    static __thread bool refused __attribute__((tls_model("initial-exec")));
+    static THREAD_LOCAL bool refused;
     if (refused) {
         return NULL;
     }
-    pthread_once(&once, make_key);
-    pthread_mutex_lock(&mutex);
+    
+    os_lock(&mutex);
     Thread *thread = first;
     while (thread != NULL && thread->in_use) {
         thread = thread->next;
@@ -55,12 +43,12 @@ Thread *thread_start(void) {
     thread = thread != NULL ? thread : add();
     if (thread != NULL) {
         thread->in_use = true;
-        pthread_setspecific(key, thread);
+        os_at_thread_end(thread_end, thread);
     } else {
         refused = true;
         STORE_RELAXED(overflowed, true);
     }
-    pthread_mutex_unlock(&mutex);
+    os_unlock(&mutex);
     return this_thread = thread;
 }
 
@@ -86,7 +74,7 @@ CallerStats *thread_find_stats(Thread *thread, const void *address) {
     }
     STORE_RELAXED(stats->sections, 0);
     STORE_RELAXED(stats->nanos, 0);
-    STORE_RELAXED(stats->caller, caller);
+    STORE_RELEASE(stats->caller, caller);
     stats->address = address;
     // A thread with more callers than it has room for would otherwise take a stack for every section.
     stats->stack_due = thread->evictions <= CALLERS_A_THREAD || stats->stack_due == INT64_MAX ? 0 : stats->stack_due;

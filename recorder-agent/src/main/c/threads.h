@@ -9,10 +9,6 @@
 
 enum { CALLERS_A_THREAD = 16, MAX_NESTED = 32, MAX_FRAMES = 32, MAX_PENDING = 4, MAX_THREADS = 16384 };
 
-// Other threads read a thread's fields as it runs, and can do with values that are a moment old.
-#define LOAD_RELAXED(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
-#define STORE_RELAXED(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
-
 typedef struct {
     jint depth;
     jvmtiFrameInfo frames[MAX_FRAMES];
@@ -81,7 +77,7 @@ typedef struct Thread {
     struct Thread *next;
 } Thread;
 
-extern __thread Thread *this_thread __attribute__((tls_model("initial-exec")));
+extern THREAD_LOCAL Thread *this_thread;
 
 // Returns NULL past MAX_THREADS, and such a thread is not watched.
 Thread *thread_start(void);
@@ -95,8 +91,8 @@ Thread *threads_first(void);
 
 bool threads_overflowed(void);
 
-static inline bool thread_in_critical(const Thread *thread) {
-    return LOAD_RELAXED(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
+// If it is, the section's other fields may be read.
+static inline bool thread_in_critical(const Thread *thread) { return LOAD_ACQUIRE(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
 }
 
 CallerStats *thread_find_stats(Thread *thread, const void *address);

@@ -90,7 +90,7 @@ void blocks_add(Block block) {
 }
 
 bool blocks_remove(const void *address, Block *removed) {
-    if (!LOAD_RELAXED(watch.on) || LOAD_RELAXED(*blocks_bucket(address)) == NULL) {
+    if (!LOAD_ACQUIRE(watch.on) || LOAD_RELAXED(*blocks_bucket(address)) == NULL) {
         return false;
     }
     Stripe *stripe = stripe_of(address);

@@ -49,7 +49,7 @@ static Freed exchange(const void *address, Freed record) {
 }
 
 static bool was_freed(const void *address) {
-    return FIRST(freed) != NULL && LOAD_RELAXED(freed[place_of(address)].hidden) == ~(uintptr_t)address;
+    return LOAD_ACQUIRE(freed) != NULL && LOAD_RELAXED(freed[place_of(address)].hidden) == ~(uintptr_t)address;
 }
 
 void frees_forget(const void *address) {
@@ -60,7 +60,7 @@ void frees_forget(const void *address) {
 
 // The real free may end the process, so the thread waits until the first one at each place is on disk.
 static void report(WrongFree found) {
-    for (WrongFree *known = FIRST(wrong_frees); known != NULL; known = known->next) {
+    for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
         if (known->problem == found.problem && known->trace == found.trace && known->stack == found.stack) {
             __atomic_add_fetch(&known->count, 1, __ATOMIC_RELAXED);
             return;
@@ -70,7 +70,7 @@ static void report(WrongFree found) {
     if (record != NULL) {
         *record = found;
         PUBLISH(wrong_frees, record);
-        for (int waited = 0; waited < PATIENCE_MILLIS && !FIRST(record->recorded); waited++) {
+        for (int waited = 0; waited < PATIENCE_MILLIS && !LOAD_ACQUIRE(record->recorded); waited++) {
             usleep(1000);
         }
     }
@@ -83,19 +83,19 @@ static const Stack *stack_now(uintptr_t java_frame) {
 
 static void check(const void *address, const Block *block, const void *caller) {
     uintptr_t java_frame = hotspot_java_frame();
-    bool returns_to_java;
+    uintptr_t *return_slot;
     const Stack *allocated = block == NULL ? NULL : call_stack(block->call);
     if (block == NULL) {
         Freed first = exchange(address, (Freed){0});
         if (first.hidden != 0) {
-            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &returns_to_java);
+            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &return_slot);
             report((WrongFree){NULL, FREED_TWICE, trace, stack_now(java_frame), first.allocated, call_stack(first.free), 1, false});
             call_leave(first.free);
         }
     } else if (allocated != NULL && allocated->in_direct_buffer) {
         const Stack *stack = stack_now(java_frame);
         if (caller != NULL || (stack != NULL && !stack->in_buffer_cleaner)) {
-            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &returns_to_java);
+            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &return_slot);
             report((WrongFree){NULL, FREED_DIRECT_BUFFER, trace, stack, allocated, NULL, 1, false});
         } else {
             call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, NULL}).free);
@@ -103,16 +103,16 @@ static void check(const void *address, const Block *block, const void *caller) {
     } else if (block->trace->role != ROLE_JVM) {
         Call *call = NULL;
         if (allocated != NULL && java_frame != 0) {
-            trace_take((uintptr_t)caller, java_frame, &returns_to_java);
-            call = returns_to_java ? call_join(java_frame) : NULL;
+            trace_take((uintptr_t)caller, java_frame, &return_slot);
+            call = cpu_can_divert_returns() ? call_join(java_frame, return_slot) : NULL;
         }
         call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, call}).free);
     }
 }
 
 void frees_check(const void *address, const Block *block, const void *caller) {
-    bool wanted = block != NULL ? FIRST(freed) != NULL : was_freed(address);
-    if (wanted && !allocating.busy && LOAD_RELAXED(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
+    bool wanted = block != NULL ? LOAD_ACQUIRE(freed) != NULL : was_freed(address);
+    if (wanted && !allocating.busy && LOAD_ACQUIRE(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
         !range_holds(watch.loader, (uintptr_t)caller)) {
         int error = errno;
         allocating.busy = true;
@@ -123,5 +123,5 @@ void frees_check(const void *address, const Block *block, const void *caller) {
 }
 
 WrongFree *frees_first_wrong(void) {
-    return FIRST(wrong_frees);
+    return LOAD_ACQUIRE(wrong_frees);
 }

@@ -85,7 +85,7 @@ JNIEnv *hotspot_env(void) {
 uintptr_t hotspot_java_frame(void) {
     intptr_t env = has_frames ? (intptr_t)hotspot_env() : 0;
     return env != 0 && *(const int32_t *)(env + state_from_env) == IN_NATIVE
-               ? *(const uintptr_t *)(env + frame_from_env)
+               ? cpu_stack_pointer(*(const uintptr_t *)(env + frame_from_env))
                : 0;
 }
 

@@ -18,7 +18,7 @@ uint64_t libraries_stamp(const void *start) {
 
 static Role role_of(const char *path, uintptr_t start) {
     static const char *const runtimes[] = {"libc.so",    "libc-2",  "libpthread", "libdl",
-                                           "libstdc++.", "libc++.", "libc++abi.", "libgcc_s."};
+                                           "libstdc++.", "libc++.", "libc++abi.", "libgcc_s.", "ld-musl-", "libc.musl-"};
     const char *name = strrchr(path, '/') == NULL ? path : strrchr(path, '/') + 1;
     if (start == watch.jvm.start || start == watch.loader.start || start == watch.self.start) {
         return ROLE_JVM;
@@ -32,7 +32,7 @@ static Role role_of(const char *path, uintptr_t start) {
 }
 
 static const Library *remember(const Loaded *loaded, uintptr_t start) {
-    for (const Library *library = FIRST(known); library != NULL; library = library->next) {
+    for (const Library *library = LOAD_ACQUIRE(known); library != NULL; library = library->next) {
         if (library->base == loaded->dlpi_addr && strcmp(library->path, loaded->dlpi_name) == 0) {
             return library;
         }

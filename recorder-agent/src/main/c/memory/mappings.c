@@ -79,7 +79,7 @@ void mappings_add(Block block) {
 }
 
 bool mappings_remove(Range range) {
-    if (!LOAD_RELAXED(watch.on) || range.start >= range.end) {
+    if (!LOAD_ACQUIRE(watch.on) || range.start >= range.end) {
         return false;
     }
     pthread_mutex_lock(&mutex);

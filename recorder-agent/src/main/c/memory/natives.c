@@ -10,8 +10,10 @@
 #include "search.h"
 #include "symbols.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_malloc_MallocHooks_##name
 #define UNUSED __attribute__((unused))
@@ -31,14 +33,17 @@ static Range library_at(uintptr_t address) {
 }
 
 static const char *start(JNIEnv *env, uintptr_t own_thread) {
-#ifndef __x86_64__
-    return "that needs an x86-64 processor";
-#endif
+
     watch.self = library_at((uintptr_t)start);
     watch.loader = library_at(getauxval(AT_BASE));
+if (range_holds(watch.loader, (uintptr_t)getpid)) {
+watch.loader = (Range){0, 0};
+// Before that release its dynamic linker calls malloc with a lock held that the hooks need.
+if (dlsym(RTLD_DEFAULT, "reallocarray") == NULL) { return "that needs musl 1.2.2 or later"; }
+}
     hotspot_start(env, own_thread);
-    if (watch.jvm.end == 0 || watch.loader.end == 0) {
-        return "the JVM or the dynamic linker cannot be found";
+    if (watch.jvm.end == 0) {
+        return "the JVM cannot be found";
     }
     if (!blocks_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0) {
         return "there is no memory for its tables";
@@ -48,7 +53,7 @@ static const char *start(JNIEnv *env, uintptr_t own_thread) {
         wraps_unsafe = unsafe_hook(env);
         account_start();
 frees_start();
-        sampling_start(returns_can_be_diverted());
+        sampling_start(cpu_can_divert_returns());
     }
     return obstacle;
 }
@@ -62,7 +67,7 @@ NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlo
 }
 
 NATIVE(jboolean, takesJavaStacks)(JNIEnv *env UNUSED, jclass type UNUSED) {
-    return hotspot_has_frames() && returns_can_be_diverted() && LOAD_RELAXED(stack_pool.used) < stack_pool.limit;
+    return hotspot_has_frames() && cpu_can_divert_returns() && LOAD_RELAXED(stack_pool.used) < stack_pool.limit;
 }
 
 NATIVE(jboolean, wrapsUnsafe)(JNIEnv *env UNUSED, jclass type UNUSED) {

@@ -8,7 +8,7 @@
 enum { CHUNK = 256 << 10 };
 
 Watch watch;
-__thread Allocating allocating;
+THREAD_LOCAL Allocating allocating;
 Pool block_pool = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 Pool stack_pool = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 

@@ -28,4 +28,3 @@ void pages_give_back(void *pages, size_t size);
         (record)->next = LOAD_RELAXED(head); \
     } while (!__atomic_compare_exchange_n(&(head), &(record)->next, record, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
 
-#define FIRST(head) __atomic_load_n(&(head), __ATOMIC_ACQUIRE)

@@ -16,3 +16,6 @@ bool redirect_prepare(const Redirect *all, size_t count);
 
 // Redirects them, those that free first. Returns false if a page could not be written, and some calls may go unseen.
 bool redirect_apply(const Redirect *all, size_t count);
+
+// Whether an address lies in one of the real functions. musl's calloc, for one, calls the hook on malloc.
+bool redirect_is_inside(uintptr_t address);

@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ARENA_SIZE = 64 << 20, LARGEST_GUARD = 32 << 10, SMALLEST_STACK = 16 << 10, PAGES_AT_ONCE = 4096 };
+enum { ARENA_SIZE = 64 << 20, MOST_GUARD_PAGES = 8, SMALLEST_STACK = 16 << 10, PAGES_AT_ONCE = 4096 };
 
 typedef struct {
     int memory;
@@ -91,7 +91,7 @@ static void list_region(Listing *listing, Range range, const char *access, const
         visit_part(listing, kind, range.start, range.end);
     }
     // A stack is known by the guard pages below it.
-    listing->guard_end = reserved && range.end - range.start <= LARGEST_GUARD ? range.end : 0;
+    listing->guard_end = reserved && range.end - range.start <= MOST_GUARD_PAGES * PAGE ? range.end : 0;
 }
 
 bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *context), void *context) {

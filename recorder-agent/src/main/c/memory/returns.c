@@ -8,7 +8,7 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Call *spare;
 
-void diverted_return(void);
+
 
 Call *call_share(Call *call) {
     if (call != NULL) {
@@ -39,39 +39,41 @@ static Call *new_call(void) {
 }
 
 // A longjmp may have left calls below this point on the stack, and they will never return.
-static void abandon_calls_below(const uintptr_t *slot) {
-    while (allocating.call != NULL && allocating.call->slot < slot) {
+static void abandon_calls_below(uintptr_t java_frame) { while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
         Call *call = allocating.call;
         allocating.call = call->outer;
-        call_leave(LOAD_RELAXED(watch.on) ? call : NULL);
+        call_leave(LOAD_ACQUIRE(watch.on) ? call : NULL);
     }
 }
 
-Call *call_join(uintptr_t java_frame) {
-    uintptr_t *slot = (uintptr_t *)java_frame - 1;
-    if (*slot == (uintptr_t)diverted_return) {
-        abandon_calls_below(slot);
+Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
+    if (return_slot == NULL) { return NULL; }
+    uintptr_t return_address = cpu_return_address(return_slot);
+    if (return_address == (uintptr_t)diverted_return) {
+        abandon_calls_below(java_frame);
         return call_share(allocating.call);
     }
-    abandon_calls_below(slot + 1);
+    abandon_calls_below(java_frame + 1);
     Call *call = new_call();
-    if (call != NULL) {
-        *call = (Call){allocating.call, slot, *slot, NULL, .users = 2};
-        allocating.call = call;
-        *slot = (uintptr_t)diverted_return;
+    if (call == NULL) { return NULL; }
+    *call = (Call){allocating.call, java_frame, return_address, NULL, .users = 1};
+    if (!cpu_divert_return(return_slot, java_frame)) {
+        call_leave(call);
+        return NULL;
     }
-    return call;
+    allocating.call = call;
+    return call_share(call);
 }
 
 // Returns where the native call was to return.
-__attribute__((used, externally_visible)) uintptr_t call_returned(uintptr_t *slot) {
+__attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     int error = errno;
-    abandon_calls_below(slot);
+abandon_calls_below(java_frame);
     Call *call = allocating.call;
     uintptr_t return_address = call->return_address;
     allocating.call = call->outer;
-    if (LOAD_RELAXED(watch.on)) {
-        if (LOAD_RELAXED(call->users) > 1 && hotspot_java_frame() == (uintptr_t)(slot + 1)) {
+    if (LOAD_ACQUIRE(watch.on)) {
+        if (LOAD_RELAXED(call->users) > 1 && hotspot_java_frame() == java_frame) {
             bool was_busy = allocating.busy;
             allocating.busy = true;
             __atomic_store_n(&call->stack, stack_take(hotspot_env()), __ATOMIC_RELEASE);
@@ -83,47 +85,3 @@ __attribute__((used, externally_visible)) uintptr_t call_returned(uintptr_t *slo
     return return_address;
 }
 
-#ifdef __x86_64__
-
-// It keeps the four registers that can hold a result. Unwinders stop here, as they would at the Java frame.
-__asm__(".text\n"
-        ".cfi_startproc\n"
-        ".cfi_undefined rip\n"
-        "    nop\n"
-        ".globl diverted_return\n"
-        ".hidden diverted_return\n"
-        ".type diverted_return, @function\n"
-        "diverted_return:\n"
-        "    lea -8(%rsp), %rdi\n"
-        "    sub $64, %rsp\n"
-        "    mov %rax, (%rsp)\n"
-        "    mov %rdx, 8(%rsp)\n"
-        "    movups %xmm0, 16(%rsp)\n"
-        "    movups %xmm1, 32(%rsp)\n"
-        "    call call_returned\n"
-        "    mov %rax, 56(%rsp)\n"
-        "    mov %rax, %r11\n"
-        "    mov (%rsp), %rax\n"
-        "    mov 8(%rsp), %rdx\n"
-        "    movups 16(%rsp), %xmm0\n"
-        "    movups 32(%rsp), %xmm1\n"
-        "    add $64, %rsp\n"
-        "    jmp *%r11\n"
-        ".cfi_endproc\n");
-
-// With a shadow stack the processor refuses a changed return address. Without one, this instruction does nothing.
-bool returns_can_be_diverted(void) {
-    uintptr_t shadow_stack = 0;
-    __asm__ volatile("rdsspq %0" : "+r"(shadow_stack));
-    return shadow_stack == 0;
-}
-
-#else
-
-void diverted_return(void) {}
-
-bool returns_can_be_diverted(void) {
-    return false;
-}
-
-#endif

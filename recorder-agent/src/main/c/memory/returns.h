@@ -9,17 +9,14 @@
 
 typedef struct Call {
     struct Call *outer;
-    uintptr_t *slot; // where its return address was
+    uintptr_t java_frame;
     uintptr_t return_address;
     Stack *stack;  // NULL until it has returned
     int64_t users; // its live blocks, and its thread until it has returned
 } Call;
 
-// Whether this processor lets a return address be replaced.
-bool returns_can_be_diverted(void);
-
-// Returns the call that the Java frame has made, with one more user, or NULL if there is no room.
-Call *call_join(uintptr_t java_frame);
+// Returns the call that the Java frame has made, with one more user. It returns NULL if there is no room, or no slot.
+Call *call_join(uintptr_t java_frame, uintptr_t *return_slot);
 
 // These three accept NULL.
 Call *call_share(Call *call);

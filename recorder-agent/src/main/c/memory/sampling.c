@@ -5,6 +5,7 @@
 
 #include "frees.h"
 #include "hotspot.h"
+#include "redirect.h"
 
 #include <errno.h>
 #include <math.h>
@@ -70,17 +71,17 @@ static float thin_out(uintptr_t caller, size_t size) {
 
 // An allocator may call its own functions, directly or with a jump that leaves our hook as the caller.
 static bool is_allocators(uintptr_t caller) {
-    return range_holds(watch.allocator, caller) || range_holds(watch.self, caller);
+    return range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller);
 }
 
 static float weigh(uintptr_t caller, size_t size) {
     // A thread's first block is due only because its countdown has not begun.
     bool first = allocating.random == 0;
     if (first) {
-        allocating.random = hash_more((uintptr_t)&allocating, (uint64_t)read_clock() + (uint64_t)taken_in_all) | 1;
+        allocating.random = hash_more((uintptr_t)&allocating, (uint64_t)os_coarse_clock() + (uint64_t)taken_in_all) | 1;
     }
     allocating.countdown = watch.exact ? 0 : next_countdown();
-    if (allocating.busy || !LOAD_RELAXED(watch.on) || size == 0 || is_allocators(caller)) {
+    if (allocating.busy || !LOAD_ACQUIRE(watch.on) || size == 0 || is_allocators(caller)) {
         return 0;
     }
     // The JVM's own blocks only count in the account, so check mode samples them too.
@@ -94,11 +95,11 @@ static float weigh(uintptr_t caller, size_t size) {
 static void record(Block block, uintptr_t caller) {
     // The dynamic linker may be setting up the very data that asking the JVM about this thread would need.
     if (!range_holds(watch.jvm, caller) && !range_holds(watch.loader, caller)) {
-        bool returns_to_java;
+        uintptr_t *return_slot;
         uintptr_t java_frame = hotspot_java_frame();
-        block.trace = trace_take(caller, java_frame, &returns_to_java);
+        block.trace = trace_take(caller, java_frame, &return_slot);
         block.call =
-            returns_to_java && takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame) : NULL;
+            takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame, return_slot) : NULL;
     }
     if (block.mapped) {
         mappings_add(block);
@@ -109,7 +110,7 @@ static void record(Block block, uintptr_t caller) {
 
 __attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool mapped, const void *caller) {
     int error = errno;
-if (watch.exact && LOAD_RELAXED(watch.on)) { frees_forget(address); }
+if (watch.exact && LOAD_ACQUIRE(watch.on)) { frees_forget(address); }
     float weight = weigh((uintptr_t)caller, size);
     if (weight > 0 && address != NULL) {
         allocating.busy = true;

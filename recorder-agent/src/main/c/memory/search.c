@@ -41,7 +41,7 @@ static Range range_of(const Block *block) {
 }
 
 static bool is_late(void) {
-    return read_clock() > search.deadline;
+    return os_coarse_clock() > search.deadline;
 }
 
 // The index of the first block that ends above an address.
@@ -253,7 +253,7 @@ const char *search_for_lost_blocks(bool swapping) {
                               .capacity = capacity,
                               .memory = memory_open(),
                               .swapping = swapping,
-                              .deadline = read_clock() + PATIENCE_SECONDS * INT64_C(1000000000)};
+                              .deadline = os_coarse_clock() + PATIENCE_SECONDS * INT64_C(1000000000)};
     const char *obstacle = "there was no memory for it";
     if (search.entries != NULL) {
         search.to_read = (size_t *)(search.entries + capacity + 1);

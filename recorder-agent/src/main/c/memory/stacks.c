@@ -18,7 +18,7 @@ static uint64_t hash_frame(uint64_t hash, jvmtiFrameInfo raw) {
 // A frame is named while its method is running, since its class may be unloaded later.
 static StackFrame *frame_of(JNIEnv *env, jvmtiFrameInfo raw) {
     StackFrame **bucket = &frames[hash_frame(0, raw) >> (64 - BUCKET_BITS)];
-    for (StackFrame *frame = FIRST(*bucket); frame != NULL; frame = frame->next) {
+    for (StackFrame *frame = LOAD_ACQUIRE(*bucket); frame != NULL; frame = frame->next) {
         if (frame->raw.method == raw.method && frame->raw.location == raw.location) {
             return frame;
         }
@@ -110,7 +110,7 @@ Stack *stack_take(JNIEnv *env) {
     for (jint i = 0; i < depth; i++) {
         hash = hash_frame(hash, raw[i]);
     }
-    for (Stack *stack = FIRST(stacks[hash >> (64 - BUCKET_BITS)]); stack != NULL; stack = stack->next) {
+    for (Stack *stack = LOAD_ACQUIRE(stacks[hash >> (64 - BUCKET_BITS)]); stack != NULL; stack = stack->next) {
         if (stack->hash == hash) {
             return stack;
         }

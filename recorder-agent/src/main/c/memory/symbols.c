@@ -14,7 +14,11 @@
 
 enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 1024, CACHE_BITS = 12 };
 
+#ifdef HAS_DEMANGLER
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+#else
+#define __cxa_demangle(name, buffer, length, status) NULL
+#endif
 
 // A table of symbols. It is read through the kernel, since its file may have been cut short or its library unloaded.
 typedef struct Symbols {
@@ -35,7 +39,7 @@ static int file_count;
 static Name *names[1 << CACHE_BITS];
 
 static const Symbols *kept(uint64_t stamp) {
-    const Symbols *symbols = FIRST(files);
+    const Symbols *symbols = LOAD_ACQUIRE(files);
     while (symbols != NULL && symbols->stamp != stamp) {
         symbols = symbols->next;
     }
@@ -147,7 +151,7 @@ static void make_readable(char *name) {
 
 static void name_frame(int memory, NativeFrame frame, char *text) {
     Name **bucket = &names[scatter(frame.address) >> (64 - CACHE_BITS)];
-    for (const Name *name = FIRST(*bucket); name != NULL; name = name->next) {
+    for (const Name *name = LOAD_ACQUIRE(*bucket); name != NULL; name = name->next) {
         if (name->frame.address == frame.address && name->frame.library == frame.library) {
             strcpy(text, name->text);
             return;

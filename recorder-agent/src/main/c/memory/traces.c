@@ -19,15 +19,15 @@ typedef struct Shortcut {
     uint64_t key;
     uintptr_t distance; // from the base to a fixed point further up the stack
     Trace *trace;
-    bool returns_to_java;
-    uint32_t count;
-    Word words[];
+    uintptr_t return_offset; // of the slot that leads back to Java, or 0
+uint32_t count;
+Word words[];
 } Shortcut;
 
 typedef struct {
     uintptr_t base, java_frame;
     uintptr_t outermost;
-    bool reached_java;
+    uintptr_t *return_slot; // NULL until the walk has reached Java
     bool irregular; // a return address is not where calls put it, as in a signal's frame
     uint32_t count;
     Word words[NOTED_FRAMES];
@@ -41,17 +41,18 @@ static Shortcut *shortcuts[1 << BUCKET_BITS];
 static _Unwind_Reason_Code step(struct _Unwind_Context *frame, void *context) {
     Walk *walk = context;
     uintptr_t address = _Unwind_GetIP(frame), pointer = _Unwind_GetCFA(frame);
-    if (walk->java_frame != 0 && pointer == walk->java_frame) {
-        walk->reached_java = true;
+    uintptr_t *slot = cpu_return_slot(frame);
+bool regular = (uintptr_t)slot > walk->base && (uintptr_t)slot < pointer && cpu_return_address(slot) == address;
+if (walk->java_frame != 0 && pointer == walk->java_frame) { walk->return_slot = regular ? slot : NULL;
         return _URC_END_OF_STACK;
     }
     if (address == 0 || walk->count == MAX_STEPS) {
         return _URC_END_OF_STACK;
     }
     if (walk->count > 0 || !range_holds(watch.self, address)) {
-        walk->irregular |= pointer <= walk->base || ((const uintptr_t *)pointer)[-1] != address;
+        walk->irregular |= !regular;
         if (walk->count < NOTED_FRAMES) {
-            walk->words[walk->count] = (Word){address, pointer - sizeof address - walk->base};
+            walk->words[walk->count] = (Word){address, (uintptr_t)slot - walk->base};
         }
         walk->count++;
         walk->outermost = address;
@@ -85,7 +86,7 @@ static Trace *trace_of(const Walk *walk) {
     for (uint32_t i = 0; i < depth; i++) {
         hash = hash_more(hash, addresses[i] = walk->words[i].address);
     }
-    for (Trace *trace = FIRST(traces[hash >> (64 - BUCKET_BITS)]); trace != NULL; trace = trace->next) {
+    for (Trace *trace = LOAD_ACQUIRE(traces[hash >> (64 - BUCKET_BITS)]); trace != NULL; trace = trace->next) {
         if (trace->hash == hash) {
             return trace;
         }
@@ -110,7 +111,7 @@ static void add_shortcut(const Shortcut *found, const Walk *walk) {
 static uint32_t matching_words(const Shortcut *shortcut, uintptr_t base) {
     uint32_t count = 0;
     while (count < shortcut->count &&
-           *(const uintptr_t *)(base + shortcut->words[count].offset) == shortcut->words[count].address) {
+           cpu_return_address((const uintptr_t *)(base + shortcut->words[count].offset)) == shortcut->words[count].address) {
         count++;
     }
     return count;
@@ -120,7 +121,7 @@ static uint32_t matching_words(const Shortcut *shortcut, uintptr_t base) {
 // try. If none fits, *key is where this stack's own belongs, or 0.
 static const Shortcut *find_shortcut(uint64_t *key, uintptr_t distance, uintptr_t base) {
     for (int hops = 0; hops < MAX_HOPS; hops++) {
-        const Shortcut *known = FIRST(shortcuts[*key >> (64 - BUCKET_BITS)]);
+        const Shortcut *known = LOAD_ACQUIRE(shortcuts[*key >> (64 - BUCKET_BITS)]);
         while (known != NULL && (known->key != *key || known->distance != distance)) {
             known = known->next;
         }
@@ -128,29 +129,29 @@ static const Shortcut *find_shortcut(uint64_t *key, uintptr_t distance, uintptr_
         if (known == NULL || matched == known->count) {
             return known;
         }
-        *key = hash_more(hash_more(*key, matched), *(const uintptr_t *)(base + known->words[matched].offset));
+        *key = hash_more(hash_more(*key, matched), cpu_return_address((const uintptr_t *)(base + known->words[matched].offset)));
     }
     *key = 0;
     return NULL;
 }
 
-__attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_frame, bool *returns_to_java) {
+__attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_frame, uintptr_t **return_slot) {
     uintptr_t base = (uintptr_t)__builtin_frame_address(0);
-    // Thread-local data lies at the top of its thread's stack. With the same distance, no noted word is beyond the top.
-    uintptr_t distance = java_frame != 0 ? java_frame - base : ((uintptr_t)&allocating - base) | 1;
+    // A thread's descriptor lies at the top of its stack. With the same distance, no noted word is beyond the top.
+    uintptr_t distance = java_frame != 0 ? java_frame - base : ((uintptr_t)pthread_self() - base) | 1;
     uint64_t key = hash_more(scatter(caller), distance);
     const Shortcut *known = find_shortcut(&key, distance, base);
     if (known != NULL) {
-        *returns_to_java = known->returns_to_java;
+        *return_slot = known->return_offset == 0 ? NULL : (uintptr_t *)(base + known->return_offset);
         return known->trace;
     }
 
     Walk walk = {.base = base, .java_frame = java_frame};
     _Unwind_Backtrace(step, &walk);
     Trace *trace = trace_of(&walk);
-    *returns_to_java = walk.reached_java && !range_holds(watch.jvm, walk.outermost);
+    *return_slot = range_holds(watch.jvm, walk.outermost) ? NULL : walk.return_slot;
     if (key != 0) {
-        add_shortcut(&(Shortcut){NULL, key, distance, trace, *returns_to_java, 0}, &walk);
+        add_shortcut(&(Shortcut){NULL, key, distance, trace, *return_slot == NULL ? 0 : (uintptr_t)*return_slot - base, 0}, &walk);
     }
     return trace;
 }

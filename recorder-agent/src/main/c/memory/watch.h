@@ -5,10 +5,11 @@
 #pragma once
 
 #include "../jvm.h"
+#include "../os/cpu.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-enum { PAGE = 4096 };
+
 
 typedef struct {
     uintptr_t start, end;
@@ -24,8 +25,9 @@ typedef struct {
     bool overflowed;  // a block has been left out for lack of room
     bool glibc;       // whether the allocator is glibc's own
     uint32_t seconds; // counted by sampling_tick
-    Range jvm, loader, self;
-    Range allocator; // empty if it is glibc's, whose other functions are callers like any other
+    Range jvm, self;
+Range loader; // empty with musl, where the C library is the dynamic linker too
+    Range allocator; // empty if it is the C library's, whose other functions are callers like any other
 } Watch;
 
 extern Watch watch;
@@ -38,7 +40,7 @@ typedef struct {
     bool busy;         // what the thread allocates now is the watch's own
 } Allocating;
 
-extern __thread Allocating allocating __attribute__((tls_model("initial-exec")));
+extern THREAD_LOCAL Allocating allocating;
 
 static inline uint64_t scatter(uint64_t value) {
     return value * 0x9E3779B97F4A7C15u;

@@ -1,4 +1,5 @@
 package io.nativescope.analysis;
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.event.Event;
@@ -46,7 +47,10 @@ public final class Analysis {
         stacks = new Stacks(ownPackages);
     }
 
-    public boolean wants(String type) {
+    /** The names of the events that it takes. */
+public static Set<String> eventTypes() { return WANTED; }
+
+public boolean wants(String type) {
         return WANTED.contains(type);
     }
 
@@ -76,7 +80,10 @@ public Report report(Thresholds thresholds) {
                 inOrder.stream().filter(Jvm::wasRecorded).map(Jvm::describe).toList(), findings.worstFirst());
     }
 
-    /** Every site's handles, in every JVM. */
+    /** Every JVM of the agent's, those that crashed before they had recorded anything too. */
+public List<RecordedJvm> jvms() { return jvms.values().stream().map(Jvm::describe).toList(); }
+
+/** Every site's handles, in every JVM. */
     public List<SiteHandles> handlesBySite() {
         return jvms.values().stream()
                 .flatMap(jvm -> jvm.handles().bySite(jvm::stack).stream())

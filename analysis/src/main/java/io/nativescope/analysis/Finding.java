@@ -44,7 +44,7 @@ public record Finding(
         Map<String, Object> details,
         SortedSet<Integer> ranks,
         List<LabelledStack> related,
-        List<NativeFrame> nativeStack) {
+        List<NativeFrame> nativeStack, Tests tests) {
 
     /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
 public List<LabelledStack> stacks() {
@@ -62,7 +62,8 @@ return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.em
     /** How we know, and the facts that tell where to look, each as a phrase. */
     public List<String> facts() {
         List<String> facts = new ArrayList<>(rule.listsEvidence() ? evidence : List.of(String.join(", ", evidence)));
-        if (!ranks.isEmpty()) {
+        facts.addAll(tests.facts());
+if (!ranks.isEmpty()) {
             facts.add("on " + Words.ranks(ranks));
         }
         if (!examples.isEmpty()) {

@@ -41,6 +41,7 @@ final class Findings {
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
         final SortedSet<Integer> ranks = new TreeSet<>();
+final Tests tests = Tests.none();
     }
 
     private final Set<Stack> chancy;
@@ -69,6 +70,7 @@ final class Findings {
         }
         all.byFirstFingerprint.merge(firstVersion.of(draft, draft.stack.byPackages()), draft.count, Long::sum);
         all.estimated |= draft.estimated;
+all.tests.add(draft.stack.tests());
         all.examples.addAll(draft.examples);
         all.perRank.addAll(draft.perRank);
         if (rank >= 0) {
@@ -115,6 +117,6 @@ final class Findings {
                 details,
                 all.ranks,
                 draft.related,
-                draft.nativeStack);
+                draft.nativeStack, all.tests);
     }
 }

@@ -1,4 +1,5 @@
 package io.nativescope.cli;
+import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,7 @@ final class AgentFiles {
     /** This user's folder in the temporary one. It stays, since a daemon that the command left may start JVMs later. */
     static Path usersFolder() throws IOException {
         Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-        temporary = isPlain(temporary) ? temporary : Path.of("/tmp");
+        temporary = isPlain(temporary) ? temporary : Windows.commonTemporaryFolder();
         Path fresh = permit(Files.createTempDirectory(temporary, "nativescope-"), 0711);
         Path usual = temporary.resolve(
                 "nativescope-" + Files.getOwner(fresh).getName().replaceAll("[^\\w.-]", "_"));
@@ -51,7 +52,9 @@ final class AgentFiles {
     }
 
     static Path unpack(Path folder) throws IOException {
-        // A JVM from an earlier run may still have the old jar open, so it is replaced and not overwritten.
+        // A JVM from an earlier run may still have the old jar open, so it is not overwritten. Windows would not even replace it.
+Path known = folder.resolve(JAR);
+if (Windows.IS_HOST && Files.isRegularFile(known) && Arrays.equals(Files.readAllBytes(known), jar())) { return known; }
         Path part = Files.write(Files.createTempFile(Files.createDirectories(folder), JAR, ""), jar());
         return Files.move(permit(part, 0644), folder.resolve(JAR), StandardCopyOption.ATOMIC_MOVE);
     }

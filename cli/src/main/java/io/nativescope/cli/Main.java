@@ -43,7 +43,7 @@ public final class Main implements Callable<Integer> {
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             ReportCommand.class,
-            TopCommand.class,
+            TopCommand.class, WatchCommand.class,
             AttachCommand.class,
             MergeCommand.class,
             ProbeCommand.class,

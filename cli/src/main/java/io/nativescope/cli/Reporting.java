@@ -1,4 +1,6 @@
 package io.nativescope.cli;
+import java.util.function.Function;
+import java.util.Optional;
 import java.util.function.Consumer;
 import io.nativescope.read.Crashes;
 
@@ -124,9 +126,10 @@ final class Reporting {
     }
 
     /** Reports on recordings, and returns the exit status. */
-    int report(List<Path> paths) throws BadInput { return report(paths, crashes -> {}); }
+    int report(List<Path> paths) throws BadInput { return report(paths, crashes -> {}, report -> Optional.empty()); }
 
-int report(List<Path> paths, Consumer<Crashes> known) throws BadInput {
+/** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
+int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
         Verdict verdict;
         try (Recordings recordings = Recordings.find(paths, known)) {
             Report report = EventReader.analyse(
@@ -136,7 +139,7 @@ int report(List<Path> paths, Consumer<Crashes> known) throws BadInput {
                     Screen.progress(spec.commandLine()));
             verdict = gate.judge(
                     report,
-                    Stream.concat(recordings.problems().stream(), blindSpots(report))
+                    Stream.of(recordings.problems().stream(), blindSpots(report), doubt.apply(report).stream()).flatMap(some -> some)
                             .toList(),
                     recordings.unflushed());
         }

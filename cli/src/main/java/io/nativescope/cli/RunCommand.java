@@ -1,4 +1,7 @@
 package io.nativescope.cli;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.read.Problem;
+import io.nativescope.analysis.Report;
 import java.util.Map;
 import java.util.Optional;
 
@@ -51,7 +54,7 @@ private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "
     public Integer call() throws BadInput, InterruptedException {
         reporting.prepare();
         recorder.prepare(false);
-        ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+        ProcessBuilder builder = new ProcessBuilder(Windows.withScriptFound(command)).inheritIO();
         String flag = quoted("-javaagent:" + recorder.agentJar() + '=' + recorder.options(mode, "period=1s"));
         builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
         if (mode == Mode.CHECK) {
@@ -79,7 +82,7 @@ private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "
             Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");
         } else {
             try {
-                verdict = reporting.report(recordings, crashes -> Optional.ofNullable(CRASHES.get(status)).ifPresent(signal -> crashes.addSignal(process.pid(), signal)));
+                verdict = reporting.report(recordings, crashes -> Optional.ofNullable(CRASHES.get(status)).ifPresent(signal -> crashes.addSignal(process.pid(), signal)), this::ranNoTest);
             } catch (BadInput e) {
                 Main.say(spec.commandLine(), e.getMessage());
             }
@@ -87,7 +90,15 @@ private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "
         return status != 0 ? status : verdict;
     }
 
-    /** The JVM splits the variable at spaces. It honours both sorts of quote, and has no escape character. */
+    /** A build tool that has cached its tests as good, or skips them, starts nothing of the user's. */
+private Optional<Problem> ranNoTest(Report report) {
+boolean onlyTools = !report.recordings().isEmpty() && report.recordings().stream().allMatch(jvm -> BuildTools.isOne(jvm.program()) && jvm.tests() == 0);
+return onlyTools && command.stream().noneMatch(word -> word.matches("(.*:)?exec(-maven-plugin(:.*)?)?:java(@.*)?"))
+? Optional.of(new Problem(command.get(0), "it ran no test, so there was nothing to judge. If Gradle found them up to date, use: test --rerun"))
+: Optional.empty();
+}
+
+/** The JVM splits the variable at spaces. It honours both sorts of quote, and has no escape character. */
     private static String quoted(String flag) {
         return flag.matches("[^\\s'\"]*") ? flag : '"' + flag.replace("\"", "\"'\"'\"") + '"';
     }

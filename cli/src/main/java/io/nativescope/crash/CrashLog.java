@@ -72,7 +72,7 @@ public record CrashLog(long pid, String signal, String message, String thread, S
         return lines.stream()
                 .takeWhile(line -> !JAVA.matcher(line).matches())
                 .map(NATIVE::matcher)
-                .filter(found -> found.matches() && !found.group(1).startsWith("libnativescope"))
+                .filter(found -> found.matches() && !found.group(1).matches("(lib)?nativescope-.*"))
                 .limit(MAX_FRAMES)
                 .map(found -> found.group(1) + '\t' + found.group(3) + '\t' + Long.parseLong(found.group(2), 16))
                 .collect(Collectors.joining("\n"));

@@ -2,7 +2,7 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.memory.Part;
+import io.nativescope.terms.Part;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;

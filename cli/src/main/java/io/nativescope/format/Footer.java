@@ -44,7 +44,11 @@ final class Footer {
                         lines.add("Not checked: " + subject + " was watched for the baseline, and not now."));
         verdict.unusedSuppressions().forEach(unused -> lines.add("Unused suppression: " + unused));
         lines.addAll(recorded(jvms));
-        lines.add("Watched: " + watched(jvms) + '.');
+        long tests = jvms.stream().mapToLong(RecordedJvm::tests).sum();
+if (tests > 0) {
+lines.add("Tests: " + Words.number(tests) + " ran" + jvms.stream().map(RecordedJvm::module).filter(module -> !module.isEmpty()).distinct().sorted().reduce((some, next) -> some + ", " + next).map(modules -> ", in " + modules).orElse("") + '.');
+}
+lines.add("Watched: " + watched(jvms) + '.');
         opened(jvms).ifPresent(lines::add);
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
@@ -98,7 +102,7 @@ final class Footer {
     private static List<String> recorded(List<RecordedJvm> jvms) {
         if (jvms.size() <= LISTED_JVMS) {
             return jvms.stream()
-                    .map(jvm -> "Recorded: " + jvm.program().replaceFirst(".*/", "")
+                    .map(jvm -> "Recorded: " + jvm.title()
                             + (jvm.rank() < 0 ? "" : ", rank " + jvm.rank())
                             + " (pid " + jvm.pid() + " on " + jvm.host() + ", " + setting(jvm) + ") for "
                             + Words.duration(Duration.between(jvm.start(), jvm.end())) + "; it "

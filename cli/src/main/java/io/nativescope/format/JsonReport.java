@@ -3,7 +3,7 @@ package io.nativescope.format;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.memory.Part;
+import io.nativescope.terms.Part;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.gate.Baseline;
@@ -65,7 +65,9 @@ final class JsonReport {
         json.put("host", jvm.host());
         json.put("rank", jvm.rank() < 0 ? null : jvm.rank());
         json.put("program", jvm.program());
-        json.put("jvm", jvm.javaVersion());
+        json.put("module", jvm.module().isEmpty() ? null : jvm.module());
+json.put("tests", jvm.tests());
+json.put("jvm", jvm.javaVersion());
         json.put("collector", jvm.collector());
         json.put("mode", jvm.mode());
         json.put("attached", jvm.attached());
@@ -186,6 +188,8 @@ final class JsonReport {
         json.put("caller", finding.stack().caller().map(Json::frame).orElse(null));
         json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
         json.put("nativeStack", finding.nativeStack());
+json.put("tests", finding.tests().all());
+json.put("uncertainTests", finding.tests().parallel());
         return json;
     }
 }

@@ -1,4 +1,6 @@
 package io.nativescope.format;
+import java.util.HashMap;
+import java.util.Map;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
@@ -25,7 +27,7 @@ final class JunitReport {
     private JunitReport() {}
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
-        List<Case> cases = cases(verdict, sources);
+        List<Case> cases = namedApart(cases(verdict, sources));
         try {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out);
             xml.writeStartDocument("UTF-8", "1.0");
@@ -55,11 +57,10 @@ final class JunitReport {
         Set<Rule> silent = new LinkedHashSet<>(Rules.ALL);
         for (Verdict.Judged judged : verdict.findings()) {
             Finding finding = judged.finding();
-            StringWriter text = new StringWriter();
-            new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
+            
             String outcome =
                     judged.fails() ? "failure" : judged.standing() == Standing.KNOWN ? "skipped" : "system-out";
-            cases.add(new Case(finding.rule().id(), name(finding), outcome, finding.summary(), text.toString()));
+            cases.add(new Case(finding.rule().id(), name(finding), outcome, finding.summary(), TextReport.of(judged, sources)));
             silent.remove(finding.rule());
         }
         verdict.suppressed()
@@ -79,10 +80,19 @@ final class JunitReport {
         return cases;
     }
 
-    /** CI servers follow a case by its name, so it has no count and no line. */
+    /** CI servers show only one of several cases with one name. */
+private static List<Case> namedApart(List<Case> cases) {
+Map<List<String>, Integer> seen = new HashMap<>();
+return cases.stream().map(each -> {
+int number = seen.merge(List.of(each.group(), each.name()), 1, Integer::sum);
+return number == 1 ? each : new Case(each.group(), each.name() + " #" + number, each.outcome(), each.message(), each.text());
+}).toList();
+}
+
+/** CI servers follow a case by its name, so it has no count and no line. */
     private static String name(Finding finding) {
         return finding.kind()
-                + finding.stack().lead().map(site -> " in " + site.function()).orElse("") + " (" + finding.fingerprint()
+                + finding.stack().lead().map(site -> " in " + site.function()).orElse("") + (finding.tests().certain().size() == 1 ? ", from " + finding.tests().certain().first() : "") + " (" + finding.fingerprint()
                 + ')';
     }
 

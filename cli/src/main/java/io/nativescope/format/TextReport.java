@@ -1,4 +1,6 @@
 package io.nativescope.format;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.rule.Severity;
@@ -14,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
-final class TextReport {
+public final class TextReport {
     private static final int FRAMES = 5;
     private static final int FACTS = 18;
     /** Past this many findings, the report opens with an overview and shows only the worst. */
@@ -33,7 +35,14 @@ final class TextReport {
         this.sources = sources;
     }
 
-    /** Shows every finding if {@code all} is set, and otherwise the worst. */
+    /** One finding, without colour. */
+public static String of(Verdict.Judged judged, Sources sources) {
+StringWriter text = new StringWriter();
+new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
+return text.toString();
+}
+
+/** Shows every finding if {@code all} is set, and otherwise the worst. */
     void write(Verdict verdict, boolean all) {
         Account.of(verdict.recordings()).ifPresent(this::account);
         if (verdict.findings().size() > IN_FULL) {
@@ -156,7 +165,7 @@ final class TextReport {
                         .toList();
     }
 
-    private static String sparkline(List<Point> trend) {
+    static String sparkline(List<Point> trend) {
         long peak = Point.peak(trend);
         if (trend.size() < 4 || peak <= 0) {
             return "";

@@ -31,9 +31,9 @@ public final class Baseline {
     /** Counts vary from run to run, so growth is half as many again, and at least this many more. */
     private static final long LEAST_GROWTH = 5;
 
-    /** What is kept of an earlier finding. */
+    /** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
     public record Entry(
-            String fingerprint, String rule, String severity, String kind, long count, String summary, Site site) {
+            String fingerprint, String rule, String severity, String kind, long count, String summary, Site site, List<String> tests) {
         boolean isWarning() {
             return Severity.WARNING.id().equalsIgnoreCase(severity);
         }
@@ -45,9 +45,7 @@ public final class Baseline {
                     isWarning() ? severity : other.severity,
                     kind,
                     count + other.count,
-                    summary,
-                    site);
-        }
+                    summary, site, tests == null || other.tests == null ? null : Stream.concat(tests.stream(), other.tests.stream()).toList()); }
 
         @Override
         public String toString() {
@@ -149,14 +147,20 @@ public final class Baseline {
             }
             long count = counts.get(name);
             boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
-            if (more || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
+            if (more || !newTests(finding).isEmpty() || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
                 standing = Standing.GROWN;
             }
         }
         return standing;
     }
 
-    /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
+    /** The tests that surely have a known finding now, and did not then. */
+List<String> newTests(Finding finding) {
+Entry earlier = entries.get(finding.fingerprint());
+return earlier == null || earlier.tests() == null || earlier.tests().isEmpty() ? List.of() : finding.tests().certain().stream().filter(test -> !earlier.tests().contains(test)).toList();
+}
+
+/** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
     List<Entry> fixed(List<Finding> findings) {
         Map<String, Entry> left = new LinkedHashMap<>(entries);
         findings.forEach(finding -> left.keySet().removeAll(names(finding).keySet()));

@@ -32,7 +32,7 @@ public record Verdict(
     private static final long NOTABLE_GROWTH = 128 << 20;
 
     /** A finding beside the baseline. */
-    public record Judged(Finding finding, Standing standing, long earlierCount, boolean fails) {
+    public record Judged(Finding finding, Standing standing, long earlierCount, List<String> newTests, boolean fails) {
         /** WARNING, INFO or KNOWN. */
         public String label() {
             return (standing == Standing.KNOWN ? standing : finding.severity()).toString();
@@ -42,8 +42,7 @@ public record Verdict(
         public List<String> facts() {
             List<String> facts = new ArrayList<>(finding.facts());
             if (standing == Standing.GROWN) {
-                facts.add("worse than in the baseline, which has " + Words.number(earlierCount));
-            }
+                facts.add("worse than in the baseline, which has " + Words.number(earlierCount) + (newTests.isEmpty() ? "" : ", and none in " + String.join(", ", newTests))); }
             return facts;
         }
     }

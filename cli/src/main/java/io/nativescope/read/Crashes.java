@@ -38,7 +38,7 @@ public final class Crashes {
     private final List<Note> withoutLog = new ArrayList<>();
     private final List<PlainEvent> signalled = new ArrayList<>();
 
-    Crashes(List<Problem> problems) {
+    public Crashes(List<Problem> problems) {
         this.problems = problems;
     }
 
@@ -58,7 +58,7 @@ public final class Crashes {
     }
 
     /** Follows the note in a JVM's folder, if there is one. In a container each JVM has the same pid, so the latest wins a log. */
-    void addFolder(Path folder) {
+    public void addFolder(Path folder) {
         Path file = folder.resolve(ReadMe.FILE);
         List<String> lines;
         Note note;

@@ -1,4 +1,5 @@
 package io.nativescope.gate;
+import io.nativescope.analysis.Tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -48,7 +49,7 @@ class SuppressionsTest {
                 Map.of(),
                 new TreeSet<>(),
                 List.of(),
-                List.of());
+                List.of(), Tests.none());
     }
 
     @ParameterizedTest

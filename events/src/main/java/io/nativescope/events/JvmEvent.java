@@ -43,4 +43,8 @@ public final class JvmEvent extends NativescopeEvent {
     @Label("Attached")
     @Description("Whether the agent joined a JVM that was already running")
     public boolean attached;
+
+@Label("Module")
+@Description("For a build tool's test JVM, the name of its working folder")
+public String module;
 }

@@ -24,4 +24,8 @@ public final class SnapshotEvent extends NativescopeEvent {
     @Label("Ledger Size")
     @DataAmount
     public long ledgerSize;
+
+@Label("Tests")
+@Description("How many tests have begun")
+public long tests;
 }

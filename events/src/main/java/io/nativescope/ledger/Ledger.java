@@ -54,7 +54,7 @@ private final StackBudget closeBudget;
                         "stacks",
                         Coverage.Status.DROPPED,
                         "too many sites; later ones have no stack (raise max-memory)"));
-        sites = new Sites(siteMemory::take);
+        sites = new Sites(siteMemory::take, mode == Mode.CHECK);
         budget = new StackBudget(mode);
 closeBudget = new StackBudget(mode);
     }

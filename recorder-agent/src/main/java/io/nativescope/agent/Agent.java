@@ -1,4 +1,7 @@
 package io.nativescope.agent;
+import io.nativescope.vitals.Beans;
+import io.nativescope.testing.TestRunners;
+import io.nativescope.bridge.Tests;
 import io.nativescope.misuse.OwnerField;
 
 import io.nativescope.binding.AgentContext;
@@ -62,6 +65,8 @@ public final class Agent {
     private final PeriodicEvents events;
     private final Flusher flusher;
     private final MallocWatch malloc;
+private final Memory memory;
+private final Beans beans;
 
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
@@ -81,6 +86,8 @@ public final class Agent {
         probes = new WaitingProbes(context, weaver::add, helper);
         libraries = new JarScanner(context, probes, helper);
         malloc = new MallocWatch(context);
+memory = new Memory(context, malloc::addTo);
+beans = new Beans(context, helper, memory, malloc::countLibraries);
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
@@ -163,6 +170,8 @@ public final class Agent {
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
 recording.ifPresent(RollingRecording::watchAborts);
         preloading.join();
+Tests.countInto(ledger);
+beans.registerIfWanted();
         housekeeper.start();
     }
 
@@ -201,9 +210,11 @@ weaver.add(OwnerField.install(internals, errors));
             errors.report("weaving", unknownJdk);
         }
         weaver.add(shutdown);
+weaver.add(beans);
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
         weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
         weaver.add(new FirstReleaseApi(context));
+weaver.add(new TestRunners(ledger.sites().tests(), errors));
         malloc.plans().forEach(weaver::add);
         probes.addBuiltIn();
         weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
@@ -215,7 +226,7 @@ weaver.add(OwnerField.install(internals, errors));
 
     private void watchVitals() {
         DeadlockWatch deadlocks = new DeadlockWatch();
-        Memory memory = new Memory(context, malloc::addTo);
+        
         ledger.add(deadlocks);
         ledger.add(memory);
         housekeeper.everySecond(deadlocks::review);

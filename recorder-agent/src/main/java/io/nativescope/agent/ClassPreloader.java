@@ -1,4 +1,6 @@
 package io.nativescope.agent;
+import io.nativescope.ledger.sites.RunningTests;
+import io.nativescope.testing.TestRunners;
 import io.nativescope.bridge.Refusal;
 import io.nativescope.events.UseAfterCloseEvent;
 
@@ -74,7 +76,7 @@ final class ClassPreloader {
         ThreadLocalRandom.current().nextInt();
         HandleTable.initialiseClasses();
         Classes.initialise(
-                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class, Refusal.class);
+                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class, Refusal.class, RunningTests.class, TestRunners.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);

@@ -1,4 +1,6 @@
 package io.nativescope.clibrary;
+import java.util.Arrays;
+import java.nio.file.StandardOpenOption;
 
 import io.nativescope.isolation.JdkInternals;
 import java.io.FileInputStream;
@@ -37,32 +39,40 @@ public final class NativeLibrary {
     }
 
     /** Returns why the library cannot be used, if it cannot. */
-    public static Optional<String> load(Path folder, JdkInternals internals) {
-        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT) + '-' + System.getProperty("os.arch");
-        // Files.createTempFile would start the security providers, which is slow and is the application's business.
-        Path file = folder.toAbsolutePath()
-                .resolve("libnativescope-"
-                        + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".so");
-        try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/libnativescope.so")) {
-            if (library == null) {
-                return Optional.of("this build has no C library for " + platform);
-            }
-            if (runsOnMusl()) {
-                return Optional.of("the C library is built for glibc, and this JVM runs on musl");
-            }
-            Files.copy(library, file);
-            link(file, internals);
-            loaded = true;
-            return Optional.empty();
-        } catch (IOException | UnsatisfiedLinkError e) {
-            return Optional.of("cannot load the C library from " + folder
-                    + "; set native-dir to a writable folder that is not mounted noexec (" + e + ')');
-        } catch (IllegalCallerException e) {
-            return Optional.of("native access is denied; add --enable-native-access=ALL-UNNAMED");
-        } finally {
-            file.toFile().delete();
-        }
-    }
+public static Optional<String> load(Path folder, JdkInternals internals) {
+Platform platform = Platform.CURRENT;
+Path file = null;
+try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/" + platform.libraryFile())) {
+if (library == null) { return Optional.of("this jar has no C library for " + platform); }
+file = unpack(library.readAllBytes(), folder.toAbsolutePath(), platform);
+link(file, internals);
+loaded = true;
+return Optional.empty();
+} catch (IOException e) {
+return Optional.of("cannot write the C library to " + folder + "; set native-dir to a writable folder (" + e + ')');
+} catch (UnsatisfiedLinkError e) {
+String cause = String.valueOf(e.getMessage()).replace(file + ": ", "");
+return Optional.of(cause.contains("failed to map segment") || cause.contains("not permitted")
+? "the system runs no code from " + folder + "; set native-dir to a folder that is not mounted noexec (" + cause + ')'
+: "the system refuses the C library for " + platform + ": " + cause);
+} catch (IllegalCallerException e) {
+return Optional.of("native access is denied; add --enable-native-access=ALL-UNNAMED");
+} finally {
+if (file != null && !platform.isWindows()) { file.toFile().delete(); }
+} }
+
+/** Windows cannot delete a library that is loaded, so there all JVMs share one copy of each build. */
+private static Path unpack(byte[] library, Path folder, Platform platform) throws IOException {
+Path shared = named(folder, platform, Arrays.hashCode(library));
+if (platform.isWindows() && Files.isRegularFile(shared) && Arrays.equals(Files.readAllBytes(shared), library)) { return shared; }
+// Files.createTempFile would start the security providers, which is slow and is the application's business.
+Path own = Files.write(named(folder, platform, ThreadLocalRandom.current().nextLong()), library, StandardOpenOption.CREATE_NEW);
+return platform.isWindows() && own.toFile().renameTo(shared.toFile()) ? shared : own;
+}
+
+private static Path named(Path folder, Platform platform, long number) {
+return folder.resolve(platform.libraryFile().replace(".", '-' + Long.toHexString(number) + '.'));
+}
 
     /**
      * From JDK 24, {@code System.load} would warn about native access in the application's name, and use up the one
@@ -90,10 +100,5 @@ public final class NativeLibrary {
                 .equals("DENY");
     }
 
-    /** musl's loader accepts a glibc library, which may then crash. */
-    private static boolean runsOnMusl() throws IOException {
-        try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-            return new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
-        }
-    }
+
 }

@@ -1,4 +1,6 @@
 package io.nativescope.jni;
+import io.nativescope.terms.Frame;
+import java.util.function.UnaryOperator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -38,31 +40,30 @@ final class Callers {
     }
 
     /** Returns the current thread's site. */
-    Site here(int caller, Site unsampled) {
-        Throwable stack = new Throwable();
-        long key = sites.seen().key(stack, (long) caller << Integer.SIZE | unsampled.id());
-        Site known = sites.seen().get(key);
-        return known != null
-                ? known
-                : sites.seen().put(key, of(withoutUpcall(stack.getStackTrace()), caller, unsampled));
-    }
+Site here(int caller, Site unsampled) { return sites.here(unsampled, caller, new Mending(caller)); }
+
+/** No lambda, whose first use would initialise classes on an application thread. */
+private final class Mending implements UnaryOperator<StackTraceElement[]> {
+private final int caller;
+
+Mending(int caller) { this.caller = caller; }
+
+@Override
+public StackTraceElement[] apply(StackTraceElement[] stack) { return orSymbol(withoutUpcall(stack), caller); }
+}
 
     private static StackTraceElement[] withoutUpcall(StackTraceElement[] stack) {
         int first = 0;
-        while (first < stack.length && stack[first].getClassName().startsWith("io.nativescope.jni.")) {
+        while (first < stack.length && stack[first].getClassName().startsWith("io.nativescope.") && !stack[first].isNativeMethod()) {
             first++;
         }
         return Arrays.copyOfRange(stack, first, stack.length);
     }
 
-    /** A thread that native code attached may have no Java frames. Its native function then stands for them. */
-    Site of(StackTraceElement[] stack, int caller, Site unsampled) {
-        if (stack.length == 0) {
-            Symbol symbol = symbol(caller);
-            return sites.of(
-                    new StackTraceElement[] {new StackTraceElement(symbol.library(), symbol.name(), null, -2)},
-                    unsampled);
-        }
-        return sites.of(stack, unsampled);
-    }
+Site of(StackTraceElement[] stack, int caller, Site unsampled) { return sites.of(orSymbol(stack, caller), unsampled); }
+
+/** A thread that native code attached may have no Java frames. Its native function then stands for them. */
+private StackTraceElement[] orSymbol(StackTraceElement[] stack, int caller) {
+return stack.length > 0 ? stack : new StackTraceElement[] {new StackTraceElement(symbol(caller).library(), symbol(caller).name(), null, Frame.NATIVE)};
+}
 }

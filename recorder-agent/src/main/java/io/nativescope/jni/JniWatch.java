@@ -1,4 +1,5 @@
 package io.nativescope.jni;
+import io.nativescope.clibrary.Platform;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.clibrary.NativeLibrary;
@@ -27,17 +28,17 @@ public final class JniWatch {
         Ledger ledger = context.ledger();
         Worker housekeeper = context.housekeeper();
         if (!options.jni()) {
-            ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, "it is switched off by jni=false");
+            ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, Platform.CURRENT.isUntried() ? "its C library has never been run on this system, so it is switched off unless you set jni=true" : "it is switched off by jni=false");
             return false;
         }
-        Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
+        boolean checking = ledger.mode() == Mode.CHECK;
+Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
         if (obstacle.isEmpty()) {
             Classes.initialise(Elements.class, JniFaults.class, Callers.class, CriticalSections.class);
             Callers callers = new Callers(ledger.sites());
             Pins pins = new Pins(ledger, callers);
             CriticalSections sections = new CriticalSections(ledger, callers, context.flusher());
             Upcalls.connect(pins, sections, new JniFaults(ledger, callers, context.flusher()));
-            boolean checking = ledger.mode() == Mode.CHECK;
             String jdk = System.getProperty("java.home");
             if (JniHooks.install(
                     Upcalls.class,
@@ -61,7 +62,7 @@ public final class JniWatch {
         }
         String reason = obstacle.orElse("this JVM does not let its JNI functions be hooked");
         Messages.say("JNI pinning is not watched: " + reason);
-        ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, reason);
+        ledger.coverage().set(SUBJECT, checking ? Coverage.Status.FAILED : Coverage.Status.NOT_WATCHED, checking ? reason + ". To judge without it, set jni=false" : reason);
         return false;
     }
 }

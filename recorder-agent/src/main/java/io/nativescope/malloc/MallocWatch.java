@@ -1,4 +1,6 @@
 package io.nativescope.malloc;
+import io.nativescope.clibrary.Platform;
+import java.util.Map;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.events.MemoryEvent;
@@ -33,7 +35,7 @@ public final class MallocWatch {
         Coverage coverage = context.ledger().coverage();
         String obstacle = !context.options().malloc()
                 ? "it is switched off by malloc=false"
-                : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
+                : !Platform.CURRENT.isLinux() ? "that needs Linux" : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
         if (!obstacle.isEmpty()) {
             coverage.set(SUBJECT, Coverage.Status.NOT_WATCHED, obstacle);
             return;
@@ -67,7 +69,13 @@ loads.start();
                 MallocHooks.install(exact, context.options().maxBlockMemory(), ownThread), StandardCharsets.UTF_8);
     }
 
-    /** Adds the parts of the account that only the hooks can tell, if they are in place. */
+    /** Takes a census, and returns the live bytes by library. */
+public Map<String, Long> countLibraries() {
+census.write(false);
+return started ? Map.copyOf(census.totals().byLibrary) : Map.of();
+}
+
+/** Adds the parts of the account that only the hooks can tell, if they are in place. */
     public void addTo(MemoryEvent event) {
         if (started) {
             Totals totals = census.totals();

@@ -1,4 +1,5 @@
 package io.nativescope.options;
+import io.nativescope.clibrary.Platform;
 
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probes;
@@ -56,7 +57,7 @@ public enum UseAfterClose { REPORT, THROW, OFF }
     private boolean record = true;
     private String settings = "default";
 
-    private boolean jni = true;
+    private boolean jni = !Platform.CURRENT.isUntried();
     private boolean malloc = true;
     private long guards = 64L << 20;
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));

@@ -1,4 +1,5 @@
 package io.nativescope.recording;
+import io.nativescope.clibrary.Platform;
 import java.util.ArrayList;
 import java.io.File;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class CrashLogs {
     }
 
     static void watchAborts(Path folder) {
-        if (NativeLibrary.isLoaded()) {
+        if (NativeLibrary.isLoaded() && Platform.CURRENT.isLinux()) {
             logAbortsTo(folder.resolve(ReadMe.ABORT_LOG).toString().getBytes(StandardCharsets.UTF_8));
         }
     }

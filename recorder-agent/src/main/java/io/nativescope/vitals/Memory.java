@@ -1,4 +1,5 @@
 package io.nativescope.vitals;
+import io.nativescope.clibrary.Platform;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.events.MemoryEvent;
@@ -43,7 +44,10 @@ public final class Memory implements SnapshotWriter {
     @Override
     public void write(boolean all) {
         begun = true;
-        MemoryEvent event = new MemoryEvent();
+measure().commit(); }
+
+MemoryEvent measure() {
+MemoryEvent event = new MemoryEvent();
 
         if (ThisJvm.hasManagement()) {
             addPools(event);
@@ -55,8 +59,12 @@ public final class Memory implements SnapshotWriter {
         event.direct = direct();
         event.handles = ledger.live();
         hooks.accept(event);
-        addProcess(event);
-        event.commit();
+        if (Platform.CURRENT.isLinux()) { addProcess(event); } else {
+ProcessSize size = ProcessSize.read();
+event.resident = size.resident;
+event.anonymous = size.ofItsOwn;
+}
+return event;
     }
 
     private void addProcess(MemoryEvent event) {

@@ -138,12 +138,11 @@ public final class Weaver implements ClassFileTransformer {
         List<Class<?>> loaded = new ArrayList<>();
         for (String name : plans.keySet()) {
             if (name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/")) {
-                Module module = (name.startsWith("jdk/jfr/") ? FlightRecorder.class : Object.class).getModule();
-                // Null for a class of another release or module.
-                loaded.add(Class.forName(module, name.replace('/', '.')));
-            }
-        }
-        loaded.removeIf(Objects::isNull);
+                try {
+loaded.add(Class.forName(name.replace('/', '.'), false, null));
+} catch (ClassNotFoundException ofAnotherRelease) {
+// What this JDK lacks cannot be called.
+} } }
         return loaded.toArray(new Class<?>[0]);
     }
 

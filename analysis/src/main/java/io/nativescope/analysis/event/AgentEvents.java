@@ -15,6 +15,8 @@ import java.util.stream.Stream;
  */
 public final class AgentEvents {
     public static final String PREFIX = "nativescope.";
+public static final String SNAPSHOT = PREFIX + "Snapshot";
+public static final String CHUNK_END = PREFIX + "ChunkEnd";
 public static final String CRASH = PREFIX + "Crash";
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,12})-(\\d{1,12})");
@@ -35,8 +37,7 @@ public record Jvm(
             String program,
             String javaVersion,
             String collector,
-            String mode,
-            boolean attached) {}
+            String mode, boolean attached, String module) {}
 
     public record ChunkEnd(String ending) {}
 
@@ -46,7 +47,7 @@ public record Jvm(
         }
     }
 
-    public record Site(long siteId, String site, String caller, String outsidePackages, String stack, String jar) {}
+    public record Site(long siteId, String site, String caller, String outsidePackages, String stack, String jar, String tests) {}
 
     public record Kind(
             String kind, String noun, String advice, String family, String unit, boolean collectable, String packages) {
@@ -74,7 +75,7 @@ public record Jvm(
         }
     }
 
-    public record Snapshot(long time, long snapshot, boolean complete) {}
+    public record Snapshot(long time, long snapshot, boolean complete, long tests) {}
 
     public record HandleTotal(
             long time,

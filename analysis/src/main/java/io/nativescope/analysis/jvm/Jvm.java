@@ -8,7 +8,7 @@ import io.nativescope.analysis.jvm.RecordedJvm.Watched;
 import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.memory.Part;
+import io.nativescope.terms.Part;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.memory.ThreadStarts;
 import io.nativescope.analysis.stack.Stack;
@@ -56,13 +56,14 @@ public final class Jvm {
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
 
-    private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false);
+    private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false, "");
     private AgentEvents.Crash crash;
 private String collector = "";
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
     private long start = Long.MAX_VALUE;
     private long end;
+private long tests;
 
     /** {@code faultEvents} are the names of the events that record a wrong call. */
     public Jvm(Stacks stacks, boolean hasAgent, Collection<String> faultEvents) {
@@ -70,7 +71,7 @@ private String collector = "";
         this.hasAgent = hasAgent;
         faults = new RecordedFaults(router, faultEvents);
         router.on(AgentEvents.Jvm.class, this::identify)
-                .on(AgentEvents.Site.class, this::addSite).on(AgentEvents.Crash.class, this::addCrash)
+                .on(AgentEvents.Site.class, this::addSite).on(AgentEvents.Crash.class, this::addCrash).on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
                 .on(AgentEvents.Coverage.class, this::addCoverage)
                 .on(AgentEvents.ChunkEnd.class, event -> end(event.ending()))
                 .on(JdkEvents.DumpReason.class, event -> end(EMERGENCIES.getOrDefault(event.reason(), "")))
@@ -111,7 +112,7 @@ ending = Ending.CRASH;
 /** What its crash log says, if one was read. */
 public Optional<AgentEvents.Crash> crash() { return Optional.ofNullable(crash); }
 
-public Stack stack(AgentEvents.Crash logged) { return stacks.parse(logged.stack(), logged.site(), logged.caller(), ""); }
+public Stack stack(AgentEvents.Crash logged) { return stacks.parse(logged.stack(), logged.site(), logged.caller(), "", ""); }
 
 /** Whether anything but a crash log has told of it. */
 public boolean wasRecorded() { return hasAgent && (crash == null || identity.pid() != 0); }
@@ -121,7 +122,7 @@ public long pid() { return identity.pid(); }
 private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
                 event.siteId(),
-                id -> stacks.parse(event.stack(), event.site(), event.caller(), event.outsidePackages()));
+                id -> stacks.parse(event.stack(), event.site(), event.caller(), event.outsidePackages(), event.tests()));
         if (!event.jar().isEmpty()) {
             jars.put(event.siteId(), event.jar());
         }
@@ -143,16 +144,15 @@ private void addSite(AgentEvents.Site event) {
 
     public RecordedJvm describe() {
         MemoryAccount memory = account();
-        return new RecordedJvm(
-                identity.pid(),
+        return new RecordedJvm(crash != null ? crash.pid() : identity.pid(),
                 identity.host(),
                 rank,
                 identity.program(),
                 identity.javaVersion(),
                 collector,
                 identity.mode(),
-                identity.attached(),
-                // A damaged file may have given no event with a time.
+                identity.attached(), identity.module(), tests,
+// A damaged file may have given no event with a time.
                 Instant.ofEpochMilli(Math.min(start, end)),
                 Instant.ofEpochMilli(end),
                 memory.failures().isEmpty()

@@ -9,6 +9,8 @@ import java.util.List;
  * One recorded JVM.
  *
  * @param rank -1 outside an MPI job
+ * @param module the folder's name of a build tool's test JVM, or empty
+ * @param tests how many ran
  * @param watched what was watched, what was not and what was dropped
  * @param totals exact counts by kind
  * @param privateEvents the recorded event types that may hold secrets
@@ -21,8 +23,7 @@ public record RecordedJvm(
         String javaVersion,
         String collector,
         String mode,
-        boolean attached,
-        Instant start,
+        boolean attached, String module, long tests, Instant start,
         Instant end,
         Ending ending,
         List<Watched> watched,
@@ -34,8 +35,10 @@ public record RecordedJvm(
 
     /** Tells this JVM from the others in a report. */
     public String name() {
-        return rank >= 0 ? "rank " + rank : program.replaceFirst(".*/", "") + " (pid " + pid + ')';
-    }
+        return rank >= 0 ? "rank " + rank : title() + " (pid " + pid + ')'; }
+
+/** Its module, or else its main class or jar. */
+public String title() { return !module.isEmpty() ? module : program.isEmpty() ? "a JVM" : program.replaceFirst(".*[/\\\\]", ""); }
 
     public boolean watches(String subject) {
         return watched.stream().anyMatch(each -> each.subject().equals(subject) && each.isSeen());

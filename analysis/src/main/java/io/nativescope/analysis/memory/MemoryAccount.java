@@ -1,4 +1,5 @@
 package io.nativescope.analysis.memory;
+import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;

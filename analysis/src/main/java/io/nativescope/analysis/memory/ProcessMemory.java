@@ -1,4 +1,5 @@
 package io.nativescope.analysis.memory;
+import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Router;
@@ -49,7 +50,7 @@ public final class ProcessMemory {
             last.offer(time, event);
             threads.add(time, event.threads());
             View view = event.stacks() > 0 ? hooked : rough;
-            Map<Part, Long> parts = Part.split(event);
+            Map<Part, Long> parts = Part.split(new Part.Figures(event.resident(), event.anonymous(), event.mapped(), event.heapResident(), event.heapTouched(), event.stacks(), event.direct(), event.nonHeap(), event.jvmOther(), event.allocatorKept(), event.malloc()));
             parts.forEach((part, bytes) ->
                     view.parts.computeIfAbsent(part, key -> new Series()).add(time, bytes));
             view.resident.add(time, event.resident());

@@ -1,7 +1,7 @@
 package io.nativescope.analysis.rules;
 
 import io.nativescope.analysis.jvm.Jvm;
-import io.nativescope.analysis.memory.Part;
+import io.nativescope.terms.Part;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;

@@ -1,4 +1,7 @@
 package io.nativescope.ledger.output;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import io.nativescope.events.ClosedHandleEvent;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.Story;
@@ -22,28 +25,44 @@ final class FaultEvents {
         String key = fault.site().id() + fault.problem();
         long written = writtenCounts.getOrDefault(key, 0L);
         if (evenIfUnchanged || fault.count() > written) {
-            sites.write(fault.site());
-            FaultEvent event = fault.type().get();
-            event.kind = fault.site().kind();
-            event.problem = fault.problem();
-            event.siteId = fault.site().id();
-            event.site = fault.site().line();
-            event.count = Math.max(written, fault.count());
-            event.detail = fault.detail();
-            event.calls = event.count - written;
-            writtenCounts.put(key, event.count);
-            if (event instanceof ClosedHandleEvent told && fault.story() != null) { tell(fault.story(), told); }
+            for (Site site : sitesOf(fault)) { sites.write(site); }
+FaultEvent event = describe(fault);
+event.count = Math.max(written, fault.count());
+event.calls = event.count - written;
+writtenCounts.put(key, event.count);
 event.commit(); } }
 
-private void tell(Story story, ClosedHandleEvent event) {
+static List<Site> sitesOf(LedgerView.Fault fault) {
+List<Site> all = new ArrayList<>(List.of(fault.site()));
+if (fault.story() != null) {
+all.add(fault.story().close().site());
+all.add(fault.story().open().site());
+all.removeAll(Collections.singleton(null));
+}
+return all;
+}
+
+static FaultEvent describe(LedgerView.Fault fault) {
+FaultEvent event = fault.type().get();
+event.kind = fault.site().kind();
+event.problem = fault.problem();
+event.siteId = fault.site().id();
+event.site = fault.site().line();
+event.count = fault.count();
+event.detail = fault.detail();
+if (event instanceof ClosedHandleEvent told && fault.story() != null) { tell(fault.story(), told); }
+return event;
+}
+
+private static void tell(Story story, ClosedHandleEvent event) {
 event.thread = story.thread();
 event.closedKind = story.closedKind();
 event.nativeStack = story.nativeStack();
 event.closeThread = story.close().thread();
 event.openThread = story.open().thread();
 Site close = story.close().site();
-if (close != null) { sites.write(close); event.closeSiteId = close.id(); event.closeSite = close.line(); }
+if (close != null) {  event.closeSiteId = close.id(); event.closeSite = close.line(); }
 Site open = story.open().site();
-if (open != null) { sites.write(open); event.openSiteId = open.id(); event.openSite = open.line(); }
+if (open != null) {  event.openSiteId = open.id(); event.openSite = open.line(); }
 }
 }

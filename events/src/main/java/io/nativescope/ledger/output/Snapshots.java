@@ -68,6 +68,7 @@ final class Snapshots {
         event.snapshot = snapshot;
         event.complete = all;
         event.ledgerSize = view.bytes();
+event.tests = ledger.sites().tests().started();
         event.commit();
     }
 
@@ -89,9 +90,7 @@ final class Snapshots {
 
     private void writeTotal(LedgerView.KindTotals kind, boolean all) {
         LedgerView.KindTotals before = kinds.put(kind.name(), kind);
-        if (chunkIsNew || before == null) {
-            describe(kind);
-        }
+        if (chunkIsNew || before == null) { describe(kind, ledger).commit(); }
         if (all || before == null || before.opened() != kind.opened() || before.live() != kind.live()) {
             HandleTotalEvent event = new HandleTotalEvent();
             event.kind = kind.name();
@@ -107,7 +106,7 @@ final class Snapshots {
         }
     }
 
-    private void describe(LedgerView.KindTotals kind) {
+    static KindEvent describe(LedgerView.KindTotals kind, Ledger ledger) {
         KindEvent event = new KindEvent();
         event.kind = kind.name();
         event.noun = kind.noun();
@@ -115,8 +114,7 @@ final class Snapshots {
         event.family = id(kind.traits().family());
         event.unit = id(kind.traits().unit());
         event.collectable = kind.traits().collectable();
-        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name()));
-        event.commit();
+        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name())); return event;
     }
 
     private void writeSite(LedgerView.SiteCounts counts, boolean all) {
@@ -130,8 +128,18 @@ final class Snapshots {
         written.counts = counts;
         ledger.sites().write(site);
 
-        HandleSnapshotEvent event = new HandleSnapshotEvent();
-        event.snapshot = snapshot;
+        HandleSnapshotEvent event = describe(counts);
+event.snapshot = snapshot;
+event.level = saturated(counts.live());
+        event.opens = saturated(counts.opened() - (before == null ? 0 : before.opened()));
+        event.leftOpen = saturated(counts.live() - (before == null ? 0 : before.live()));
+        event.closes = event.opens - event.leftOpen;
+        event.commit();
+    }
+
+    static HandleSnapshotEvent describe(LedgerView.SiteCounts counts) {
+Site site = counts.site();
+HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.kind = site.kind();
         event.siteId = site.id();
         event.site = site.line();
@@ -148,14 +156,10 @@ final class Snapshots {
         event.lateSize = counts.lateSize();
         event.oldestAge = counts.oldestMillis();
         event.examples = String.join("\n", counts.examples());
-        event.level = saturated(counts.live());
-        event.opens = saturated(counts.opened() - (before == null ? 0 : before.opened()));
-        event.leftOpen = saturated(counts.live() - (before == null ? 0 : before.live()));
-        event.closes = event.opens - event.leftOpen;
-        event.commit();
-    }
+        return event;
+}
 
-    private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
+private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
         return now.opened() == before.opened()
                 && now.live() == before.live()
                 && now.lost() == before.lost()

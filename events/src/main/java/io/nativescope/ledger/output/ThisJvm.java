@@ -1,4 +1,5 @@
 package io.nativescope.ledger.output;
+import java.io.File;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -63,6 +64,8 @@ public final class ThisJvm {
         event.collector = collector;
         event.mode = mode.toString();
         event.attached = attached;
+boolean runsTests = event.program.contains("surefire") || event.program.contains("GradleWorkerMain");
+event.module = runsTests ? new File(System.getProperty("user.dir")).getName() : "";
         event.commit();
     }
 

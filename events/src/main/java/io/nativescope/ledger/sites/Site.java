@@ -1,4 +1,8 @@
 package io.nativescope.ledger.sites;
+import io.nativescope.terms.KindTraits;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 import io.nativescope.events.SiteEvent;
 import io.nativescope.terms.Frame;
@@ -8,7 +12,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Site {
     private final int id;
     private final String kind;
-    private final boolean takenByNativeCode;
+    private final KindTraits traits;
+private final List<RunningTests.Test> tests;
     private final StackTraceElement[] frames;
     private final Blamed blamed;
     private final String line;
@@ -17,15 +22,16 @@ public final class Site {
     final AtomicLong opened = new AtomicLong();
     private volatile long writtenInChunk = -1;
 
-    Site(int id, String kind, boolean takenByNativeCode, StackTraceElement[] frames, Blamed blamed, Site unsampled) {
+    Site(int id, String kind, KindTraits traits, StackTraceElement[] frames, List<RunningTests.Test> tests, Blamed blamed, Site unsampled) {
         this.id = id;
         this.kind = kind;
-        this.takenByNativeCode = takenByNativeCode;
+        this.traits = traits;
+this.tests = tests;
         this.frames = frames;
         this.blamed = blamed;
         line = text(blamed.site());
         // What JNI code takes, the native method's own code must release.
-        author = blamed.site() < 0 ? "" : frames[takenByNativeCode ? 0 : blamed.site()].getClassName();
+        author = blamed.site() < 0 ? "" : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
         this.unsampled = unsampled == null ? this : unsampled;
     }
 
@@ -76,21 +82,32 @@ public final class Site {
         return blamed;
     }
 
-    boolean isTakenByNativeCode() {
-        return takenByNativeCode;
-    }
+KindTraits traits() { return traits; }
+
+/** Whether a single one of its handles can be a fault. Others count only in numbers, which tests must not divide. */
+boolean isJudgedOneByOne() {
+return !traits.collectable() && traits.family() != KindTraits.Family.REFERENCE && traits.family() != KindTraits.Family.SEGMENT;
+}
+
+/** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
+public List<RunningTests.Test> tests() { return tests; }
 
     void writeOnce(long chunk, Jars jars) {
         if (writtenInChunk != chunk) {
             writtenInChunk = chunk;
-            SiteEvent event = new SiteEvent();
-            event.siteId = id;
-            event.site = line;
-            event.caller = text(blamed.caller());
-            event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
-            event.stack = Frame.text(frames);
-            event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
-            event.commit();
-        }
-    }
+            event(jars).commit(); } }
+
+SiteEvent event(Jars jars) {
+SiteEvent event = new SiteEvent();
+event.siteId = id;
+event.site = line;
+event.caller = text(blamed.caller());
+event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
+event.stack = Frame.text(frames);
+event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
+Set<String> names = new LinkedHashSet<>();
+for (RunningTests.Test test : tests) { if (test.isMethod()) { names.add(test.name().replace('\n', ' ')); } }
+event.tests = String.join("\n", names);
+return event;
+}
 }

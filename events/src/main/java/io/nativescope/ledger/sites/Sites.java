@@ -1,4 +1,6 @@
 package io.nativescope.ledger.sites;
+import io.nativescope.events.SiteEvent;
+import java.util.function.UnaryOperator;
 
 import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
@@ -24,12 +26,19 @@ public final class Sites {
     private final Libraries libraries = new Libraries();
     private final Jars jars = new Jars();
     private final SeenStacks seen = new SeenStacks();
+private final RunningTests tests = new RunningTests();
+private final Map<String, List<Site>> byTest = new HashMap<>();
+private final boolean splitsByTest;
     private volatile Site[] byId = new Site[64];
     private volatile int count;
     private volatile long chunk;
 
-    /** {@code takeMemory} is asked for the bytes of each new site, and may refuse. */
-    public Sites(LongPredicate takeMemory) {
+    /**
+ * @param takeMemory is asked for the bytes of each new site, and may refuse
+ * @param splitsByTest whether one stack makes a site for each test that it occurs in. That would hide growth across tests.
+ */
+public Sites(LongPredicate takeMemory, boolean splitsByTest) {
+this.splitsByTest = splitsByTest;
         this.takeMemory = takeMemory;
     }
 
@@ -58,17 +67,32 @@ public final class Sites {
     }
 
     /** Returns the caller's site, or {@code unsampled} if there is no room for another. */
-    public Site here(Site unsampled) {
-        Throwable stack = new Throwable();
-        long key = seen.key(stack, unsampled.id());
-        Site known = seen.get(key);
-        return known != null ? known : seen.put(key, of(stack.getStackTrace(), unsampled));
-    }
+public Site here(Site unsampled) {
+return here(unsampled, 0, null);
+}
+
+/** The same, with a function that mends the stack, and a number for all else that its result depends on. */
+public Site here(Site unsampled, int context, UnaryOperator<StackTraceElement[]> mend) {
+Throwable stack = new Throwable();
+List<RunningTests.Test> running = splitsByTest && unsampled.isJudgedOneByOne() ? tests.current() : List.of();
+long key = seen.key(stack, ((long) context << Integer.SIZE | unsampled.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
+Site known = seen.get(key);
+if (known != null && (running.isEmpty() || running.equals(known.tests()))) { return known; }
+StackTraceElement[] frames = mend == null ? stack.getStackTrace() : mend.apply(stack.getStackTrace());
+return seen.put(key, of(new Key(unsampled, withoutAgent(frames, MAX_FRAMES), running)));
+}
+
+public RunningTests tests() { return tests; }
+
+/** The sites that arose while a test of this name ran. */
+public synchronized List<Site> inTest(String name) { return List.copyOf(byTest.getOrDefault(name, List.of())); }
 
     /** Returns the site of a stack, or {@code unsampled} if there is no room for another. */
     public Site of(StackTraceElement[] stack, Site unsampled) {
-        Key key = new Key(unsampled, withoutAgent(stack, MAX_FRAMES));
-        Site site = byStack.get(key);
+        return of(new Key(unsampled, withoutAgent(stack, MAX_FRAMES), List.of())); }
+
+private Site of(Key key) {
+Site site = byStack.get(key);
         return site != null ? site : add(key);
     }
 
@@ -78,8 +102,7 @@ public final class Sites {
         return register(new Site(
                 count,
                 kind,
-                traits.family().isTakenByNativeCode(),
-                frames,
+                traits, frames, List.of(),
                 new Blamed(frames.length - 1, -1, frames.length - 1),
                 null));
     }
@@ -89,7 +112,9 @@ public final class Sites {
         site.opened.addAndGet(weight);
     }
 
-    /** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
+    public SiteEvent describe(Site site) { return site.event(jars); }
+
+/** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
     public void write(Site site) {
         site.writeOnce(chunk, jars);
     }
@@ -122,11 +147,14 @@ public final class Sites {
         Site site = register(new Site(
                 count,
                 key.unsampled.kind(),
-                key.unsampled.isTakenByNativeCode(),
-                key.frames,
+                key.unsampled.traits(), key.frames, key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
                 blame(key.frames, key.unsampled.kind()),
                 key.unsampled));
         byStack.put(key, site);
+for (RunningTests.Test test : site.tests()) {
+byTest.putIfAbsent(test.name(), new ArrayList<>());
+byTest.get(test.name()).add(site);
+}
         return site;
     }
 
@@ -175,12 +203,14 @@ public final class Sites {
     private static final class Key {
         final Site unsampled;
         final StackTraceElement[] frames;
-        private final int hash;
+        final List<RunningTests.Test> tests;
+private final int hash;
 
-        Key(Site unsampled, StackTraceElement[] frames) {
+Key(Site unsampled, StackTraceElement[] frames, List<RunningTests.Test> tests) {
+this.tests = tests;
             this.unsampled = unsampled;
             this.frames = frames;
-            int sum = unsampled.id();
+            int sum = 31 * unsampled.id() + tests.hashCode();
             for (StackTraceElement frame : frames) {
                 sum = 31 * (31 * sum + frame.getMethodName().hashCode()) + frame.getLineNumber();
             }
@@ -194,7 +224,7 @@ public final class Sites {
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Key key && unsampled == key.unsampled && Arrays.equals(frames, key.frames);
+            return other instanceof Key key && unsampled == key.unsampled && Arrays.equals(frames, key.frames) && tests.equals(key.tests);
         }
     }
 }

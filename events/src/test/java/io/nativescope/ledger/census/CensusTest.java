@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class CensusTest {
     private static final long OLD = 1;
 
-    private final Sites sites = new Sites(bytes -> true);
+    private final Sites sites = new Sites(bytes -> true, false);
     private final Site unsampled = sites.stackless("thing", KindTraits.HANDLE, null);
     private final Census census = new Census(sites, sites.stackless("thing", KindTraits.HANDLE, null));
     private long young;

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SitesTest {
-    private final Sites sites = new Sites(bytes -> true);
+    private final Sites sites = new Sites(bytes -> true, false);
 
     private Blamed blame(String kind, String... classes) {
         StackTraceElement[] stack = Stream.of(classes)

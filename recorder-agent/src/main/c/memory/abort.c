@@ -1,8 +1,8 @@
 // HotSpot writes a crash log for a bad memory access, but none when the C library finds its heap corrupt and aborts.
 // This writes one in the same layout, and then lets the process die as it would have.
 #define _GNU_SOURCE
-#include "frames.h"
-#include "memory/allocator.h"
+#include "../frames.h"
+#include "allocator.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -71,12 +71,8 @@ static bool is_jvms_own(const NativeStack *stack) {
 static void print_native_frames(const NativeStack *stack) {
     print("Native frames:");
     for (int i = 0; i < stack->count; i++) {
-        Dl_info info;
-        if (dladdr(stack->addresses[i], &info) != 0 && info.dli_fbase != library_of(library_of)) {
-            const char *slash = strrchr(info.dli_fname, '/');
-            print("C  [%s+0x%zx]  %s", slash == NULL ? info.dli_fname : slash + 1,
-                  (size_t)((const char *)stack->addresses[i] + 1 - (const char *)info.dli_fbase), info.dli_sname == NULL ? "" : info.dli_sname);
-        }
+        static Symbol symbol;
+if (library_of(stack->addresses[i]) != library_of(library_of) && os_symbol(stack->addresses[i], &symbol)) { print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function); }
     }
     print("%s", "");
 }

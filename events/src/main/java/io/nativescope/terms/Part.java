@@ -1,6 +1,5 @@
-package io.nativescope.analysis.memory;
+package io.nativescope.terms;
 
-import io.nativescope.analysis.event.AgentEvents;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,7 +15,10 @@ public enum Part {
     ALLOCATOR_KEPT("allocatorKept", "Kept by the allocator"),
     REST("rest", "The rest");
 
-    private final String id;
+    /** The fields of {@code MemoryEvent} that the parts follow from. */
+public record Figures(long resident, long anonymous, long mapped, long heapResident, long heapTouched, long stacks, long direct, long nonHeap, long jvmOther, long allocatorKept, long malloc) {}
+
+private final String id;
     private final String title;
 
     Part(String id, String title) {
@@ -37,7 +39,7 @@ public enum Part {
      * Splits the resident size. Some figures tell what is allocated, which may not all have been touched. So each part
      * gets at most what the more exact ones have left, and the parts add up.
      */
-    static Map<Part, Long> split(AgentEvents.Memory event) {
+    public static Map<Part, Long> split(Figures event) {
         Map<Part, Long> claims = new LinkedHashMap<>();
         claims.put(MAPPINGS, event.mapped() > 0 ? event.mapped() : event.resident() - event.anonymous());
         claims.put(HEAP, event.heapResident() > 0 ? event.heapResident() : event.heapTouched());

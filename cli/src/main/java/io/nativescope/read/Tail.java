@@ -1,0 +1,60 @@
+package io.nativescope.read;
+import java.util.function.Consumer;
+import io.nativescope.analysis.event.Event;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+
+import jdk.jfr.consumer.EventStream;
+/** Reads one JVM's events on a thread of its own, each once, and waits for more. */
+public final class Tail implements AutoCloseable {
+    private final EventStream stream;
+    private FileEvent.Stacks stacks = new FileEvent.Stacks();
+    private volatile Problem problem;
+    private volatile boolean hasEnded;
+
+    /** {@code place} is a finished file, or a folder of chunks that a JVM writes to. */
+    public Tail(Path place, Set<String> types, Consumer<Event> events) throws IOException {
+        stream = Files.isDirectory(place) ? EventStream.openRepository(place) : EventStream.openFile(place);
+        stream.setStartTime(Instant.EPOCH);
+        stream.setOrdered(false);
+        stream.setReuse(false);
+        types.forEach(type -> stream.onEvent(type, event -> events.accept(new FileEvent(event, stacks))));
+        stream.onFlush(() -> stacks = new FileEvent.Stacks());
+        stream.onError(error -> fail(place));
+        Thread reader = new Thread(() -> read(place), "tail of " + place.getFileName());
+        reader.setDaemon(true);
+        reader.start();
+    }
+
+    private void read(Path place) {
+        try {
+            stream.start();
+        } catch (RuntimeException | InternalError | StackOverflowError e) {
+            // The JDK's parser trusts the file, so damage can come out as any of these.
+            fail(place);
+        } finally {
+            hasEnded = true;
+        }
+    }
+
+    private void fail(Path place) {
+        problem = new Problem(place.toString(), "it is damaged, and was read only in part");
+    }
+
+    public boolean hasEnded() {
+        return hasEnded;
+    }
+
+    public Optional<Problem> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    @Override
+    public void close() {
+        stream.close();
+    }
+}

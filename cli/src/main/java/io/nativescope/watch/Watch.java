@@ -1,0 +1,69 @@
+package io.nativescope.watch;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.io.File;
+import io.nativescope.gate.Gate;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import io.nativescope.read.Problem;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Stream;
+import io.nativescope.analysis.rule.Thresholds;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+
+/** The JVMs that record in one folder. */
+public final class Watch implements AutoCloseable {
+    public static final int MOST_JVMS = 64;
+
+    /** A dead JVM's findings stay this long, so that its crash is seen and alerted on. */
+    private static final long KEPT_MILLIS = TimeUnit.MINUTES.toMillis(15);
+
+    private final File folder;
+    private final Thresholds thresholds;
+    private final Gate gate;
+    private final Consumer<Problem> complaints;
+    private final Map<File, Followed> followed = new TreeMap<>();
+    private Set<Problem> told = Set.of();
+
+    public Watch(Path folder, Thresholds thresholds, Gate gate, Consumer<Problem> complaints) {
+        this.folder = folder.toFile();
+        this.thresholds = thresholds;
+        this.gate = gate;
+        this.complaints = complaints;
+    }
+
+    /** Returns each JVM's status by the name of its file. Call it about once a second. */
+    public SortedMap<String, Status> poll() {
+        long now = System.currentTimeMillis();
+        Map<File, Long> silences = Stream.ofNullable(folder.listFiles(file -> file.getName().endsWith(".jfr") && file.isFile()))
+                .flatMap(Stream::of)
+                .collect(Collectors.toMap(file -> file, file -> now - Followed.lastWrite(file)));
+        List<File> recent = silences.keySet().stream().filter(file -> silences.get(file) < KEPT_MILLIS).sorted(Comparator.comparing(silences::get)).toList();
+        // Those that are followed keep their places, or a crowd would be read again and again.
+        List<File> wanted = Stream.concat(recent.stream().filter(file -> followed.containsKey(file) && silences.get(file) < KEPT_MILLIS / 15), recent.stream())
+                .distinct().limit(MOST_JVMS).toList();
+        followed.keySet().stream().filter(file -> !wanted.contains(file)).toList().forEach(file -> followed.remove(file).close());
+
+        SortedMap<String, Status> statuses = new TreeMap<>();
+        for (File file : wanted) {
+            followed.computeIfAbsent(file, Followed::new).update(silences.get(file), thresholds, gate).ifPresent(status -> statuses.put(file.getName(), status));
+        }
+        Set<Problem> problems = followed.values().stream().flatMap(Followed::problems).collect(Collectors.toCollection(LinkedHashSet::new));
+        if (recent.size() > MOST_JVMS) {
+            problems.add(new Problem(folder.toString(), "more than " + MOST_JVMS + " JVMs have recorded here lately, and only that many are followed"));
+        }
+        problems.stream().filter(problem -> !told.contains(problem)).forEach(complaints);
+        told = problems;
+        return statuses;
+    }
+
+    @Override
+    public void close() {
+        followed.values().forEach(Followed::close);
+    }
+}

@@ -1,0 +1,2 @@
+/** Follows recordings as they are written. */
+package io.nativescope.watch;

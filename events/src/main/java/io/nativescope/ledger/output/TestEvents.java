@@ -1,0 +1,65 @@
+package io.nativescope.ledger.output;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.LedgerView;
+import java.util.List;
+import java.util.Map;
+import jdk.jfr.Name;
+import java.util.Set;
+import io.nativescope.ledger.sites.Site;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import jdk.jfr.Event;
+/** What some tests have left in the ledger, as the events that a recording would have of it. Nothing is recorded. */
+public final class TestEvents {
+    /** The key of an event's name among its fields. No field has such a name. */
+    private static final String TYPE = "@type";
+
+    private TestEvents() {}
+
+    /** Each event is its fields by name. Sites are left out if a test that is still running may be working with them. */
+    public static List<Map<String, Object>> of(Ledger ledger, List<String> tests) {
+        Set<Site> sites = new HashSet<>();
+        tests.forEach(name -> sites.addAll(ledger.sites().inTest(name)));
+        // To its runner, the test that asks has not ended yet.
+sites.removeIf(site -> site.tests().stream().filter(test -> !test.thread().isEmpty() || !tests.contains(test.name())).anyMatch(ledger.sites().tests()::isRunning));
+        if (sites.isEmpty()) {
+            return List.of();
+        }
+        LedgerView view = ledger.view();
+        List<Event> events = new ArrayList<>();
+        Set<Site> named = new HashSet<>();
+        for (LedgerView.SiteCounts counts : view.sites()) {
+            if (counts.live() + counts.late() > 0 && sites.contains(counts.site())) {
+                events.add(Snapshots.describe(counts));
+                named.add(counts.site());
+            }
+        }
+        for (LedgerView.Fault fault : view.faults()) {
+            if (sites.contains(fault.site())) {
+                events.add(FaultEvents.describe(fault));
+                named.addAll(FaultEvents.sitesOf(fault));
+            }
+        }
+        named.forEach(site -> events.add(ledger.sites().describe(site)));
+        view.kinds().stream().filter(kind -> !named.isEmpty()).forEach(kind -> events.add(Snapshots.describe(kind, ledger)));
+        return events.stream().map(TestEvents::fields).toList();
+    }
+
+    private static Map<String, Object> fields(Event event) {
+        Map<String, Object> fields = new HashMap<>(Map.of(TYPE, event.getClass().getAnnotation(Name.class).value()));
+        try {
+            for (Field field : event.getClass().getFields()) {
+                if (!Modifier.isStatic(field.getModifiers())) {
+                    fields.put(field.getName(), field.get(event));
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+        return fields;
+    }
+}

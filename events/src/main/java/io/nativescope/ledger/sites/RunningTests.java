@@ -1,0 +1,106 @@
+package io.nativescope.ledger.sites;
+import java.util.ArrayList;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** The tests that are running, so that a site can say in which of them it arose. */
+public final class RunningTests {
+    private static final int MOST_NAMES = 100_000;
+
+    /**
+     * @param name {@code Class#method}, or a class alone for its fixtures
+     * @param thread tells apart runs of one test that go on at the same time. It is empty where that does not matter.
+     */
+    public record Test(String name, String thread) {
+        boolean isMethod() {
+            return name.indexOf('#') >= 0;
+        }
+
+        // The generated methods would be linked at their first use, which is on an application thread.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Test test && name.equals(test.name) && thread.equals(test.thread);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * name.hashCode() + thread.hashCode();
+        }
+    }
+
+    private record Run(Test test, Thread thread) {}
+
+    private final Set<String> names = ConcurrentHashMap.newKeySet();
+    private volatile List<Run> running = List.of();
+    private volatile long started;
+
+    /** The test begins on the current thread. One runner may run another, so it may begin twice. */
+    public synchronized void begin(Test test) {
+        boolean isNew = test.isMethod();
+        for (Run run : running) {
+            isNew &= run.thread != Thread.currentThread() || !run.test.name.equals(test.name);
+        }
+        started += isNew ? 1 : 0;
+        if (names.size() < MOST_NAMES) {
+            names.add(test.name);
+        }
+        List<Run> more = new ArrayList<>(running);
+        more.add(new Run(test, Thread.currentThread()));
+        running = more;
+    }
+
+    public synchronized void end(Test test) {
+        List<Run> fewer = new ArrayList<>(running);
+        int found = -1;
+        for (int i = 0; i < fewer.size(); i++) {
+            found = fewer.get(i).test.equals(test) && (found < 0 || fewer.get(i).thread == Thread.currentThread()) ? i : found;
+        }
+        if (found >= 0) {
+            fewer.remove(found);
+            running = fewer;
+        }
+    }
+
+    /** How many tests have begun. */
+    public long started() {
+        return started;
+    }
+
+    public boolean isRunning(Test test) {
+        return running.stream().anyMatch(run -> run.test.equals(test));
+    }
+
+    /** The current thread's test. A thread that has none may be working for any of those that run. */
+    List<Test> current() {
+        List<Run> all = running;
+        if (all.isEmpty()) {
+            return List.of();
+        }
+        String own = null;
+        boolean anyMethod = false;
+        for (Run run : all) {
+            own = run.thread == Thread.currentThread() ? run.test.name : own;
+            anyMethod |= run.test.isMethod();
+        }
+        List<Test> tests = new ArrayList<>();
+        for (Run run : all) {
+            boolean fits = own == null ? run.test.isMethod() == anyMethod : run.thread == Thread.currentThread() && run.test.name.equals(own);
+            if (fits && !tests.contains(run.test)) {
+                tests.add(run.test);
+            }
+        }
+        return tests;
+    }
+
+    /** The test whose method is in a stack, for a site that was not made as its call ran. */
+    List<Test> in(StackTraceElement[] stack) {
+        for (int i = stack.length - 1; i >= 0 && !names.isEmpty(); i--) {
+            String name = stack[i].getClassName() + '#' + stack[i].getMethodName();
+            if (names.contains(name)) {
+                return List.of(new Test(name, ""));
+            }
+        }
+        return List.of();
+    }
+}

@@ -1,0 +1,21 @@
+// The native methods that ask the system about this process. The classes in their names document them.
+#include "os/os.h"
+
+#include <jni.h>
+
+enum { LONGEST_PATH = 4096 };
+
+JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_DiskReserve_allocate(JNIEnv *env, jclass type, jbyteArray path, jlong from, jlong bytes) {
+    (void)type;
+    char name[LONGEST_PATH] = {0};
+    jsize length = (*env)->GetArrayLength(env, path);
+    (*env)->GetByteArrayRegion(env, path, 0, length < LONGEST_PATH ? length : 0, (jbyte *)name);
+    return os_reserve_disk(name, from, bytes);
+}
+
+JNIEXPORT jlong JNICALL Java_io_nativescope_vitals_ProcessSize_fromSystem(JNIEnv *env, jclass type, jboolean only_private) {
+    (void)env, (void)type;
+    int64_t sizes[] = {0, 0};
+    os_process_size(sizes);
+    return sizes[only_private ? 1 : 0];
+}

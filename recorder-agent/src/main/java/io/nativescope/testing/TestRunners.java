@@ -1,0 +1,123 @@
+package io.nativescope.testing;
+import io.nativescope.weave.Advice;
+import io.nativescope.isolation.AgentErrors;
+import java.util.Collection;
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Hooks;
+import java.util.List;
+import io.nativescope.probe.Operand;
+import java.util.Optional;
+import io.nativescope.weave.Plan;
+import io.nativescope.ledger.sites.RunningTests;
+import java.util.stream.Stream;
+import io.nativescope.probe.Target;
+
+import org.objectweb.asm.Type;
+/** Listens where each test framework tells its own listeners that a test begins or ends. */
+public final class TestRunners implements Plan {
+    private static final String PLATFORM = "org.junit.platform.launcher.core.ExecutionListenerAdapter";
+    private static final String JUNIT_4 = "org.junit.runner.notification.RunNotifier";
+    private static final List<String> TEST_NG = List.of("org.testng.internal.invokers.TestInvoker", "org.testng.internal.TestInvoker", "org.testng.internal.Invoker");
+
+    private static final String TEST_NG_RESULT = "org.testng.ITestResult";
+private static final int TEST_NG_STARTED = 16;
+
+private final RunningTests tests;
+    private final AgentErrors errors;
+
+    public TestRunners(RunningTests tests, AgentErrors errors) {
+        this.tests = tests;
+        this.errors = errors;
+    }
+
+    @Override
+    public String title() {
+        return "test frameworks";
+    }
+
+    @Override
+    public Collection<String> classes() {
+        return Stream.concat(Stream.of(PLATFORM, JUNIT_4), TEST_NG.stream()).toList();
+    }
+
+    @Override
+    public List<Advice> advise(ClassLoader loader, Target method) {
+        return switch (method.name()) {
+case "executionStarted", "fireTestStarted" -> List.of(advice(Advice.Moment.RETURN, method, true));
+case "executionFinished", "fireTestFinished" -> List.of(advice(Advice.Moment.ENTRY, method, false));
+case "runTestResultListener", "runTestListeners" -> method.descriptor().equals("(Lorg/testng/ITestResult;)V") ? List.of(advice(Advice.Moment.ENTRY, method, false)) : List.of();
+default -> List.of();
+        };
+    }
+
+    private Advice advice(Advice.Moment moment, Target method, boolean begins) {
+        return Advice.of(moment, Hooks.class, "called", Advice.hook(new Listener(method.type(), begins)), Operand.NOTHING, new Operand.Argument(0), Operand.NOTHING);
+    }
+
+    private final class Listener implements Hook {
+        private final String framework;
+        private final boolean begins;
+
+        Listener(String framework, boolean begins) {
+            this.framework = framework;
+            this.begins = begins;
+        }
+
+        @Override
+        public void called(long number, Object test, Object detail) {
+            String name;
+boolean starts;
+try {
+starts = TEST_NG.contains(framework) ? call(test, TEST_NG_RESULT, "getStatus").equals(TEST_NG_STARTED) : begins;
+                name = framework.equals(PLATFORM) ? platformName(test) : framework.equals(JUNIT_4) ? name(test) : testNgName(test);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+            if (name != null && starts) {
+                tests.begin(new RunningTests.Test(name, ""));
+            } else if (name != null) {
+                tests.end(new RunningTests.Test(name, ""));
+            }
+        }
+
+        @Override
+        public void failed(Throwable error) {
+            errors.report(title(), error);
+        }
+    }
+
+    /** Null for a container. A dynamic test goes by its factory's method, and one with no method by its engine's name for it. */
+    private static String platformName(Object descriptor) throws ReflectiveOperationException {
+        String type = "org.junit.platform.engine.TestDescriptor";
+        if (!(boolean) call(descriptor, type, "isTest")) {
+            return null;
+        }
+        for (Object node = descriptor; node != null; node = ((Optional<?>) call(node, type, "getParent")).orElse(null)) {
+            Object source = ((Optional<?>) call(node, type, "getSource")).orElse(null);
+            String sort = source == null ? "" : source.getClass().getName();
+            if (sort.endsWith(".MethodSource")) {
+                return name(source);
+            }
+            if (sort.endsWith(".ClassSource")) {
+                return call(source, sort, "getClassName") + "#" + call(descriptor, type, "getDisplayName");
+            }
+        }
+        return "#" + call(descriptor, type, "getDisplayName");
+    }
+
+    /** JUnit 4 adds a parameterised test's index, in brackets. */
+    private static String name(Object test) throws ReflectiveOperationException {
+        String type = test.getClass().getName();
+        String method = String.valueOf(call(test, type, "getMethodName"));
+        return call(test, type, "getClassName") + "#" + (method.indexOf('[') > 0 ? method.substring(0, method.indexOf('[')) : method);
+    }
+
+private static String testNgName(Object result) throws ReflectiveOperationException {
+return call(call(result, TEST_NG_RESULT, "getTestClass"), "org.testng.IClass", "getName") + "#" + call(call(result, TEST_NG_RESULT, "getMethod"), "org.testng.ITestNGMethod", "getMethodName");
+}
+
+    /** Through a public type, since the object's own class may not be public. */
+    private static Object call(Object object, String type, String method) throws ReflectiveOperationException {
+        return Class.forName(type, false, object.getClass().getClassLoader()).getMethod(method).invoke(object);
+    }
+}

@@ -1,0 +1,2 @@
+/** Notices the tests that JUnit and TestNG run. */
+package io.nativescope.testing;

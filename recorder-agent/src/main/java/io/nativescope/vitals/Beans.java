@@ -1,0 +1,173 @@
+package io.nativescope.vitals;
+import io.nativescope.weave.Advice;
+import io.nativescope.binding.AgentContext;
+import io.nativescope.ledger.census.Clock;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import io.nativescope.bridge.Hook;
+import io.nativescope.bridge.Hooks;
+import io.nativescope.ledger.LedgerView;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.nativescope.events.MemoryEvent;
+import java.util.Objects;
+import io.nativescope.probe.Operand;
+import io.nativescope.terms.Part;
+import io.nativescope.weave.Plan;
+import java.util.function.Supplier;
+import io.nativescope.probe.Target;
+import io.nativescope.ledger.output.ThisJvm;
+import java.util.TreeMap;
+import io.nativescope.isolation.Worker;
+
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+/**
+ * Offers the ledger and the memory account through JMX, from the moment that anything asks for the platform's MBean server.
+ * Making that server here would slow every start, and would set up java.util.logging before the application has chosen how.
+ */
+public final class Beans implements Plan, Hook {
+    private static final String FACTORY = "java.lang.management.ManagementFactory";
+    private static final long PATIENCE_MILLIS = 5000;
+    private static final long FRESH_MILLIS = 1000;
+
+    private final AgentContext context;
+    private final Worker helper;
+    private final Memory memory;
+    private final Supplier<Map<String, Long>> libraries;
+    private final Runnable registering = this::registerIfWanted;
+    private volatile boolean registered;
+    private volatile Reading latest;
+
+    private record Reading(long time, LedgerView ledger, MemoryEvent memory, Map<String, Long> libraries) {}
+
+    /** {@code libraries} counts the native blocks anew, and gives their bytes by library. */
+    public Beans(AgentContext context, Worker helper, Memory memory, Supplier<Map<String, Long>> libraries) {
+        this.context = context;
+        this.helper = helper;
+        this.memory = memory;
+        this.libraries = libraries;
+    }
+
+    @Override
+    public String title() {
+        return "MXBeans";
+    }
+
+    @Override
+    public Collection<String> classes() {
+        return ThisJvm.hasManagement() ? List.of(FACTORY) : List.of();
+    }
+
+    @Override
+    public List<Advice> advise(ClassLoader loader, Target method) {
+        return method.name().equals("getPlatformMBeanServer")
+                ? List.of(Advice.of(Advice.Moment.RETURN, Hooks.class, "called", Advice.hook(this), Operand.NOTHING, Operand.NOTHING, Operand.NOTHING))
+                : List.of();
+    }
+
+    @Override
+    public void called(long number, Object object, Object detail) {
+        if (!registered) {
+            helper.runAndWait(registering, PATIENCE_MILLIS);
+        }
+    }
+
+    /** Registers the beans if the server exists. The thread that is making it holds the lock that the public way would need. */
+    public synchronized void registerIfWanted() {
+        try {
+            Object server = registered || !ThisJvm.hasManagement() ? null : context.internals().field(FACTORY, "platformMBeanServer").get(null);
+            if (server != null) {
+                registered = true;
+                new Registration().into(server);
+            }
+        } catch (ReflectiveOperationException e) {
+            failed(e);
+        }
+    }
+
+    @Override
+    public void failed(Throwable error) {
+        context.errors().report(title(), error);
+    }
+
+    /** A console reads each attribute in turn, and they should agree. */
+    private Reading read() {
+        if (latest == null || Clock.now() - latest.time() > FRESH_MILLIS) {
+            context.housekeeper().runAndWait(() -> {
+                Map<String, Long> byLibrary = libraries.get();
+                latest = new Reading(Clock.now(), context.ledger().view(), memory.measure(), byLibrary);
+            }, PATIENCE_MILLIS);
+        }
+        return Objects.requireNonNull(latest, "nativescope is still counting");
+    }
+
+    /** Apart, so that a JVM without java.management never loads its types. */
+    private final class Registration {
+        void into(Object server) {
+            try {
+                ((MBeanServer) server).registerMBean(new Handles(), new ObjectName("io.nativescope:type=Handles"));
+                ((MBeanServer) server).registerMBean(new Account(), new ObjectName("io.nativescope:type=Memory"));
+            } catch (JMException e) {
+                failed(e);
+            }
+        }
+    }
+
+    private final class Handles implements HandlesMXBean {
+        @Override
+        public Map<String, Long> getLiveHandles() {
+            return byKind(LedgerView.KindTotals::live);
+        }
+
+        @Override
+        public Map<String, Long> getOpenedHandles() {
+            return byKind(LedgerView.KindTotals::opened);
+        }
+
+        @Override
+        public Map<String, Long> getLiveBytes() {
+            Reading reading = read();
+            Map<String, Long> bytes = new TreeMap<>(Map.of("malloc", reading.memory().malloc));
+            reading.ledger().sites().stream().filter(site -> site.liveSize() > 0).forEach(site -> bytes.merge(site.site().kind(), site.liveSize(), Long::sum));
+            return bytes;
+        }
+
+        private Map<String, Long> byKind(Function<LedgerView.KindTotals, Long> count) {
+            return new TreeMap<>(read().ledger().kinds().stream().collect(Collectors.toMap(LedgerView.KindTotals::name, count)));
+        }
+    }
+
+    private final class Account implements AccountMXBean {
+        @Override
+        public long getResident() {
+            return read().memory().resident;
+        }
+
+        @Override
+        public Map<String, Long> getParts() {
+            MemoryEvent event = read().memory();
+            Map<String, Long> parts = new LinkedHashMap<>();
+            Part.split(new Part.Figures(event.resident, event.anonymous, event.mapped, event.heapResident, event.heapTouched, event.stacks, event.direct, event.nonHeap, event.jvmOther, event.allocatorKept, event.malloc)).forEach((part, bytes) -> parts.put(part.id(), bytes));
+            return parts;
+        }
+
+        @Override
+        public Map<String, Long> getMallocByLibrary() {
+            return read().libraries();
+        }
+
+        @Override
+        public long getContainerLimit() {
+            return read().memory().containerLimit;
+        }
+
+        @Override
+        public long getContainerUsed() {
+            return read().memory().containerUsed;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.nativescope.vitals;
+import java.util.Map;
+
+/** {@code io.nativescope:type=Handles}. Each map is by kind, as in {@code hdf5.dataspace}. */
+public interface HandlesMXBean {
+    Map<String, Long> getLiveHandles();
+
+    /** For the kinds whose size is known, and {@code malloc} for all libraries' blocks. They may be estimates. */
+    Map<String, Long> getLiveBytes();
+
+    /** Since watching began. */
+    Map<String, Long> getOpenedHandles();
+}

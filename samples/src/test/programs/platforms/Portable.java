@@ -1,0 +1,32 @@
+/** A fault for each part of the C library, and values that the hooks must leave as they are. */
+public class Portable {
+    double value;
+
+    static native void fill(byte[] array, int count);
+
+    static native int first(int[] array);
+
+    static native double lose(double value);
+
+    native void store(double wanted);
+
+    public static void main(String[] args) throws InterruptedException {
+        System.loadLibrary("Portable");
+        int wrong = 0;
+        // Enough calls for some to come from compiled code.
+        for (int i = 0; i < 600; i++) {
+            fill(new byte[16], 17); // overrun
+            wrong += first(new int[] {i}) == i ? 0 : 1; // pin
+            wrong += lose(i) == 2.0 * i ? 0 : 1; // block
+        }
+        // A thread's first use of thread-local data must not change the registers that hold arguments.
+        for (int i = 0; i < 20; i++) {
+            Portable holder = new Portable();
+            Thread thread = new Thread(() -> holder.store(0.25));
+            thread.start();
+            thread.join();
+            wrong += holder.value == 0.25 ? 0 : 1;
+        }
+        System.out.println(wrong + " wrong values");
+    }
+}
