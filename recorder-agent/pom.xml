@@ -186,6 +186,7 @@
                   <arguments>
                     <argument>${java.home}</argument>
                     <argument>${project.build.outputDirectory}/io/nativescope/clibrary</argument>
+                    <argument>${project.build.directory}/c-sources.sha256</argument>
                     <argument>${cross.tools}</argument>
                   </arguments>
                 </configuration>

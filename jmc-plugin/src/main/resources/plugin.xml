@@ -17,8 +17,12 @@
     <factory id="nativescope.faults" class="io.nativescope.jmc.PageFactory:faults"/>
     <factory id="nativescope.memory" class="io.nativescope.jmc.PageFactory:memory"/>
     <factory id="nativescope.blocks" class="io.nativescope.jmc.PageFactory:blocks"/>
+    <factory id="nativescope.findings" class="io.nativescope.jmc.PageFactory:findings"/>
+    <factory id="nativescope.closed" class="io.nativescope.jmc.PageFactory:closed"/>
+    <factory id="nativescope.crashes" class="io.nativescope.jmc.PageFactory:crashes"/>
     <pages weight="200">
       <page id="nativescope" factory="nativescope.coverage">
+        <page id="nativescope-findings" factory="nativescope.findings"/>
         <page id="nativescope-handles" factory="nativescope.handles">
           <page id="nativescope-totals" factory="nativescope.totals"/>
         </page>
@@ -29,6 +33,8 @@
           <page id="nativescope-waits" factory="nativescope.waits"/>
         </page>
         <page id="nativescope-faults" factory="nativescope.faults"/>
+        <page id="nativescope-closed" factory="nativescope.closed"/>
+        <page id="nativescope-crashes" factory="nativescope.crashes"/>
         <page id="nativescope-memory" factory="nativescope.memory">
           <page id="nativescope-blocks" factory="nativescope.blocks"/>
         </page>

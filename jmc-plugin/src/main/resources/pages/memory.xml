@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <state name="Process Memory" showFilter="false"
-       description="The resident size of the process beside what explains it. Chart shows them over time."
+       description="The resident size of the process beside the parts that explain it."
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAjElEQVR4XmNgGCgg3NgTjy5GNBBq6NESaej5gi5OFJBqaOACar4CxP/R5YgCwg0980GayTIA5G+YZpINgPmbsAENDWxAyZlAvEqibZIoSAjZ33gNEGntlwT68ShCUfcr0fqeEGR/4zRAqKnbEij4FF0RPgzXLNLYnQoU+ImugBBGGIBFkhg8nAygBAAAno34y0VUrZ8AAAAASUVORK5CYII=">
   <pageFilter kind="TYPE" type="nativescope.Memory"/>
   <topic value="nativescope_memory"/>
-  <listAndChart>
+  <listAndChart selectedSubTab="1">
     <listSettings sortColumn="startTime:timestamp">
       <column id="startTime:timestamp" width="190"/>
       <column id="resident:memory" width="130"/>
@@ -17,6 +17,6 @@
       <column id="stacks:memory" width="130"/>
       <column id="handles:number" width="150"/>
     </listSettings>
-    <chartSettings lineChartAttributes="resident:memory,heapCommitted:memory,heapUsed:memory,direct:memory,malloc:memory,allocatorKept:memory,handles:number"/>
+    <chartSettings lineChartAttributes="resident:memory,heapResident:memory,nonHeap:memory,jvmOther:memory,direct:memory,malloc:memory,allocatorKept:memory,stacks:memory"/>
   </listAndChart>
 </state>

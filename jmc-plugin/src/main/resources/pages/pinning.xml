@@ -3,7 +3,6 @@
        description="All critical sections in this recording, however short, by native method."
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAARElEQVR4XmNgoAUQaej5jw2jq8MJ0DWOGkCCAegacGF0fXCArhAXRtcHB+gKcWF0fTgByRrQwagBQAPqe4+AMLo4MgAA1wCk/RfT81IAAAAASUVORK5CYII=">
   <pageFilter kind="TYPE" type="nativescope.PinSnapshot"/>
-  <topic value="nativescope_pinning"/>
   <histogram groupBy="symbol">
     <table sortColumn="SUMtimeHeld:timespan">
       <column id="itemhistogram.key" width="500"/>
@@ -11,7 +10,7 @@
       <column id="SUMsections:number" width="130"/>
     </table>
   </histogram>
-  <listAndChart>
+  <listAndChart selectedSubTab="1">
     <listSettings sortColumn="startTime:timestamp">
       <column id="startTime:timestamp" width="190"/>
       <column id="symbol:text" width="400"/>

@@ -11,7 +11,7 @@
       <column id="MAXlevel:number" width="170"/>
     </table>
   </histogram>
-  <listAndChart>
+  <listAndChart selectedSubTab="1">
     <listSettings sortColumn="startTime:timestamp">
       <column id="startTime:timestamp" width="190"/>
       <column id="kind:text" width="200"/>

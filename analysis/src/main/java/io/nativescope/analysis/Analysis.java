@@ -1,4 +1,7 @@
 package io.nativescope.analysis;
+import io.nativescope.analysis.stack.NativeFrame;
+import io.nativescope.analysis.stack.Places;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Ending;
@@ -60,11 +63,14 @@ public boolean wants(String type) {
 
     /** Adds a crash log, after all recordings. If it names no JVM, it goes with one of the same process id that did not end well. */
 public void addCrash(Event crash) {
+jvmOf(crash).accept(crash); }
+
+Jvm jvmOf(Event crash) {
 long id = AgentEvents.jvmOf(crash);
-(id != 0 ? jvm(id) : jvms.values().stream()
+return id != 0 ? jvm(id) : jvms.values().stream()
 .filter(jvm -> jvm.pid() == AgentEvents.pidOf(crash) && jvm.crash().isEmpty())
 .filter(jvm -> jvm.ending().equals(Ending.UNKNOWN) || jvm.ending().equals(Ending.CRASH))
-.max(Comparator.comparing(Jvm::start)).orElseGet(this::jvmWithoutAgent)).accept(crash);
+.max(Comparator.comparing(Jvm::start)).orElseGet(this::jvmWithoutAgent);
 }
 
 public Report report(Thresholds thresholds) {
@@ -90,7 +96,21 @@ public List<RecordedJvm> jvms() { return jvms.values().stream().map(Jvm::describ
                 .toList();
     }
 
-    /** Every site's live blocks, in every JVM. */
+    /** The stack of a site in the JVM with this id. */
+public Stack stack(long jvm, long siteId) { return jvms.containsKey(jvm) ? jvms.get(jvm).stack(siteId) : Stack.UNKNOWN; }
+
+/** The event's own native stack, or else that of most of its site's blocks. */
+public List<NativeFrame> nativeStack(AgentEvents.AtSite at) {
+return at.blocks() > 0 && jvms.containsKey(at.jvm()) ? jvms.get(at.jvm()).blocks().mainStack(at.siteId()) : NativeFrame.parse(at.nativeStack());
+}
+
+/** -1 outside an MPI job. */
+public int rank(long jvm) { return jvms.containsKey(jvm) ? jvms.get(jvm).rank() : -1; }
+
+/** Names the stacks of all sites. */
+public Places places() { return new Places(stacks.all()); }
+
+/** Every site's live blocks, in every JVM. */
     public List<SiteBlocks> blocksBySite() {
         return jvms.values().stream()
                 .flatMap(jvm -> jvm.blocks().live().stream()

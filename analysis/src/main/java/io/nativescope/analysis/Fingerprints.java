@@ -1,4 +1,5 @@
 package io.nativescope.analysis;
+import io.nativescope.analysis.text.Digest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -50,14 +51,7 @@ final class Fingerprints {
                             .headSet(line)
                             .size());
         }
-        try {
-            byte[] digest =
-                    MessageDigest.getInstance("SHA-256").digest(name.toString().getBytes(UTF_8));
-            return HexFormat.of().formatHex(digest, 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JDK has SHA-256", e);
-        }
-    }
+        return HexFormat.of().formatHex(Digest.sha256(name.toString()), 0, 8); }
 
     private static int[] named(Stack stack) {
         return stack.decisive().limit(DEPTH).toArray();

@@ -131,10 +131,10 @@ final class Reporting {
 /** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
 int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
         Verdict verdict;
-        try (Recordings recordings = Recordings.find(paths, known)) {
+Analysis analysis = new Analysis(own.stream().map(Frame::packageAsTyped).toList());
+try (Recordings recordings = Recordings.find(paths, known)) {
             Report report = EventReader.analyse(
-                    recordings,
-                    new Analysis(own.stream().map(Frame::packageAsTyped).toList()),
+                    recordings, analysis,
                     limits.thresholds(),
                     Screen.progress(spec.commandLine()));
             verdict = gate.judge(
@@ -145,8 +145,7 @@ int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!verdict.isEmpty()) {
-            write(verdict);
-        }
+            write(verdict, analysis); }
         return verdict.isEmpty() || !verdict.problems().isEmpty()
                 ? Main.NOT_JUDGED
                 : verdict.fails() ? Main.WARNINGS : Main.CLEAN;
@@ -160,15 +159,15 @@ int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<
                                 jvm.name(), "the agent failed to watch " + each.subject() + ": " + each.detail())));
     }
 
-    private void write(Verdict verdict) throws BadInput {
+    private void write(Verdict verdict, Analysis analysis) throws BadInput {
         Sources found = new Sources(sources.isEmpty() ? List.of(WorkingFolder.resolve("")) : sources);
         if (output == null || format != Format.TEXT) {
             (output == null ? format : Format.TEXT)
-                    .write(verdict, found, spec.commandLine().getOut(), Screen.hasColour(), all);
+                    .write(verdict, analysis, found, spec.commandLine().getOut(), Screen.hasColour(), all);
         }
         if (output != null) {
             StringWriter whole = new StringWriter();
-            format.write(verdict, found, new PrintWriter(whole), false, true);
+            format.write(verdict, analysis, found, new PrintWriter(whole), false, true);
             try {
                 Files.write(output, whole.toString().getBytes(UTF_8));
             } catch (IOException e) {

@@ -1,4 +1,7 @@
 package io.nativescope.format;
+import io.nativescope.analysis.memory.MemoryAccount;
+import java.util.Optional;
+import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.Timeline;
@@ -14,6 +17,10 @@ import java.util.stream.Stream;
 final class Charts {
     private static final int TRACKS = 6;
     private static final int JVMS = 3;
+
+/** A limit of more times the peak would flatten the chart. */
+private static final int FARTHEST_LIMIT = 8;
+
     private static final int MAX_BARS = 128;
 
     private Charts() {}
@@ -22,36 +29,33 @@ final class Charts {
         List<RecordedJvm> jvms =
                 all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
         return Stream.of(
-                        Account.of(all).stream().flatMap(Charts::memory), handles(jvms), sections(jvms), requests(jvms))
+                        handles(jvms), sections(jvms), requests(jvms))
                 .flatMap(charts -> charts)
                 .toList();
     }
 
-    private static Stream<Chart> memory(Account account) {
-        List<Timeline.Track> tracks = account.lines().stream()
-                .filter(line -> line.points() != account.jvm().memory().handles()
-                        && line.points().size() > 1
-                        && line.depth() < 2)
-                // The resident size and the parts that changed most.
-                .sorted(Comparator.comparing(
-                        line -> line.points() == account.jvm().memory().resident()
-                                ? Long.MIN_VALUE
-                                : -Math.abs(Point.rise(line.points()))))
-                .limit(TRACKS)
-                .map(line -> new Timeline.Track(line.name(), line.points()))
-                .toList();
-        return tracks.stream().map(Timeline.Track::peak).max(Comparator.naturalOrder()).stream()
-                .map(peak -> during(account.title(), List.of(account.jvm()))
-                        .upTo(peak, peak < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes)
-                        .with(tracks));
-    }
+/** The parts of the resident size on top of each other, under the container's limit if that is in sight. */
+static Optional<Chart> memory(Account account) {
+MemoryAccount memory = account.jvm().memory();
+long peak = Point.peak(memory.resident());
+Optional<Long> limit = memory.limit().map(MemoryAccount.Limit::bytes).filter(bytes -> bytes < FARTHEST_LIMIT * peak);
+long top = Math.max(peak, limit.orElse(0L));
+List<Timeline.Track> parts = Stream.of(Part.values()).map(part -> new Timeline.Track(part.title(), memory.parts().get(part))).toList();
+return Optional.of(memory.resident()).filter(points -> points.size() > 1).map(points -> {
+Chart chart = new Chart("Resident memory by part").during(points.get(0).time(), points.get(points.size() - 1).time())
+.upTo(top, top < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes).stacked(parts);
+limit.ifPresent(bytes -> chart.limits.add(new Chart.Tick(chart.y(bytes), "The container's limit, " + Words.bytes(bytes))));
+return chart;
+});
+}
 
     private static Stream<Chart> handles(List<RecordedJvm> jvms) {
         List<Timeline.Track> tracks = jvms.stream()
                 .flatMap(jvm -> jvm.timeline().handles().stream()
                         .map(track -> new Timeline.Track(
                                 track.label() + (jvms.size() > 1 ? ", " + jvm.name() : ""), track.points())))
-                .sorted(Comparator.comparing(Timeline.Track::peak).reversed())
+                .filter(track -> track.points().stream().map(Point::value).distinct().count() > 1)
+.sorted(Comparator.comparing(Timeline.Track::peak).reversed())
                 .limit(TRACKS)
                 .toList();
         return tracks.stream()

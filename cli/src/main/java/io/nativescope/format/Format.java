@@ -1,4 +1,5 @@
 package io.nativescope.format;
+import io.nativescope.analysis.Analysis;
 
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
@@ -32,14 +33,14 @@ public enum Format {
     }
 
     /** {@code all} has the text show every finding, and not only the worst. */
-    public void write(Verdict verdict, Sources sources, PrintWriter out, boolean colour, boolean all) {
+    public void write(Verdict verdict, Analysis analysis, Sources sources, PrintWriter out, boolean colour, boolean all) {
         switch (this) {
             case TEXT -> new TextReport(new Terminal(out, colour), sources).write(verdict, all);
             case JSON -> JsonReport.write(verdict, out);
             case SARIF -> SarifReport.write(verdict, sources, out);
             case JUNIT -> JunitReport.write(verdict, sources, out);
             case MARKDOWN -> MarkdownReport.write(verdict, sources, out);
-            case HTML -> HtmlReport.write(verdict, sources, out);
+            case HTML -> HtmlReport.write(verdict, analysis, sources, out);
         }
         out.flush();
     }

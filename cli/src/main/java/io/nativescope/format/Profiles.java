@@ -88,7 +88,14 @@ public final class Profiles {
         out.flush();
     }
 
-    private static Proto message() {
+    /** The frames' names, the outermost first. */
+static List<String> names(Holding holding) {
+List<String> names = new ArrayList<>(places(holding).stream().map(Place::collapsed).toList());
+Collections.reverse(names);
+return names;
+}
+
+private static Proto message() {
         return new Proto(64);
     }
 

@@ -1,4 +1,8 @@
 package io.nativescope.read;
+import java.util.LinkedHashSet;
+import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.terms.SmallChunk;
+import java.util.TreeMap;
 import io.nativescope.terms.ReadMe;
 import java.util.function.Consumer;
 
@@ -33,7 +37,8 @@ import java.util.stream.Stream;
 /** The chunks in some files and folders, each once. The files are only ever read. */
 public final class Recordings implements AutoCloseable {
     private static final Pattern JFR_CHUNK = Pattern.compile("\\d{4}(_\\d\\d){5}(_\\d+)?\\.jfr");
-    private static final String NOTHING_YET = "the JVM had not yet written any events";
+    private static final int MOST_IN_A_LAST_CHUNK = 1 << 20;
+private static final String NOTHING_YET = "the JVM had not yet written any events";
 
     private static final class CutOff extends IOException {
         private static final long serialVersionUID = 1;
@@ -47,7 +52,8 @@ public final class Recordings implements AutoCloseable {
     private final List<Problem> problems = new ArrayList<>();
     private final List<Problem> unflushed = new ArrayList<>();
 
-    private final Archives archives = new Archives(problems);
+    private final Set<Path> lastChunks = new LinkedHashSet<>();
+private final Archives archives = new Archives(problems);
 private final Crashes crashes = new Crashes(problems);
 
     private Recordings() {}
@@ -69,16 +75,15 @@ public static Recordings find(List<Path> paths, Consumer<Crashes> more) { Record
                 found.addFolder(path);
             } else if (isNamedAsOne(path) || !found.crashes.addLog(path, true)) { found.addFile(path, false); } }
         more.accept(found.crashes);
-if (found.hasNothing()) { found.problems.addAll(found.unflushed); found.unflushed.clear(); }
+if (found.isEmpty()) { found.problems.addAll(found.unflushed); found.unflushed.clear(); }
 return found; }
 
 public Crashes crashes() { return crashes; }
 
-private boolean hasNothing() { return chunks.isEmpty() && crashes.isEmpty(); }
+
 
     public boolean isEmpty() {
-        return chunks.isEmpty();
-    }
+        return chunks.isEmpty() && crashes.isEmpty(); }
 
     /** What could not be read. It grows as the chunks are read. */
     public List<Problem> problems() {
@@ -90,15 +95,15 @@ private boolean hasNothing() { return chunks.isEmpty() && crashes.isEmpty(); }
         return unflushed;
     }
 
-    /** Writes all the chunks into one file, the oldest first, and returns how many there were. */
+    /** Writes all the chunks into one file, the oldest first, and then what dead JVMs could not add. Returns the number of chunks. */
     public int writeTo(FileChannel out) throws IOException {
         for (Chunk chunk : chunks.values().stream()
                 .sorted(Comparator.comparing(Chunk::startNanos))
                 .toList()) {
-            chunk.copyTo(out);
-        }
-        return chunks.size();
-    }
+            chunk.copyTo(out); }
+for (Path last : lastChunks) { SmallChunk.append(Files.readAllBytes(last), out); }
+for (PlainEvent crash : crashes.events()) { SmallChunk.append(SmallChunk.of(crash.type(), "Crash", new TreeMap<>(crash.fields())), out); }
+return chunks.size(); }
 
     @Override
     public void close() {
@@ -129,7 +134,10 @@ private boolean hasNothing() { return chunks.isEmpty() && crashes.isEmpty(); }
             return;
         }
         files.stream().filter(Crashes::isNamedAsLog).sorted().forEach(file -> crashes.addLog(file, false));
-files.stream().filter(file -> file.endsWith(ReadMe.FILE)).sorted().forEach(note -> crashes.addFolder(note.getParent()));
+files.stream().filter(file -> file.endsWith(ReadMe.FILE)).sorted().forEach(note -> {
+crashes.addFolder(note.getParent());
+Optional.of(note.resolveSibling(ReadMe.LAST_CHUNK)).filter(last -> last.toFile().length() > Chunk.HEADER_BYTES && last.toFile().length() < MOST_IN_A_LAST_CHUNK).ifPresent(lastChunks::add);
+});
 files.removeIf(file -> !isNamedAsOne(file));
 if (files.isEmpty() && problems.size() == problemsBefore && crashes.isEmpty()) {
             problems.add(new Problem(folder.toString(), "there is no .jfr file in this folder"));

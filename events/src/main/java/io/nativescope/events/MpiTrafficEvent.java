@@ -17,7 +17,10 @@ public final class MpiTrafficEvent extends NativescopeEvent {
     @Description("The other rank or the root. -1 is any, -2 is PROC_NULL, and -3 is none.")
     public int peer;
 
-    @Label("Site")
+    @Label("Site Id")
+public int siteId;
+
+@Label("Site")
     public String site;
 
     @Label("Posts")

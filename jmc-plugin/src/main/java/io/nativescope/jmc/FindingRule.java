@@ -1,4 +1,6 @@
 package io.nativescope.jmc;
+import io.nativescope.analysis.stack.LabelledStack;
+import java.util.stream.Stream;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
@@ -60,7 +62,7 @@ public abstract class FindingRule extends AbstractRule {
         super(
                 "nativescope." + rule.id(),
                 rule.title(),
-                topic(rule.area()),
+                topic(rule),
                 rule.thresholds().stream()
                         .<TypedPreference<?>>map(Preferences::of)
                         .toList(),
@@ -69,16 +71,22 @@ public abstract class FindingRule extends AbstractRule {
         this.rule = rule;
     }
 
-    /** A page claims each topic, and shows its rules' results. */
-    private static String topic(Rule.Area area) {
-        return switch (area) {
-            case HANDLES -> "nativescope_handles";
-            case JNI -> "nativescope_pinning";
-            case MPI -> "nativescope_mpi";
-            case BLOCKS, MEMORY -> "nativescope_memory";
-            case LOCKS -> "lock_instances";
-        };
-    }
+/** The page that shows a rule's events claims its topic, and gets its badge. */
+private static String topic(Rule rule) {
+if (rule.area() == Rule.Area.LOCKS) { return "lock_instances"; }
+return "nativescope_" + switch (rule.id()) {
+case "use-after-close", "handle-misuse" -> "closed";
+case "native-crash" -> "crashes";
+case "long-critical-section" -> "sections";
+case "mpi-request-stalled" -> "waits";
+default -> !rule.faultEvents().isEmpty() ? "faults" : switch (rule.area()) {
+case MPI -> "mpi";
+case BLOCKS -> "blocks";
+case MEMORY -> "memory";
+default -> "handles";
+};
+};
+}
 
     @Override
     protected IResult getResult(IItemCollection items, IPreferenceValueProvider values, IResultValueProvider others) {
@@ -122,7 +130,7 @@ public abstract class FindingRule extends AbstractRule {
                 .addResult(
                         FINGERPRINTS,
                         findings.stream().map(Finding::fingerprint).toList())
-                .setSummary(worst.stack().site().isPresent() ? "{worst}, at {site}." : "{worst}.")
+                .setSummary(worst.stack().site().isPresent() ? "At {site}: {worst}." : "{worst}.")
                 .setSolution("{advice}");
     }
 
@@ -138,46 +146,36 @@ public abstract class FindingRule extends AbstractRule {
                     '{' + slot.finding().getIdentifier() + "} {" + slot.stack().getIdentifier() + '}');
         }
         if (findings.size() > EXPLAINED) {
-            message.add("The command nativescope report lists " + (findings.size() - EXPLAINED) + " more.");
+            message.add("The page Findings lists " + (findings.size() - EXPLAINED) + " more.");
         }
         return message.toString();
     }
 
     private static String headline(Finding finding) {
-        return finding.summary() + ": " + evidence(finding);
+        return finding.stack().lead().map(lead -> "At " + lead + ": ").orElse("") + finding.summary() + ": " + evidence(finding);
     }
 
     private static String evidence(Finding finding) {
-        return String.join(", ", finding.facts())
-                + finding.nativeStack().stream()
-                        .limit(FRAMES)
-                        .map(NativeFrame::toString)
-                        .reduce((inner, outer) -> inner + ", called from " + outer)
-                        .map(frames -> ", in " + frames)
-                        .orElse("")
-                + '.';
-    }
+        return String.join(", ", finding.facts()) + '.'; }
 
-    /** The Results view joins a list with bare commas, so each frame brings its own space. */
-    private static List<String> frames(Finding finding) {
-        Stack stack = finding.stack();
-        return finding.related().isEmpty()
-                ? IntStream.range(0, Math.min(FRAMES, stack.fromLead().size()))
-                        .mapToObj(i -> " at " + stack.fromLead().get(i)
-                                + stack.wayToSite()
-                                        .filter(way -> i == 0)
-                                        .map(way -> ' ' + way)
-                                        .orElse(""))
-                        .toList()
-                : finding.related().stream()
-                        .map(each -> ' '
-                                + each.label()
-                                + each.stack().fromSite().stream()
-                                        .limit(FRAMES)
-                                        .map(Frame::toString)
-                                        .collect(Collectors.joining(", called from ", ", at ", "")))
-                        .toList();
-    }
+/** The Results view joins a list with bare commas, so each line brings its own space. */
+private static List<String> frames(Finding finding) {
+List<String> lines = new ArrayList<>();
+for (LabelledStack each : finding.stacks()) {
+Stack stack = each.stack();
+List<String> frames = shortened(IntStream.range(0, stack.fromLead().size())
+.mapToObj(i -> " at " + stack.fromLead().get(i) + stack.wayToSite().filter(way -> i == 0).map(way -> ' ' + way).orElse("")).toList());
+lines.addAll(each.label().isEmpty() ? frames : List.of(' ' + each.label() + ',' + String.join(",", frames)));
+}
+if (!finding.nativeStack().isEmpty()) {
+lines.add(" in native code," + String.join(",", shortened(finding.nativeStack().stream().map(frame -> " in " + frame).toList())));
+}
+return lines;
+}
+
+private static List<String> shortened(List<String> frames) {
+return frames.size() <= FRAMES ? frames : Stream.concat(frames.stream().limit(FRAMES), Stream.of(" and " + (frames.size() - FRAMES) + " more, which the page Findings shows")).toList();
+}
 
     private static List<TypedResult<?>> results() {
         List<TypedResult<?>> results =

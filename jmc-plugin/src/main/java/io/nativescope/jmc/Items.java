@@ -24,13 +24,13 @@ public final class Items {
         return FOLDED.computeIfAbsent(items, Items::fold).report(thresholds);
     }
 
-    private static Analysis fold(IItemCollection items) {
+    static Analysis fold(IItemCollection items) {
         Analysis analysis = new Analysis();
         try (Source source = analysis.source()) {
-            // Ours come first, so that the JDK's events find their JVM.
+            // Ours come first, so that the JDK's events and crash logs find their JVM.
             items.stream()
                     .filter(ofOneType -> analysis.wants(type(ofOneType)))
-                    .sorted(Comparator.comparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))
+                    .sorted(Comparator.comparing((IItemIterable ofOneType) -> type(ofOneType).startsWith(AgentEvents.CRASH)).thenComparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))
                     .forEach(ofOneType -> feed(ofOneType, source));
         }
         return analysis;
@@ -44,6 +44,8 @@ public final class Items {
     }
 
     private static String type(IItemIterable ofOneType) {
-        return ofOneType.getType().getIdentifier();
-    }
+        return withoutRandomEnd(ofOneType.getType().getIdentifier()); }
+
+/** JMC adds one to the id of a type that a file lays out in two ways, as when it joins two releases' recordings. */
+static String withoutRandomEnd(String id) { return id.replaceFirst("\\p{XDigit}{8}(-\\p{XDigit}+){4}$", ""); }
 }

@@ -168,7 +168,7 @@ beans = new Beans(context, helper, memory, malloc::countLibraries);
         malloc.start(JniWatch.start(context));
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
-recording.ifPresent(RollingRecording::watchAborts);
+recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
         preloading.join();
 Tests.countInto(ledger);
 beans.registerIfWanted();

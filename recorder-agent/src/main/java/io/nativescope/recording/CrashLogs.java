@@ -52,15 +52,8 @@ final class CrashLogs {
         String name = "hs_err_pid" + pid + ".log";
         String temporary = File.separatorChar == '/' ? "/tmp" : System.getProperty("java.io.tmpdir");
         List<String> places = new ArrayList<>(List.of(name, temporary + File.separator + name));
-        try {
-            for (String argument : (String[]) internals.method("jdk.internal.misc.VM", "getRuntimeArguments").invoke(null)) {
-                if (argument.startsWith(FLAG)) {
-                    places.add(0, argument.substring(FLAG.length()).replace("%%", "\0").replace("%p", pid).replace('\0', '%'));
-                }
-            }
-        } catch (ReflectiveOperationException unknownJdk) {
-            // The usual places remain.
-        }
+        for (String argument : internals.jvmArguments()) {
+if (argument.startsWith(FLAG)) { places.add(0, argument.substring(FLAG.length()).replace("%%", "\0").replace("%p", pid).replace('\0', '%')); } }
         return places;
     }
 

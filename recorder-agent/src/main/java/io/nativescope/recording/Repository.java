@@ -51,7 +51,9 @@ public final class Repository {
         return List.of(guard, beforeChunk, new JfrLog(errors));
     }
 
-    void leaveNoteIn(Path folder) { CrashLogs.leaveNote(folder, internals); }
+    
+
+JdkInternals internals() { return internals; }
 
 /** Whether any recording runs. It takes no lock. */
     static boolean isRecording() {

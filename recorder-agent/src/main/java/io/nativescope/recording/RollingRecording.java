@@ -1,4 +1,6 @@
 package io.nativescope.recording;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.Worker;
 
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.isolation.Messages;
@@ -32,6 +34,8 @@ public final class RollingRecording {
     private final Path folder;
     private final File file;
     private final Coverage coverage;
+private final JdkInternals internals;
+private final JvmInformation information;
     private final DiskReserve diskReserve = new DiskReserve();
     private long chunkStart = System.nanoTime();
     private int secondsMissing;
@@ -45,6 +49,8 @@ public final class RollingRecording {
         this.folder = folder;
         this.coverage = coverage;
         file = recording.getDestination().toFile();
+internals = repository.internals();
+information = new JvmInformation(recording, internals);
     }
 
     /** Makes the recording ready to start, or says why it cannot. Other recordings get our events either way. */
@@ -101,7 +107,7 @@ public final class RollingRecording {
     public boolean start() {
         try {
             recording.start();
-repository.leaveNoteIn(folder);
+CrashLogs.leaveNote(folder, internals);
 return true;
         } catch (NoChunkException e) {
             Messages.say("not recording: " + e.getMessage());
@@ -111,8 +117,11 @@ return true;
         }
     }
 
-    /** Call it once the C library has been loaded, if it can be. */
-public void watchAborts() { CrashLogs.watchAborts(folder); }
+    /** Call it once the C library has been loaded, if it can be. What can wait is left to the worker. */
+public void prepareForSuddenDeath(Worker worker) {
+CrashLogs.watchAborts(folder);
+worker.submit(() -> information.leaveIn(folder));
+}
 
 /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
@@ -158,7 +167,7 @@ public void watchAborts() { CrashLogs.watchAborts(folder); }
         boolean hasFile = Repository.isWritable(file.getParentFile());
         try {
             if (hasFile && file.createNewFile()) {
-repository.leaveNoteIn(folder);
+CrashLogs.leaveNote(folder, internals);
                 coverage.set("recording", Coverage.Status.DROPPED, "its folder was deleted, with all that came before");
             }
         } catch (IOException | SecurityException e) {

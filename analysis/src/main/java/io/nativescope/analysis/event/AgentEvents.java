@@ -133,6 +133,11 @@ public record Story(long siteId, String kind, String problem, long count, String
 /** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
 public record Crash(long pid, String signal, String message, String thread, String stack, String site, String caller, String nativeStack, String log) {}
 
+/** What the events that name a site have in common, or some of them. */
+public record AtSite(long jvm, long siteId, String site, String kind, String library, long live, long liveSize, long blocks, long bytes, String nativeStack) {}
+
+public static AtSite atSite(Event event) { return Decoder.decode(AtSite.class, event); }
+
 public record ArrayPin(long time, Duration duration, String site) {}
 
     public record LongSections(

@@ -51,13 +51,15 @@ final class Traffic implements SnapshotWriter {
             MpiTrafficEvent event = new MpiTrafficEvent();
             event.operation = route.operation();
             event.peer = route.peer();
+event.siteId = route.siteId();
             event.site = ledger.sites().byId(route.siteId()).line();
             event.posts = counts.posts;
             event.leftPending = pending.getOrDefault(route, 0L) - counts.pending;
             counts.posts = 0;
             counts.pending = pending.getOrDefault(route, 0L);
             if (event.posts != 0 || event.leftPending != 0) {
-                event.commit();
+                ledger.sites().write(ledger.sites().byId(route.siteId()));
+event.commit();
             }
         });
     }

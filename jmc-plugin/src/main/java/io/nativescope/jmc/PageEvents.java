@@ -1,0 +1,197 @@
+package io.nativescope.jmc;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.Analysis;
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.nativescope.analysis.Finding;
+import io.nativescope.terms.Frame;
+import java.util.HashMap;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.stack.LabelledStack;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import io.nativescope.analysis.stack.Places;
+import java.util.Set;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.rule.Thresholds;
+import java.util.TreeMap;
+
+import io.nativescope.jmc.DerivedType.Field;
+import org.openjdk.jmc.common.item.IItem;
+import org.openjdk.jmc.common.item.IItemCollection;
+import org.openjdk.jmc.common.item.IItemIterable;
+import org.openjdk.jmc.common.item.IMemberAccessor;
+import org.openjdk.jmc.common.item.IType;
+import org.openjdk.jmc.common.item.ItemToolkit;
+import org.openjdk.jmc.common.unit.IQuantity;
+import org.openjdk.jmc.common.unit.UnitLookup;
+/**
+ * The events that the pages show in place of the recorded ones. A snapshot is written by a thread of JFR's, and names its site's
+ * stack only by an id. Here it has that stack as its own, in a recording of any release.
+ */
+public final class PageEvents {
+    private static final Field STACK = new Field("stackTrace", UnitLookup.STACKTRACE, "Stack Trace");
+    private static final Field PLACE = new Field("place", UnitLookup.PLAIN_TEXT, "Line");
+    private static final Field RANK = new Field("rank", UnitLookup.NUMBER, "Rank");
+    private static final Field LEVEL = new Field("level", UnitLookup.NUMBER, "Live");
+    private static final Field BYTES = new Field("bytes", UnitLookup.MEMORY, "Bytes");
+    private static final Field LIVE_AT_END = new Field("liveAtEnd", UnitLookup.NUMBER, "Live at the End");
+    private static final Field BYTES_AT_END = new Field("bytesAtEnd", UnitLookup.MEMORY, "Bytes at the End");
+    private static final Field RULE = new Field("rule", UnitLookup.PLAIN_TEXT, "Rule");
+    private static final Field FINDING = new Field("finding", UnitLookup.PLAIN_TEXT, "Finding");
+    private static final Field PART = new Field("part", UnitLookup.PLAIN_TEXT, "Stack Of");
+    private static final Field FACTS = new Field("facts", UnitLookup.PLAIN_TEXT, "How We Know");
+    private static final Field COUNT = new Field("count", UnitLookup.NUMBER, "Count");
+    private static final Field SYMBOL = new Field("symbol", UnitLookup.PLAIN_TEXT, "Native Function or Cause");
+
+    /** Figures that are true of one site at one time. Summed over rows, or weighing a graph, they would mislead. */
+    private static final Pattern NOT_FOR_PAGES = Pattern.compile("jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count");
+
+    /** A collection that has had to wait begins as soon as the section ends. */
+    private static final long DELAYED_NANOS = 5_000_000;
+
+    private final IItemCollection recorded;
+    private final Analysis analysis;
+    private final Places places;
+    private final StackTraces stacks = new StackTraces();
+    private final List<DerivedType> types = new ArrayList<>();
+
+    private PageEvents(IItemCollection recorded) {
+        this.recorded = recorded;
+        analysis = Items.fold(recorded);
+        places = analysis.places();
+    }
+
+    /** A type with the id of a recorded one takes its place. */
+    public static List<DerivedType> of(IItemCollection recorded) {
+        PageEvents events = new PageEvents(recorded);
+        for (IItemIterable ofOneType : recorded) {
+            String id = ofOneType.getType().getIdentifier();
+            Set<String> fields = ItemEvent.fields(ofOneType.getType()).keySet();
+            if (id.startsWith("nativescope.ArrayPin")) {
+                events.addSections(ofOneType);
+            } else if (id.startsWith(AgentEvents.PREFIX) && fields.contains("site") && !id.matches("nativescope.(Site|Crash).*")) {
+                events.addWithStacks(ofOneType);
+            }
+        }
+        events.addFindings();
+        return events.types;
+    }
+
+    private static List<ItemEvent> inOrder(IItemIterable items) {
+        Map<String, IMemberAccessor<?, IItem>> fields = ItemEvent.fields(items.getType());
+        return items.stream().map(item -> new ItemEvent(items.getType().getIdentifier(), fields, item)).sorted(Comparator.comparingLong(ItemEvent::startNanos)).toList();
+    }
+
+    
+    private DerivedType derive(IType<IItem> type, List<Field> added) {
+        DerivedType derived = new DerivedType(Items.withoutRandomEnd(type.getIdentifier()), type.getName(), type, field -> !NOT_FOR_PAGES.matcher(field).matches(), added);
+        types.add(derived);
+        return derived;
+    }
+
+    private void addWithStacks(IItemIterable items) {
+        boolean isSnapshot = items.getType().getIdentifier().matches("nativescope.(Handle|Block)Snapshot.*");
+        DerivedType derived = derive(items.getType(), isSnapshot ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END) : List.of(STACK, PLACE, RANK));
+        Levels levels = new Levels();
+        for (ItemEvent event : inOrder(items)) {
+            AgentEvents.AtSite at = AgentEvents.atSite(event);
+            Stack stack = event.fields().containsKey("siteId") ? analysis.stack(at.jvm(), at.siteId()) : Stack.of(event.stack());
+            String line = stack.frames().isEmpty() ? at.site().isEmpty() ? "no known line" : at.site() : places.of(stack) + (stack.site().orElseThrow().equals(stack.frames().get(0)) ? "" : ", calling " + stack.callee());
+            String place = isSnapshot ? (at.library().isEmpty() ? at.kind() : at.library()) + " at " + line : line;
+            Map<Field, Object> added = new HashMap<>(Map.of(PLACE, place));
+            added.put(STACK, stacks.of(stack, analysis.nativeStack(at)));
+            added.put(RANK, analysis.rank(at.jvm()) < 0 ? null : number(analysis.rank(at.jvm())));
+            if (isSnapshot) {
+                levels.add(at, place, added);
+            }
+            derived.add(event.item(), added);
+        }
+    }
+
+    /** Several sites may share a line, and then the line's level is their sum. Only a site's last snapshot counts as the end. */
+    private static final class Levels {
+        private record Last(long live, long bytes, Map<Field, Object> added) {}
+
+        private final Map<List<Long>, Last> bySite = new HashMap<>();
+        private final Map<String, long[]> byPlace = new HashMap<>();
+
+        void add(AgentEvents.AtSite at, String place, Map<Field, Object> added) {
+            Last now = new Last(at.live() + at.blocks(), at.liveSize() + at.bytes(), added);
+            Last before = Objects.requireNonNullElse(bySite.put(List.of(at.jvm(), at.siteId()), now), new Last(0, 0, new HashMap<>()));
+            before.added().putAll(Map.of(LIVE_AT_END, number(0), BYTES_AT_END, bytes(0)));
+            long[] sums = byPlace.computeIfAbsent(place, key -> new long[2]);
+            sums[0] += now.live() - before.live();
+            sums[1] += now.bytes() - before.bytes();
+            added.putAll(Map.of(LEVEL, number(sums[0]), BYTES, bytes(sums[1]), LIVE_AT_END, number(now.live()), BYTES_AT_END, bytes(now.bytes())));
+        }
+    }
+
+    private void addSections(IItemIterable items) {
+        DerivedType sections = derive(items.getType(), List.of(STACK, PLACE));
+        TreeMap<Long, Long> endsByStart = new TreeMap<>();
+        for (ItemEvent section : inOrder(items)) {
+            List<Frame> frames = section.stack().stream().dropWhile(frame -> frame.type().startsWith("io.nativescope.")).toList();
+            Map<Field, Object> added = new HashMap<>(Map.of(PLACE, AgentEvents.atSite(section).site()));
+            added.put(STACK, stacks.of(Stack.of(frames), List.of()));
+            sections.add(section.item(), added);
+            long latestEnd = endsByStart.isEmpty() ? 0 : endsByStart.lastEntry().getValue();
+            endsByStart.put(section.startNanos(), Math.max(latestEnd, section.endNanos()));
+        }
+        for (IItemIterable collections : recorded) {
+            if (collections.getType().getIdentifier().equals("jdk.GarbageCollection") && !endsByStart.isEmpty()) {
+                DerivedType delayed = new DerivedType("nativescope.DelayedCollection", "Delayed Collection", collections.getType(), field -> false, List.of(PLACE, SYMBOL));
+                for (ItemEvent collection : inOrder(collections)) {
+                    Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
+                    // One that has ended while the section went on did not wait for it.
+                    if (section != null && collection.startNanos() <= section.getValue() + DELAYED_NANOS && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
+                        delayed.add(collection.item(), Map.of(PLACE, "Collections that waited for a section", SYMBOL, JdkEvents.describeCollection(collection)));
+                    }
+                }
+                types.add(delayed);
+            }
+        }
+    }
+
+    /** One event for each stack of each finding, at the time of the agent's last event. */
+    private void addFindings() {
+        recorded.stream()
+                .filter(items -> items.getType().getIdentifier().matches("nativescope.(Snapshot|Crash)"))
+                .flatMap(items -> inOrder(items).stream())
+                .max(Comparator.comparingLong(ItemEvent::startNanos))
+                .ifPresent(this::addFindings);
+    }
+
+    private void addFindings(ItemEvent last) {
+        DerivedType rows = new DerivedType("nativescope.Finding", "Finding", ItemToolkit.getItemType(last.item()), field -> false, List.of(STACK, PLACE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
+        List<Finding> findings = analysis.report(Thresholds.DEFAULT).findings();
+        Places apart = new Places(findings.stream().map(Finding::stack).toList());
+        for (Finding finding : findings) {
+            List<LabelledStack> parts = finding.stacks().isEmpty() ? List.of(new LabelledStack("", finding.stack())) : finding.stacks();
+            for (LabelledStack part : parts) {
+                boolean isOwn = part == parts.get(0);
+                Map<Field, Object> added = new HashMap<>(Map.of(
+                        RULE, finding.rule().id(),
+                        FINDING, finding.severity() + " " + finding.summary(),
+                        PLACE, isOwn ? apart.of(part.stack()) : places.of(part.stack()),
+                        PART, part.label().isEmpty() ? "the fault" : part.label(),
+                        FACTS, isOwn ? String.join("; ", finding.facts()) : "",
+                        COUNT, number(isOwn ? finding.count() : 0),
+                        BYTES, bytes(isOwn && finding.details().get("bytes") instanceof Long held ? held : 0)));
+                added.put(STACK, stacks.of(part.stack(), isOwn ? finding.nativeStack() : List.of()));
+                rows.add(last.item(), added);
+            }
+        }
+        types.add(rows);
+    }
+
+    private static IQuantity number(long value) {
+        return UnitLookup.NUMBER_UNITY.quantity(value);
+    }
+
+    private static IQuantity bytes(long value) {
+        return UnitLookup.BYTE.quantity(value);
+    }
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<state name="Uses After Close" showFilter="false"
+       description="Uses after close and second closes. Each has a row for the wrong call, the close and the open. Select one to see its stack."
+       icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAiUlEQVR4XmNgGDRApKF7q0h97xGJtkmi6HIwAJIDqQGpRZdjgEj0/Bdt6LmMzRCQGEgOpAakFl0eRQG6IfjkUAA2hdjE0PWhAFQNvdeBNAgTpxkGIIaANf+H4utEawYBcGhDbYa5hGgDUEIbaAjMJUR5AVuAYRND1wcG+BTik4MDihMSxUl5wAAAQ82oHfFuYbcAAAAASUVORK5CYII=">
+  <pageFilter kind="AND">
+    <filter kind="TYPE" type="nativescope.Finding"/>
+    <filter kind="MATCHES" field="rule" valueType="text" value="use-after-close|handle-misuse"/>
+  </pageFilter>
+  <topic value="nativescope_closed"/>
+  <listAndChart>
+    <listSettings>
+      <column id="finding:text" width="400"/>
+      <column id="place:text" width="300"/>
+      <column id="part:text" width="260"/>
+      <column id="rule:text" width="160"/>
+      <column id="facts:text" width="700"/>
+    </listSettings>
+    <chartSettings barChartAggregates="Count"/>
+  </listAndChart>
+</state>

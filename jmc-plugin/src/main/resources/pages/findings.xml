@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<state name="Findings" showFilter="false"
+       description="All findings, the worst first. Select a row to see its stack in Stack Trace and Flame Graph."
+       icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAiUlEQVR4XmNgGDRApKF7q0h97xGJtkmi6HIwAJIDqQGpRZdjgEj0/Bdt6LmMzRCQGEgOpAakFl0eRQG6IfjkUAA2hdjE0PWhAFQNvdeBNAgTpxkGIIaANf+H4utEawYBcGhDbYa5hGgDUEIbaAjMJUR5AVuAYRND1wcG+BTik4MDihMSxUl5wAAAQ82oHfFuYbcAAAAASUVORK5CYII=">
+  <pageFilter kind="TYPE" type="nativescope.Finding"/>
+  <listAndChart>
+    <listSettings>
+      <column id="finding:text" width="400"/>
+      <column id="place:text" width="300"/>
+      <column id="part:text" width="260"/>
+      <column id="rule:text" width="160"/>
+      <column id="facts:text" width="700"/>
+    </listSettings>
+    <chartSettings barChartAggregates="Count"/>
+  </listAndChart>
+</state>
