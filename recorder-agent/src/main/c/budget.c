@@ -19,8 +19,6 @@ typedef struct {
 static GuardSite sites[SITE_SLOTS];
 static int64_t run_out;
 
-
-
 static GuardSite *current_site(const Caller *caller) {
     jvmtiFrameInfo frames[SITE_FRAMES];
     jint depth = 0;

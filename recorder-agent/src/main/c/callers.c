@@ -16,8 +16,6 @@ void callers_set_jdk(const char *folder) {
     snprintf(jdk_folder, sizeof jdk_folder, "%s", folder);
 }
 
-
-
 // jlink puts an application's libraries beside the JDK's, so the folder alone does not tell.
 bool is_jdks(const char *path) {
     static const char *const names[] = {"attach.",
@@ -52,10 +50,12 @@ bool is_jdks(const char *path) {
                                         "verify.",
                                         "zip."};
     size_t length = strlen(jdk_folder);
-if (strncmp(path, jdk_folder, length) != 0 || (path[length] != '/' && path[length] != '\\')) { return false; }
-const char *file = strrchr(path, path[length]) + 1;
-// On Windows the names have no such prefix.
-file += strncmp(file, "lib", 3) == 0 ? 3 : 0;
+    if (strncmp(path, jdk_folder, length) != 0 || (path[length] != '/' && path[length] != '\\')) {
+        return false;
+    }
+    const char *file = strrchr(path, path[length]) + 1;
+    // On Windows the names have no such prefix.
+    file += strncmp(file, "lib", 3) == 0 ? 3 : 0;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strncmp(file, names[i], strlen(names[i])) == 0) {
             return true;
@@ -65,9 +65,9 @@ file += strncmp(file, "lib", 3) == 0 ? 3 : 0;
 }
 
 static void note_library(const char *path, bool is_agent, void *context) {
-Caller *caller = context;
-caller->in_jdk = is_jdks(path);
-caller->in_agent = is_agent && !caller->in_jdk;
+    Caller *caller = context;
+    caller->in_jdk = is_jdks(path);
+    caller->in_agent = is_agent && !caller->in_jdk;
 }
 
 // Returns the address's slot, or the empty one where it would go.
@@ -89,7 +89,7 @@ Caller *caller_find(const void *address) {
         return &callers[CALLER_SLOTS];
     }
     Caller found = {0};
-os_visit_library(address, note_library, &found);
+    os_visit_library(address, note_library, &found);
     os_lock(&adding);
     caller = probe(address);
     if (caller->address == NULL && count == MAX_CALLERS) {
@@ -106,11 +106,15 @@ os_visit_library(address, note_library, &found);
 
 void caller_describe(const Caller *caller, char *text, size_t size) {
     Symbol symbol;
-const void *address = LOAD_ACQUIRE(caller->address);
-if (address == NULL || !os_symbol(address, &symbol)) {
+    const void *address = LOAD_ACQUIRE(caller->address);
+    if (address == NULL || !os_symbol(address, &symbol)) {
         // After a tail call the return address is in the JVM's generated code.
         snprintf(text, size, "unknown library\nunknown function");
         return;
     }
-    if (symbol.function[0] != 0) { snprintf(text, size, "%s\n%s", symbol.library, symbol.function); } else { snprintf(text, size, "%s\n+0x%llx", symbol.library, (unsigned long long)symbol.offset); }
+    if (symbol.function[0] != 0) {
+        snprintf(text, size, "%s\n%s", symbol.library, symbol.function);
+    } else {
+        snprintf(text, size, "%s\n+0x%llx", symbol.library, (unsigned long long)symbol.offset);
+    }
 }

@@ -3,8 +3,6 @@
 
 #include "threads.h"
 
-
-
 typedef struct {
     bool checking;
     bool attached;       // something may have been taken before the hooks were in place
@@ -21,10 +19,8 @@ enum { UNKNOWN_TYPE = 0xFF };
 
 extern const uint8_t element_bytes[HOLD_DOUBLE + 1];
 
-
-
-// While sections are so frequent that even the coarse clock costs too much, the watchdog copies it here. Otherwise `time` is
-// 0.
+// While sections are so frequent that even the coarse clock costs too much, the watchdog copies it here. Otherwise
+// `time` is 0.
 typedef struct {
     _Alignas(64) int64_t time;
     int64_t previous;

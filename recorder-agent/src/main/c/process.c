@@ -5,7 +5,8 @@
 
 enum { LONGEST_PATH = 4096 };
 
-JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_DiskReserve_allocate(JNIEnv *env, jclass type, jbyteArray path, jlong from, jlong bytes) {
+JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_DiskReserve_allocate(JNIEnv *env, jclass type, jbyteArray path,
+                                                                              jlong from, jlong bytes) {
     (void)type;
     char name[LONGEST_PATH] = {0};
     jsize length = (*env)->GetArrayLength(env, path);
@@ -13,7 +14,8 @@ JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_DiskReserve_allocate(JN
     return os_reserve_disk(name, from, bytes);
 }
 
-JNIEXPORT jlong JNICALL Java_io_nativescope_vitals_ProcessSize_fromSystem(JNIEnv *env, jclass type, jboolean only_private) {
+JNIEXPORT jlong JNICALL Java_io_nativescope_vitals_ProcessSize_fromSystem(JNIEnv *env, jclass type,
+                                                                          jboolean only_private) {
     (void)env, (void)type;
     int64_t sizes[] = {0, 0};
     os_process_size(sizes);

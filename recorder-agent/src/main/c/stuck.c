@@ -30,9 +30,9 @@ static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos
     }
     write_stack(env, thread, "\tat %s.%s(%s:%d)\n", stack, sizeof stack);
     snprintf(message, sizeof message,
-            "nativescope: a JNI critical section has been held for %lld s by %s, and the JVM can no longer record\n%s",
-            (long long)(nanos / 1000000000), caller, stack);
-os_print(message);
+             "nativescope: a JNI critical section has been held for %lld s by %s, and the JVM can no longer record\n%s",
+             (long long)(nanos / 1000000000), caller, stack);
+    os_print(message);
 }
 
 static int64_t count_sections(void) {

@@ -17,8 +17,8 @@ static void thread_end(void *record) {
 }
 
 static Thread *add(void) {
-Thread *thread = count < MAX_THREADS ? os_take_cache_lines(sizeof(Thread)) : NULL;
-if (thread != NULL) {
+    Thread *thread = count < MAX_THREADS ? os_take_cache_lines(sizeof(Thread)) : NULL;
+    if (thread != NULL) {
         thread->random = (uintptr_t)thread | 1;
         thread->stats = &thread->all_stats[0];
         thread->next = first;
@@ -34,7 +34,7 @@ Thread *thread_start(void) {
     if (refused) {
         return NULL;
     }
-    
+
     os_lock(&mutex);
     Thread *thread = first;
     while (thread != NULL && thread->in_use) {

@@ -92,7 +92,8 @@ Thread *threads_first(void);
 bool threads_overflowed(void);
 
 // If it is, the section's other fields may be read.
-static inline bool thread_in_critical(const Thread *thread) { return LOAD_ACQUIRE(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
+static inline bool thread_in_critical(const Thread *thread) {
+    return LOAD_ACQUIRE(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
 }
 
 CallerStats *thread_find_stats(Thread *thread, const void *address);

@@ -48,4 +48,4 @@ int __printf_chk(int level, const char *format, ...) WITH_VALUES(format, vprintf
 int __fprintf_chk(FILE *file, int level, const char *format, ...) WITH_VALUES(format, vfprintf(file, format, values))
 int __sprintf_chk(char *text, int level, size_t room, const char *format, ...) WITH_VALUES(format, vsprintf(text, format, values))
 int __snprintf_chk(char *text, size_t size, int level, size_t room, const char *format, ...) WITH_VALUES(format, vsnprintf(text, size, format, values))
-// clang-format on
+    // clang-format on

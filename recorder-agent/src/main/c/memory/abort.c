@@ -61,7 +61,8 @@ static const void *library_of(const void *address) {
 static bool is_jvms_own(const NativeStack *stack) {
     for (int i = 0; i < stack->count; i++) {
         const void *library = library_of(stack->addresses[i]);
-        if (library != library_of(library_of) && library != library_of(getpid) && library != library_of(raise) && library != NULL) {
+        if (library != library_of(library_of) && library != library_of(getpid) && library != library_of(raise) &&
+            library != NULL) {
             return library == library_of((*vm)->GetEnv) && (message == NULL || *message == NULL);
         }
     }
@@ -72,7 +73,9 @@ static void print_native_frames(const NativeStack *stack) {
     print("Native frames:");
     for (int i = 0; i < stack->count; i++) {
         static Symbol symbol;
-if (library_of(stack->addresses[i]) != library_of(library_of) && os_symbol(stack->addresses[i], &symbol)) { print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function); }
+        if (library_of(stack->addresses[i]) != library_of(library_of) && os_symbol(stack->addresses[i], &symbol)) {
+            print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function);
+        }
     }
     print("%s", "");
 }
@@ -99,7 +102,8 @@ static bool start_timer(void) {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGABRT};
     struct itimerspec delay = {.it_value.tv_sec = PATIENCE_SECONDS};
     int timer;
-    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 && syscall(SYS_timer_settime, timer, 0, &delay, NULL) == 0;
+    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
+           syscall(SYS_timer_settime, timer, 0, &delay, NULL) == 0;
 }
 
 static void write_log(void) {
@@ -137,7 +141,8 @@ JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logAbortsTo(JNIEn
     (void)type;
     jsize length = (*env)->GetArrayLength(env, path);
     struct sigaction before;
-    if (length < PATH_MAX && jvmti != NULL && sigaction(SIGABRT, NULL, &before) == 0 && (before.sa_handler == SIG_DFL || before.sa_handler == on_abort)) {
+    if (length < PATH_MAX && jvmti != NULL && sigaction(SIGABRT, NULL, &before) == 0 &&
+        (before.sa_handler == SIG_DFL || before.sa_handler == on_abort)) {
         (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)log_path);
         log_path[length] = 0;
         (*env)->GetJavaVM(env, &vm);

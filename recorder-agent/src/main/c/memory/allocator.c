@@ -22,7 +22,8 @@ RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, 
     return sampling_offer(allocate(a, b, c), size, false, caller);
 }
 
-RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) { allocator_forget(address, caller);
+RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) {
+    allocator_forget(address, caller);
     release(address, b, c);
 }
 
@@ -67,10 +68,10 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
         return sampling_is_due(size) ? allocate_and_offer(a, b, c, real_##name, size, CALLER) : real_##name(a, b, c); \
     }
 
-#define RELEASER(name, optional)                                                            \
-    static Release *real_##name;                                                            \
-    static void hook_##name(void *address, size_t b, size_t c) {                            \
-        LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                      \
+#define RELEASER(name, optional)                                                                    \
+    static Release *real_##name;                                                                    \
+    static void hook_##name(void *address, size_t b, size_t c) {                                    \
+        LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                              \
                                           : forget_and_release(address, b, c, real_##name, CALLER); \
     }
 
@@ -139,16 +140,18 @@ static void *hook_mremap(void *old, size_t old_size, size_t size, int flags, voi
 }
 
 static void *stand_in_malloc(size_t size, size_t b, size_t c) {
-(void)b, (void)c;
-return pages_take(size + 1);
+    (void)b, (void)c;
+    return pages_take(size + 1);
 }
 
-static void stand_in_free(void *address, size_t b, size_t c) { (void)address, (void)b, (void)c; }
+static void stand_in_free(void *address, size_t b, size_t c) {
+    (void)address, (void)b, (void)c;
+}
 
 void allocator_stand_in(void) {
-STORE_RELAXED(watch.on, false);
-STORE_RELAXED(real_free, stand_in_free);
-STORE_RELAXED(real_malloc, stand_in_malloc);
+    STORE_RELAXED(watch.on, false);
+    STORE_RELAXED(real_free, stand_in_free);
+    STORE_RELAXED(real_malloc, stand_in_malloc);
 }
 
 #define REDIRECT(name, frees, optional) {#name, hook_##name, &real_##name, frees, optional},

@@ -12,10 +12,12 @@ bool unsafe_hook(JNIEnv *env);
 
 // Forgets a block that is about to be freed. `caller` has called the allocator, and is NULL for Unsafe.
 static inline void allocator_forget(const void *address, const void *caller) {
-Block removed;
-bool found = blocks_remove(address, &removed);
-frees_check(address, found ? &removed : NULL, caller);
-if (found) { call_leave(removed.call); }
+    Block removed;
+    bool found = blocks_remove(address, &removed);
+    frees_check(address, found ? &removed : NULL, caller);
+    if (found) {
+        call_leave(removed.call);
+    }
 }
 
 // Has every later allocation served without the allocator, whose locks an aborting thread may hold.

@@ -26,7 +26,9 @@ bool blocks_start(void) {
 }
 
 void blocks_notice_every_free(void) {
-for (size_t i = 0; i < sizeof block_crowds; i++) { STORE_RELAXED(block_crowds[i], UINT8_MAX); }
+    for (size_t i = 0; i < sizeof block_crowds; i++) {
+        STORE_RELAXED(block_crowds[i], UINT8_MAX);
+    }
 }
 
 static Stripe *stripe_of(const void *address) {

@@ -33,7 +33,8 @@ static size_t place_of(const void *address) {
     return scatter((uintptr_t)address) >> (64 - FREED_BITS);
 }
 
-// Puts a record in the address's place, and returns the old one. A record without an address only replaces the address's own.
+// Puts a record in the address's place, and returns the old one. A record without an address only replaces the
+// address's own.
 static Freed exchange(const void *address, Freed record) {
     size_t place = place_of(address);
     Freed old = {0};
@@ -76,7 +77,8 @@ static void report(WrongFree found) {
     }
 }
 
-// Taking the Java stack in a hook may wait for a safepoint. That is risked only where a fault is certain, or Java is the caller.
+// Taking the Java stack in a hook may wait for a safepoint. That is risked only where a fault is certain, or Java is
+// the caller.
 static const Stack *stack_now(uintptr_t java_frame) {
     return java_frame == 0 ? NULL : stack_take(hotspot_env());
 }
@@ -89,7 +91,8 @@ static void check(const void *address, const Block *block, const void *caller) {
         Freed first = exchange(address, (Freed){0});
         if (first.hidden != 0) {
             const Trace *trace = trace_take((uintptr_t)caller, java_frame, &return_slot);
-            report((WrongFree){NULL, FREED_TWICE, trace, stack_now(java_frame), first.allocated, call_stack(first.free), 1, false});
+            report((WrongFree){NULL, FREED_TWICE, trace, stack_now(java_frame), first.allocated, call_stack(first.free),
+                               1, false});
             call_leave(first.free);
         }
     } else if (allocated != NULL && allocated->in_direct_buffer) {

@@ -17,8 +17,8 @@ uint64_t libraries_stamp(const void *start) {
 }
 
 static Role role_of(const char *path, uintptr_t start) {
-    static const char *const runtimes[] = {"libc.so",    "libc-2",  "libpthread", "libdl",
-                                           "libstdc++.", "libc++.", "libc++abi.", "libgcc_s.", "ld-musl-", "libc.musl-"};
+    static const char *const runtimes[] = {"libc.so", "libc-2",     "libpthread", "libdl",    "libstdc++.",
+                                           "libc++.", "libc++abi.", "libgcc_s.",  "ld-musl-", "libc.musl-"};
     const char *name = strrchr(path, '/') == NULL ? path : strrchr(path, '/') + 1;
     if (start == watch.jvm.start || start == watch.loader.start || start == watch.self.start) {
         return ROLE_JVM;

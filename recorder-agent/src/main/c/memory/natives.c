@@ -36,11 +36,13 @@ static const char *start(JNIEnv *env, uintptr_t own_thread) {
 
     watch.self = library_at((uintptr_t)start);
     watch.loader = library_at(getauxval(AT_BASE));
-if (range_holds(watch.loader, (uintptr_t)getpid)) {
-watch.loader = (Range){0, 0};
-// Before that release its dynamic linker calls malloc with a lock held that the hooks need.
-if (dlsym(RTLD_DEFAULT, "reallocarray") == NULL) { return "that needs musl 1.2.2 or later"; }
-}
+    if (range_holds(watch.loader, (uintptr_t)getpid)) {
+        watch.loader = (Range){0, 0};
+        // Before that release its dynamic linker calls malloc with a lock held that the hooks need.
+        if (dlsym(RTLD_DEFAULT, "reallocarray") == NULL) {
+            return "that needs musl 1.2.2 or later";
+        }
+    }
     hotspot_start(env, own_thread);
     if (watch.jvm.end == 0) {
         return "the JVM cannot be found";
@@ -52,7 +54,7 @@ if (dlsym(RTLD_DEFAULT, "reallocarray") == NULL) { return "that needs musl 1.2.2
     if (obstacle == NULL) {
         wraps_unsafe = unsafe_hook(env);
         account_start();
-frees_start();
+        frees_start();
         sampling_start(cpu_can_divert_returns());
     }
     return obstacle;
@@ -122,15 +124,25 @@ NATIVE(jlongArray, account)(JNIEnv *env, jclass type UNUSED) {
 }
 
 NATIVE(jlongArray, wrongFree)(JNIEnv *env, jclass type UNUSED, jlong previous) {
-const WrongFree *next = previous == 0 ? frees_first_wrong() : ((const WrongFree *)previous)->next;
-if (next == NULL) { return java_longs(env, NULL, 0); }
-bool by_cleaner = (next->stack != NULL && next->stack->in_buffer_cleaner) || (next->first_free != NULL && next->first_free->in_buffer_cleaner);
-int64_t fields[] = {(intptr_t)next, next->problem, (intptr_t)next->trace, (intptr_t)next->stack, (intptr_t)next->allocated, (intptr_t)next->first_free, LOAD_RELAXED(next->count), by_cleaner};
-return java_longs(env, fields, sizeof fields / sizeof *fields);
+    const WrongFree *next = previous == 0 ? frees_first_wrong() : ((const WrongFree *)previous)->next;
+    if (next == NULL) {
+        return java_longs(env, NULL, 0);
+    }
+    bool by_cleaner = (next->stack != NULL && next->stack->in_buffer_cleaner) ||
+                      (next->first_free != NULL && next->first_free->in_buffer_cleaner);
+    int64_t fields[] = {(intptr_t)next,
+                        next->problem,
+                        (intptr_t)next->trace,
+                        (intptr_t)next->stack,
+                        (intptr_t)next->allocated,
+                        (intptr_t)next->first_free,
+                        LOAD_RELAXED(next->count),
+                        by_cleaner};
+    return java_longs(env, fields, sizeof fields / sizeof *fields);
 }
 
 NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong record) {
-__atomic_store_n(&((WrongFree *)record)->recorded, true, __ATOMIC_RELEASE);
+    __atomic_store_n(&((WrongFree *)record)->recorded, true, __ATOMIC_RELEASE);
 }
 
 NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, jint depth) {

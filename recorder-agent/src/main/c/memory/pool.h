@@ -27,4 +27,3 @@ void pages_give_back(void *pages, size_t size);
     do {                                     \
         (record)->next = LOAD_RELAXED(head); \
     } while (!__atomic_compare_exchange_n(&(head), &(record)->next, record, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-

@@ -11,8 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-
-
 enum { MOST_FUNCTIONS = 64 };
 
 typedef struct {
@@ -26,15 +24,19 @@ static Range functions[MOST_FUNCTIONS];
 static size_t function_count;
 
 static void note_function(Range function) {
-if (function_count < MOST_FUNCTIONS && !redirect_is_inside(function.start)) {
-functions[function_count] = function;
-STORE_RELEASE(function_count, function_count + 1);
-}
+    if (function_count < MOST_FUNCTIONS && !redirect_is_inside(function.start)) {
+        functions[function_count] = function;
+        STORE_RELEASE(function_count, function_count + 1);
+    }
 }
 
 bool redirect_is_inside(uintptr_t address) {
-for (size_t i = 0, count = LOAD_ACQUIRE(function_count); i < count; i++) { if (range_holds(functions[i], address)) { return true; } }
-return false;
+    for (size_t i = 0, count = LOAD_ACQUIRE(function_count); i < count; i++) {
+        if (range_holds(functions[i], address)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static uintptr_t real_of(const Pass *pass, size_t i) {
@@ -43,22 +45,25 @@ static uintptr_t real_of(const Pass *pass, size_t i) {
 
 bool redirect_prepare(const Redirect *all, size_t count) {
     Loaded allocator, libc;
-    if (!loaded_at(dlsym(RTLD_DEFAULT, "malloc"), &allocator) ||
-        !loaded_at((const void *)getpid, &libc) || allocator.dlpi_name[0] == 0) {
+    if (!loaded_at(dlsym(RTLD_DEFAULT, "malloc"), &allocator) || !loaded_at((const void *)getpid, &libc) ||
+        allocator.dlpi_name[0] == 0) {
         return false;
     }
     bool is_libcs = allocator.dlpi_addr == libc.dlpi_addr;
-watch.glibc = is_libcs && dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != NULL;
-watch.allocator = is_libcs ? (Range){0, 0} : loaded_range(&allocator);
+    watch.glibc = is_libcs && dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != NULL;
+    watch.allocator = is_libcs ? (Range){0, 0} : loaded_range(&allocator);
     for (size_t i = 0; i < count; i++) {
         void *function = dlsym(RTLD_DEFAULT, all[i].name);
         if (function == NULL && !all[i].optional) {
             return false;
         }
         if (!all[i].optional || range_holds(loaded_range(&allocator), (uintptr_t)function)) {
-            *(void **)all[i].real = function; } }
-cpu_publish_to_all_threads();
-return true; }
+            *(void **)all[i].real = function;
+        }
+    }
+    cpu_publish_to_all_threads();
+    return true;
+}
 
 static void redirect_symbols(Pass *pass, size_t i) {
     Loaded library;
@@ -71,7 +76,7 @@ static void redirect_symbols(Pass *pass, size_t i) {
     for (ElfW(Sym) *symbol = symbols, *end = symbols + loaded_symbol_count(&library); symbol < end; symbol++) {
         if (library.dlpi_addr + symbol->st_value == function && symbol->st_shndx != SHN_UNDEF &&
             strcmp(names + symbol->st_name, pass->all[i].name) == 0) {
-note_function((Range){function, function + symbol->st_size});
+            note_function((Range){function, function + symbol->st_size});
             pass->failed |=
                 !loaded_store(&library, &symbol->st_value, (uintptr_t)pass->all[i].hook - library.dlpi_addr);
         }

@@ -8,8 +8,6 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Call *spare;
 
-
-
 Call *call_share(Call *call) {
     if (call != NULL) {
         __atomic_add_fetch(&call->users, 1, __ATOMIC_RELAXED);
@@ -39,7 +37,8 @@ static Call *new_call(void) {
 }
 
 // A longjmp may have left calls below this point on the stack, and they will never return.
-static void abandon_calls_below(uintptr_t java_frame) { while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
+static void abandon_calls_below(uintptr_t java_frame) {
+    while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
         Call *call = allocating.call;
         allocating.call = call->outer;
         call_leave(LOAD_ACQUIRE(watch.on) ? call : NULL);
@@ -47,7 +46,9 @@ static void abandon_calls_below(uintptr_t java_frame) { while (allocating.call !
 }
 
 Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
-    if (return_slot == NULL) { return NULL; }
+    if (return_slot == NULL) {
+        return NULL;
+    }
     uintptr_t return_address = cpu_return_address(return_slot);
     if (return_address == (uintptr_t)diverted_return) {
         abandon_calls_below(java_frame);
@@ -55,7 +56,9 @@ Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
     }
     abandon_calls_below(java_frame + 1);
     Call *call = new_call();
-    if (call == NULL) { return NULL; }
+    if (call == NULL) {
+        return NULL;
+    }
     *call = (Call){allocating.call, java_frame, return_address, NULL, .users = 1};
     if (!cpu_divert_return(return_slot, java_frame)) {
         call_leave(call);
@@ -68,7 +71,7 @@ Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
 // Returns where the native call was to return.
 __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     int error = errno;
-abandon_calls_below(java_frame);
+    abandon_calls_below(java_frame);
     Call *call = allocating.call;
     uintptr_t return_address = call->return_address;
     allocating.call = call->outer;
@@ -84,4 +87,3 @@ abandon_calls_below(java_frame);
     errno = error;
     return return_address;
 }
-

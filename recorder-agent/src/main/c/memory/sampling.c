@@ -98,8 +98,7 @@ static void record(Block block, uintptr_t caller) {
         uintptr_t *return_slot;
         uintptr_t java_frame = hotspot_java_frame();
         block.trace = trace_take(caller, java_frame, &return_slot);
-        block.call =
-            takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame, return_slot) : NULL;
+        block.call = takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame, return_slot) : NULL;
     }
     if (block.mapped) {
         mappings_add(block);
@@ -110,7 +109,9 @@ static void record(Block block, uintptr_t caller) {
 
 __attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool mapped, const void *caller) {
     int error = errno;
-if (watch.exact && LOAD_ACQUIRE(watch.on)) { frees_forget(address); }
+    if (watch.exact && LOAD_ACQUIRE(watch.on)) {
+        frees_forget(address);
+    }
     float weight = weigh((uintptr_t)caller, size);
     if (weight > 0 && address != NULL) {
         allocating.busy = true;

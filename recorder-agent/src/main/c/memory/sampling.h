@@ -3,7 +3,8 @@
 
 #include "blocks.h"
 
-// Whether a block of this size is to be offered. This is all that most allocations have to do. In check mode even an empty one is due.
+// Whether a block of this size is to be offered. This is all that most allocations have to do. In check mode even an
+// empty one is due.
 static inline bool sampling_is_due(size_t size) {
     return !LIKELY(!__builtin_sub_overflow(allocating.countdown, size | 1, &allocating.countdown));
 }

@@ -77,7 +77,9 @@ static bool cleans_up(JNIEnv *env, StackFrame *frame) {
     return LOAD_RELAXED(frame->cleans_up) > 0;
 }
 
-static bool starts_with(const StackFrame *frame, const char *text) { return strncmp(frame->line, text, strlen(text)) == 0; }
+static bool starts_with(const StackFrame *frame, const char *text) {
+    return strncmp(frame->line, text, strlen(text)) == 0;
+}
 
 static Stack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint64_t hash) {
     Stack *stack = pool_take(&stack_pool, sizeof *stack + (size_t)depth * sizeof(StackFrame *));
@@ -86,11 +88,12 @@ static Stack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint
         if (frame == NULL) {
             return NULL;
         }
-        bool in_jdk = frame->line[0] == 0 || starts_with(frame, "java.") || starts_with(frame, "jdk.") || starts_with(frame, "sun.");
+        bool in_jdk = frame->line[0] == 0 || starts_with(frame, "java.") || starts_with(frame, "jdk.") ||
+                      starts_with(frame, "sun.");
         stack->collectable |= !in_jdk && outside_jdk++ < INNERMOST && cleans_up(env, frame);
         stack->in_direct_buffer |= outside_jdk == 0 && starts_with(frame, "java.nio.DirectByteBuffer\t<init>\t");
-stack->in_buffer_cleaner |= starts_with(frame, "java.nio.DirectByteBuffer$Deallocator\t");
-stack->frames[i] = frame;
+        stack->in_buffer_cleaner |= starts_with(frame, "java.nio.DirectByteBuffer$Deallocator\t");
+        stack->frames[i] = frame;
     }
     if (stack != NULL) {
         stack->hash = hash;

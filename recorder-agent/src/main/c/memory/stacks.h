@@ -13,11 +13,11 @@ typedef struct StackFrame {
 typedef struct Stack {
     struct Stack *next;
     uint64_t hash;
-    bool collectable;  // one of its innermost classes has a cleaner or a finalizer
-    bool frees_unseen; // as in Trace
-    bool in_direct_buffer; // the JDK is making one
-bool in_buffer_cleaner; // or is freeing one
-jint depth;
+    bool collectable;       // one of its innermost classes has a cleaner or a finalizer
+    bool frees_unseen;      // as in Trace
+    bool in_direct_buffer;  // the JDK is making one
+    bool in_buffer_cleaner; // or is freeing one
+    jint depth;
     const StackFrame *frames[];
 } Stack;
 

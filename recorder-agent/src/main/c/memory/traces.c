@@ -20,15 +20,15 @@ typedef struct Shortcut {
     uintptr_t distance; // from the base to a fixed point further up the stack
     Trace *trace;
     uintptr_t return_offset; // of the slot that leads back to Java, or 0
-uint32_t count;
-Word words[];
+    uint32_t count;
+    Word words[];
 } Shortcut;
 
 typedef struct {
     uintptr_t base, java_frame;
     uintptr_t outermost;
     uintptr_t *return_slot; // NULL until the walk has reached Java
-    bool irregular; // a return address is not where calls put it, as in a signal's frame
+    bool irregular;         // a return address is not where calls put it, as in a signal's frame
     uint32_t count;
     Word words[NOTED_FRAMES];
 } Walk;
@@ -42,8 +42,9 @@ static _Unwind_Reason_Code step(struct _Unwind_Context *frame, void *context) {
     Walk *walk = context;
     uintptr_t address = _Unwind_GetIP(frame), pointer = _Unwind_GetCFA(frame);
     uintptr_t *slot = cpu_return_slot(frame);
-bool regular = (uintptr_t)slot > walk->base && (uintptr_t)slot < pointer && cpu_return_address(slot) == address;
-if (walk->java_frame != 0 && pointer == walk->java_frame) { walk->return_slot = regular ? slot : NULL;
+    bool regular = (uintptr_t)slot > walk->base && (uintptr_t)slot < pointer && cpu_return_address(slot) == address;
+    if (walk->java_frame != 0 && pointer == walk->java_frame) {
+        walk->return_slot = regular ? slot : NULL;
         return _URC_END_OF_STACK;
     }
     if (address == 0 || walk->count == MAX_STEPS) {
@@ -110,8 +111,8 @@ static void add_shortcut(const Shortcut *found, const Walk *walk) {
 // How many of the shortcut's words, from the innermost on, are on this stack.
 static uint32_t matching_words(const Shortcut *shortcut, uintptr_t base) {
     uint32_t count = 0;
-    while (count < shortcut->count &&
-           cpu_return_address((const uintptr_t *)(base + shortcut->words[count].offset)) == shortcut->words[count].address) {
+    while (count < shortcut->count && cpu_return_address((const uintptr_t *)(base + shortcut->words[count].offset)) ==
+                                          shortcut->words[count].address) {
         count++;
     }
     return count;
@@ -129,7 +130,8 @@ static const Shortcut *find_shortcut(uint64_t *key, uintptr_t distance, uintptr_
         if (known == NULL || matched == known->count) {
             return known;
         }
-        *key = hash_more(hash_more(*key, matched), cpu_return_address((const uintptr_t *)(base + known->words[matched].offset)));
+        *key = hash_more(hash_more(*key, matched),
+                         cpu_return_address((const uintptr_t *)(base + known->words[matched].offset)));
     }
     *key = 0;
     return NULL;
@@ -151,7 +153,9 @@ __attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_fra
     Trace *trace = trace_of(&walk);
     *return_slot = range_holds(watch.jvm, walk.outermost) ? NULL : walk.return_slot;
     if (key != 0) {
-        add_shortcut(&(Shortcut){NULL, key, distance, trace, *return_slot == NULL ? 0 : (uintptr_t)*return_slot - base, 0}, &walk);
+        add_shortcut(
+            &(Shortcut){NULL, key, distance, trace, *return_slot == NULL ? 0 : (uintptr_t)*return_slot - base, 0},
+            &walk);
     }
     return trace;
 }

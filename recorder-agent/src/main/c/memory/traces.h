@@ -22,6 +22,6 @@ typedef struct Trace {
 extern Trace jvm_trace;
 
 // Returns the stack from `caller`, who has called the allocator, outwards. `java_frame` is as from hotspot_java_frame.
-// If the stack is known to end at that frame, in a function that is not the JVM's, it sets `return_slot` to where that keeps its
-// return address, and otherwise to NULL.
+// If the stack is known to end at that frame, in a function that is not the JVM's, it sets `return_slot` to where that
+// keeps its return address, and otherwise to NULL.
 Trace *trace_take(uintptr_t caller, uintptr_t java_frame, uintptr_t **return_slot);

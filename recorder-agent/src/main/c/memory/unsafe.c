@@ -31,15 +31,19 @@ static jlong wrap_allocate(JNIEnv *env, jobject unsafe, jlong size) {
 }
 
 static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size) {
-    if (blocks_may_hold((void *)old)) { allocator_forget((void *)old, NULL); }
+    if (blocks_may_hold((void *)old)) {
+        allocator_forget((void *)old, NULL);
+    }
     bool was_busy = become_busy();
     return offer(real_reallocate(env, unsafe, old, size), size, was_busy);
 }
 
 // With native memory tracking, the address that the JVM passes to free is not this one.
 static void wrap_free(JNIEnv *env, jobject unsafe, jlong address) {
-    if (blocks_may_hold((void *)address)) { allocator_forget((void *)address, NULL); }
-real_free(env, unsafe, address);
+    if (blocks_may_hold((void *)address)) {
+        allocator_forget((void *)address, NULL);
+    }
+    real_free(env, unsafe, address);
 }
 
 static jint register_wrappers(JNIEnv *env, jclass type, const JNINativeMethod *methods, jint count) {

@@ -9,8 +9,6 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-
-
 typedef struct {
     uintptr_t start, end;
 } Range;
@@ -26,7 +24,7 @@ typedef struct {
     bool glibc;       // whether the allocator is glibc's own
     uint32_t seconds; // counted by sampling_tick
     Range jvm, self;
-Range loader; // empty with musl, where the C library is the dynamic linker too
+    Range loader;    // empty with musl, where the C library is the dynamic linker too
     Range allocator; // empty if it is the C library's, whose other functions are callers like any other
 } Watch;
 

@@ -1,5 +1,5 @@
-// GCC's unwinder, as built for a recent glibc, asks this function where a library's unwind tables are. Older ones and musl
-// lack it, so the portable libraries bring their own.
+// GCC's unwinder, as built for a recent glibc, asks this function where a library's unwind tables are. Older ones and
+// musl lack it, so the portable libraries bring their own.
 #define _GNU_SOURCE
 #include "../memory/loaded.h"
 
@@ -33,6 +33,7 @@ int find_object(void *address, Found *found) {
     if (!loaded_at(address, &library)) {
         return -1;
     }
-    *found = (Found){0, loaded_range(&library).start, loaded_range(&library).end, NULL, loaded_segment(&library, PT_GNU_EH_FRAME).start};
+    *found = (Found){0, loaded_range(&library).start, loaded_range(&library).end, NULL,
+                     loaded_segment(&library, PT_GNU_EH_FRAME).start};
     return 0;
 }

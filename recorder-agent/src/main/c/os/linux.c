@@ -80,7 +80,6 @@ static bool is_agent(const struct dl_phdr_info *library) {
                           memmem(text, size, "Agent_OnAttach", sizeof "Agent_OnAttach") != NULL);
 }
 
-
 typedef struct {
     uintptr_t address;
     void (*visit)(const char *path, bool is_agent, void *context);
@@ -92,7 +91,8 @@ static int visit_if_holder(struct dl_phdr_info *library, size_t size, void *cont
     const Search *search = context;
     for (int i = 0; i < library->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && search->address - (library->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
+        if (segment->p_type == PT_LOAD &&
+            search->address - (library->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
             search->visit(library->dlpi_name, is_agent(library), search->context);
             return 1;
         }
@@ -100,7 +100,8 @@ static int visit_if_holder(struct dl_phdr_info *library, size_t size, void *cont
     return 0;
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context), void *context) {
+void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
+                      void *context) {
     dl_iterate_phdr(visit_if_holder, &(Search){(uintptr_t)address, visit, context});
 }
 

@@ -8,7 +8,8 @@ Activity os_activity(void) {
     return (Activity){.worked = os_read_clock(CLOCK_THREAD_CPUTIME_ID), .waited_for_core = -1};
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context), void *context) {
+void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
+                      void *context) {
     Dl_info info;
     if (dladdr(address, &info) != 0) {
         visit(info.dli_fname, false, context);

@@ -9,7 +9,8 @@
 typedef struct {
     void *lock;
 } Mutex;
-#define MUTEX_INITIALIZER {NULL}
+#define MUTEX_INITIALIZER \
+    { NULL }
 #else
 #include <pthread.h>
 #include <time.h>
@@ -18,8 +19,8 @@ typedef pthread_mutex_t Mutex;
 int64_t os_read_clock(clockid_t clock);
 #endif
 
-// With glibc, any other model may allocate at a thread's first access, inside a hook. musl refuses this one in a library
-// that is loaded late, and allocates at the load.
+// With glibc, any other model may allocate at a thread's first access, inside a hook. musl refuses this one in a
+// library that is loaded late, and allocates at the load.
 #ifdef __GLIBC__
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #else
@@ -54,7 +55,8 @@ void os_print(const char *text);
 
 // Calls `visit` with the path of the library that holds an address, and whether that is a JVMTI agent. It takes no lock
 // that a library's constructor may hold, where the system allows that.
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context), void *context);
+void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
+                      void *context);
 
 typedef struct {
     char library[256];  // its file's name

@@ -55,13 +55,17 @@ static HMODULE library_at(const void *address, char *path, int size) {
     HMODULE library;
     wchar_t wide[LONGEST_PATH];
     DWORD error = GetLastError();
-    bool found = GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, address, &library) &&
-                 GetModuleFileNameW(library, wide, LONGEST_PATH) > 0 && WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, size, NULL, NULL) > 0;
+    bool found =
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                           address, &library) &&
+        GetModuleFileNameW(library, wide, LONGEST_PATH) > 0 &&
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, size, NULL, NULL) > 0;
     SetLastError(error);
     return found ? library : NULL;
 }
 
-// Returns the name of the exported function with this offset, or that name itself if the library exports it. Otherwise NULL.
+// Returns the name of the exported function with this offset, or that name itself if the library exports it. Otherwise
+// NULL.
 static const char *find_export(HMODULE library, DWORD offset, const char *name) {
     const char *base = (const char *)library;
     const IMAGE_NT_HEADERS *headers = (const void *)(base + ((const IMAGE_DOS_HEADER *)base)->e_lfanew);
@@ -70,18 +74,22 @@ static const char *find_export(HMODULE library, DWORD offset, const char *name) 
     for (DWORD i = 0; table != 0 && i < exports->NumberOfNames; i++) {
         const char *each = base + ((const DWORD *)(base + exports->AddressOfNames))[i];
         WORD index = ((const WORD *)(base + exports->AddressOfNameOrdinals))[i];
-        if (name != NULL ? strcmp(each, name) == 0 : ((const DWORD *)(base + exports->AddressOfFunctions))[index] == offset) {
+        if (name != NULL ? strcmp(each, name) == 0
+                         : ((const DWORD *)(base + exports->AddressOfFunctions))[index] == offset) {
             return each;
         }
     }
     return NULL;
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context), void *context) {
+void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
+                      void *context) {
     char path[4096];
     HMODULE library = library_at(address, path, sizeof path);
     if (library != NULL) {
-        visit(path, find_export(library, 0, "Agent_OnLoad") != NULL || find_export(library, 0, "Agent_OnAttach") != NULL, context);
+        visit(path,
+              find_export(library, 0, "Agent_OnLoad") != NULL || find_export(library, 0, "Agent_OnAttach") != NULL,
+              context);
     }
 }
 
@@ -104,7 +112,8 @@ bool os_symbol(const void *address, Symbol *symbol) {
 // The JVM's function table points into this library for ever.
 void os_start(void) {
     HMODULE self;
-    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, (const void *)os_start, &self);
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, (const void *)os_start,
+                       &self);
 }
 
 static int64_t nanos(FILETIME time) {
@@ -126,5 +135,6 @@ void os_process_size(int64_t sizes[2]) {
     PROCESS_MEMORY_COUNTERS counters = {0};
     K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
     sizes[0] = (int64_t)counters.WorkingSetSize;
-    sizes[1] = (int64_t)(counters.PagefileUsage < counters.WorkingSetSize ? counters.PagefileUsage : counters.WorkingSetSize);
+    sizes[1] =
+        (int64_t)(counters.PagefileUsage < counters.WorkingSetSize ? counters.PagefileUsage : counters.WorkingSetSize);
 }

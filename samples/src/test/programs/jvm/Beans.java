@@ -1,14 +1,15 @@
-import java.util.ArrayList;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.lang.management.ManagementFactory;
 import java.util.Map;
+import java.util.zip.Deflater;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
-import javax.management.openmbean.TabularData;
 import javax.management.openmbean.CompositeData;
-import java.util.zip.Deflater;
+import javax.management.openmbean.TabularData;
+
 /** Reads the agent's MXBeans, having first chosen its own log manager as application servers do. */
 public class Beans {
     public static class Logs extends java.util.logging.LogManager {}
@@ -25,7 +26,8 @@ public class Beans {
         System.out.println(map(server.getAttribute(handles, "LiveHandles")).get("zip.deflater"));
         System.out.println(map(server.getAttribute(handles, "LiveBytes")).get("nio.direct-buffer") >= 123_457);
         System.out.println(map(server.getAttribute(memory, "Parts")).get("malloc") > 1 << 20);
-        System.out.println(java.util.logging.LogManager.getLogManager().getClass().getName());
+        System.out.println(
+                java.util.logging.LogManager.getLogManager().getClass().getName());
         java.lang.ref.Reference.reachabilityFence(kept);
     }
 

@@ -1,6 +1,7 @@
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.Inflater;
+
 /** Leaks until it is killed. */
 public class EndlessLeak {
     private static final List<Inflater> KEPT = new ArrayList<>();

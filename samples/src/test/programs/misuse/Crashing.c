@@ -26,6 +26,7 @@ JNIEXPORT jlong JNICALL Java_Crashing_addressOf(JNIEnv *env, jclass type, jobjec
 JNIEXPORT jint JNICALL Java_Crashing_corrupt(JNIEnv *env, jclass type) {
     (void)env, (void)type;
     char *volatile block = malloc(5000);
+    // cppcheck-suppress uninitdata
     ((volatile size_t *)block)[-1] += 16;
     free(block);
     return 0;

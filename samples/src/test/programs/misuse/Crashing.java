@@ -1,4 +1,5 @@
 import java.nio.ByteBuffer;
+
 /** Dies in the way that its argument names. */
 public class Crashing {
     static ByteBuffer kept;

@@ -1,6 +1,7 @@
 import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
 import hdf.hdf5lib.exceptions.HDF5Exception;
+
 /** HDF5 refuses a closed id, but cannot say who closed it. */
 public class Hdf5Closed {
     public static void main(String[] args) {

@@ -1,29 +1,31 @@
-import java.nio.ByteBuffer;
-import java.io.File;
-import java.util.HexFormat;
-import java.util.Map;
-import java.io.OutputStream;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtSession;
 import com.github.luben.zstd.ZstdOutputStream;
+import java.io.File;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.HexFormat;
+import java.util.Map;
 import org.lmdbjava.Cursor;
 import org.lmdbjava.Dbi;
 import org.lmdbjava.DbiFlags;
 import org.lmdbjava.Env;
 import org.lmdbjava.EnvFlags;
 import org.lmdbjava.Txn;
+
 /** The calls on closed handles that five bindings let through, and some that they refuse themselves. */
 @SuppressWarnings({"deprecation", "try"})
 public class OthersClosed {
     /** y = Neg(x), for floats of any shape. */
-    private static final byte[] MODEL = HexFormat.of().parseHex("0807" + "3a26" + "0a0b0a017812017922034e6567" + "120167" + "5a090a017812040a020801" + "62090a017912040a020801" + "4202100d");
+    private static final byte[] MODEL = HexFormat.of()
+            .parseHex("0807" + "3a26" + "0a0b0a017812017922034e6567" + "120167" + "5a090a017812040a020801"
+                    + "62090a017912040a020801" + "4202100d");
 
     public static void main(String[] args) throws Exception {
         onnx();
@@ -46,7 +48,8 @@ public class OthersClosed {
     }
 
     private static void lmdb() throws Exception {
-        Env<ByteBuffer> env = Env.create().setMaxDbs(1).open(new File("db"), EnvFlags.MDB_NOSUBDIR, EnvFlags.MDB_NOSYNC);
+        Env<ByteBuffer> env =
+                Env.create().setMaxDbs(1).open(new File("db"), EnvFlags.MDB_NOSUBDIR, EnvFlags.MDB_NOSYNC);
         Dbi<ByteBuffer> db = env.openDbi("table", DbiFlags.MDB_CREATE);
         Txn<ByteBuffer> read = env.txnRead();
         Cursor<ByteBuffer> cursor = db.openCursor(read);

@@ -1,14 +1,15 @@
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
 import java.util.zip.Deflater;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
-import java.util.concurrent.CyclicBarrier;
+
 /** Tests of three frameworks, which leak through one helper on a worker thread. With an argument, one more does. */
 public class Frameworks {
     static final ExecutorService WORKER = Executors.newSingleThreadExecutor();
@@ -17,36 +18,49 @@ public class Frameworks {
 
     static void work(boolean leak) throws Exception {
         WORKER.submit(() -> {
-            Deflater deflater = new Deflater(); // helper
-            KEPT.add(deflater);
-            if (!leak) {
-                deflater.end();
-            }
-        }).get();
+                    Deflater deflater = new Deflater(); // helper
+                    KEPT.add(deflater);
+                    if (!leak) {
+                        deflater.end();
+                    }
+                })
+                .get();
     }
 
     public static class Four {
         @org.junit.Test
-        public void leaks() throws Exception { work(true); }
+        public void leaks() throws Exception {
+            work(true);
+        }
 
         @org.junit.Test
-        public void tidy() throws Exception { work(oneMore); }
+        public void tidy() throws Exception {
+            work(oneMore);
+        }
     }
 
     public static class Ng {
         @org.testng.annotations.Test
-        public void leaks() throws Exception { work(true); }
+        public void leaks() throws Exception {
+            work(true);
+        }
 
         @org.testng.annotations.Test
-        public void tidy() throws Exception { work(false); }
+        public void tidy() throws Exception {
+            work(false);
+        }
     }
 
     static class Jupiter {
         @org.junit.jupiter.api.Test
-        void leaks() throws Exception { work(true); }
+        void leaks() throws Exception {
+            work(true);
+        }
 
         @org.junit.jupiter.api.Test
-        void tidy() throws Exception { work(false); }
+        void tidy() throws Exception {
+            work(false);
+        }
     }
 
     @Execution(ExecutionMode.CONCURRENT)
@@ -74,11 +88,13 @@ public class Frameworks {
         ng.setTestClasses(new Class<?>[] {Ng.class});
         ng.run();
         for (Class<?> type : List.of(Jupiter.class, Parallel.class)) {
-            LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(DiscoverySelectors.selectClass(type))
-                    .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
-                    .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
-                    .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "3")
-                    .build());
+            LauncherFactory.create()
+                    .execute(LauncherDiscoveryRequestBuilder.request()
+                            .selectors(DiscoverySelectors.selectClass(type))
+                            .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
+                            .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
+                            .configurationParameter("junit.jupiter.execution.parallel.config.fixed.parallelism", "3")
+                            .build());
         }
         WORKER.shutdown();
     }

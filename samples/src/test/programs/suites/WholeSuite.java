@@ -1,18 +1,19 @@
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import hdf.hdf5lib.H5;
 import hdf.hdf5lib.HDF5Constants;
 import hdf.hdf5lib.exceptions.HDF5Exception;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
+
 /** Runs tests that have no annotation, as an IDE would, and prints each failure's first line and its own frame. */
 public class WholeSuite {
     static native void fill(byte[] array, int count);
@@ -68,11 +69,21 @@ public class WholeSuite {
         TestExecutionListener printer = new TestExecutionListener() {
             @Override
             public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-                result.getThrowable().ifPresent(failure -> System.out.println("failed " + test.getDisplayName() + ": "
-                        + failure.getMessage().lines().findFirst().orElse("").replaceAll(" +", " ") + " in " + failure.getStackTrace()[0].getMethodName()));
+                result.getThrowable()
+                        .ifPresent(failure -> System.out.println("failed " + test.getDisplayName() + ": "
+                                + failure.getMessage()
+                                        .lines()
+                                        .findFirst()
+                                        .orElse("")
+                                        .replaceAll(" +", " ") + " in " + failure.getStackTrace()[0].getMethodName()));
             }
         };
-        LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request().selectors(DiscoverySelectors.selectClass(Cases.class))
-                .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true").build(), printer);
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(DiscoverySelectors.selectClass(Cases.class))
+                                .configurationParameter("junit.jupiter.extensions.autodetection.enabled", "true")
+                                .build(),
+                        printer);
     }
 }

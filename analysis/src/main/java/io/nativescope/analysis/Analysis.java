@@ -1,13 +1,10 @@
 package io.nativescope.analysis;
-import io.nativescope.analysis.stack.NativeFrame;
-import io.nativescope.analysis.stack.Places;
-import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.jvm.RecordedJvm;
-import io.nativescope.analysis.event.AgentEvents;
-import io.nativescope.analysis.jvm.Ending;
-import io.nativescope.analysis.event.Event;
 
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.SiteBlocks;
 import io.nativescope.analysis.jvm.SiteHandles;
 import io.nativescope.analysis.memory.BlockSite;
@@ -16,6 +13,9 @@ import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.NativeFrame;
+import io.nativescope.analysis.stack.Places;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,9 +51,11 @@ public final class Analysis {
     }
 
     /** The names of the events that it takes. */
-public static Set<String> eventTypes() { return WANTED; }
+    public static Set<String> eventTypes() {
+        return WANTED;
+    }
 
-public boolean wants(String type) {
+    public boolean wants(String type) {
         return WANTED.contains(type);
     }
 
@@ -62,18 +64,24 @@ public boolean wants(String type) {
     }
 
     /** Adds a crash log, after all recordings. If it names no JVM, it goes with one of the same process id that did not end well. */
-public void addCrash(Event crash) {
-jvmOf(crash).accept(crash); }
+    public void addCrash(Event crash) {
+        jvmOf(crash).accept(crash);
+    }
 
-Jvm jvmOf(Event crash) {
-long id = AgentEvents.jvmOf(crash);
-return id != 0 ? jvm(id) : jvms.values().stream()
-.filter(jvm -> jvm.pid() == AgentEvents.pidOf(crash) && jvm.crash().isEmpty())
-.filter(jvm -> jvm.ending().equals(Ending.UNKNOWN) || jvm.ending().equals(Ending.CRASH))
-.max(Comparator.comparing(Jvm::start)).orElseGet(this::jvmWithoutAgent);
-}
+    Jvm jvmOf(Event crash) {
+        long id = AgentEvents.jvmOf(crash);
+        return id != 0
+                ? jvm(id)
+                : jvms.values().stream()
+                        .filter(jvm -> jvm.pid() == AgentEvents.pidOf(crash)
+                                && jvm.crash().isEmpty())
+                        .filter(jvm -> jvm.ending().equals(Ending.UNKNOWN)
+                                || jvm.ending().equals(Ending.CRASH))
+                        .max(Comparator.comparing(Jvm::start))
+                        .orElseGet(this::jvmWithoutAgent);
+    }
 
-public Report report(Thresholds thresholds) {
+    public Report report(Thresholds thresholds) {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
@@ -87,9 +95,11 @@ public Report report(Thresholds thresholds) {
     }
 
     /** Every JVM of the agent's, those that crashed before they had recorded anything too. */
-public List<RecordedJvm> jvms() { return jvms.values().stream().map(Jvm::describe).toList(); }
+    public List<RecordedJvm> jvms() {
+        return jvms.values().stream().map(Jvm::describe).toList();
+    }
 
-/** Every site's handles, in every JVM. */
+    /** Every site's handles, in every JVM. */
     public List<SiteHandles> handlesBySite() {
         return jvms.values().stream()
                 .flatMap(jvm -> jvm.handles().bySite(jvm::stack).stream())
@@ -97,20 +107,28 @@ public List<RecordedJvm> jvms() { return jvms.values().stream().map(Jvm::describ
     }
 
     /** The stack of a site in the JVM with this id. */
-public Stack stack(long jvm, long siteId) { return jvms.containsKey(jvm) ? jvms.get(jvm).stack(siteId) : Stack.UNKNOWN; }
+    public Stack stack(long jvm, long siteId) {
+        return jvms.containsKey(jvm) ? jvms.get(jvm).stack(siteId) : Stack.UNKNOWN;
+    }
 
-/** The event's own native stack, or else that of most of its site's blocks. */
-public List<NativeFrame> nativeStack(AgentEvents.AtSite at) {
-return at.blocks() > 0 && jvms.containsKey(at.jvm()) ? jvms.get(at.jvm()).blocks().mainStack(at.siteId()) : NativeFrame.parse(at.nativeStack());
-}
+    /** The event's own native stack, or else that of most of its site's blocks. */
+    public List<NativeFrame> nativeStack(AgentEvents.AtSite at) {
+        return at.blocks() > 0 && jvms.containsKey(at.jvm())
+                ? jvms.get(at.jvm()).blocks().mainStack(at.siteId())
+                : NativeFrame.parse(at.nativeStack());
+    }
 
-/** -1 outside an MPI job. */
-public int rank(long jvm) { return jvms.containsKey(jvm) ? jvms.get(jvm).rank() : -1; }
+    /** -1 outside an MPI job. */
+    public int rank(long jvm) {
+        return jvms.containsKey(jvm) ? jvms.get(jvm).rank() : -1;
+    }
 
-/** Names the stacks of all sites. */
-public Places places() { return new Places(stacks.all()); }
+    /** Names the stacks of all sites. */
+    public Places places() {
+        return new Places(stacks.all());
+    }
 
-/** Every site's live blocks, in every JVM. */
+    /** Every site's live blocks, in every JVM. */
     public List<SiteBlocks> blocksBySite() {
         return jvms.values().stream()
                 .flatMap(jvm -> jvm.blocks().live().stream()

@@ -1,5 +1,4 @@
 package io.nativescope.analysis;
-import java.util.stream.Stream;
 
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.stream.Stream;
 
 /**
  * One fault at one site, in all the processes that had it.
@@ -44,13 +44,15 @@ public record Finding(
         Map<String, Object> details,
         SortedSet<Integer> ranks,
         List<LabelledStack> related,
-        List<NativeFrame> nativeStack, Tests tests) {
+        List<NativeFrame> nativeStack,
+        Tests tests) {
 
     /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
-public List<LabelledStack> stacks() {
-boolean apart = stack.site().isPresent() && rule.area() != Rule.Area.LOCKS;
-return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.empty(), related.stream()).toList();
-}
+    public List<LabelledStack> stacks() {
+        boolean apart = stack.site().isPresent() && rule.area() != Rule.Area.LOCKS;
+        return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.empty(), related.stream())
+                .toList();
+    }
 
     /** The jar whose native code did wrong, whatever its Java callers did, if there is one. */
     public Optional<String> libraryAtFault() {
@@ -63,7 +65,7 @@ return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.em
     public List<String> facts() {
         List<String> facts = new ArrayList<>(rule.listsEvidence() ? evidence : List.of(String.join(", ", evidence)));
         facts.addAll(tests.facts());
-if (!ranks.isEmpty()) {
+        if (!ranks.isEmpty()) {
             facts.add("on " + Words.ranks(ranks));
         }
         if (!examples.isEmpty()) {

@@ -41,7 +41,7 @@ final class Findings {
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
         final SortedSet<Integer> ranks = new TreeSet<>();
-final Tests tests = Tests.none();
+        final Tests tests = Tests.none();
     }
 
     private final Set<Stack> chancy;
@@ -70,7 +70,7 @@ final Tests tests = Tests.none();
         }
         all.byFirstFingerprint.merge(firstVersion.of(draft, draft.stack.byPackages()), draft.count, Long::sum);
         all.estimated |= draft.estimated;
-all.tests.add(draft.stack.tests());
+        all.tests.add(draft.stack.tests());
         all.examples.addAll(draft.examples);
         all.perRank.addAll(draft.perRank);
         if (rank >= 0) {
@@ -117,6 +117,7 @@ all.tests.add(draft.stack.tests());
                 details,
                 all.ranks,
                 draft.related,
-                draft.nativeStack, all.tests);
+                draft.nativeStack,
+                all.tests);
     }
 }

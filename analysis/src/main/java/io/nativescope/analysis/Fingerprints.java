@@ -1,13 +1,9 @@
 package io.nativescope.analysis;
-import io.nativescope.analysis.text.Digest;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Digest;
 import io.nativescope.terms.Frame;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -51,7 +47,8 @@ final class Fingerprints {
                             .headSet(line)
                             .size());
         }
-        return HexFormat.of().formatHex(Digest.sha256(name.toString()), 0, 8); }
+        return HexFormat.of().formatHex(Digest.sha256(name.toString()), 0, 8);
+    }
 
     private static int[] named(Stack stack) {
         return stack.decisive().limit(DEPTH).toArray();

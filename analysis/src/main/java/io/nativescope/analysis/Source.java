@@ -28,10 +28,12 @@ public final class Source implements AutoCloseable {
     }
 
     public void accept(Event event) {
-if (JdkEvents.isStandIn(event)) { return; }
-if (event.type().equals(AgentEvents.CRASH) && AgentEvents.jvmOf(event) == 0) {
-belongTo(analysis.jvmOf(event));
-} else if (event.type().startsWith(AgentEvents.PREFIX)) {
+        if (JdkEvents.isStandIn(event)) {
+            return;
+        }
+        if (event.type().equals(AgentEvents.CRASH) && AgentEvents.jvmOf(event) == 0) {
+            belongTo(analysis.jvmOf(event));
+        } else if (event.type().startsWith(AgentEvents.PREFIX)) {
             belongTo(analysis.jvm(AgentEvents.jvmOf(event)));
         } else if (jvm == null && waiting.size() == MAX_WAITING) {
             belongTo(analysis.jvmWithoutAgent());

@@ -1,10 +1,11 @@
 package io.nativescope.analysis;
-import java.util.SortedSet;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.TreeSet;
+
 import io.nativescope.analysis.text.Words;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The tests in which a finding arose, each as {@code Class#method}.
@@ -31,12 +32,16 @@ public record Tests(SortedSet<String> certain, SortedSet<String> parallel) {
     List<String> facts() {
         return Stream.concat(
                         listed(certain).map(names -> (certain.size() == 1 ? "in the test " : "in the tests ") + names),
-                        listed(parallel).map(names -> "it is uncertain in which test, as these ran in parallel: " + names))
+                        listed(parallel)
+                                .map(names -> "it is uncertain in which test, as these ran in parallel: " + names))
                 .toList();
     }
 
     private static Stream<String> listed(SortedSet<String> names) {
         String first = names.stream().limit(SHOWN).collect(Collectors.joining(", "));
-        return names.isEmpty() ? Stream.empty() : Stream.of(first + (names.size() > SHOWN ? " and " + Words.number(names.size() - SHOWN) + " more" : ""));
+        return names.isEmpty()
+                ? Stream.empty()
+                : Stream.of(
+                        first + (names.size() > SHOWN ? " and " + Words.number(names.size() - SHOWN) + " more" : ""));
     }
 }

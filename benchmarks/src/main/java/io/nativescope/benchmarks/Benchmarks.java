@@ -60,9 +60,10 @@ public final class Benchmarks {
                 () -> Duet.print(5, hdf5("CreateClose"), BARE, PRODUCTION, noHdf5, CHECK, NATIVEMEM_SAMPLED));
         all.put("append", () -> Duet.print(9, hdf5("Append"), BARE, PRODUCTION, noHdf5, CHECK, JFR));
         all.put("reads", () -> Duet.print(5, rocksDb("Reads"), BARE, PRODUCTION, noRocksDb, JFR));
-        Variant unchecked = Variant.agent("nativescope, `use-after-close=off`", "mode=production,period=3s,use-after-close=off");
-all.put("checked-reads", () -> Duet.print(5, rocksDb("Reads"), unchecked, PRODUCTION));
-all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, noRocksDb, JFR));
+        Variant unchecked =
+                Variant.agent("nativescope, `use-after-close=off`", "mode=production,period=3s,use-after-close=off");
+        all.put("checked-reads", () -> Duet.print(5, rocksDb("Reads"), unchecked, PRODUCTION));
+        all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, noRocksDb, JFR));
         all.put("options", () -> Duet.print(5, rocksDb("MakeOptions"), BARE, PRODUCTION, noRocksDb, JFR));
         all.put(
                 "mpi-exchange",

@@ -1,5 +1,4 @@
 package io.nativescope.cli;
-import java.util.Arrays;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /**
@@ -52,9 +52,12 @@ final class AgentFiles {
     }
 
     static Path unpack(Path folder) throws IOException {
-        // A JVM from an earlier run may still have the old jar open, so it is not overwritten. Windows would not even replace it.
-Path known = folder.resolve(JAR);
-if (Windows.IS_HOST && Files.isRegularFile(known) && Arrays.equals(Files.readAllBytes(known), jar())) { return known; }
+        // A JVM from an earlier run may still have the old jar open, so it is not overwritten. Windows would not even
+        // replace it.
+        Path known = folder.resolve(JAR);
+        if (Windows.IS_HOST && Files.isRegularFile(known) && Arrays.equals(Files.readAllBytes(known), jar())) {
+            return known;
+        }
         Path part = Files.write(Files.createTempFile(Files.createDirectories(folder), JAR, ""), jar());
         return Files.move(permit(part, 0644), folder.resolve(JAR), StandardCopyOption.ATOMIC_MOVE);
     }

@@ -43,7 +43,8 @@ public final class Main implements Callable<Integer> {
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             ReportCommand.class,
-            TopCommand.class, WatchCommand.class,
+            TopCommand.class,
+            WatchCommand.class,
             AttachCommand.class,
             MergeCommand.class,
             ProbeCommand.class,

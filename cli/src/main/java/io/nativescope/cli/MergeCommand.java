@@ -51,7 +51,8 @@ final class MergeCommand implements Callable<Integer> {
         if (recordings.isEmpty()) {
             return Main.NOT_JUDGED;
         }
-        try (FileChannel out = FileChannel.open(output, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+        try (FileChannel out = FileChannel.open(
+                output, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             int chunks = recordings.writeTo(out);
             spec.commandLine()
                     .getOut()

@@ -20,7 +20,10 @@ final class ReportCommand implements Callable<Integer> {
     @Mixin
     private Reporting reporting;
 
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = "A .jfr file, an hs_err file, or a folder to search for both.")
+    @Parameters(
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "A .jfr file, an hs_err file, or a folder to search for both.")
     private List<Path> paths;
 
     @Override

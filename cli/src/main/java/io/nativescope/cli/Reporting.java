@@ -1,8 +1,4 @@
 package io.nativescope.cli;
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.function.Consumer;
-import io.nativescope.read.Crashes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +11,7 @@ import io.nativescope.gate.Gate;
 import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.BadInput;
+import io.nativescope.read.Crashes;
 import io.nativescope.read.EventReader;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
@@ -27,6 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -126,26 +126,28 @@ final class Reporting {
     }
 
     /** Reports on recordings, and returns the exit status. */
-    int report(List<Path> paths) throws BadInput { return report(paths, crashes -> {}, report -> Optional.empty()); }
+    int report(List<Path> paths) throws BadInput {
+        return report(paths, crashes -> {}, report -> Optional.empty());
+    }
 
-/** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
-int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
+    /** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
+    int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
         Verdict verdict;
-Analysis analysis = new Analysis(own.stream().map(Frame::packageAsTyped).toList());
-try (Recordings recordings = Recordings.find(paths, known)) {
-            Report report = EventReader.analyse(
-                    recordings, analysis,
-                    limits.thresholds(),
-                    Screen.progress(spec.commandLine()));
+        Analysis analysis = new Analysis(own.stream().map(Frame::packageAsTyped).toList());
+        try (Recordings recordings = Recordings.find(paths, known)) {
+            Report report =
+                    EventReader.analyse(recordings, analysis, limits.thresholds(), Screen.progress(spec.commandLine()));
             verdict = gate.judge(
                     report,
-                    Stream.of(recordings.problems().stream(), blindSpots(report), doubt.apply(report).stream()).flatMap(some -> some)
+                    Stream.of(recordings.problems().stream(), blindSpots(report), doubt.apply(report).stream())
+                            .flatMap(some -> some)
                             .toList(),
                     recordings.unflushed());
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!verdict.isEmpty()) {
-            write(verdict, analysis); }
+            write(verdict, analysis);
+        }
         return verdict.isEmpty() || !verdict.problems().isEmpty()
                 ? Main.NOT_JUDGED
                 : verdict.fails() ? Main.WARNINGS : Main.CLEAN;

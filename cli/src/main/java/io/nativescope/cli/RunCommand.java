@@ -1,15 +1,15 @@
 package io.nativescope.cli;
-import io.nativescope.analysis.stack.BuildTools;
-import io.nativescope.read.Problem;
-import io.nativescope.analysis.Report;
-import java.util.Map;
-import java.util.Optional;
 
+import io.nativescope.analysis.Report;
+import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.read.BadInput;
+import io.nativescope.read.Problem;
 import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,8 +32,9 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
     private static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
-/** By the exit status of a process that died of one. */
-private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "SIGABRT", 135, "SIGBUS", 136, "SIGFPE", 139, "SIGSEGV");
+    /** By the exit status of a process that died of one. */
+    private static final Map<Integer, String> CRASHES =
+            Map.of(132, "SIGILL", 134, "SIGABRT", 135, "SIGBUS", 136, "SIGFPE", 139, "SIGSEGV");
 
     @Spec
     private CommandSpec spec;
@@ -82,7 +83,11 @@ private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "
             Main.say(spec.commandLine(), "nothing was recorded: " + command.get(0) + " started no JVM with the agent");
         } else {
             try {
-                verdict = reporting.report(recordings, crashes -> Optional.ofNullable(CRASHES.get(status)).ifPresent(signal -> crashes.addSignal(process.pid(), signal)), this::ranNoTest);
+                verdict = reporting.report(
+                        recordings,
+                        crashes -> Optional.ofNullable(CRASHES.get(status))
+                                .ifPresent(signal -> crashes.addSignal(process.pid(), signal)),
+                        this::ranNoTest);
             } catch (BadInput e) {
                 Main.say(spec.commandLine(), e.getMessage());
             }
@@ -91,14 +96,20 @@ private static final Map<Integer, String> CRASHES = Map.of(132, "SIGILL", 134, "
     }
 
     /** A build tool that has cached its tests as good, or skips them, starts nothing of the user's. */
-private Optional<Problem> ranNoTest(Report report) {
-boolean onlyTools = !report.recordings().isEmpty() && report.recordings().stream().allMatch(jvm -> BuildTools.isOne(jvm.program()) && jvm.tests() == 0);
-return onlyTools && command.stream().noneMatch(word -> word.matches("(.*:)?exec(-maven-plugin(:.*)?)?:java(@.*)?"))
-? Optional.of(new Problem(command.get(0), "it ran no test, so there was nothing to judge. If Gradle found them up to date, use: test --rerun"))
-: Optional.empty();
-}
+    private Optional<Problem> ranNoTest(Report report) {
+        boolean onlyTools = !report.recordings().isEmpty()
+                && report.recordings().stream().allMatch(jvm -> BuildTools.isOne(jvm.program()) && jvm.tests() == 0);
+        return onlyTools
+                        && command.stream()
+                                .noneMatch(word -> word.matches("(.*:)?exec(-maven-plugin(:.*)?)?:java(@.*)?"))
+                ? Optional.of(
+                        new Problem(
+                                command.get(0),
+                                "it ran no test, so there was nothing to judge. If Gradle found them up to date, use: test --rerun"))
+                : Optional.empty();
+    }
 
-/** The JVM splits the variable at spaces. It honours both sorts of quote, and has no escape character. */
+    /** The JVM splits the variable at spaces. It honours both sorts of quote, and has no escape character. */
     private static String quoted(String flag) {
         return flag.matches("[^\\s'\"]*") ? flag : '"' + flag.replace("\"", "\"'\"'\"") + '"';
     }

@@ -1,36 +1,40 @@
 package io.nativescope.cli;
-import java.util.ArrayList;
-import io.nativescope.read.BadInput;
+
+import io.nativescope.format.LiveView;
 import io.nativescope.gate.Baseline;
-import java.util.concurrent.Callable;
-import io.nativescope.watch.Changes;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import io.nativescope.gate.Gate;
+import io.nativescope.gate.Suppressions;
+import io.nativescope.read.BadInput;
+import io.nativescope.watch.Changes;
+import io.nativescope.watch.Metrics;
+import io.nativescope.watch.Status;
+import io.nativescope.watch.Watch;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import io.nativescope.format.LiveView;
-import java.util.regex.Matcher;
-import io.nativescope.watch.Metrics;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.SortedMap;
-import io.nativescope.watch.Status;
-import io.nativescope.gate.Suppressions;
-import io.nativescope.watch.Watch;
-
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+
 @Command(
         name = "watch",
-        description = {"Follows the JVMs that record in a folder, until it is stopped.", "On a terminal it is a live view. Otherwise it prints a line when a finding appears or ends."},
+        description = {
+            "Follows the JVMs that record in a folder, until it is stopped.",
+            "On a terminal it is a live view. Otherwise it prints a line when a finding appears or ends."
+        },
         footer = {"  nativescope watch recordings", "  nativescope watch --metrics 0.0.0.0:9464 recordings"})
 final class WatchCommand implements Callable<Integer> {
     private static final long POLL_MILLIS = 2000;
@@ -40,10 +44,16 @@ final class WatchCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Option(names = "--metrics", paramLabel = "HOST:PORT", description = "Serves metrics for Prometheus at this address, under /metrics.")
+    @Option(
+            names = "--metrics",
+            paramLabel = "HOST:PORT",
+            description = "Serves metrics for Prometheus at this address, under /metrics.")
     private String address;
 
-    @Option(names = "--suppressions", paramLabel = "FILE", description = "Lines of RULE KIND FRAME patterns for findings to accept. May be repeated.")
+    @Option(
+            names = "--suppressions",
+            paramLabel = "FILE",
+            description = "Lines of RULE KIND FRAME patterns for findings to accept. May be repeated.")
     private List<Path> suppressions = new ArrayList<>();
 
     @Mixin
@@ -59,9 +69,12 @@ final class WatchCommand implements Callable<Integer> {
         }
         Gate gate = new Gate(Baseline.NONE, Suppressions.read(suppressions), Gate.FailOn.NEVER);
         PrintWriter out = spec.commandLine().getOut();
-        Consumer<SortedMap<String, Status>> view = Screen.isTerminal() ? new LiveView(out, Screen.hasColour(), folder.toString())::show : new Changes(out)::show;
+        Consumer<SortedMap<String, Status>> view = Screen.isTerminal()
+                ? new LiveView(out, Screen.hasColour(), folder.toString())::show
+                : new Changes(out)::show;
         try (Metrics metrics = address == null ? null : serve();
-                Watch watch = new Watch(folder, limits.thresholds(), gate, problem -> Main.say(spec.commandLine(), problem))) {
+                Watch watch = new Watch(
+                        folder, limits.thresholds(), gate, problem -> Main.say(spec.commandLine(), problem))) {
             while (true) {
                 SortedMap<String, Status> statuses = watch.poll();
                 if (metrics != null) {
@@ -83,8 +96,11 @@ final class WatchCommand implements Callable<Integer> {
             System.setProperty("java.net.preferIPv4Stack", "true");
         }
         try {
-            Metrics metrics = new Metrics(new InetSocketAddress(InetAddress.getByName(parts.group(1)), Integer.parseInt(parts.group(2))));
-            Main.say(spec.commandLine(), "serving metrics at http://" + parts.group(1) + ':' + metrics.port() + "/metrics");
+            Metrics metrics = new Metrics(
+                    new InetSocketAddress(InetAddress.getByName(parts.group(1)), Integer.parseInt(parts.group(2))));
+            Main.say(
+                    spec.commandLine(),
+                    "serving metrics at http://" + parts.group(1) + ':' + metrics.port() + "/metrics");
             return metrics;
         } catch (IOException e) {
             throw new BadInput("--metrics " + address + ": " + e.getMessage());

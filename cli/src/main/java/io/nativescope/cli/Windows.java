@@ -1,8 +1,9 @@
 package io.nativescope.cli;
+
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** What starting a command takes on Windows. */
@@ -16,11 +17,19 @@ final class Windows {
         if (!IS_HOST || command.get(0).matches("(?i).*\\.(exe|com|bat|cmd)")) {
             return command;
         }
-        Stream<String> folders = Stream.concat(Stream.of(""), Stream.of(Objects.toString(System.getenv("PATH"), "").replace("\"", "").split(";")));
-        return folders.flatMap(folder -> Stream.of(".exe", ".cmd", ".bat").map(extension -> new File(folder.isEmpty() ? null : folder, command.get(0) + extension)))
+        Stream<String> folders = Stream.concat(
+                Stream.of(""),
+                Stream.of(Objects.toString(System.getenv("PATH"), "")
+                        .replace("\"", "")
+                        .split(";")));
+        return folders.flatMap(folder -> Stream.of(".exe", ".cmd", ".bat")
+                        .map(extension -> new File(folder.isEmpty() ? null : folder, command.get(0) + extension)))
                 .filter(File::isFile)
                 .findFirst()
-                .map(file -> Stream.concat(Stream.of(file.getAbsolutePath()), command.stream().skip(1)).toList())
+                .map(file -> Stream.concat(
+                                Stream.of(file.getAbsolutePath()),
+                                command.stream().skip(1))
+                        .toList())
                 .orElse(command);
     }
 

@@ -1,11 +1,12 @@
 package io.nativescope.crash;
+
 import io.nativescope.terms.Frame;
-import java.util.stream.Collectors;
 import java.io.File;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What is read of HotSpot's hs_err file, or of the agent's log of an abort. The file also holds the command line and the
@@ -15,14 +16,24 @@ import java.util.regex.Pattern;
  * @param nativeStack as events carry it
  * @param classPath only for finding line numbers
  */
-public record CrashLog(long pid, String signal, String message, String thread, String nativeStack, List<Call> javaStack, List<String> classPath) {
+public record CrashLog(
+        long pid,
+        String signal,
+        String message,
+        String thread,
+        String nativeStack,
+        List<Call> javaStack,
+        List<String> classPath) {
     private static final int MAX_FRAMES = 64;
     private static final int LONGEST_LINE = 4096;
     private static final String CLASS_PATH = "java_class_path (initial): ";
-    private static final Pattern SIGNAL = Pattern.compile("#\\s+(SIG\\w+|EXCEPTION_\\w+) \\(0x\\p{XDigit}+\\).*pid=(\\d{1,18}).*");
+    private static final Pattern SIGNAL =
+            Pattern.compile("#\\s+(SIG\\w+|EXCEPTION_\\w+) \\(0x\\p{XDigit}+\\).*pid=(\\d{1,18}).*");
     private static final Pattern THREAD = Pattern.compile("Current thread \\(\\w+\\):\\s+\\w+ \"(.*)\".*");
-    private static final Pattern NATIVE = Pattern.compile("(?:#\\s)?[CV]\\s+\\[(.+?)\\+0x(\\p{XDigit}{1,15})]\\s*(.*?)(?:\\+0x\\p{XDigit}+)?(?:\\s+\\([^()]*:\\d+\\))?");
-    private static final Pattern JAVA = Pattern.compile("[jJ]\\s(?:.*?\\s)??([^\\s(]+)\\.([^\\s.(]+)(\\(\\S*?\\)[^\\s+]+)(?:\\+(\\d{1,5}))?(?:\\s.*)?");
+    private static final Pattern NATIVE = Pattern.compile(
+            "(?:#\\s)?[CV]\\s+\\[(.+?)\\+0x(\\p{XDigit}{1,15})]\\s*(.*?)(?:\\+0x\\p{XDigit}+)?(?:\\s+\\([^()]*:\\d+\\))?");
+    private static final Pattern JAVA = Pattern.compile(
+            "[jJ]\\s(?:.*?\\s)??([^\\s(]+)\\.([^\\s.(]+)(\\(\\S*?\\)[^\\s+]+)(?:\\+(\\d{1,5}))?(?:\\s.*)?");
     private static final Pattern RESOLVED = Pattern.compile("at (.+)\\.([^.(]+)\\((.*):(-?\\d{1,9})\\)");
 
     /**
@@ -36,8 +47,12 @@ public record CrashLog(long pid, String signal, String message, String thread, S
     /** Nothing if the text is no crash log. */
     public static Optional<CrashLog> parse(String text) {
         List<String> all = text.lines().map(String::strip).toList();
-        List<String> lines = all.stream().filter(line -> line.length() < LONGEST_LINE).toList();
-        List<String> header = lines.stream().dropWhile(line -> !line.startsWith("#")).takeWhile(line -> line.startsWith("#") || line.isEmpty()).toList();
+        List<String> lines =
+                all.stream().filter(line -> line.length() < LONGEST_LINE).toList();
+        List<String> header = lines.stream()
+                .dropWhile(line -> !line.startsWith("#"))
+                .takeWhile(line -> line.startsWith("#") || line.isEmpty())
+                .toList();
         Optional<Matcher> signal = first(header, SIGNAL);
         if (signal.isEmpty() && header.stream().noneMatch(line -> line.contains("Java Runtime Environment"))) {
             return Optional.empty();
@@ -50,7 +65,11 @@ public record CrashLog(long pid, String signal, String message, String thread, S
                 after(header, "# Abort message: "),
                 first(lines, THREAD).map(found -> found.group(1)).orElse(""),
                 nativeStack(natives.isEmpty() ? header : natives),
-                (javas.isEmpty() ? natives : javas).stream().flatMap(line -> call(line).stream()).limit(MAX_FRAMES).toList(),
+                (javas.isEmpty() ? natives : javas)
+                        .stream()
+                                .flatMap(line -> call(line).stream())
+                                .limit(MAX_FRAMES)
+                                .toList(),
                 List.of(after(all, CLASS_PATH).split(File.pathSeparator))));
     }
 
@@ -59,12 +78,20 @@ public record CrashLog(long pid, String signal, String message, String thread, S
     }
 
     private static String after(List<String> lines, String start) {
-        return lines.stream().filter(line -> line.startsWith(start)).findFirst().map(line -> line.substring(start.length())).orElse("");
+        return lines.stream()
+                .filter(line -> line.startsWith(start))
+                .findFirst()
+                .map(line -> line.substring(start.length()))
+                .orElse("");
     }
 
     private static List<String> section(List<String> lines, String title) {
-        return lines.stream().dropWhile(line -> !line.startsWith(title)).skip(1).dropWhile(String::isEmpty)
-                .takeWhile(line -> !line.isEmpty() && !line.startsWith("Java frames:")).toList();
+        return lines.stream()
+                .dropWhile(line -> !line.startsWith(title))
+                .skip(1)
+                .dropWhile(String::isEmpty)
+                .takeWhile(line -> !line.isEmpty() && !line.startsWith("Java frames:"))
+                .toList();
     }
 
     /** The frames inside the innermost Java one, less the agent's own hooks. */
@@ -82,12 +109,22 @@ public record CrashLog(long pid, String signal, String message, String thread, S
         Matcher resolved = RESOLVED.matcher(line);
         if (resolved.matches()) {
             String file = resolved.group(3).isEmpty() ? null : resolved.group(3);
-            return Optional.of(new Call(Frame.of(new StackTraceElement(resolved.group(1), resolved.group(2), file, Integer.parseInt(resolved.group(4)))), "", -1));
+            return Optional.of(new Call(
+                    Frame.of(new StackTraceElement(
+                            resolved.group(1), resolved.group(2), file, Integer.parseInt(resolved.group(4)))),
+                    "",
+                    -1));
         }
         // The classes behind lambdas have an address in their names, and stack traces leave them out.
         return Optional.of(JAVA.matcher(line))
                 .filter(found -> found.matches() && !found.group(1).matches(".*[+/]0x.*"))
-                .map(found -> new Call(Frame.recorded(found.group(1), found.group(2), 0, found.group(2).startsWith(Frame.WRAPPED_NATIVE)), found.group(3),
+                .map(found -> new Call(
+                        Frame.recorded(
+                                found.group(1),
+                                found.group(2),
+                                0,
+                                found.group(2).startsWith(Frame.WRAPPED_NATIVE)),
+                        found.group(3),
                         found.group(4) == null ? -1 : Integer.parseInt(found.group(4))));
     }
 }

@@ -1,30 +1,35 @@
 package io.nativescope.crash;
+
 import io.nativescope.terms.Frame;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
-import java.net.URL;
-import java.net.MalformedURLException;
-import java.net.URLClassLoader;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-
 /** Finds the lines of a crash log's Java frames, which name only a method and a bytecode, in the program's class files. */
 public final class LineNumbers implements AutoCloseable {
     /** Test runners hide their class path in a jar that they delete, but run in the module's folder. */
-    private static final List<String> USUAL_FOLDERS = List.of("target/classes", "target/test-classes", "build/classes/java/main",
-            "build/classes/java/test", "build/classes/kotlin/main", "build/classes/kotlin/test");
+    private static final List<String> USUAL_FOLDERS = List.of(
+            "target/classes",
+            "target/test-classes",
+            "build/classes/java/main",
+            "build/classes/java/test",
+            "build/classes/kotlin/main",
+            "build/classes/kotlin/test");
 
     private final URLClassLoader files;
     private final String mainJar;
@@ -32,9 +37,13 @@ public final class LineNumbers implements AutoCloseable {
 
     /** Relative entries of the class path start at {@code folder}. No class is loaded. */
     public LineNumbers(List<String> classPath, Path folder) {
-        List<URL> places = Stream.concat(classPath.stream(), USUAL_FOLDERS.stream()).flatMap(entry -> url(folder, entry).stream()).toList();
+        List<URL> places = Stream.concat(classPath.stream(), USUAL_FOLDERS.stream())
+                .flatMap(entry -> url(folder, entry).stream())
+                .toList();
         files = new URLClassLoader(places.toArray(URL[]::new), null);
-        mainJar = classPath.size() == 1 ? url(folder, classPath.get(0)).map(jar -> "jar:" + jar).orElse("\0") : "\0";
+        mainJar = classPath.size() == 1
+                ? url(folder, classPath.get(0)).map(jar -> "jar:" + jar).orElse("\0")
+                : "\0";
     }
 
     private static Optional<URL> url(Path folder, String entry) {
@@ -53,7 +62,11 @@ public final class LineNumbers implements AutoCloseable {
             Frame inner = frames.isEmpty() ? null : frames.get(frames.size() - 1);
             String method = frame.method().replace(Frame.WRAPPED_NATIVE, "");
             Frame found = new MethodReader(call, inner).read();
-            boolean isWrapper = inner != null && inner.line() == Frame.NATIVE && inner.type().equals(frame.type()) && inner.method().equals(method) && found.line() <= 0;
+            boolean isWrapper = inner != null
+                    && inner.line() == Frame.NATIVE
+                    && inner.type().equals(frame.type())
+                    && inner.method().equals(method)
+                    && found.line() <= 0;
             if (!isWrapper) {
                 frames.add(new Frame(found.type(), method, found.file(), found.line()));
             }
@@ -91,7 +104,8 @@ public final class LineNumbers implements AutoCloseable {
         Frame read() {
             Frame frame = call.frame();
             URL place = files.findResource(frame.type().replace('.', '/') + ".class");
-            if (place != null && (place.getProtocol().equals("file") || place.toString().startsWith(mainJar))) {
+            if (place != null
+                    && (place.getProtocol().equals("file") || place.toString().startsWith(mainJar))) {
                 own.add(frame.type());
             }
             if (place == null || call.descriptor().isEmpty() || frame.line() == Frame.NATIVE) {
@@ -107,8 +121,12 @@ public final class LineNumbers implements AutoCloseable {
             } catch (IOException | RuntimeException notAClassThatCanBeRead) {
                 return frame;
             }
-            int found = lineAtIndex > 0 ? lineAtIndex : linesOfTheCall.size() == 1 ? linesOfTheCall.iterator().next() : 0;
-            return isNative ? new Frame(frame.type(), frame.method(), null, Frame.NATIVE) : new Frame(frame.type(), frame.method(), file != null ? file : frame.file(), found);
+            int found = lineAtIndex > 0
+                    ? lineAtIndex
+                    : linesOfTheCall.size() == 1 ? linesOfTheCall.iterator().next() : 0;
+            return isNative
+                    ? new Frame(frame.type(), frame.method(), null, Frame.NATIVE)
+                    : new Frame(frame.type(), frame.method(), file != null ? file : frame.file(), found);
         }
 
         @Override
@@ -117,7 +135,8 @@ public final class LineNumbers implements AutoCloseable {
         }
 
         @Override
-        public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        public MethodVisitor visitMethod(
+                int access, String name, String descriptor, String signature, String[] thrown) {
             if (!name.equals(call.frame().method()) || !descriptor.equals(call.descriptor())) {
                 return null;
             }

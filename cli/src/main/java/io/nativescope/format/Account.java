@@ -2,10 +2,10 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.terms.Part;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Part;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,12 +1,12 @@
 package io.nativescope.format;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import io.nativescope.analysis.trend.Point;
 
 import io.nativescope.analysis.jvm.Timeline;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -35,8 +35,8 @@ public final class Chart {
     public final List<Tick> up = new ArrayList<>();
     public final List<Line> lines = new ArrayList<>();
     public final List<Line> areas = new ArrayList<>();
-public final List<Tick> limits = new ArrayList<>();
-public final List<Box> boxes = new ArrayList<>();
+    public final List<Tick> limits = new ArrayList<>();
+    public final List<Box> boxes = new ArrayList<>();
     public final List<Key> legend = new ArrayList<>();
 
     private long from;
@@ -83,27 +83,27 @@ public final List<Box> boxes = new ArrayList<>();
     }
 
     /** Draws tracks whose points have the same times as areas, each on top of those before it. */
-Chart stacked(List<Timeline.Track> tracks) {
-long[] sums = new long[tracks.get(0).points().size()];
-for (int colour = 0; colour < tracks.size(); colour++) {
-Timeline.Track track = tracks.get(colour);
-Deque<String> outline = new ArrayDeque<>();
-for (int i = 0; i < sums.length; i++) {
-Point point = track.points().get(i);
-outline.addFirst(x(point.time()) + "," + y(sums[i]));
-sums[i] += point.value();
-outline.addLast(x(point.time()) + "," + y(sums[i]));
-}
-// A part keeps its colour from report to report, though others are left out.
-if (y(track.peak()) < BOTTOM) {
-areas.add(new Line(colour, String.join(" ", outline), track.label()));
-legend.add(0, new Key(colour, track.label()));
-}
-}
-return this;
-}
+    Chart stacked(List<Timeline.Track> tracks) {
+        long[] sums = new long[tracks.get(0).points().size()];
+        for (int colour = 0; colour < tracks.size(); colour++) {
+            Timeline.Track track = tracks.get(colour);
+            Deque<String> outline = new ArrayDeque<>();
+            for (int i = 0; i < sums.length; i++) {
+                Point point = track.points().get(i);
+                outline.addFirst(x(point.time()) + "," + y(sums[i]));
+                sums[i] += point.value();
+                outline.addLast(x(point.time()) + "," + y(sums[i]));
+            }
+            // A part keeps its colour from report to report, though others are left out.
+            if (y(track.peak()) < BOTTOM) {
+                areas.add(new Line(colour, String.join(" ", outline), track.label()));
+                legend.add(0, new Key(colour, track.label()));
+            }
+        }
+        return this;
+    }
 
-/** Adds a row of spans, the first at the top. */
+    /** Adds a row of spans, the first at the top. */
     Chart lane(int row, String name, List<Timeline.Span> spans) {
         int y = TOP + 20 + row * 75;
         int colour = key(name + ": " + Words.number(spans.size()) + " shown");

@@ -1,16 +1,16 @@
 package io.nativescope.format;
-import io.nativescope.analysis.memory.MemoryAccount;
-import java.util.Optional;
-import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.Timeline;
+import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Part;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Chooses the charts of the HTML report. One with nothing to show is left out. */
@@ -18,8 +18,8 @@ final class Charts {
     private static final int TRACKS = 6;
     private static final int JVMS = 3;
 
-/** A limit of more times the peak would flatten the chart. */
-private static final int FARTHEST_LIMIT = 8;
+    /** A limit of more times the peak would flatten the chart. */
+    private static final int FARTHEST_LIMIT = 8;
 
     private static final int MAX_BARS = 128;
 
@@ -28,34 +28,44 @@ private static final int FARTHEST_LIMIT = 8;
     static List<Chart> of(List<RecordedJvm> all) {
         List<RecordedJvm> jvms =
                 all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
-        return Stream.of(
-                        handles(jvms), sections(jvms), requests(jvms))
+        return Stream.of(handles(jvms), sections(jvms), requests(jvms))
                 .flatMap(charts -> charts)
                 .toList();
     }
 
-/** The parts of the resident size on top of each other, under the container's limit if that is in sight. */
-static Optional<Chart> memory(Account account) {
-MemoryAccount memory = account.jvm().memory();
-long peak = Point.peak(memory.resident());
-Optional<Long> limit = memory.limit().map(MemoryAccount.Limit::bytes).filter(bytes -> bytes < FARTHEST_LIMIT * peak);
-long top = Math.max(peak, limit.orElse(0L));
-List<Timeline.Track> parts = Stream.of(Part.values()).map(part -> new Timeline.Track(part.title(), memory.parts().get(part))).toList();
-return Optional.of(memory.resident()).filter(points -> points.size() > 1).map(points -> {
-Chart chart = new Chart("Resident memory by part").during(points.get(0).time(), points.get(points.size() - 1).time())
-.upTo(top, top < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes).stacked(parts);
-limit.ifPresent(bytes -> chart.limits.add(new Chart.Tick(chart.y(bytes), "The container's limit, " + Words.bytes(bytes))));
-return chart;
-});
-}
+    /** The parts of the resident size on top of each other, under the container's limit if that is in sight. */
+    static Optional<Chart> memory(Account account) {
+        MemoryAccount memory = account.jvm().memory();
+        long peak = Point.peak(memory.resident());
+        Optional<Long> limit =
+                memory.limit().map(MemoryAccount.Limit::bytes).filter(bytes -> bytes < FARTHEST_LIMIT * peak);
+        long top = Math.max(peak, limit.orElse(0L));
+        List<Timeline.Track> parts = Stream.of(Part.values())
+                .map(part -> new Timeline.Track(part.title(), memory.parts().get(part)))
+                .toList();
+        return Optional.of(memory.resident())
+                .filter(points -> points.size() > 1)
+                .map(points -> {
+                    Chart chart = new Chart("Resident memory by part")
+                            .during(
+                                    points.get(0).time(),
+                                    points.get(points.size() - 1).time())
+                            .upTo(top, top < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes)
+                            .stacked(parts);
+                    limit.ifPresent(bytes -> chart.limits.add(
+                            new Chart.Tick(chart.y(bytes), "The container's limit, " + Words.bytes(bytes))));
+                    return chart;
+                });
+    }
 
     private static Stream<Chart> handles(List<RecordedJvm> jvms) {
         List<Timeline.Track> tracks = jvms.stream()
                 .flatMap(jvm -> jvm.timeline().handles().stream()
                         .map(track -> new Timeline.Track(
                                 track.label() + (jvms.size() > 1 ? ", " + jvm.name() : ""), track.points())))
-                .filter(track -> track.points().stream().map(Point::value).distinct().count() > 1)
-.sorted(Comparator.comparing(Timeline.Track::peak).reversed())
+                .filter(track ->
+                        track.points().stream().map(Point::value).distinct().count() > 1)
+                .sorted(Comparator.comparing(Timeline.Track::peak).reversed())
                 .limit(TRACKS)
                 .toList();
         return tracks.stream()

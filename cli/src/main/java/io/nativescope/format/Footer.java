@@ -45,10 +45,19 @@ final class Footer {
         verdict.unusedSuppressions().forEach(unused -> lines.add("Unused suppression: " + unused));
         lines.addAll(recorded(jvms));
         long tests = jvms.stream().mapToLong(RecordedJvm::tests).sum();
-if (tests > 0) {
-lines.add("Tests: " + Words.number(tests) + " ran" + jvms.stream().map(RecordedJvm::module).filter(module -> !module.isEmpty()).distinct().sorted().reduce((some, next) -> some + ", " + next).map(modules -> ", in " + modules).orElse("") + '.');
-}
-lines.add("Watched: " + watched(jvms) + '.');
+        if (tests > 0) {
+            lines.add("Tests: " + Words.number(tests) + " ran"
+                    + jvms.stream()
+                            .map(RecordedJvm::module)
+                            .filter(module -> !module.isEmpty())
+                            .distinct()
+                            .sorted()
+                            .reduce((some, next) -> some + ", " + next)
+                            .map(modules -> ", in " + modules)
+                            .orElse("")
+                    + '.');
+        }
+        lines.add("Watched: " + watched(jvms) + '.');
         opened(jvms).ifPresent(lines::add);
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()

@@ -1,6 +1,6 @@
 package io.nativescope.format;
-import io.nativescope.analysis.Analysis;
 
+import io.nativescope.analysis.Analysis;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.PrintWriter;
@@ -33,7 +33,8 @@ public enum Format {
     }
 
     /** {@code all} has the text show every finding, and not only the worst. */
-    public void write(Verdict verdict, Analysis analysis, Sources sources, PrintWriter out, boolean colour, boolean all) {
+    public void write(
+            Verdict verdict, Analysis analysis, Sources sources, PrintWriter out, boolean colour, boolean all) {
         switch (this) {
             case TEXT -> new TextReport(new Terminal(out, colour), sources).write(verdict, all);
             case JSON -> JsonReport.write(verdict, out);

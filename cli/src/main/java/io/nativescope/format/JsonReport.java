@@ -3,12 +3,12 @@ package io.nativescope.format;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.terms.Part;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Verdict;
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.Part;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -66,8 +66,8 @@ final class JsonReport {
         json.put("rank", jvm.rank() < 0 ? null : jvm.rank());
         json.put("program", jvm.program());
         json.put("module", jvm.module().isEmpty() ? null : jvm.module());
-json.put("tests", jvm.tests());
-json.put("jvm", jvm.javaVersion());
+        json.put("tests", jvm.tests());
+        json.put("jvm", jvm.javaVersion());
         json.put("collector", jvm.collector());
         json.put("mode", jvm.mode());
         json.put("attached", jvm.attached());
@@ -188,8 +188,8 @@ json.put("jvm", jvm.javaVersion());
         json.put("caller", finding.stack().caller().map(Json::frame).orElse(null));
         json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
         json.put("nativeStack", finding.nativeStack());
-json.put("tests", finding.tests().all());
-json.put("uncertainTests", finding.tests().parallel());
+        json.put("tests", finding.tests().all());
+        json.put("uncertainTests", finding.tests().parallel());
         return json;
     }
 }

@@ -1,6 +1,4 @@
 package io.nativescope.format;
-import java.util.HashMap;
-import java.util.Map;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
@@ -9,10 +7,11 @@ import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
@@ -57,10 +56,11 @@ final class JunitReport {
         Set<Rule> silent = new LinkedHashSet<>(Rules.ALL);
         for (Verdict.Judged judged : verdict.findings()) {
             Finding finding = judged.finding();
-            
+
             String outcome =
                     judged.fails() ? "failure" : judged.standing() == Standing.KNOWN ? "skipped" : "system-out";
-            cases.add(new Case(finding.rule().id(), name(finding), outcome, finding.summary(), TextReport.of(judged, sources)));
+            cases.add(new Case(
+                    finding.rule().id(), name(finding), outcome, finding.summary(), TextReport.of(judged, sources)));
             silent.remove(finding.rule());
         }
         verdict.suppressed()
@@ -81,18 +81,30 @@ final class JunitReport {
     }
 
     /** CI servers show only one of several cases with one name. */
-private static List<Case> namedApart(List<Case> cases) {
-Map<List<String>, Integer> seen = new HashMap<>();
-return cases.stream().map(each -> {
-int number = seen.merge(List.of(each.group(), each.name()), 1, Integer::sum);
-return number == 1 ? each : new Case(each.group(), each.name() + " #" + number, each.outcome(), each.message(), each.text());
-}).toList();
-}
+    private static List<Case> namedApart(List<Case> cases) {
+        Map<List<String>, Integer> seen = new HashMap<>();
+        return cases.stream()
+                .map(each -> {
+                    int number = seen.merge(List.of(each.group(), each.name()), 1, Integer::sum);
+                    return number == 1
+                            ? each
+                            : new Case(
+                                    each.group(),
+                                    each.name() + " #" + number,
+                                    each.outcome(),
+                                    each.message(),
+                                    each.text());
+                })
+                .toList();
+    }
 
-/** CI servers follow a case by its name, so it has no count and no line. */
+    /** CI servers follow a case by its name, so it has no count and no line. */
     private static String name(Finding finding) {
         return finding.kind()
-                + finding.stack().lead().map(site -> " in " + site.function()).orElse("") + (finding.tests().certain().size() == 1 ? ", from " + finding.tests().certain().first() : "") + " (" + finding.fingerprint()
+                + finding.stack().lead().map(site -> " in " + site.function()).orElse("")
+                + (finding.tests().certain().size() == 1
+                        ? ", from " + finding.tests().certain().first()
+                        : "") + " (" + finding.fingerprint()
                 + ')';
     }
 

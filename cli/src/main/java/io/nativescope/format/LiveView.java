@@ -1,23 +1,24 @@
 package io.nativescope.format;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.nativescope.analysis.jvm.Ending;
-import io.nativescope.analysis.Finding;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.Map;
-import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.terms.Part;
-import java.io.PrintWriter;
-import io.nativescope.analysis.rule.Severity;
-import java.util.SortedMap;
-import io.nativescope.watch.Status;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import io.nativescope.top.Table;
-import io.nativescope.analysis.text.Words;
 
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.format.Terminal.Style;
+import io.nativescope.terms.Part;
+import io.nativescope.top.Table;
+import io.nativescope.watch.Status;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** The screen of {@code watch}: each JVM's memory, then the findings and the largest sites. It is drawn again when it changes. */
 public final class LiveView {
     private static final int JVMS = 10;
@@ -40,15 +41,31 @@ public final class LiveView {
     public void show(SortedMap<String, Status> statuses) {
         StringWriter screen = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(screen), colour);
-        terminal.line(0, Style.STRONG, title + ": " + (statuses.isEmpty() ? "no JVM has recorded here lately" : Words.count(statuses.size(), "JVM")));
+        terminal.line(
+                0,
+                Style.STRONG,
+                title + ": "
+                        + (statuses.isEmpty()
+                                ? "no JVM has recorded here lately"
+                                : Words.count(statuses.size(), "JVM")));
         List<Status> all = statuses.values().stream()
-                .sorted(Comparator.comparing((Status status) -> !status.isAlive()).thenComparing(status -> -Status.last(status.jvm().memory().resident())))
+                .sorted(Comparator.comparing((Status status) -> !status.isAlive())
+                        .thenComparing(
+                                status -> -Status.last(status.jvm().memory().resident())))
                 .toList();
         if (!all.isEmpty()) {
             memory(all, terminal);
             findings(all, terminal);
-            sites("Live native memory", all.stream().flatMap(status -> status.sitesByBytes().stream()), Words::bytes, terminal);
-            sites("Live handles", all.stream().flatMap(status -> status.sitesByHandles().stream()), Words::number, terminal);
+            sites(
+                    "Live native memory",
+                    all.stream().flatMap(status -> status.sitesByBytes().stream()),
+                    Words::bytes,
+                    terminal);
+            sites(
+                    "Live handles",
+                    all.stream().flatMap(status -> status.sitesByHandles().stream()),
+                    Words::number,
+                    terminal);
         }
         if (!screen.toString().equals(shown)) {
             shown = screen.toString();
@@ -62,37 +79,70 @@ public final class LiveView {
         terminal.line(0, Style.FAINT, COLUMNS.formatted("", "resident", "heap", "malloc", "limit", ""));
         for (Status status : all.subList(0, Math.min(all.size(), JVMS))) {
             MemoryAccount memory = status.jvm().memory();
-            terminal.line(0, status.isAlive() ? Style.PLAIN : Style.FAINT, COLUMNS.formatted(status.jvm().name(),
-                    Words.bytes(Status.last(memory.resident())),
-                    Words.bytes(Status.last(memory.parts().get(Part.HEAP))),
-                    Words.bytes(Status.last(memory.parts().get(Part.MALLOC))),
-                    memory.limit().map(limit -> Words.bytes(limit.bytes())).orElse("none"),
-                    status.isAlive()
-                            ? TextReport.sparkline(memory.resident()) + memory.limit().flatMap(MemoryAccount.Limit::timeLeft).map(left -> " full in " + Words.duration(left)).orElse("")
-                            : "  " + (status.jvm().ending().equals(Ending.UNKNOWN) ? "silent" : status.jvm().ending().id())));
+            terminal.line(
+                    0,
+                    status.isAlive() ? Style.PLAIN : Style.FAINT,
+                    COLUMNS.formatted(
+                            status.jvm().name(),
+                            Words.bytes(Status.last(memory.resident())),
+                            Words.bytes(Status.last(memory.parts().get(Part.HEAP))),
+                            Words.bytes(Status.last(memory.parts().get(Part.MALLOC))),
+                            memory.limit()
+                                    .map(limit -> Words.bytes(limit.bytes()))
+                                    .orElse("none"),
+                            status.isAlive()
+                                    ? TextReport.sparkline(memory.resident())
+                                            + memory.limit()
+                                                    .flatMap(MemoryAccount.Limit::timeLeft)
+                                                    .map(left -> " full in " + Words.duration(left))
+                                                    .orElse("")
+                                    : "  "
+                                            + (status.jvm().ending().equals(Ending.UNKNOWN)
+                                                    ? "silent"
+                                                    : status.jvm().ending().id())));
         }
     }
 
     private static void findings(List<Status> all, Terminal terminal) {
         record Found(Status in, Finding finding) {}
-        List<Found> found = all.stream().flatMap(status -> status.findings().stream().map(finding -> new Found(status, finding)))
-                .sorted(Comparator.comparing(each -> -each.finding().score())).toList();
+        List<Found> found = all.stream()
+                .flatMap(status -> status.findings().stream().map(finding -> new Found(status, finding)))
+                .sorted(Comparator.comparing(each -> -each.finding().score()))
+                .toList();
         terminal.blank();
-        terminal.line(0, Style.STRONG, found.isEmpty() ? "No findings so far" : Words.count(found.size(), "finding") + (found.size() > FINDINGS ? ", of which the worst are" : ""));
+        terminal.line(
+                0,
+                Style.STRONG,
+                found.isEmpty()
+                        ? "No findings so far"
+                        : Words.count(found.size(), "finding")
+                                + (found.size() > FINDINGS ? ", of which the worst are" : ""));
         for (Found each : found.subList(0, Math.min(found.size(), FINDINGS))) {
             Finding finding = each.finding();
-            terminal.heading(finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO, "%-9s".formatted(finding.severity()), finding.summary(), finding.rule().id());
-            terminal.line(9, Style.PLAIN, finding.stack().lead().map(lead -> "at " + lead + ", ").orElse("") + "in " + each.in().jvm().name());
+            terminal.heading(
+                    finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO,
+                    "%-9s".formatted(finding.severity()),
+                    finding.summary(),
+                    finding.rule().id());
+            terminal.line(
+                    9,
+                    Style.PLAIN,
+                    finding.stack().lead().map(lead -> "at " + lead + ", ").orElse("") + "in "
+                            + each.in().jvm().name());
         }
     }
 
     private static void sites(String heading, Stream<Table.Row> rows, LongFunction<String> words, Terminal terminal) {
-        List<Map.Entry<String, Long>> largest = rows.collect(Collectors.toMap(Table.Row::label, Table.Row::value, Long::sum)).entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed()).limit(SITES).toList();
+        List<Map.Entry<String, Long>> largest =
+                rows.collect(Collectors.toMap(Table.Row::label, Table.Row::value, Long::sum)).entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .limit(SITES)
+                        .toList();
         if (!largest.isEmpty()) {
             terminal.blank();
             terminal.line(0, Style.STRONG, heading);
-            largest.forEach(site -> terminal.line(0, Style.PLAIN, "%9s  %s".formatted(words.apply(site.getValue()), site.getKey())));
+            largest.forEach(site ->
+                    terminal.line(0, Style.PLAIN, "%9s  %s".formatted(words.apply(site.getValue()), site.getKey())));
         }
     }
 }

@@ -89,13 +89,14 @@ public final class Profiles {
     }
 
     /** The frames' names, the outermost first. */
-static List<String> names(Holding holding) {
-List<String> names = new ArrayList<>(places(holding).stream().map(Place::collapsed).toList());
-Collections.reverse(names);
-return names;
-}
+    static List<String> names(Holding holding) {
+        List<String> names =
+                new ArrayList<>(places(holding).stream().map(Place::collapsed).toList());
+        Collections.reverse(names);
+        return names;
+    }
 
-private static Proto message() {
+    private static Proto message() {
         return new Proto(64);
     }
 

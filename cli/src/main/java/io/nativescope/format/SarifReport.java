@@ -124,7 +124,9 @@ final class SarifReport {
                                 "estimated",
                                 finding.estimated(),
                                 "nativeStack",
-                                finding.nativeStack(), "tests", finding.tests().all()));
+                                finding.nativeStack(),
+                                "tests",
+                                finding.tests().all()));
         // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
         Frame shown = stack.fromLead().stream()
                 .filter(frame -> sources.find(frame).isPresent())

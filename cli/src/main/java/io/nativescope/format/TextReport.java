@@ -1,6 +1,4 @@
 package io.nativescope.format;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.rule.Severity;
@@ -12,6 +10,8 @@ import io.nativescope.format.Terminal.Style;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,13 +36,13 @@ public final class TextReport {
     }
 
     /** One finding, without colour. */
-public static String of(Verdict.Judged judged, Sources sources) {
-StringWriter text = new StringWriter();
-new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
-return text.toString();
-}
+    public static String of(Verdict.Judged judged, Sources sources) {
+        StringWriter text = new StringWriter();
+        new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
+        return text.toString();
+    }
 
-/** Shows every finding if {@code all} is set, and otherwise the worst. */
+    /** Shows every finding if {@code all} is set, and otherwise the worst. */
     void write(Verdict verdict, boolean all) {
         Account.of(verdict.recordings()).ifPresent(this::account);
         if (verdict.findings().size() > IN_FULL) {

@@ -33,7 +33,14 @@ public final class Baseline {
 
     /** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
     public record Entry(
-            String fingerprint, String rule, String severity, String kind, long count, String summary, Site site, List<String> tests) {
+            String fingerprint,
+            String rule,
+            String severity,
+            String kind,
+            long count,
+            String summary,
+            Site site,
+            List<String> tests) {
         boolean isWarning() {
             return Severity.WARNING.id().equalsIgnoreCase(severity);
         }
@@ -45,7 +52,13 @@ public final class Baseline {
                     isWarning() ? severity : other.severity,
                     kind,
                     count + other.count,
-                    summary, site, tests == null || other.tests == null ? null : Stream.concat(tests.stream(), other.tests.stream()).toList()); }
+                    summary,
+                    site,
+                    tests == null || other.tests == null
+                            ? null
+                            : Stream.concat(tests.stream(), other.tests.stream())
+                                    .toList());
+        }
 
         @Override
         public String toString() {
@@ -147,7 +160,9 @@ public final class Baseline {
             }
             long count = counts.get(name);
             boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
-            if (more || !newTests(finding).isEmpty() || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
+            if (more
+                    || !newTests(finding).isEmpty()
+                    || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
                 standing = Standing.GROWN;
             }
         }
@@ -155,12 +170,16 @@ public final class Baseline {
     }
 
     /** The tests that surely have a known finding now, and did not then. */
-List<String> newTests(Finding finding) {
-Entry earlier = entries.get(finding.fingerprint());
-return earlier == null || earlier.tests() == null || earlier.tests().isEmpty() ? List.of() : finding.tests().certain().stream().filter(test -> !earlier.tests().contains(test)).toList();
-}
+    List<String> newTests(Finding finding) {
+        Entry earlier = entries.get(finding.fingerprint());
+        return earlier == null || earlier.tests() == null || earlier.tests().isEmpty()
+                ? List.of()
+                : finding.tests().certain().stream()
+                        .filter(test -> !earlier.tests().contains(test))
+                        .toList();
+    }
 
-/** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
+    /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
     List<Entry> fixed(List<Finding> findings) {
         Map<String, Entry> left = new LinkedHashMap<>(entries);
         findings.forEach(finding -> left.keySet().removeAll(names(finding).keySet()));

@@ -76,6 +76,11 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
 
     private Verdict.Judged judge(Finding finding, Standing standing) {
         boolean grave = failOn == FailOn.INFO || failOn == FailOn.WARNING && finding.severity() == Severity.WARNING;
-        return new Verdict.Judged(finding, standing, baseline.count(finding), baseline.newTests(finding), grave && standing != Standing.KNOWN);
+        return new Verdict.Judged(
+                finding,
+                standing,
+                baseline.count(finding),
+                baseline.newTests(finding),
+                grave && standing != Standing.KNOWN);
     }
 }

@@ -42,7 +42,9 @@ public record Verdict(
         public List<String> facts() {
             List<String> facts = new ArrayList<>(finding.facts());
             if (standing == Standing.GROWN) {
-                facts.add("worse than in the baseline, which has " + Words.number(earlierCount) + (newTests.isEmpty() ? "" : ", and none in " + String.join(", ", newTests))); }
+                facts.add("worse than in the baseline, which has " + Words.number(earlierCount)
+                        + (newTests.isEmpty() ? "" : ", and none in " + String.join(", ", newTests)));
+            }
             return facts;
         }
     }

@@ -1,25 +1,26 @@
 package io.nativescope.read;
+
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.crash.CrashLog;
+import io.nativescope.crash.LineNumbers;
+import io.nativescope.probe.Probes;
 import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.ReadMe;
-import io.nativescope.analysis.event.AgentEvents;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.nativescope.crash.CrashLog;
 import java.io.File;
-import java.util.HashMap;
 import java.io.IOException;
-import io.nativescope.crash.LineNumbers;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.nativescope.analysis.event.PlainEvent;
-import io.nativescope.probe.Probes;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 
 /** The crash logs that belong to some recordings: those among them, and those to which a dead JVM's note leads. */
 public final class Crashes {
@@ -52,7 +53,8 @@ public final class Crashes {
         if (log.isPresent() && !log.get().signal().isEmpty()) {
             logs.put(real(file), log.get());
         } else if (log.isPresent() && asked) {
-            problems.add(new Problem(file.toString(), "this JVM did not die of a signal; the file's first lines say why it gave up"));
+            problems.add(new Problem(
+                    file.toString(), "this JVM did not die of a signal; the file's first lines say why it gave up"));
         }
         return log.isPresent();
     }
@@ -64,14 +66,22 @@ public final class Crashes {
         Note note;
         try {
             lines = TextFile.read(file, 1).lines().toList();
-            note = new Note(Long.parseLong(values(lines, ReadMe.JVM).findFirst().orElse("")), Long.parseLong(values(lines, ReadMe.PID).findFirst().orElse("")),
-                    Path.of(values(lines, ReadMe.FOLDER).findFirst().orElse("")), file.toFile().lastModified());
+            note = new Note(
+                    Long.parseLong(values(lines, ReadMe.JVM).findFirst().orElse("")),
+                    Long.parseLong(values(lines, ReadMe.PID).findFirst().orElse("")),
+                    Path.of(values(lines, ReadMe.FOLDER).findFirst().orElse("")),
+                    file.toFile().lastModified());
         } catch (BadInput | IllegalArgumentException goneOrNotOurs) {
             return;
         }
-        List<File> places = Stream.concat(values(lines, ReadMe.CRASH_LOG).map(File::new), Stream.of(new File(folder.toFile(), ReadMe.ABORT_LOG))).toList();
+        List<File> places = Stream.concat(
+                        values(lines, ReadMe.CRASH_LOG).map(File::new),
+                        Stream.of(new File(folder.toFile(), ReadMe.ABORT_LOG)))
+                .toList();
         for (File place : places) {
-            Optional<CrashLog> log = place.isFile() && place.lastModified() + SLACK_MILLIS >= note.time() ? read(place.toPath()) : Optional.empty();
+            Optional<CrashLog> log = place.isFile() && place.lastModified() + SLACK_MILLIS >= note.time()
+                    ? read(place.toPath())
+                    : Optional.empty();
             if (log.isPresent() && log.get().pid() == note.pid()) {
                 logs.put(real(place.toPath()), log.get());
                 notes.merge(real(place.toPath()), note, (one, other) -> one.time() > other.time() ? one : other);
@@ -83,8 +93,13 @@ public final class Crashes {
 
     /** A process is known to have died of a signal. If it is one of these JVMs and has left no log, that is still a crash. */
     public void addSignal(long pid, String signal) {
-        withoutLog.stream().filter(note -> note.pid() == pid).findFirst().ifPresent(note -> signalled.add(new PlainEvent(AgentEvents.CRASH, System.currentTimeMillis(),
-                Map.of("jvm", note.jvm(), "pid", pid, "signal", signal, "message", "it left no crash log"))));
+        withoutLog.stream()
+                .filter(note -> note.pid() == pid)
+                .findFirst()
+                .ifPresent(note -> signalled.add(new PlainEvent(
+                        AgentEvents.CRASH,
+                        System.currentTimeMillis(),
+                        Map.of("jvm", note.jvm(), "pid", pid, "signal", signal, "message", "it left no crash log"))));
     }
 
     public boolean isEmpty() {
@@ -93,17 +108,33 @@ public final class Crashes {
 
     /** Each crash, as the event that {@link AgentEvents.Crash} describes. */
     public List<PlainEvent> events() {
-        return Stream.concat(logs.keySet().stream().map(this::event), signalled.stream()).toList();
+        return Stream.concat(logs.keySet().stream().map(this::event), signalled.stream())
+                .toList();
     }
 
     private PlainEvent event(Path file) {
         CrashLog log = logs.get(file);
         Note note = notes.getOrDefault(file, new Note(0, log.pid(), file.getParent(), 0));
-        Map<String, Object> fields = new HashMap<>(Map.of("jvm", note.jvm(), "pid", log.pid(), "signal", log.signal(), "message", log.message(),
-                "thread", log.thread(), "nativeStack", log.nativeStack(), "log", file.toString()));
+        Map<String, Object> fields = new HashMap<>(Map.of(
+                "jvm",
+                note.jvm(),
+                "pid",
+                log.pid(),
+                "signal",
+                log.signal(),
+                "message",
+                log.message(),
+                "thread",
+                log.thread(),
+                "nativeStack",
+                log.nativeStack(),
+                "log",
+                file.toString()));
         try (LineNumbers classes = new LineNumbers(log.classPath(), note.folder())) {
             List<Frame> frames = classes.resolve(log.javaStack());
-            List<String> libraries = Probes.LISTED.stream().flatMap(probe -> probe.packages().stream()).toList();
+            List<String> libraries = Probes.LISTED.stream()
+                    .flatMap(probe -> probe.packages().stream())
+                    .toList();
             int site = Blame.site(frames, 0, frame -> frame.isIn(libraries) && !classes.isOwn(frame));
             int caller = Blame.caller(frames, site, classes::isOwn);
             fields.put("stack", frames.stream().map(Frame::toString).collect(Collectors.joining("\n")));

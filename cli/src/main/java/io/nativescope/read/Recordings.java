@@ -1,12 +1,9 @@
 package io.nativescope.read;
-import java.util.LinkedHashSet;
-import io.nativescope.analysis.event.PlainEvent;
-import io.nativescope.terms.SmallChunk;
-import java.util.TreeMap;
-import io.nativescope.terms.ReadMe;
-import java.util.function.Consumer;
 
+import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.terms.ReadMe;
+import io.nativescope.terms.SmallChunk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -24,13 +21,16 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 public final class Recordings implements AutoCloseable {
     private static final Pattern JFR_CHUNK = Pattern.compile("\\d{4}(_\\d\\d){5}(_\\d+)?\\.jfr");
     private static final int MOST_IN_A_LAST_CHUNK = 1 << 20;
-private static final String NOTHING_YET = "the JVM had not yet written any events";
+    private static final String NOTHING_YET = "the JVM had not yet written any events";
 
     private static final class CutOff extends IOException {
         private static final long serialVersionUID = 1;
@@ -53,8 +53,8 @@ private static final String NOTHING_YET = "the JVM had not yet written any event
     private final List<Problem> unflushed = new ArrayList<>();
 
     private final Set<Path> lastChunks = new LinkedHashSet<>();
-private final Archives archives = new Archives(problems);
-private final Crashes crashes = new Crashes(problems);
+    private final Archives archives = new Archives(problems);
+    private final Crashes crashes = new Crashes(problems);
 
     private Recordings() {}
 
@@ -66,24 +66,35 @@ private final Crashes crashes = new Crashes(problems);
         return Stream.of(".jfr", ".jfr.gz", ".jfr.zip").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
     }
 
-    public static Recordings find(List<Path> paths) { return find(paths, crashes -> {}); }
+    public static Recordings find(List<Path> paths) {
+        return find(paths, crashes -> {});
+    }
 
-/** {@code more} may add what else is known of crashes. */
-public static Recordings find(List<Path> paths, Consumer<Crashes> more) { Recordings found = new Recordings();
+    /** {@code more} may add what else is known of crashes. */
+    public static Recordings find(List<Path> paths, Consumer<Crashes> more) {
+        Recordings found = new Recordings();
         for (Path path : paths) {
             if (Files.isDirectory(path)) {
                 found.addFolder(path);
-            } else if (isNamedAsOne(path) || !found.crashes.addLog(path, true)) { found.addFile(path, false); } }
+            } else if (isNamedAsOne(path) || !found.crashes.addLog(path, true)) {
+                found.addFile(path, false);
+            }
+        }
         more.accept(found.crashes);
-if (found.isEmpty()) { found.problems.addAll(found.unflushed); found.unflushed.clear(); }
-return found; }
+        if (found.isEmpty()) {
+            found.problems.addAll(found.unflushed);
+            found.unflushed.clear();
+        }
+        return found;
+    }
 
-public Crashes crashes() { return crashes; }
-
-
+    public Crashes crashes() {
+        return crashes;
+    }
 
     public boolean isEmpty() {
-        return chunks.isEmpty() && crashes.isEmpty(); }
+        return chunks.isEmpty() && crashes.isEmpty();
+    }
 
     /** What could not be read. It grows as the chunks are read. */
     public List<Problem> problems() {
@@ -100,10 +111,16 @@ public Crashes crashes() { return crashes; }
         for (Chunk chunk : chunks.values().stream()
                 .sorted(Comparator.comparing(Chunk::startNanos))
                 .toList()) {
-            chunk.copyTo(out); }
-for (Path last : lastChunks) { SmallChunk.append(Files.readAllBytes(last), out); }
-for (PlainEvent crash : crashes.events()) { SmallChunk.append(SmallChunk.of(crash.type(), "Crash", new TreeMap<>(crash.fields())), out); }
-return chunks.size(); }
+            chunk.copyTo(out);
+        }
+        for (Path last : lastChunks) {
+            SmallChunk.append(Files.readAllBytes(last), out);
+        }
+        for (PlainEvent crash : crashes.events()) {
+            SmallChunk.append(SmallChunk.of(crash.type(), "Crash", new TreeMap<>(crash.fields())), out);
+        }
+        return chunks.size();
+    }
 
     @Override
     public void close() {
@@ -134,12 +151,15 @@ return chunks.size(); }
             return;
         }
         files.stream().filter(Crashes::isNamedAsLog).sorted().forEach(file -> crashes.addLog(file, false));
-files.stream().filter(file -> file.endsWith(ReadMe.FILE)).sorted().forEach(note -> {
-crashes.addFolder(note.getParent());
-Optional.of(note.resolveSibling(ReadMe.LAST_CHUNK)).filter(last -> last.toFile().length() > Chunk.HEADER_BYTES && last.toFile().length() < MOST_IN_A_LAST_CHUNK).ifPresent(lastChunks::add);
-});
-files.removeIf(file -> !isNamedAsOne(file));
-if (files.isEmpty() && problems.size() == problemsBefore && crashes.isEmpty()) {
+        files.stream().filter(file -> file.endsWith(ReadMe.FILE)).sorted().forEach(note -> {
+            crashes.addFolder(note.getParent());
+            Optional.of(note.resolveSibling(ReadMe.LAST_CHUNK))
+                    .filter(last -> last.toFile().length() > Chunk.HEADER_BYTES
+                            && last.toFile().length() < MOST_IN_A_LAST_CHUNK)
+                    .ifPresent(lastChunks::add);
+        });
+        files.removeIf(file -> !isNamedAsOne(file));
+        if (files.isEmpty() && problems.size() == problemsBefore && crashes.isEmpty()) {
             problems.add(new Problem(folder.toString(), "there is no .jfr file in this folder"));
         }
         files.stream().sorted().forEach(file -> addFile(file, true));
@@ -171,7 +191,8 @@ if (files.isEmpty() && problems.size() == problemsBefore && crashes.isEmpty()) {
                                     || !file.getFileName().toString().contains(".")) {
                                 problems.add(new Problem(file.toString(), "it is a link to nothing"));
                             }
-                        } else if (isNamedAsOne(file) || Crashes.isNamedAsLog(file) || file.endsWith(ReadMe.FILE)) { files.add(file);
+                        } else if (isNamedAsOne(file) || Crashes.isNamedAsLog(file) || file.endsWith(ReadMe.FILE)) {
+                            files.add(file);
                         }
                         return FileVisitResult.CONTINUE;
                     }

@@ -1,14 +1,15 @@
 package io.nativescope.read;
-import java.util.function.Consumer;
+
 import io.nativescope.analysis.event.Event;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-
+import java.util.function.Consumer;
 import jdk.jfr.consumer.EventStream;
+
 /** Reads one JVM's events on a thread of its own, each once, and waits for more. */
 public final class Tail implements AutoCloseable {
     private final EventStream stream;

@@ -1,13 +1,14 @@
 package io.nativescope.watch;
+
+import io.nativescope.format.Terminal;
+import java.io.PrintWriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
 import java.util.SortedMap;
-import io.nativescope.format.Terminal;
 
-import java.time.temporal.ChronoUnit;
 /** Prints a line when a finding appears or ends. */
 public final class Changes {
     private final PrintWriter out;
@@ -20,10 +21,20 @@ public final class Changes {
     public void show(SortedMap<String, Status> statuses) {
         Map<List<Object>, String> now = new LinkedHashMap<>();
         // A fingerprint can change as more sites become known.
-        statuses.forEach((file, status) -> status.findings().forEach(finding -> now.put(
-                List.of(file, finding.rule(), finding.severity(), finding.kind(), finding.stack().usersPart()),
-                finding.severity() + " " + finding.rule().id() + " in " + status.jvm().name() + ": " + finding.summary()
-                        + finding.stack().lead().map(lead -> ", at " + lead).orElse(""))));
+        statuses.forEach((file, status) -> status.findings()
+                .forEach(finding -> now.put(
+                        List.of(
+                                file,
+                                finding.rule(),
+                                finding.severity(),
+                                finding.kind(),
+                                finding.stack().usersPart()),
+                        finding.severity() + " " + finding.rule().id() + " in "
+                                + status.jvm().name() + ": " + finding.summary()
+                                + finding.stack()
+                                        .lead()
+                                        .map(lead -> ", at " + lead)
+                                        .orElse(""))));
         print("ended", before, now);
         print("appeared", now, before);
         before = now;

@@ -1,25 +1,26 @@
 package io.nativescope.watch;
-import io.nativescope.analysis.event.AgentEvents;
+
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Source;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.gate.Gate;
+import io.nativescope.gate.Verdict;
+import io.nativescope.read.Crashes;
+import io.nativescope.read.Problem;
+import io.nativescope.read.Tail;
+import java.io.File;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.nativescope.read.Crashes;
 import java.util.Deque;
-import io.nativescope.analysis.jvm.Ending;
-import io.nativescope.analysis.event.Event;
-import java.io.File;
-import io.nativescope.gate.Gate;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import io.nativescope.read.Problem;
-import io.nativescope.analysis.Source;
-import java.util.stream.Stream;
-import io.nativescope.read.Tail;
-import io.nativescope.analysis.rule.Thresholds;
 import java.util.concurrent.TimeUnit;
-import io.nativescope.gate.Verdict;
+import java.util.stream.Stream;
 
 /** One JVM's recording, from its folder of chunks while it runs to the file that it leaves. */
 final class Followed implements AutoCloseable {
@@ -55,12 +56,19 @@ final class Followed implements AutoCloseable {
 
     /** The folder in which JFR keeps the chunks, if there is one. */
     private static Optional<File> chunksOf(File file) {
-        return Stream.ofNullable(folderOf(file).listFiles(File::isDirectory)).flatMap(Stream::of).max(Comparator.comparing(File::getName));
+        return Stream.ofNullable(folderOf(file).listFiles(File::isDirectory))
+                .flatMap(Stream::of)
+                .max(Comparator.comparing(File::getName));
     }
 
     /** When the JVM last wrote anything. */
     static long lastWrite(File file) {
-        return Stream.concat(Stream.of(file), chunksOf(file).map(File::listFiles).stream().flatMap(Stream::of)).mapToLong(File::lastModified).max().orElse(0);
+        return Stream.concat(
+                        Stream.of(file),
+                        chunksOf(file).map(File::listFiles).stream().flatMap(Stream::of))
+                .mapToLong(File::lastModified)
+                .max()
+                .orElse(0);
     }
 
     private synchronized void accept(Event event) {
@@ -91,13 +99,19 @@ final class Followed implements AutoCloseable {
         if (!hasEnding && !hasCrashLog && silentFor > SILENCE_MILLIS / 5) {
             addCrash();
         }
-        if (!generations.isEmpty() && (hasNews || status != null && status.isAlive() != isAlive) && !(readsFile && !tail.hasEnded())) {
+        if (!generations.isEmpty()
+                && (hasNews || status != null && status.isAlive() != isAlive)
+                && !(readsFile && !tail.hasEnded())) {
             hasNews = false;
             Analysis analysis = generations.getFirst().analysis();
             Verdict verdict = gate.judge(analysis.report(thresholds), List.of(), List.of());
             analysis.jvms().stream().findFirst().ifPresent(jvm -> {
                 hasEnding = !jvm.ending().equals(Ending.UNKNOWN);
-                status = Status.of(jvm, isAlive && !hasEnding, verdict.findings().stream().map(Verdict.Judged::finding).toList(), analysis);
+                status = Status.of(
+                        jvm,
+                        isAlive && !hasEnding,
+                        verdict.findings().stream().map(Verdict.Judged::finding).toList(),
+                        analysis);
             });
         }
         return Optional.ofNullable(status);

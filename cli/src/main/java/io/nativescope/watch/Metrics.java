@@ -1,25 +1,26 @@
 package io.nativescope.watch;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Map;
-import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.Rules;
-import java.util.Set;
-import io.nativescope.analysis.rule.Severity;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 
+import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.rule.Severity;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Serves the sums over a folder's JVMs to Prometheus. No label names a JVM or a site, so the series are few. */
 public final class Metrics implements AutoCloseable {
     static final int MOST_KINDS = 100;
@@ -33,7 +34,11 @@ public final class Metrics implements AutoCloseable {
         show(new TreeMap<>());
         PrometheusRegistry registry = new PrometheusRegistry();
         registry.register((MultiCollector) () -> latest);
-        server = HTTPServer.builder().inetAddress(address.getAddress()).port(address.getPort()).registry(registry).buildAndStart();
+        server = HTTPServer.builder()
+                .inetAddress(address.getAddress())
+                .port(address.getPort())
+                .registry(registry)
+                .buildAndStart();
     }
 
     public int port() {
@@ -46,34 +51,63 @@ public final class Metrics implements AutoCloseable {
         Map<Labels, Double> bytes = new TreeMap<>();
         Map<Labels, Double> parts = new TreeMap<>();
         for (Status status : alive) {
-            status.jvm().totals().forEach(total -> handles.merge(kind(total.kind()), (double) total.live(), Double::sum));
+            status.jvm()
+                    .totals()
+                    .forEach(total -> handles.merge(kind(total.kind()), (double) total.live(), Double::sum));
             status.bytes().forEach((kind, live) -> bytes.merge(kind(kind), (double) live, Double::sum));
-            status.jvm().memory().parts().forEach((part, points) -> parts.merge(Labels.of("part", part.id()), (double) Status.last(points), Double::sum));
+            status.jvm()
+                    .memory()
+                    .parts()
+                    .forEach((part, points) ->
+                            parts.merge(Labels.of("part", part.id()), (double) Status.last(points), Double::sum));
         }
-        List<MemoryAccount.Limit> limits = alive.stream().flatMap(status -> status.jvm().memory().limit().stream()).toList();
+        List<MemoryAccount.Limit> limits = alive.stream()
+                .flatMap(status -> status.jvm().memory().limit().stream())
+                .toList();
         latest = MetricSnapshots.of(
                 gauge("live_handles", "Open native handles, pins and requests", handles),
                 gauge("live_bytes", "Live native memory. A handle's may also be among that of malloc.", bytes),
                 gauge("findings", "Findings, with those of JVMs that have ended lately", findings(statuses.values())),
                 gauge("memory_bytes", "The parts of the JVMs' resident memory", parts),
                 gauge("jvms", "JVMs that are recording", Stream.of((double) alive.size())),
-                gauge("container_used_ratio", "The share of its memory limit that the fullest container uses",
-                        limits.stream().map(limit -> (double) limit.used() / limit.bytes()).max(Double::compare).stream()),
-                gauge("container_seconds_left", "The time until a container reaches its limit, if one keeps growing",
-                        limits.stream().flatMap(limit -> limit.timeLeft().stream()).map(left -> (double) left.toSeconds()).min(Double::compare).stream()));
+                gauge(
+                        "container_used_ratio",
+                        "The share of its memory limit that the fullest container uses",
+                        limits.stream()
+                                .map(limit -> (double) limit.used() / limit.bytes())
+                                .max(Double::compare)
+                                .stream()),
+                gauge(
+                        "container_seconds_left",
+                        "The time until a container reaches its limit, if one keeps growing",
+                        limits.stream()
+                                .flatMap(limit -> limit.timeLeft().stream())
+                                .map(left -> (double) left.toSeconds())
+                                .min(Double::compare)
+                                .stream()));
     }
 
     /** Every rule has its series from the start, so that a first finding is a rise. */
     private static Map<Labels, Double> findings(Collection<Status> statuses) {
         Map<Labels, Double> counts = new TreeMap<>();
-        Rules.ALL.forEach(rule -> Stream.of(Severity.values()).forEach(severity -> counts.put(Labels.of("rule", rule.id(), "severity", severity.id()), 0.0)));
-        statuses.stream().flatMap(status -> status.findings().stream())
-                .forEach(finding -> counts.merge(Labels.of("rule", finding.rule().id(), "severity", finding.severity().id()), 1.0, Double::sum));
+        Rules.ALL.forEach(rule -> Stream.of(Severity.values())
+                .forEach(severity -> counts.put(Labels.of("rule", rule.id(), "severity", severity.id()), 0.0)));
+        statuses.stream()
+                .flatMap(status -> status.findings().stream())
+                .forEach(finding -> counts.merge(
+                        Labels.of(
+                                "rule",
+                                finding.rule().id(),
+                                "severity",
+                                finding.severity().id()),
+                        1.0,
+                        Double::sum));
         return counts;
     }
 
     private Labels kind(String name) {
-        boolean hasRoom = name.length() <= LONGEST_KIND && (kinds.contains(name) || kinds.size() < MOST_KINDS && kinds.add(name));
+        boolean hasRoom =
+                name.length() <= LONGEST_KIND && (kinds.contains(name) || kinds.size() < MOST_KINDS && kinds.add(name));
         return Labels.of("kind", hasRoom ? name : "other");
     }
 
@@ -82,8 +116,12 @@ public final class Metrics implements AutoCloseable {
     }
 
     private static GaugeSnapshot gauge(String name, String help, Map<Labels, Double> values) {
-        GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("nativescope_" + name).help(help);
-        values.forEach((labels, value) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value(value).build()));
+        GaugeSnapshot.Builder gauge =
+                GaugeSnapshot.builder().name("nativescope_" + name).help(help);
+        values.forEach((labels, value) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                .labels(labels)
+                .value(value)
+                .build()));
         return gauge.build();
     }
 

@@ -1,13 +1,14 @@
 package io.nativescope.watch;
+
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Finding;
-import java.util.List;
+import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.top.LiveHandles;
 import io.nativescope.top.LiveMemory;
-import java.util.Map;
-import io.nativescope.analysis.trend.Point;
-import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.top.Table;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -17,14 +18,29 @@ import java.util.TreeMap;
  * @param findings those that are not suppressed
  * @param bytes the live bytes by kind
  */
-public record Status(RecordedJvm jvm, boolean isAlive, List<Finding> findings, Map<String, Long> bytes, List<Table.Row> sitesByBytes, List<Table.Row> sitesByHandles) {
+public record Status(
+        RecordedJvm jvm,
+        boolean isAlive,
+        List<Finding> findings,
+        Map<String, Long> bytes,
+        List<Table.Row> sitesByBytes,
+        List<Table.Row> sitesByHandles) {
     private static final int SITES = 5;
 
     static Status of(RecordedJvm jvm, boolean isAlive, List<Finding> findings, Analysis analysis) {
         Map<String, Long> bytes = new TreeMap<>();
-        analysis.handlesBySite().stream().filter(site -> site.bytes() > 0).forEach(site -> bytes.merge(site.kind(), site.bytes(), Long::sum));
-        analysis.blocksBySite().forEach(site -> site.shares().forEach(share -> bytes.merge(site.kind(), share.bytes(), Long::sum)));
-        return new Status(jvm, isAlive, findings, bytes, largest(new LiveMemory(analysis).table()), largest(new LiveHandles().tables(analysis).get(0)));
+        analysis.handlesBySite().stream()
+                .filter(site -> site.bytes() > 0)
+                .forEach(site -> bytes.merge(site.kind(), site.bytes(), Long::sum));
+        analysis.blocksBySite()
+                .forEach(site -> site.shares().forEach(share -> bytes.merge(site.kind(), share.bytes(), Long::sum)));
+        return new Status(
+                jvm,
+                isAlive,
+                findings,
+                bytes,
+                largest(new LiveMemory(analysis).table()),
+                largest(new LiveHandles().tables(analysis).get(0)));
     }
 
     private static List<Table.Row> largest(Table table) {

@@ -1,20 +1,21 @@
 package io.nativescope.watch;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import java.io.File;
+
+import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.gate.Gate;
+import io.nativescope.read.Problem;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.nativescope.read.Problem;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
-import io.nativescope.analysis.rule.Thresholds;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The JVMs that record in one folder. */
 public final class Watch implements AutoCloseable {
@@ -40,22 +41,40 @@ public final class Watch implements AutoCloseable {
     /** Returns each JVM's status by the name of its file. Call it about once a second. */
     public SortedMap<String, Status> poll() {
         long now = System.currentTimeMillis();
-        Map<File, Long> silences = Stream.ofNullable(folder.listFiles(file -> file.getName().endsWith(".jfr") && file.isFile()))
+        Map<File, Long> silences = Stream.ofNullable(
+                        folder.listFiles(file -> file.getName().endsWith(".jfr") && file.isFile()))
                 .flatMap(Stream::of)
                 .collect(Collectors.toMap(file -> file, file -> now - Followed.lastWrite(file)));
-        List<File> recent = silences.keySet().stream().filter(file -> silences.get(file) < KEPT_MILLIS).sorted(Comparator.comparing(silences::get)).toList();
+        List<File> recent = silences.keySet().stream()
+                .filter(file -> silences.get(file) < KEPT_MILLIS)
+                .sorted(Comparator.comparing(silences::get))
+                .toList();
         // Those that are followed keep their places, or a crowd would be read again and again.
-        List<File> wanted = Stream.concat(recent.stream().filter(file -> followed.containsKey(file) && silences.get(file) < KEPT_MILLIS / 15), recent.stream())
-                .distinct().limit(MOST_JVMS).toList();
-        followed.keySet().stream().filter(file -> !wanted.contains(file)).toList().forEach(file -> followed.remove(file).close());
+        List<File> wanted = Stream.concat(
+                        recent.stream()
+                                .filter(file -> followed.containsKey(file) && silences.get(file) < KEPT_MILLIS / 15),
+                        recent.stream())
+                .distinct()
+                .limit(MOST_JVMS)
+                .toList();
+        followed.keySet().stream()
+                .filter(file -> !wanted.contains(file))
+                .toList()
+                .forEach(file -> followed.remove(file).close());
 
         SortedMap<String, Status> statuses = new TreeMap<>();
         for (File file : wanted) {
-            followed.computeIfAbsent(file, Followed::new).update(silences.get(file), thresholds, gate).ifPresent(status -> statuses.put(file.getName(), status));
+            followed.computeIfAbsent(file, Followed::new)
+                    .update(silences.get(file), thresholds, gate)
+                    .ifPresent(status -> statuses.put(file.getName(), status));
         }
-        Set<Problem> problems = followed.values().stream().flatMap(Followed::problems).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<Problem> problems = followed.values().stream()
+                .flatMap(Followed::problems)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         if (recent.size() > MOST_JVMS) {
-            problems.add(new Problem(folder.toString(), "more than " + MOST_JVMS + " JVMs have recorded here lately, and only that many are followed"));
+            problems.add(new Problem(
+                    folder.toString(),
+                    "more than " + MOST_JVMS + " JVMs have recorded here lately, and only that many are followed"));
         }
         problems.stream().filter(problem -> !told.contains(problem)).forEach(complaints);
         told = problems;

@@ -1,8 +1,10 @@
 package io.nativescope.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CrashLogTest {
     private static final String LOG = """
@@ -36,8 +38,13 @@ class CrashLogTest {
         CrashLog log = CrashLog.parse(LOG).orElseThrow();
 
         assertThat(List.of(log.pid(), log.signal(), log.thread())).containsExactly(4711L, "SIGBUS", "pool \"1\"");
-        assertThat(log.nativeStack().lines()).containsExactly("librocksdbjni123456789.so\trocksdb::DBIter::SeekToLast()\t11034", "libstripped.so\t\t16", "libjvm.so\tJavaCalls::call_helper(JavaValue*)\t138");
-        assertThat(log.javaStack()).extracting(call -> call.frame().function() + ' ' + call.index())
+        assertThat(log.nativeStack().lines())
+                .containsExactly(
+                        "librocksdbjni123456789.so\trocksdb::DBIter::SeekToLast()\t11034",
+                        "libstripped.so\t\t16",
+                        "libjvm.so\tJavaCalls::call_helper(JavaValue*)\t138");
+        assertThat(log.javaStack())
+                .extracting(call -> call.frame().function() + ' ' + call.index())
                 .containsExactly("RocksIterator.seekToLast0Jni -1", "Scan.run -1", "Thread.run 11");
         assertThat(CrashLog.parse(LOG.replace("\n", " \r\n"))).contains(log);
     }
@@ -48,7 +55,10 @@ class CrashLogTest {
         for (int i = 0; i < 2000; i++) {
             StringBuilder text = new StringBuilder(LOG.substring(0, 1 + random.nextInt(LOG.length())));
             text.setCharAt(random.nextInt(text.length()), "\n(9x.[ ".charAt(random.nextInt(7)));
-            assertThat(CrashLog.parse(text.toString()).map(log -> log.javaStack().size()).orElse(0)).isLessThanOrEqualTo(4);
+            assertThat(CrashLog.parse(text.toString())
+                            .map(log -> log.javaStack().size())
+                            .orElse(0))
+                    .isLessThanOrEqualTo(4);
         }
         assertThat(CrashLog.parse("# a comment\nhello")).isEmpty();
     }

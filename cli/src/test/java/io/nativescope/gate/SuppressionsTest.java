@@ -1,11 +1,11 @@
 package io.nativescope.gate;
-import io.nativescope.analysis.Tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.Tests;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.read.BadInput;
@@ -49,7 +49,8 @@ class SuppressionsTest {
                 Map.of(),
                 new TreeSet<>(),
                 List.of(),
-                List.of(), Tests.none());
+                List.of(),
+                Tests.none());
     }
 
     @ParameterizedTest

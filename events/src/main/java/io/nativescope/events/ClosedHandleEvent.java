@@ -1,4 +1,5 @@
 package io.nativescope.events;
+
 import jdk.jfr.Description;
 import jdk.jfr.Label;
 

@@ -44,7 +44,7 @@ public final class JvmEvent extends NativescopeEvent {
     @Description("Whether the agent joined a JVM that was already running")
     public boolean attached;
 
-@Label("Module")
-@Description("For a build tool's test JVM, the name of its working folder")
-public String module;
+    @Label("Module")
+    @Description("For a build tool's test JVM, the name of its working folder")
+    public String module;
 }

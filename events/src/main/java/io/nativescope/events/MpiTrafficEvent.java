@@ -18,9 +18,9 @@ public final class MpiTrafficEvent extends NativescopeEvent {
     public int peer;
 
     @Label("Site Id")
-public int siteId;
+    public int siteId;
 
-@Label("Site")
+    @Label("Site")
     public String site;
 
     @Label("Posts")

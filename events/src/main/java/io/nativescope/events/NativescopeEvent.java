@@ -19,6 +19,8 @@ public abstract class NativescopeEvent extends Event {
 
     protected NativescopeEvent() {}
 
-/** The value of {@link #jvm} in this JVM's events. */
-public static long thisJvm() { return THIS_JVM; }
+    /** The value of {@link #jvm} in this JVM's events. */
+    public static long thisJvm() {
+        return THIS_JVM;
+    }
 }

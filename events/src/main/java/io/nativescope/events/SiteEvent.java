@@ -34,7 +34,8 @@ public final class SiteEvent extends NativescopeEvent {
             "The library that holds the site or, for JNI's kinds, the native method. Empty for the program's own code.")
     public String jar;
 
-@Label("Tests")
-@Description("The test that it arose in, as Class#method. Several, one on each line, ran at once, and it is not known which it was.")
-public String tests;
+    @Label("Tests")
+    @Description(
+            "The test that it arose in, as Class#method. Several, one on each line, ran at once, and it is not known which it was.")
+    public String tests;
 }

@@ -25,7 +25,7 @@ public final class SnapshotEvent extends NativescopeEvent {
     @DataAmount
     public long ledgerSize;
 
-@Label("Tests")
-@Description("How many tests have begun")
-public long tests;
+    @Label("Tests")
+    @Description("How many tests have begun")
+    public long tests;
 }

@@ -34,8 +34,8 @@ public final class Ledger {
     private final FaultCounts faults = new FaultCounts();
     private final StackBudget budget;
 
-/** Apart from the other, so that no leak goes without its stack for the sake of a close. */
-private final StackBudget closeBudget;
+    /** Apart from the other, so that no leak goes without its stack for the sake of a close. */
+    private final StackBudget closeBudget;
 
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
     private final Map<String, Opener> openers = new ConcurrentHashMap<>();
@@ -56,7 +56,7 @@ private final StackBudget closeBudget;
                         "too many sites; later ones have no stack (raise max-memory)"));
         sites = new Sites(siteMemory::take, mode == Mode.CHECK);
         budget = new StackBudget(mode);
-closeBudget = new StackBudget(mode);
+        closeBudget = new StackBudget(mode);
     }
 
     /** The cap for a ledger in this JVM: a sixteenth of the heap, from 1 MB to 64 MB. */
@@ -98,18 +98,22 @@ closeBudget = new StackBudget(mode);
     }
 
     /** Returns the opener for the function {@code type.method}. */
-public Opener opener(Kind kind, String type, String method) {
-return openers.computeIfAbsent(kind.name() + ' ' + type + '.' + method, key -> new Opener(sites, stackless(kind, type, method), sampler(kind), true));
-}
+    public Opener opener(Kind kind, String type, String method) {
+        return openers.computeIfAbsent(
+                kind.name() + ' ' + type + '.' + method,
+                key -> new Opener(sites, stackless(kind, type, method), sampler(kind), true));
+    }
 
-/** Returns what takes the stacks of a function's closes. Those of a kind that has been misused get more. */
-public Opener closer(Kind kind, String type, String method) {
-return openers.computeIfAbsent(kind.name() + " by " + type + '.' + method, key -> new Opener(sites, stackless(kind, type, method), closeBudget.sampler(kind::wasMisused), false));
-}
+    /** Returns what takes the stacks of a function's closes. Those of a kind that has been misused get more. */
+    public Opener closer(Kind kind, String type, String method) {
+        return openers.computeIfAbsent(
+                kind.name() + " by " + type + '.' + method,
+                key -> new Opener(sites, stackless(kind, type, method), closeBudget.sampler(kind::wasMisused), false));
+    }
 
-private Site stackless(Kind kind, String type, String method) {
-return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
-}
+    private Site stackless(Kind kind, String type, String method) {
+        return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
+    }
 
     /** Returns a share of the stack budget, for a source of handles that draws its own samples. */
     public Sampler sampler(Kind kind) {
@@ -127,7 +131,7 @@ return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, m
             kind.review();
         }
         budget.review();
-closeBudget.review();
+        closeBudget.review();
         callEvents.refresh();
     }
 

@@ -74,5 +74,5 @@ public record LedgerView(
     }
 
     /** One problem at one site. {@code type} makes the event that records it, and {@code story} may be null. */
-public record Fault(Supplier<FaultEvent> type, Site site, String problem, String detail, long count, Story story) {}
+    public record Fault(Supplier<FaultEvent> type, Site site, String problem, String detail, long count, Story story) {}
 }

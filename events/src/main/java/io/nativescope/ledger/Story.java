@@ -1,4 +1,5 @@
 package io.nativescope.ledger;
+
 import io.nativescope.ledger.sites.Site;
 
 /**
@@ -19,6 +20,8 @@ public record Story(String thread, String closedKind, Step close, Step open, Str
     }
 
     boolean tellsMoreThan(Story other) {
-        return close.hasStack() != other.close.hasStack() ? close.hasStack() : open.hasStack() && !other.open.hasStack();
+        return close.hasStack() != other.close.hasStack()
+                ? close.hasStack()
+                : open.hasStack() && !other.open.hasStack();
     }
 }

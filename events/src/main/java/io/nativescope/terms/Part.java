@@ -16,9 +16,20 @@ public enum Part {
     REST("rest", "The rest");
 
     /** The fields of {@code MemoryEvent} that the parts follow from. */
-public record Figures(long resident, long anonymous, long mapped, long heapResident, long heapTouched, long stacks, long direct, long nonHeap, long jvmOther, long allocatorKept, long malloc) {}
+    public record Figures(
+            long resident,
+            long anonymous,
+            long mapped,
+            long heapResident,
+            long heapTouched,
+            long stacks,
+            long direct,
+            long nonHeap,
+            long jvmOther,
+            long allocatorKept,
+            long malloc) {}
 
-private final String id;
+    private final String id;
     private final String title;
 
     Part(String id, String title) {

@@ -17,12 +17,12 @@ public final class ReadMe {
     public static final String ABORT_LOG = "abort.log";
 
     /** The chunk, beside the note, that is added to the recording when the JVM ends or its chunks are merged. */
-public static final String LAST_CHUNK = "jvm-information.chunk";
+    public static final String LAST_CHUNK = "jvm-information.chunk";
 
-/** What stands in the {@code jvmFlags} of that chunk's event. */
-public static final String NO_SECRETS = "nativescope has left out the arguments that could hold secrets";
+    /** What stands in the {@code jvmFlags} of that chunk's event. */
+    public static final String NO_SECRETS = "nativescope has left out the arguments that could hold secrets";
 
-public static final String ADVICE = """
+    public static final String ADVICE = """
             This folder belongs to a JVM that is still running, or that was killed or has crashed. Until a JVM ends well, the
             .jfr file beside this folder is empty, and its data is in here. Mission Control cannot open the last chunk as it is.
 

@@ -1,14 +1,15 @@
 package io.nativescope.terms;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.nio.charset.StandardCharsets;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /**
  * A chunk of a flight recording that holds one event, for what JFR itself cannot be made to write. A file of chunks is a
  * recording, so it can be appended to any.
@@ -44,18 +45,31 @@ public final class SmallChunk {
 
         int size = HEADER_BYTES + parts[0].length + parts[1].length + parts[2].length;
         return ByteBuffer.allocate(size)
-                .put("FLR\0".getBytes(StandardCharsets.US_ASCII)).putShort((short) 2).putShort((short) 0)
-                .putLong(size).putLong(HEADER_BYTES + parts[0].length).putLong(size - parts[2].length)
+                .put("FLR\0".getBytes(StandardCharsets.US_ASCII))
+                .putShort((short) 2)
+                .putShort((short) 0)
+                .putLong(size)
+                .putLong(HEADER_BYTES + parts[0].length)
+                .putLong(size - parts[2].length)
                 // Its start, its duration, its first tick, the ticks in a second, and that numbers are compressed.
-                .putLong(0).putLong(1).putLong(0).putLong(1_000_000_000).putInt(1)
-                .put(parts[0]).put(parts[1]).put(parts[2]).array();
+                .putLong(0)
+                .putLong(1)
+                .putLong(0)
+                .putLong(1_000_000_000)
+                .putInt(1)
+                .put(parts[0])
+                .put(parts[1])
+                .put(parts[2])
+                .array();
     }
 
     /** Appends a chunk to a file of finished ones. It begins when the last of those ends, or now if there is none. */
     public static void append(byte[] chunk, FileChannel file) throws IOException {
         long end = System.currentTimeMillis() * 1_000_000;
         ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
-        for (long at = 0; file.read(header.clear(), at) == HEADER_BYTES; at += Math.max(HEADER_BYTES, header.getLong(8))) {
+        for (long at = 0;
+                file.read(header.clear(), at) == HEADER_BYTES;
+                at += Math.max(HEADER_BYTES, header.getLong(8))) {
             end = header.getLong(START_NANOS) + header.getLong(DURATION_NANOS);
         }
         long size = file.size();
@@ -71,8 +85,12 @@ public final class SmallChunk {
     }
 
     private ByteArrayOutputStream metadata(long id, String type, String label, Map<String, Object> fields) {
-        List<Element> described = new ArrayList<>(List.of(annotation(LABEL, label), field("startTime", LONG, annotation(TIMESTAMP, "TICKS"))));
-        fields.forEach((name, value) -> described.add(value instanceof Instant ? field(name, LONG, annotation(TIMESTAMP, "MILLISECONDS_SINCE_EPOCH")) : field(name, value instanceof String ? STRING : LONG)));
+        List<Element> described = new ArrayList<>(
+                List.of(annotation(LABEL, label), field("startTime", LONG, annotation(TIMESTAMP, "TICKS"))));
+        fields.forEach((name, value) -> described.add(
+                value instanceof Instant
+                        ? field(name, LONG, annotation(TIMESTAMP, "MILLISECONDS_SINCE_EPOCH"))
+                        : field(name, value instanceof String ? STRING : LONG)));
         List<Element> types = List.of(
                 new Element("class", List.of("name", "long", "id", LONG), List.of()),
                 new Element("class", List.of("name", "java.lang.String", "id", STRING), List.of()),
@@ -80,7 +98,14 @@ public final class SmallChunk {
                 annotationType("jdk.jfr.Label", LABEL),
                 new Element("class", List.of("name", type, "superType", "jdk.jfr.Event", "id", id), described));
         ByteArrayOutputStream tree = new ByteArrayOutputStream();
-        write(tree, new Element("root", List.of(), List.of(new Element("metadata", List.of(), types), new Element("region", List.of("locale", "en", "gmtOffset", 0), List.of()))));
+        write(
+                tree,
+                new Element(
+                        "root",
+                        List.of(),
+                        List.of(
+                                new Element("metadata", List.of(), types),
+                                new Element("region", List.of("locale", "en", "gmtOffset", 0), List.of()))));
 
         ByteArrayOutputStream metadata = new ByteArrayOutputStream();
         // Readers take a description for the last chunk's if it has the same id.
@@ -91,7 +116,10 @@ public final class SmallChunk {
     }
 
     private static Element annotationType(String name, long id) {
-        return new Element("class", List.of("name", name, "superType", "java.lang.annotation.Annotation", "id", id), List.of(field("value", STRING)));
+        return new Element(
+                "class",
+                List.of("name", name, "superType", "java.lang.annotation.Annotation", "id", id),
+                List.of(field("value", STRING)));
     }
 
     private static Element annotation(long type, String value) {
@@ -136,6 +164,12 @@ public final class SmallChunk {
     /** An event begins with its size, which is padded to four bytes so that it can count itself. */
     private static byte[] sized(ByteArrayOutputStream event) {
         int size = event.size() + 4;
-        return ByteBuffer.allocate(size).put((byte) (size | 0x80)).put((byte) (size >> 7 | 0x80)).put((byte) (size >> 14 | 0x80)).put((byte) (size >> 21)).put(event.toByteArray()).array();
+        return ByteBuffer.allocate(size)
+                .put((byte) (size | 0x80))
+                .put((byte) (size >> 7 | 0x80))
+                .put((byte) (size >> 14 | 0x80))
+                .put((byte) (size >> 21))
+                .put(event.toByteArray())
+                .array();
     }
 }

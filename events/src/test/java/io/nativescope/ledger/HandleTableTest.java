@@ -47,7 +47,8 @@ class HandleTableTest {
         while (sampler.shift() < 4) {
             sampler.spend(1_000_000);
         }
-        return new Opener(ledger.sites(), ledger.sites().stackless("test.thing", KindTraits.HANDLE, null), sampler, true);
+        return new Opener(
+                ledger.sites(), ledger.sites().stackless("test.thing", KindTraits.HANDLE, null), sampler, true);
     }
 
     @ParameterizedTest

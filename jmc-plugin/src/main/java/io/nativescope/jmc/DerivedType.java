@@ -1,9 +1,9 @@
 package io.nativescope.jmc;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-
 import org.openjdk.jmc.common.IDescribable;
 import org.openjdk.jmc.common.item.IAccessorKey;
 import org.openjdk.jmc.common.item.IItem;
@@ -11,6 +11,7 @@ import org.openjdk.jmc.common.item.IMemberAccessor;
 import org.openjdk.jmc.common.item.IType;
 import org.openjdk.jmc.common.unit.ContentType;
 import org.openjdk.jmc.common.unit.StructContentType;
+
 /** A type of event that the plugin makes for its pages. Each of its events has the fields of a recorded one, and some more. */
 public final class DerivedType {
     /** A field that the plugin adds. */
@@ -41,7 +42,8 @@ public final class DerivedType {
         type = new StructContentType<>(id, name, recorded.getDescription());
         recorded.getAccessorKeys().forEach((key, words) -> {
             String field = key.getIdentifier();
-            if (added.stream().noneMatch(other -> other.id().equals(field)) && (keeps.test(field) || field.matches("startTime|duration|\\(endTime\\)"))) {
+            if (added.stream().noneMatch(other -> other.id().equals(field))
+                    && (keeps.test(field) || field.matches("startTime|duration|\\(endTime\\)"))) {
                 keep(key, words, recorded);
             }
         });
@@ -50,12 +52,18 @@ public final class DerivedType {
 
     private <T> void keep(IAccessorKey<T> key, IDescribable words, IType<IItem> recorded) {
         IMemberAccessor<T, IItem> accessor = recorded.getAccessor(key);
-        type.addField(key.getIdentifier(), key.getContentType(), words.getName(), words.getDescription(), item -> accessor.getMember(((Item) item).recorded()));
+        type.addField(
+                key.getIdentifier(),
+                key.getContentType(),
+                words.getName(),
+                words.getDescription(),
+                item -> accessor.getMember(((Item) item).recorded()));
     }
 
     @SuppressWarnings("unchecked")
     private <T> void add(Field field, ContentType<T> content) {
-        type.addField(field.id(), content, field.name(), field.name(), item -> (T) ((Item) item).added().get(field));
+        type.addField(field.id(), content, field.name(), field.name(), item ->
+                (T) ((Item) item).added().get(field));
     }
 
     /** Events must come in order of time. */

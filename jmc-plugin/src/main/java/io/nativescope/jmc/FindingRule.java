@@ -1,19 +1,17 @@
 package io.nativescope.jmc;
-import io.nativescope.analysis.stack.LabelledStack;
-import java.util.stream.Stream;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.rule.Rule;
-import io.nativescope.analysis.stack.NativeFrame;
+import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
@@ -71,22 +69,28 @@ public abstract class FindingRule extends AbstractRule {
         this.rule = rule;
     }
 
-/** The page that shows a rule's events claims its topic, and gets its badge. */
-private static String topic(Rule rule) {
-if (rule.area() == Rule.Area.LOCKS) { return "lock_instances"; }
-return "nativescope_" + switch (rule.id()) {
-case "use-after-close", "handle-misuse" -> "closed";
-case "native-crash" -> "crashes";
-case "long-critical-section" -> "sections";
-case "mpi-request-stalled" -> "waits";
-default -> !rule.faultEvents().isEmpty() ? "faults" : switch (rule.area()) {
-case MPI -> "mpi";
-case BLOCKS -> "blocks";
-case MEMORY -> "memory";
-default -> "handles";
-};
-};
-}
+    /** The page that shows a rule's events claims its topic, and gets its badge. */
+    private static String topic(Rule rule) {
+        if (rule.area() == Rule.Area.LOCKS) {
+            return "lock_instances";
+        }
+        return "nativescope_"
+                + switch (rule.id()) {
+                    case "use-after-close", "handle-misuse" -> "closed";
+                    case "native-crash" -> "crashes";
+                    case "long-critical-section" -> "sections";
+                    case "mpi-request-stalled" -> "waits";
+                    default ->
+                        !rule.faultEvents().isEmpty()
+                                ? "faults"
+                                : switch (rule.area()) {
+                                    case MPI -> "mpi";
+                                    case BLOCKS -> "blocks";
+                                    case MEMORY -> "memory";
+                                    default -> "handles";
+                                };
+                };
+    }
 
     @Override
     protected IResult getResult(IItemCollection items, IPreferenceValueProvider values, IResultValueProvider others) {
@@ -152,30 +156,48 @@ default -> "handles";
     }
 
     private static String headline(Finding finding) {
-        return finding.stack().lead().map(lead -> "At " + lead + ": ").orElse("") + finding.summary() + ": " + evidence(finding);
+        return finding.stack().lead().map(lead -> "At " + lead + ": ").orElse("") + finding.summary() + ": "
+                + evidence(finding);
     }
 
     private static String evidence(Finding finding) {
-        return String.join(", ", finding.facts()) + '.'; }
+        return String.join(", ", finding.facts()) + '.';
+    }
 
-/** The Results view joins a list with bare commas, so each line brings its own space. */
-private static List<String> frames(Finding finding) {
-List<String> lines = new ArrayList<>();
-for (LabelledStack each : finding.stacks()) {
-Stack stack = each.stack();
-List<String> frames = shortened(IntStream.range(0, stack.fromLead().size())
-.mapToObj(i -> " at " + stack.fromLead().get(i) + stack.wayToSite().filter(way -> i == 0).map(way -> ' ' + way).orElse("")).toList());
-lines.addAll(each.label().isEmpty() ? frames : List.of(' ' + each.label() + ',' + String.join(",", frames)));
-}
-if (!finding.nativeStack().isEmpty()) {
-lines.add(" in native code," + String.join(",", shortened(finding.nativeStack().stream().map(frame -> " in " + frame).toList())));
-}
-return lines;
-}
+    /** The Results view joins a list with bare commas, so each line brings its own space. */
+    private static List<String> frames(Finding finding) {
+        List<String> lines = new ArrayList<>();
+        for (LabelledStack each : finding.stacks()) {
+            Stack stack = each.stack();
+            List<String> frames = shortened(IntStream.range(0, stack.fromLead().size())
+                    .mapToObj(i -> " at " + stack.fromLead().get(i)
+                            + stack.wayToSite()
+                                    .filter(way -> i == 0)
+                                    .map(way -> ' ' + way)
+                                    .orElse(""))
+                    .toList());
+            lines.addAll(
+                    each.label().isEmpty() ? frames : List.of(' ' + each.label() + ',' + String.join(",", frames)));
+        }
+        if (!finding.nativeStack().isEmpty()) {
+            lines.add(" in native code,"
+                    + String.join(
+                            ",",
+                            shortened(finding.nativeStack().stream()
+                                    .map(frame -> " in " + frame)
+                                    .toList())));
+        }
+        return lines;
+    }
 
-private static List<String> shortened(List<String> frames) {
-return frames.size() <= FRAMES ? frames : Stream.concat(frames.stream().limit(FRAMES), Stream.of(" and " + (frames.size() - FRAMES) + " more, which the page Findings shows")).toList();
-}
+    private static List<String> shortened(List<String> frames) {
+        return frames.size() <= FRAMES
+                ? frames
+                : Stream.concat(
+                                frames.stream().limit(FRAMES),
+                                Stream.of(" and " + (frames.size() - FRAMES) + " more, which the page Findings shows"))
+                        .toList();
+    }
 
     private static List<TypedResult<?>> results() {
         List<TypedResult<?>> results =

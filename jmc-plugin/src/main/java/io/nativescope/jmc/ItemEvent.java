@@ -28,11 +28,16 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
 
     @Override
     public long time() {
-        return startNanos() / 1_000_000; }
+        return startNanos() / 1_000_000;
+    }
 
-long startNanos() { return ((IQuantity) value("startTime")).clampedLongValueIn(UnitLookup.EPOCH_NS); }
+    long startNanos() {
+        return ((IQuantity) value("startTime")).clampedLongValueIn(UnitLookup.EPOCH_NS);
+    }
 
-long endNanos() { return startNanos() + nanos("duration"); }
+    long endNanos() {
+        return startNanos() + nanos("duration");
+    }
 
     @Override
     public long number(String field) {

@@ -30,7 +30,9 @@ public final class Items {
             // Ours come first, so that the JDK's events and crash logs find their JVM.
             items.stream()
                     .filter(ofOneType -> analysis.wants(type(ofOneType)))
-                    .sorted(Comparator.comparing((IItemIterable ofOneType) -> type(ofOneType).startsWith(AgentEvents.CRASH)).thenComparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))
+                    .sorted(Comparator.comparing(
+                                    (IItemIterable ofOneType) -> type(ofOneType).startsWith(AgentEvents.CRASH))
+                            .thenComparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))
                     .forEach(ofOneType -> feed(ofOneType, source));
         }
         return analysis;
@@ -44,8 +46,11 @@ public final class Items {
     }
 
     private static String type(IItemIterable ofOneType) {
-        return withoutRandomEnd(ofOneType.getType().getIdentifier()); }
+        return withoutRandomEnd(ofOneType.getType().getIdentifier());
+    }
 
-/** JMC adds one to the id of a type that a file lays out in two ways, as when it joins two releases' recordings. */
-static String withoutRandomEnd(String id) { return id.replaceFirst("\\p{XDigit}{8}(-\\p{XDigit}+){4}$", ""); }
+    /** JMC adds one to the id of a type that a file lays out in two ways, as when it joins two releases' recordings. */
+    static String withoutRandomEnd(String id) {
+        return id.replaceFirst("\\p{XDigit}{8}(-\\p{XDigit}+){4}$", "");
+    }
 }

@@ -1,24 +1,24 @@
 package io.nativescope.jmc;
-import io.nativescope.analysis.event.AgentEvents;
+
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.Places;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.jmc.DerivedType.Field;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.Comparator;
-import io.nativescope.analysis.Finding;
-import io.nativescope.terms.Frame;
 import java.util.HashMap;
-import io.nativescope.analysis.event.JdkEvents;
-import io.nativescope.analysis.stack.LabelledStack;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import io.nativescope.analysis.stack.Places;
 import java.util.Set;
-import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.rule.Thresholds;
 import java.util.TreeMap;
-
-import io.nativescope.jmc.DerivedType.Field;
+import java.util.regex.Pattern;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
@@ -27,6 +27,7 @@ import org.openjdk.jmc.common.item.IType;
 import org.openjdk.jmc.common.item.ItemToolkit;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
+
 /**
  * The events that the pages show in place of the recorded ones. A snapshot is written by a thread of JFR's, and names its site's
  * stack only by an id. Here it has that stack as its own, in a recording of any release.
@@ -47,7 +48,8 @@ public final class PageEvents {
     private static final Field SYMBOL = new Field("symbol", UnitLookup.PLAIN_TEXT, "Native Function or Cause");
 
     /** Figures that are true of one site at one time. Summed over rows, or weighing a graph, they would mislead. */
-    private static final Pattern NOT_FOR_PAGES = Pattern.compile("jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count");
+    private static final Pattern NOT_FOR_PAGES = Pattern.compile(
+            "jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count");
 
     /** A collection that has had to wait begins as soon as the section ends. */
     private static final long DELAYED_NANOS = 5_000_000;
@@ -72,7 +74,9 @@ public final class PageEvents {
             Set<String> fields = ItemEvent.fields(ofOneType.getType()).keySet();
             if (id.startsWith("nativescope.ArrayPin")) {
                 events.addSections(ofOneType);
-            } else if (id.startsWith(AgentEvents.PREFIX) && fields.contains("site") && !id.matches("nativescope.(Site|Crash).*")) {
+            } else if (id.startsWith(AgentEvents.PREFIX)
+                    && fields.contains("site")
+                    && !id.matches("nativescope.(Site|Crash).*")) {
                 events.addWithStacks(ofOneType);
             }
         }
@@ -82,24 +86,42 @@ public final class PageEvents {
 
     private static List<ItemEvent> inOrder(IItemIterable items) {
         Map<String, IMemberAccessor<?, IItem>> fields = ItemEvent.fields(items.getType());
-        return items.stream().map(item -> new ItemEvent(items.getType().getIdentifier(), fields, item)).sorted(Comparator.comparingLong(ItemEvent::startNanos)).toList();
+        return items.stream()
+                .map(item -> new ItemEvent(items.getType().getIdentifier(), fields, item))
+                .sorted(Comparator.comparingLong(ItemEvent::startNanos))
+                .toList();
     }
 
-    
     private DerivedType derive(IType<IItem> type, List<Field> added) {
-        DerivedType derived = new DerivedType(Items.withoutRandomEnd(type.getIdentifier()), type.getName(), type, field -> !NOT_FOR_PAGES.matcher(field).matches(), added);
+        DerivedType derived = new DerivedType(
+                Items.withoutRandomEnd(type.getIdentifier()),
+                type.getName(),
+                type,
+                field -> !NOT_FOR_PAGES.matcher(field).matches(),
+                added);
         types.add(derived);
         return derived;
     }
 
     private void addWithStacks(IItemIterable items) {
         boolean isSnapshot = items.getType().getIdentifier().matches("nativescope.(Handle|Block)Snapshot.*");
-        DerivedType derived = derive(items.getType(), isSnapshot ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END) : List.of(STACK, PLACE, RANK));
+        DerivedType derived = derive(
+                items.getType(),
+                isSnapshot
+                        ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END)
+                        : List.of(STACK, PLACE, RANK));
         Levels levels = new Levels();
         for (ItemEvent event : inOrder(items)) {
             AgentEvents.AtSite at = AgentEvents.atSite(event);
-            Stack stack = event.fields().containsKey("siteId") ? analysis.stack(at.jvm(), at.siteId()) : Stack.of(event.stack());
-            String line = stack.frames().isEmpty() ? at.site().isEmpty() ? "no known line" : at.site() : places.of(stack) + (stack.site().orElseThrow().equals(stack.frames().get(0)) ? "" : ", calling " + stack.callee());
+            Stack stack = event.fields().containsKey("siteId")
+                    ? analysis.stack(at.jvm(), at.siteId())
+                    : Stack.of(event.stack());
+            String line = stack.frames().isEmpty()
+                    ? at.site().isEmpty() ? "no known line" : at.site()
+                    : places.of(stack)
+                            + (stack.site().orElseThrow().equals(stack.frames().get(0))
+                                    ? ""
+                                    : ", calling " + stack.callee());
             String place = isSnapshot ? (at.library().isEmpty() ? at.kind() : at.library()) + " at " + line : line;
             Map<Field, Object> added = new HashMap<>(Map.of(PLACE, place));
             added.put(STACK, stacks.of(stack, analysis.nativeStack(at)));
@@ -120,12 +142,21 @@ public final class PageEvents {
 
         void add(AgentEvents.AtSite at, String place, Map<Field, Object> added) {
             Last now = new Last(at.live() + at.blocks(), at.liveSize() + at.bytes(), added);
-            Last before = Objects.requireNonNullElse(bySite.put(List.of(at.jvm(), at.siteId()), now), new Last(0, 0, new HashMap<>()));
+            Last before = Objects.requireNonNullElse(
+                    bySite.put(List.of(at.jvm(), at.siteId()), now), new Last(0, 0, new HashMap<>()));
             before.added().putAll(Map.of(LIVE_AT_END, number(0), BYTES_AT_END, bytes(0)));
             long[] sums = byPlace.computeIfAbsent(place, key -> new long[2]);
             sums[0] += now.live() - before.live();
             sums[1] += now.bytes() - before.bytes();
-            added.putAll(Map.of(LEVEL, number(sums[0]), BYTES, bytes(sums[1]), LIVE_AT_END, number(now.live()), BYTES_AT_END, bytes(now.bytes())));
+            added.putAll(Map.of(
+                    LEVEL,
+                    number(sums[0]),
+                    BYTES,
+                    bytes(sums[1]),
+                    LIVE_AT_END,
+                    number(now.live()),
+                    BYTES_AT_END,
+                    bytes(now.bytes())));
         }
     }
 
@@ -133,8 +164,11 @@ public final class PageEvents {
         DerivedType sections = derive(items.getType(), List.of(STACK, PLACE));
         TreeMap<Long, Long> endsByStart = new TreeMap<>();
         for (ItemEvent section : inOrder(items)) {
-            List<Frame> frames = section.stack().stream().dropWhile(frame -> frame.type().startsWith("io.nativescope.")).toList();
-            Map<Field, Object> added = new HashMap<>(Map.of(PLACE, AgentEvents.atSite(section).site()));
+            List<Frame> frames = section.stack().stream()
+                    .dropWhile(frame -> frame.type().startsWith("io.nativescope."))
+                    .toList();
+            Map<Field, Object> added =
+                    new HashMap<>(Map.of(PLACE, AgentEvents.atSite(section).site()));
             added.put(STACK, stacks.of(Stack.of(frames), List.of()));
             sections.add(section.item(), added);
             long latestEnd = endsByStart.isEmpty() ? 0 : endsByStart.lastEntry().getValue();
@@ -142,12 +176,25 @@ public final class PageEvents {
         }
         for (IItemIterable collections : recorded) {
             if (collections.getType().getIdentifier().equals("jdk.GarbageCollection") && !endsByStart.isEmpty()) {
-                DerivedType delayed = new DerivedType("nativescope.DelayedCollection", "Delayed Collection", collections.getType(), field -> false, List.of(PLACE, SYMBOL));
+                DerivedType delayed = new DerivedType(
+                        "nativescope.DelayedCollection",
+                        "Delayed Collection",
+                        collections.getType(),
+                        field -> false,
+                        List.of(PLACE, SYMBOL));
                 for (ItemEvent collection : inOrder(collections)) {
                     Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
                     // One that has ended while the section went on did not wait for it.
-                    if (section != null && collection.startNanos() <= section.getValue() + DELAYED_NANOS && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
-                        delayed.add(collection.item(), Map.of(PLACE, "Collections that waited for a section", SYMBOL, JdkEvents.describeCollection(collection)));
+                    if (section != null
+                            && collection.startNanos() <= section.getValue() + DELAYED_NANOS
+                            && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
+                        delayed.add(
+                                collection.item(),
+                                Map.of(
+                                        PLACE,
+                                        "Collections that waited for a section",
+                                        SYMBOL,
+                                        JdkEvents.describeCollection(collection)));
                     }
                 }
                 types.add(delayed);
@@ -165,21 +212,34 @@ public final class PageEvents {
     }
 
     private void addFindings(ItemEvent last) {
-        DerivedType rows = new DerivedType("nativescope.Finding", "Finding", ItemToolkit.getItemType(last.item()), field -> false, List.of(STACK, PLACE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
+        DerivedType rows = new DerivedType(
+                "nativescope.Finding",
+                "Finding",
+                ItemToolkit.getItemType(last.item()),
+                field -> false,
+                List.of(STACK, PLACE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
         List<Finding> findings = analysis.report(Thresholds.DEFAULT).findings();
         Places apart = new Places(findings.stream().map(Finding::stack).toList());
         for (Finding finding : findings) {
-            List<LabelledStack> parts = finding.stacks().isEmpty() ? List.of(new LabelledStack("", finding.stack())) : finding.stacks();
+            List<LabelledStack> parts =
+                    finding.stacks().isEmpty() ? List.of(new LabelledStack("", finding.stack())) : finding.stacks();
             for (LabelledStack part : parts) {
                 boolean isOwn = part == parts.get(0);
                 Map<Field, Object> added = new HashMap<>(Map.of(
-                        RULE, finding.rule().id(),
-                        FINDING, finding.severity() + " " + finding.summary(),
-                        PLACE, isOwn ? apart.of(part.stack()) : places.of(part.stack()),
-                        PART, part.label().isEmpty() ? "the fault" : part.label(),
-                        FACTS, isOwn ? String.join("; ", finding.facts()) : "",
-                        COUNT, number(isOwn ? finding.count() : 0),
-                        BYTES, bytes(isOwn && finding.details().get("bytes") instanceof Long held ? held : 0)));
+                        RULE,
+                        finding.rule().id(),
+                        FINDING,
+                        finding.severity() + " " + finding.summary(),
+                        PLACE,
+                        isOwn ? apart.of(part.stack()) : places.of(part.stack()),
+                        PART,
+                        part.label().isEmpty() ? "the fault" : part.label(),
+                        FACTS,
+                        isOwn ? String.join("; ", finding.facts()) : "",
+                        COUNT,
+                        number(isOwn ? finding.count() : 0),
+                        BYTES,
+                        bytes(isOwn && finding.details().get("bytes") instanceof Long held ? held : 0)));
                 added.put(STACK, stacks.of(part.stack(), isOwn ? finding.nativeStack() : List.of()));
                 rows.add(last.item(), added);
             }

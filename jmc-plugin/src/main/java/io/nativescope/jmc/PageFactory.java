@@ -75,25 +75,28 @@ public final class PageFactory implements IExecutableExtension, IExecutableExten
         return switch (type.getSimpleName()) {
             case "IState" -> layout;
             case "IPageDefinition" -> withOurLayout(value, type.getSimpleName());
-case "IDisplayablePage" -> withOurLayout(onItsFirstTab(value), type.getSimpleName());
-case "StreamModel" -> withPageEvents(value);
-default -> value; }; }
+            case "IDisplayablePage" -> withOurLayout(onItsFirstTab(value), type.getSimpleName());
+            case "StreamModel" -> withPageEvents(value);
+            default -> value;
+        };
+    }
 
-/** The generic page reads its layout's tab, and then goes back to the list. */
-private Object onItsFirstTab(Object page) {
-try {
-PageModel.field(page, "tabFolderIndex").setInt(page, StateToolkit.readInt(layout.getChild("listAndChart"), "selectedSubTab", 0));
-} catch (ReflectiveOperationException otherRelease) {
-// It opens on the list.
-}
-return page;
-}
+    /** The generic page reads its layout's tab, and then goes back to the list. */
+    private Object onItsFirstTab(Object page) {
+        try {
+            PageModel.field(page, "tabFolderIndex")
+                    .setInt(page, StateToolkit.readInt(layout.getChild("listAndChart"), "selectedSubTab", 0));
+        } catch (ReflectiveOperationException otherRelease) {
+            // It opens on the list.
+        }
+        return page;
+    }
 
-private static Object withPageEvents(Object model) {
-try {
-return PageModel.withPageEvents(model);
-} catch (ReflectiveOperationException e) {
-throw new IllegalStateException("nativescope's pages do not know this release of Mission Control", e);
-}
-}
+    private static Object withPageEvents(Object model) {
+        try {
+            return PageModel.withPageEvents(model);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("nativescope's pages do not know this release of Mission Control", e);
+        }
+    }
 }

@@ -1,18 +1,19 @@
 package io.nativescope.junit;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
+
+import io.nativescope.analysis.event.PlainEvent;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.nativescope.analysis.event.PlainEvent;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 
-import java.net.URISyntaxException;
 /** The agent in this JVM: the one that is there already, or else the one that this jar carries. */
 final class Agent {
     private static final String BRIDGE = "java.nativescope.Tests";
@@ -33,8 +34,11 @@ final class Agent {
         if (loaded == null && failure == null) {
             String why = find().isPresent() ? "" : attach();
             loaded = find().orElse(null);
-            failure = loaded != null ? null : new IllegalStateException("nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
-                    + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false");
+            failure = loaded != null
+                    ? null
+                    : new IllegalStateException(
+                            "nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
+                                    + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false");
         }
         if (loaded == null) {
             throw failure;
@@ -44,7 +48,8 @@ final class Agent {
 
     private static Optional<Agent> find() {
         try {
-            return Optional.of(new Agent(Class.forName(BRIDGE, true, null))).filter(agent -> (boolean) agent.call("isWatching"));
+            return Optional.of(new Agent(Class.forName(BRIDGE, true, null)))
+                    .filter(agent -> (boolean) agent.call("isWatching"));
         } catch (ClassNotFoundException notThere) {
             return Optional.empty();
         }
@@ -58,14 +63,28 @@ final class Agent {
             Path jar = folder.resolve(JAR);
             jar.toFile().deleteOnExit();
             Files.copy(agent, jar);
-            // Each test has sites of its own, so a suite needs more room than a service. Blocks are judged only at a JVM's end.
-            String options = "mode=check,record=false,malloc=false,max-memory=" + (Math.min(Runtime.getRuntime().maxMemory() / 8, MOST_MEMORY) >> 10) + "k,"
+            // Each test has sites of its own, so a suite needs more room than a service. Blocks are judged only at a
+            // JVM's end.
+            String options = "mode=check,record=false,malloc=false,max-memory="
+                    + (Math.min(Runtime.getRuntime().maxMemory() / 8, MOST_MEMORY) >> 10) + "k,"
                     + System.getProperty("nativescope.options", "");
             ProcessBuilder attacher = new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp",
-                    Path.of(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString(),
-                    Attacher.class.getName(), Long.toString(ProcessHandle.current().pid()), jar.toString(), options);
-            attacher.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-cp",
+                    Path.of(Agent.class
+                                    .getProtectionDomain()
+                                    .getCodeSource()
+                                    .getLocation()
+                                    .toURI())
+                            .toString(),
+                    Attacher.class.getName(),
+                    Long.toString(ProcessHandle.current().pid()),
+                    jar.toString(),
+                    options);
+            attacher.environment()
+                    .keySet()
+                    .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
             try (InputStream said = attacher.redirectErrorStream(true).start().getInputStream()) {
                 return new String(said.readAllBytes(), StandardCharsets.UTF_8).strip();
             }
@@ -93,14 +112,20 @@ final class Agent {
     }
 
     /** Throws if the agent meant to watch something and could not. */
-List<?> blindSpots() {
-if (call("failure") instanceof String reason) { throw new IllegalStateException("nativescope: " + reason); }
+    List<?> blindSpots() {
+        if (call("failure") instanceof String reason) {
+            throw new IllegalStateException("nativescope: " + reason);
+        }
         return (List<?>) call("blindSpots");
     }
 
     private Object call(String name, Object... arguments) {
         try {
-            return Stream.of(bridge.getMethods()).filter(method -> method.getName().equals(name)).findFirst().orElseThrow().invoke(null, arguments);
+            return Stream.of(bridge.getMethods())
+                    .filter(method -> method.getName().equals(name))
+                    .findFirst()
+                    .orElseThrow()
+                    .invoke(null, arguments);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -1,10 +1,11 @@
 package io.nativescope.junit;
-import java.io.IOException;
 
 import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import java.io.IOException;
+
 /** Runs in a process of its own, because a JVM may not attach to itself without a flag. */
 final class Attacher {
     private Attacher() {}

@@ -2,6 +2,7 @@ package io.nativescope.junit;
 
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
+
 /** Loads the agent before JUnit loads any test, since the native methods of a class that is already loaded cannot be watched. */
 public final class EarlyStart implements LauncherSessionListener {
     /** JUnit makes it, as a service. */

@@ -1,22 +1,23 @@
 package io.nativescope.junit;
+
+import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Source;
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Gate;
 import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
-import io.nativescope.analysis.event.AgentEvents;
-import io.nativescope.analysis.Analysis;
+import io.nativescope.terms.Mode;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import io.nativescope.analysis.jvm.Ending;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.terms.Mode;
-import io.nativescope.analysis.event.PlainEvent;
-import io.nativescope.analysis.Source;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import io.nativescope.analysis.rule.Thresholds;
+import java.util.stream.Stream;
 
 /** Judges what tests have left, by the rules that judge a whole program. Each handle and each wrong call fails once. */
 final class Leftovers {
@@ -25,6 +26,7 @@ final class Leftovers {
 
     /** How many there were when a test last ended, and how many of those have failed one. */
     private static final Map<Key, Long> SEEN = new ConcurrentHashMap<>();
+
     private static final Map<Key, Long> JUDGED = new ConcurrentHashMap<>();
 
     private final List<PlainEvent> events;
@@ -54,7 +56,8 @@ final class Leftovers {
     private static void lowerTo(long most, Map<String, Object> fields) {
         long late = Math.min(number(fields, "late"), Math.max(0, most - number(fields, "live")));
         fields.putAll(Map.of("count", most, "late", late, "confirmedLate", late));
-        Stream.of("live", "confirmed", "lost", "forgotten").forEach(name -> fields.put(name, Math.min(number(fields, name), most - late)));
+        Stream.of("live", "confirmed", "lost", "forgotten")
+                .forEach(name -> fields.put(name, Math.min(number(fields, name), most - late)));
     }
 
     private static long number(Map<String, Object> fields, String name) {
@@ -69,14 +72,17 @@ final class Leftovers {
         Object jvm = events.get(0).fields().get("jvm");
         Analysis analysis = new Analysis();
         try (Source source = analysis.source()) {
-            source.accept(new PlainEvent(AgentEvents.PREFIX + "Jvm", 0, Map.of("jvm", jvm, "mode", Mode.CHECK.toString(), "rank", -1)));
+            source.accept(new PlainEvent(
+                    AgentEvents.PREFIX + "Jvm", 0, Map.of("jvm", jvm, "mode", Mode.CHECK.toString(), "rank", -1)));
             events.forEach(source::accept);
             source.accept(new PlainEvent(AgentEvents.CHUNK_END, 0, Map.of("jvm", jvm, "ending", Ending.TEST.id())));
         }
-        return new Gate(Baseline.NONE, suppressions.get(), Gate.FailOn.WARNING).judge(analysis.report(Thresholds.DEFAULT), List.of(), List.of())
-                .findings().stream()
-                .filter(judged -> judged.fails() && (judged.finding().rule().canCrash() || !judged.finding().stack().isInInitialiser()))
-                .toList();
+        return new Gate(Baseline.NONE, suppressions.get(), Gate.FailOn.WARNING)
+                .judge(analysis.report(Thresholds.DEFAULT), List.of(), List.of()).findings().stream()
+                        .filter(judged -> judged.fails()
+                                && (judged.finding().rule().canCrash()
+                                        || !judged.finding().stack().isInInitialiser()))
+                        .toList();
     }
 
     /** No later test answers for these. Leaks that are {@code putOff} are looked at again when their class ends. */

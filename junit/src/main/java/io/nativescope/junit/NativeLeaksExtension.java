@@ -1,22 +1,22 @@
 package io.nativescope.junit;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.Sources;
-import io.nativescope.gate.Suppressions;
+
+import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TextReport;
+import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
-import java.util.concurrent.ConcurrentHashMap;
-import io.nativescope.analysis.Finding;
+import io.nativescope.read.BadInput;
+import io.nativescope.read.Sources;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.util.Set;
-import io.nativescope.analysis.stack.Stack;
-import java.util.stream.Stream;
-
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -24,12 +24,16 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
+
 /** The extension behind {@link NoNativeLeaks}. JUnit's automatic detection of extensions switches it on for a whole suite. */
-public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
-    private static final ExtensionContext.Namespace OURS = ExtensionContext.Namespace.create(NativeLeaksExtension.class);
+public final class NativeLeaksExtension
+        implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
+    private static final ExtensionContext.Namespace OURS =
+            ExtensionContext.Namespace.create(NativeLeaksExtension.class);
 
     /** Another thread, such as an event loop, may still be closing what a test has let go of. */
     private static final int LOOKS = 10;
+
     private static final long BETWEEN_LOOKS_NANOS = 50_000_000;
 
     private static final Set<Object> TOLD = ConcurrentHashMap.newKeySet();
@@ -70,10 +74,12 @@ public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEach
         boolean hasFixture = run.fixtures().haveChanged();
         // A test that has failed has left things half done.
         boolean hasFailed = context.getExecutionException().isPresent();
-        Predicate<Finding> isItsOwn = finding -> finding.rule().canCrash() || !hasFixture && !hasFailed && !finding.tests().certain().isEmpty();
+        Predicate<Finding> isItsOwn = finding -> finding.rule().canCrash()
+                || !hasFixture && !hasFailed && !finding.tests().certain().isEmpty();
         Leftovers left = await(List.of(name(context)), false, context, isItsOwn);
         List<Verdict.Judged> all = left.warnings(() -> suppressions(context));
-        List<Verdict.Judged> own = all.stream().filter(judged -> isItsOwn.test(judged.finding())).toList();
+        List<Verdict.Judged> own =
+                all.stream().filter(judged -> isItsOwn.test(judged.finding())).toList();
         boolean putOff = !hasFailed && own.size() < all.size();
         left.settle(putOff);
         Suite suite = context.getStore(OURS).get(Suite.class, Suite.class);
@@ -90,22 +96,38 @@ public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEach
             return;
         }
         suite.end().run();
-        List<String> types = Stream.<Class<?>>iterate(context.getRequiredTestClass(), type -> type != Object.class && type != null, Class::getSuperclass).map(Class::getName).toList();
+        List<String> types = Stream.<Class<?>>iterate(
+                        context.getRequiredTestClass(),
+                        type -> type != Object.class && type != null,
+                        Class::getSuperclass)
+                .map(Class::getName)
+                .toList();
         // A framework may open things for a class, and keep them for the next.
-        Predicate<Finding> isItsOwn = finding -> !finding.tests().all().isEmpty() || finding.stack().frames().stream().anyMatch(frame -> frame.isIn(types));
-        Leftovers left = await(Stream.concat(Stream.of(types.get(0)), suite.toJudge().stream()).toList(), true, context, isItsOwn);
+        Predicate<Finding> isItsOwn = finding -> !finding.tests().all().isEmpty()
+                || finding.stack().frames().stream().anyMatch(frame -> frame.isIn(types));
+        Leftovers left = await(
+                Stream.concat(Stream.of(types.get(0)), suite.toJudge().stream()).toList(), true, context, isItsOwn);
         left.settle(false);
-        fail(left.warnings(() -> suppressions(context)).stream().filter(judged -> isItsOwn.test(judged.finding())).toList());
+        fail(left.warnings(() -> suppressions(context)).stream()
+                .filter(judged -> isItsOwn.test(judged.finding()))
+                .toList());
     }
 
     private static String name(ExtensionContext test) {
-        return test.getRequiredTestClass().getName() + '#' + test.getRequiredTestMethod().getName();
+        return test.getRequiredTestClass().getName()
+                + '#'
+                + test.getRequiredTestMethod().getName();
     }
 
-    private static Leftovers await(List<String> tests, boolean all, ExtensionContext context, Predicate<Finding> wouldFail) {
+    private static Leftovers await(
+            List<String> tests, boolean all, ExtensionContext context, Predicate<Finding> wouldFail) {
         for (int look = 1; ; look++) {
             Leftovers left = new Leftovers(Agent.get().leftBy(tests), all);
-            if (look == LOOKS || left.warnings(() -> suppressions(context)).stream().map(Verdict.Judged::finding).noneMatch(finding -> wouldFail.test(finding) && !finding.rule().canCrash())) {
+            if (look == LOOKS
+                    || left.warnings(() -> suppressions(context)).stream()
+                            .map(Verdict.Judged::finding)
+                            .noneMatch(finding ->
+                                    wouldFail.test(finding) && !finding.rule().canCrash())) {
                 return left;
             }
             LockSupport.parkNanos(BETWEEN_LOOKS_NANOS);
@@ -113,11 +135,17 @@ public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEach
     }
 
     private static Suppressions suppressions(ExtensionContext context) {
-        Stream<String> annotated = Stream.iterate(context, Objects::nonNull, each -> each.getParent().orElse(null))
+        Stream<String> annotated = Stream.iterate(
+                        context, Objects::nonNull, each -> each.getParent().orElse(null))
                 .flatMap(each -> AnnotationSupport.findAnnotation(each.getElement(), NoNativeLeaks.class).stream())
                 .flatMap(mark -> Stream.of(mark.suppressions()));
-        List<Path> files = Stream.concat(annotated, context.getConfigurationParameter("nativescope.suppressions").stream().flatMap(list -> Stream.of(list.split(","))))
-                .filter(name -> !name.isBlank()).map(name -> Path.of(name.strip())).toList();
+        List<Path> files = Stream.concat(
+                        annotated,
+                        context.getConfigurationParameter("nativescope.suppressions").stream()
+                                .flatMap(list -> Stream.of(list.split(","))))
+                .filter(name -> !name.isBlank())
+                .map(name -> Path.of(name.strip()))
+                .toList();
         return SUPPRESSIONS.computeIfAbsent(files, key -> {
             try {
                 return Suppressions.read(files);
@@ -129,7 +157,8 @@ public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEach
 
     private static void tellOfBlindSpots() {
         for (Object reason : Agent.get().blindSpots()) {
-            if (!reason.toString().contains("switched off") && TOLD.add(reason.toString().replaceAll("\\d+", ""))) {
+            if (!reason.toString().contains("switched off")
+                    && TOLD.add(reason.toString().replaceAll("\\d+", ""))) {
                 System.err.println("nativescope: a test may leak unseen: " + Terminal.safe(reason.toString()));
             }
         }
@@ -141,19 +170,26 @@ public final class NativeLeaksExtension implements BeforeAllCallback, BeforeEach
             return;
         }
         Sources sources = new Sources(List.of(Path.of("")));
-        List<AssertionError> failures = warnings.stream().map(judged -> failure(judged, sources)).toList();
+        List<AssertionError> failures =
+                warnings.stream().map(judged -> failure(judged, sources)).toList();
         failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
         throw failures.get(0);
     }
 
     private static AssertionError failure(Verdict.Judged judged, Sources sources) {
-        Throwable cause = judged.finding().related().stream().findFirst().map(earlier -> at(earlier.stack(), new Throwable(earlier.label()))).orElse(null);
-        return at(judged.finding().stack(), new AssertionError(TextReport.of(judged, sources).stripTrailing(), cause));
+        Throwable cause = judged.finding().related().stream()
+                .findFirst()
+                .map(earlier -> at(earlier.stack(), new Throwable(earlier.label())))
+                .orElse(null);
+        return at(
+                judged.finding().stack(),
+                new AssertionError(TextReport.of(judged, sources).stripTrailing(), cause));
     }
 
     private static <T extends Throwable> T at(Stack stack, T throwable) {
         throwable.setStackTrace(stack.frames().stream()
-                .map(frame -> new StackTraceElement(frame.type(), frame.method(), frame.file(), frame.line() == 0 ? -1 : frame.line()))
+                .map(frame -> new StackTraceElement(
+                        frame.type(), frame.method(), frame.file(), frame.line() == 0 ? -1 : frame.line()))
                 .toArray(StackTraceElement[]::new));
         return throwable;
     }

@@ -7,6 +7,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.extension.ExtendWith;
+
 /**
  * Fails a test that leaves a native handle open, overruns an array in JNI, or uses a handle after its close.
  *

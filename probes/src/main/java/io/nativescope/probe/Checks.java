@@ -1,4 +1,5 @@
 package io.nativescope.probe;
+
 import java.util.List;
 
 /**

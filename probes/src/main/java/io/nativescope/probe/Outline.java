@@ -1,7 +1,7 @@
 package io.nativescope.probe;
-import java.util.HashMap;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,23 +26,26 @@ public record Outline(
         List<String> interfaces,
         boolean isAbstract,
         Map<String, Type> fields,
-        List<Target> methods, Map<Target, List<Target>> calls) {
+        List<Target> methods,
+        Map<Target, List<Target>> calls) {
     List<String> supertypes() {
         return Stream.concat(Stream.of(parent), interfaces.stream()).toList();
     }
 
     /** Leaves {@link #calls} empty, which takes a fraction of the time. */
-public static Outline of(ClassReader reader) { return read(reader, ClassReader.SKIP_CODE); }
+    public static Outline of(ClassReader reader) {
+        return read(reader, ClassReader.SKIP_CODE);
+    }
 
-public static Outline withCalls(ClassReader reader) {
-Outline outline = read(reader, ClassReader.SKIP_FRAMES);
-Map<Target, Target> declared = new HashMap<>();
-outline.methods.forEach(own -> declared.put(new Target(own.type(), 0, own.name(), own.descriptor()), own));
-outline.calls.values().forEach(callees -> callees.replaceAll(callee -> declared.getOrDefault(callee, callee)));
-return outline;
-}
+    public static Outline withCalls(ClassReader reader) {
+        Outline outline = read(reader, ClassReader.SKIP_FRAMES);
+        Map<Target, Target> declared = new HashMap<>();
+        outline.methods.forEach(own -> declared.put(new Target(own.type(), 0, own.name(), own.descriptor()), own));
+        outline.calls.values().forEach(callees -> callees.replaceAll(callee -> declared.getOrDefault(callee, callee)));
+        return outline;
+    }
 
-private static Outline read(ClassReader reader, int skipped) {
+    private static Outline read(ClassReader reader, int skipped) {
         Outline outline = new Outline(
                 reader.getClassName().replace('/', '.'),
                 Objects.requireNonNullElse(reader.getSuperName(), "").replace('/', '.'),
@@ -51,7 +54,8 @@ private static Outline read(ClassReader reader, int skipped) {
                         .toList(),
                 (reader.getAccess() & Opcodes.ACC_ABSTRACT) != 0,
                 new LinkedHashMap<>(),
-                new ArrayList<>(), new HashMap<>());
+                new ArrayList<>(),
+                new HashMap<>());
         reader.accept(
                 new ClassVisitor(Opcodes.ASM9) {
                     @Override
@@ -65,13 +69,16 @@ private static Outline read(ClassReader reader, int skipped) {
                     public MethodVisitor visitMethod(
                             int access, String name, String descriptor, String signature, String[] thrown) {
                         Target method = new Target(outline.type, access, name, descriptor);
-outline.methods.add(method);
-return new MethodVisitor(api) {
-@Override
-public void visitMethodInsn(int opcode, String owner, String callee, String type, boolean isInterface) {
-outline.calls.computeIfAbsent(method, key -> new ArrayList<>()).add(new Target(owner.replace('/', '.'), 0, callee, type));
-}
-};
+                        outline.methods.add(method);
+                        return new MethodVisitor(api) {
+                            @Override
+                            public void visitMethodInsn(
+                                    int opcode, String owner, String callee, String type, boolean isInterface) {
+                                outline.calls
+                                        .computeIfAbsent(method, key -> new ArrayList<>())
+                                        .add(new Target(owner.replace('/', '.'), 0, callee, type));
+                            }
+                        };
                     }
                 },
                 skipped | ClassReader.SKIP_DEBUG);

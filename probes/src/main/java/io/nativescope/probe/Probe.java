@@ -69,12 +69,12 @@ public record Probe(
         /** The program has done its part. If the handle stays live, that is the library's fault. */
         DONE,
         /** Needs a handle to be open. */
-USE,
-/** Makes a handle die with another. */
-DEPENDS,
-/** Makes a handle unusable, ahead of its close or without one. */
-END,
-/** Means something to the probe's built-in semantics. */
+        USE,
+        /** Makes a handle die with another. */
+        DEPENDS,
+        /** Makes a handle unusable, ahead of its close or without one. */
+        END,
+        /** Means something to the probe's built-in semantics. */
         WATCH,
         /** The same, and is seen as the call begins. */
         BEFORE,
@@ -91,10 +91,10 @@ END,
             return this == CLOSE || this == PASS;
         }
 
-/** Whether it serves only the checks for uses after close, and changes no count. */
-public boolean isCheck() {
-return this == USE || this == DEPENDS || this == END;
-}
+        /** Whether it serves only the checks for uses after close, and changes no count. */
+        public boolean isCheck() {
+            return this == USE || this == DEPENDS || this == END;
+        }
     }
 
     /**
@@ -118,7 +118,9 @@ return this == USE || this == DEPENDS || this == END;
             Value name,
             Value owner,
             Value size,
-            Failure fails, String unless, Checks checks) {
+            Failure fails,
+            String unless,
+            Checks checks) {
 
         public boolean covers(String type) {
             return classes.contains(type)
@@ -150,7 +152,9 @@ return this == USE || this == DEPENDS || this == END;
         }
 
         public boolean names(Target method) {
-            if (!covers(method.type()) || checks.excepts(method)) { return false; }
+            if (!covers(method.type()) || checks.excepts(method)) {
+                return false;
+            }
             for (String each : methods) {
                 if (isCalled(each, method)) {
                     return true;
@@ -164,7 +168,9 @@ return this == USE || this == DEPENDS || this == END;
             String plain = plainName(method);
             if (open < 0) {
                 // A wildcard stands for no constructor or initialiser.
-                return pattern.equals(plain) || pattern.equals("native") && method.isNative() || method.name().charAt(0) != '<' && fits(pattern, plain);
+                return pattern.equals(plain)
+                        || pattern.equals("native") && method.isNative()
+                        || method.name().charAt(0) != '<' && fits(pattern, plain);
             }
             return isCalled(pattern.substring(0, open), method)
                     && overload(method).endsWith(pattern.substring(open));
@@ -192,8 +198,10 @@ return this == USE || this == DEPENDS || this == END;
             if (verb == Verb.IGNORE || !names(method)) {
                 return false;
             }
-            if (handle.each(method).isEmpty()) { return false; }
-for (Value value : List.of(name, owner, size, checks.parent())) {
+            if (handle.each(method).isEmpty()) {
+                return false;
+            }
+            for (Value value : List.of(name, owner, size, checks.parent())) {
                 if (value.in(method).type(method) == null) {
                     return false;
                 }

@@ -98,15 +98,26 @@ public final class ProbeCheck {
 
     private Result check(Statement statement) {
         List<Target> methods = methodsOf(statement).toList();
-        List<Target> matched = methods.stream().filter(statement::applies)
-.filter(method -> statement.checks().at().isEmpty() || !statement.checks().callsIn(method, classes.get(method.type())).isEmpty()).toList();
+        List<Target> matched = methods.stream()
+                .filter(statement::applies)
+                .filter(method -> statement.checks().at().isEmpty()
+                        || !statement
+                                .checks()
+                                .callsIn(method, classes.get(method.type()))
+                                .isEmpty())
+                .toList();
         Set<String> problems = new LinkedHashSet<>();
         if (classes.keySet().stream().noneMatch(statement::covers)) {
             problems.add("there is no class " + String.join(" or ", statement.classes()));
         } else {
             statement.methods().stream()
                     .filter(name -> matched.stream().noneMatch(method -> Statement.isCalled(name, method)))
-                    .forEach(name -> problems.add(statement.checks().at().isEmpty() ? whyNot(name, methods) : "no method " + name + " calls " + String.join(" or ", statement.checks().at())));
+                    .forEach(name -> problems.add(
+                            statement.checks().at().isEmpty()
+                                    ? whyNot(name, methods)
+                                    : "no method " + name + " calls "
+                                            + String.join(
+                                                    " or ", statement.checks().at())));
         }
         for (Target method : matched) {
             Optional<Boolean> number = handleType(statement, method, problems).map(ProbeCheck::isNumber);

@@ -1,10 +1,10 @@
 package io.nativescope.probe;
-import java.util.stream.Stream;
 
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads the methods and settings that follow a verb and its kinds. A mistake is an {@link IllegalArgumentException}. */
 final class StatementParser {
@@ -15,10 +15,10 @@ final class StatementParser {
     private Value size = Value.NONE;
     private Failure fails;
     private String unless = "";
-private Value parent = Value.NONE;
-private List<String> at = List.of();
-private List<String> except = List.of();
-private Boolean repeatable;
+    private Value parent = Value.NONE;
+    private List<String> at = List.of();
+    private List<String> except = List.of();
+    private Boolean repeatable;
 
     private StatementParser(Probe.Verb verb) {
         handle = verb.yields() ? Value.RETURN : verb == Probe.Verb.REQUIRES ? Value.NONE : Value.FIRST_ARGUMENT;
@@ -40,7 +40,7 @@ private Boolean repeatable;
             throw new IllegalArgumentException("expected method names");
         }
         statement.requireFit(verb);
-return new Probe.Statement(
+        return new Probe.Statement(
                 line,
                 classes,
                 verb,
@@ -51,21 +51,31 @@ return new Probe.Statement(
                 statement.owner,
                 statement.size,
                 statement.fails,
-                statement.unless, new Checks(statement.parent, statement.at, statement.except, statement.repeatable)); }
+                statement.unless,
+                new Checks(statement.parent, statement.at, statement.except, statement.repeatable));
+    }
 
-private void requireFit(Probe.Verb verb) {
-require(verb == Probe.Verb.USE || !handle.isSeveral(), "only 'use' takes handle=objects or handle=numbers");
-require(Stream.of(name, owner, size, parent).noneMatch(Value::isSeveral), "only handle= can be objects or numbers");
-require(at.isEmpty() || verb == Probe.Verb.USE || verb == Probe.Verb.END, "only 'use' and 'end' take at=");
-require(parent.isNone() || verb.yields() || verb == Probe.Verb.DEPENDS, "only 'open', 'share' and 'depends' take parent=");
-require(!parent.isNone() || verb != Probe.Verb.DEPENDS, "'depends' needs parent=");
-require(repeatable == null || verb == Probe.Verb.CLOSE, "only 'close' takes repeat=");
-require(verb == Probe.Verb.DEPENDS || !verb.isCheck() || !(handle.operand() instanceof Operand.Result), "'use' and 'end' are seen before the call, so they cannot take its result");
-}
+    private void requireFit(Probe.Verb verb) {
+        require(verb == Probe.Verb.USE || !handle.isSeveral(), "only 'use' takes handle=objects or handle=numbers");
+        require(
+                Stream.of(name, owner, size, parent).noneMatch(Value::isSeveral),
+                "only handle= can be objects or numbers");
+        require(at.isEmpty() || verb == Probe.Verb.USE || verb == Probe.Verb.END, "only 'use' and 'end' take at=");
+        require(
+                parent.isNone() || verb.yields() || verb == Probe.Verb.DEPENDS,
+                "only 'open', 'share' and 'depends' take parent=");
+        require(!parent.isNone() || verb != Probe.Verb.DEPENDS, "'depends' needs parent=");
+        require(repeatable == null || verb == Probe.Verb.CLOSE, "only 'close' takes repeat=");
+        require(
+                verb == Probe.Verb.DEPENDS || !verb.isCheck() || !(handle.operand() instanceof Operand.Result),
+                "'use' and 'end' are seen before the call, so they cannot take its result");
+    }
 
-private static void require(boolean condition, String problem) {
-if (!condition) { throw new IllegalArgumentException(problem); }
-}
+    private static void require(boolean condition, String problem) {
+        if (!condition) {
+            throw new IllegalArgumentException(problem);
+        }
+    }
 
     private void method(String word) {
         if (word.indexOf('(') == 0 || word.contains("(") != word.endsWith(")")) {
@@ -85,21 +95,24 @@ if (!condition) { throw new IllegalArgumentException(problem); }
                         .orElseThrow(() -> new IllegalArgumentException(
                                 "expected numbers, negative, nonzero, true, false or throw, not '" + text + "'"));
             case "unless" -> unless = condition(text);
-case "parent" -> parent = value(text);
-case "at" -> at = methods(text);
-case "except" -> except = methods(text);
-case "repeat" -> {
-repeatable = text.equalsIgnoreCase("safe");
-require(repeatable || text.equalsIgnoreCase("unsafe"), "expected safe or unsafe, not '" + text + "'");
-}
+            case "parent" -> parent = value(text);
+            case "at" -> at = methods(text);
+            case "except" -> except = methods(text);
+            case "repeat" -> {
+                repeatable = text.equalsIgnoreCase("safe");
+                require(repeatable || text.equalsIgnoreCase("unsafe"), "expected safe or unsafe, not '" + text + "'");
+            }
             default ->
-                throw new IllegalArgumentException("unknown setting '" + setting
-                        + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except= and repeat="); } }
+                throw new IllegalArgumentException(
+                        "unknown setting '" + setting
+                                + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except= and repeat=");
+        }
+    }
 
-private static List<String> methods(String text) {
-require(!text.isEmpty() && !text.contains("("), "expected method names between commas, not '" + text + "'");
-return List.of(text.split(","));
-}
+    private static List<String> methods(String text) {
+        require(!text.isEmpty() && !text.contains("("), "expected method names between commas, not '" + text + "'");
+        return List.of(text.split(","));
+    }
 
     private static String condition(String text) {
         if (text.contains("=") && !text.matches("[^=]+==0")) {

@@ -1,6 +1,6 @@
 package io.nativescope.probe;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -21,12 +21,12 @@ public record Value(Operand operand, List<String> fields) {
     public static final Value CLASS = new Value(Operand.THIS, List.of("class"));
 
     /** {@code this}, and each argument that may be a handle or own one. */
-static final Value OBJECTS = new Value(new Operand.Constant("objects"), List.of());
+    static final Value OBJECTS = new Value(new Operand.Constant("objects"), List.of());
 
-/** Each argument of type {@code long}. */
-static final Value NUMBERS = new Value(new Operand.Constant("numbers"), List.of());
+    /** Each argument of type {@code long}. */
+    static final Value NUMBERS = new Value(new Operand.Constant("numbers"), List.of());
 
-/** Returns nothing if the text is no value. */
+    /** Returns nothing if the text is no value. */
     static Optional<Value> parse(String text) {
         List<String> parts = List.of(text.split("\\.", -1));
         List<String> fields = parts.subList(1, parts.size());
@@ -42,8 +42,8 @@ static final Value NUMBERS = new Value(new Operand.Constant("numbers"), List.of(
             case "this" -> Optional.of(new Value(Operand.THIS, fields));
             case "none" -> fields.isEmpty() ? Optional.of(NONE) : Optional.empty();
             case "objects" -> fields.isEmpty() ? Optional.of(OBJECTS) : Optional.empty();
-case "numbers" -> fields.isEmpty() ? Optional.of(NUMBERS) : Optional.empty();
-default -> Optional.empty();
+            case "numbers" -> fields.isEmpty() ? Optional.of(NUMBERS) : Optional.empty();
+            default -> Optional.empty();
         };
     }
 

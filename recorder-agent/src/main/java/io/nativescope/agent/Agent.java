@@ -1,8 +1,4 @@
 package io.nativescope.agent;
-import io.nativescope.vitals.Beans;
-import io.nativescope.testing.TestRunners;
-import io.nativescope.bridge.Tests;
-import io.nativescope.misuse.OwnerField;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.FirstReleaseApi;
@@ -11,6 +7,7 @@ import io.nativescope.binding.LoadedLibraries;
 import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.bridge.Tests;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.JdkInternals;
@@ -22,12 +19,15 @@ import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.PeriodicEvents;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.malloc.MallocWatch;
+import io.nativescope.misuse.OwnerField;
 import io.nativescope.options.Options;
 import io.nativescope.recording.Flusher;
 import io.nativescope.recording.Halt;
 import io.nativescope.recording.Repository;
 import io.nativescope.recording.RollingRecording;
 import io.nativescope.recording.Shutdown;
+import io.nativescope.testing.TestRunners;
+import io.nativescope.vitals.Beans;
 import io.nativescope.vitals.DeadlockWatch;
 import io.nativescope.vitals.Memory;
 import io.nativescope.vitals.OutOfMemoryHook;
@@ -65,8 +65,8 @@ public final class Agent {
     private final PeriodicEvents events;
     private final Flusher flusher;
     private final MallocWatch malloc;
-private final Memory memory;
-private final Beans beans;
+    private final Memory memory;
+    private final Beans beans;
 
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
@@ -86,8 +86,8 @@ private final Beans beans;
         probes = new WaitingProbes(context, weaver::add, helper);
         libraries = new JarScanner(context, probes, helper);
         malloc = new MallocWatch(context);
-memory = new Memory(context, malloc::addTo);
-beans = new Beans(context, helper, memory, malloc::countLibraries);
+        memory = new Memory(context, malloc::addTo);
+        beans = new Beans(context, helper, memory, malloc::countLibraries);
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
@@ -168,10 +168,10 @@ beans = new Beans(context, helper, memory, malloc::countLibraries);
         malloc.start(JniWatch.start(context));
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
-recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
+        recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
         preloading.join();
-Tests.countInto(ledger);
-beans.registerIfWanted();
+        Tests.countInto(ledger);
+        beans.registerIfWanted();
         housekeeper.start();
     }
 
@@ -204,17 +204,17 @@ beans.registerIfWanted();
         try {
             repository.plans(helper, errors).forEach(weaver::add);
             weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
-weaver.add(OwnerField.install(internals, errors));
+            weaver.add(OwnerField.install(internals, errors));
             ledger.sites().seen().readThrough(internals.field("java.lang.Throwable", "backtrace"));
         } catch (ReflectiveOperationException unknownJdk) {
             errors.report("weaving", unknownJdk);
         }
         weaver.add(shutdown);
-weaver.add(beans);
+        weaver.add(beans);
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
         weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
         weaver.add(new FirstReleaseApi(context));
-weaver.add(new TestRunners(ledger.sites().tests(), errors));
+        weaver.add(new TestRunners(ledger.sites().tests(), errors));
         malloc.plans().forEach(weaver::add);
         probes.addBuiltIn();
         weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
@@ -226,7 +226,7 @@ weaver.add(new TestRunners(ledger.sites().tests(), errors));
 
     private void watchVitals() {
         DeadlockWatch deadlocks = new DeadlockWatch();
-        
+
         ledger.add(deadlocks);
         ledger.add(memory);
         housekeeper.everySecond(deadlocks::review);

@@ -1,13 +1,10 @@
 package io.nativescope.agent;
-import io.nativescope.ledger.sites.RunningTests;
-import io.nativescope.testing.TestRunners;
-import io.nativescope.bridge.Refusal;
-import io.nativescope.events.UseAfterCloseEvent;
 
 import io.nativescope.binding.Binding;
 import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.bridge.Refusal;
 import io.nativescope.events.ArrayOverrunEvent;
 import io.nativescope.events.ArrayPinEvent;
 import io.nativescope.events.BlockSnapshotEvent;
@@ -28,6 +25,7 @@ import io.nativescope.events.OutOfMemoryEvent;
 import io.nativescope.events.PinMismatchEvent;
 import io.nativescope.events.PinSnapshotEvent;
 import io.nativescope.events.SiteEvent;
+import io.nativescope.events.UseAfterCloseEvent;
 import io.nativescope.isolation.Classes;
 import io.nativescope.ledger.FaultCounts;
 import io.nativescope.ledger.Ledger;
@@ -36,12 +34,14 @@ import io.nativescope.ledger.ReportedKind;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.ledger.sites.SeenStacks;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
+import io.nativescope.testing.TestRunners;
 import io.nativescope.vitals.DeadlockWatch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -76,7 +76,15 @@ final class ClassPreloader {
         ThreadLocalRandom.current().nextInt();
         HandleTable.initialiseClasses();
         Classes.initialise(
-                WaitingProbes.class, SeenStacks.class, Hooks.class, FaultCounts.class, LedgerView.class, Binding.class, Refusal.class, RunningTests.class, TestRunners.class);
+                WaitingProbes.class,
+                SeenStacks.class,
+                Hooks.class,
+                FaultCounts.class,
+                LedgerView.class,
+                Binding.class,
+                Refusal.class,
+                RunningTests.class,
+                TestRunners.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
@@ -152,7 +160,8 @@ final class ClassPreloader {
                 OutOfMemoryEvent.class,
                 PinMismatchEvent.class,
                 PinSnapshotEvent.class,
-                SiteEvent.class, UseAfterCloseEvent.class);
+                SiteEvent.class,
+                UseAfterCloseEvent.class);
         // On JDK 17 it writes an event's doubles.
         initialiseIfPresent("jdk.jfr.internal.Bits");
     }

@@ -1,10 +1,6 @@
 package io.nativescope.binding;
-import io.nativescope.ledger.lives.Life;
-import java.util.List;
-import io.nativescope.ledger.sites.Origin;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.events.HandleMisuseEvent;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
@@ -12,8 +8,9 @@ import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.lives.Life;
 import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.sites.Origin;
 import io.nativescope.ledger.tables.HandleTable;
 import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.probe.Operand;
@@ -24,6 +21,7 @@ import io.nativescope.terms.KindTraits;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,13 +36,13 @@ public class Binding {
     private final Set<Kind> blind = ConcurrentHashMap.newKeySet();
     private volatile boolean anyBlind;
 
-protected final Lifetimes lifetimes;
+    protected final Lifetimes lifetimes;
 
     protected Binding(Probe probe, AgentContext context) {
         this.probe = probe;
         ledger = context.ledger();
         errors = context.errors();
-lifetimes = new Lifetimes(probe, context);
+        lifetimes = new Lifetimes(probe, context);
         for (Probe.Described kind : probe.kinds()) {
             KindTraits traits = Semantics.of(probe).traits(kind);
             tables.put(kind.name(), ledger.table(ledger.kind(kind.name(), kind.noun(), kind.advice(), traits)));
@@ -59,12 +57,12 @@ lifetimes = new Lifetimes(probe, context);
         protected final HandleTable[] kinds;
 
         @Stable
-final Lifetimes.Checked[] checked;
+        final Lifetimes.Checked[] checked;
 
-@Stable
-final Lifetimes lives = lifetimes;
+        @Stable
+        final Lifetimes lives = lifetimes;
 
-private final int line;
+        private final int line;
 
         /** Two threads may make it at once, with the same tables. */
         @Stable
@@ -75,7 +73,7 @@ private final int line;
             line = statement.line();
             kinds = new HandleTable[statement.kinds().size()];
             Arrays.setAll(kinds, i -> table(statement.kinds().get(i)));
-checked = statement.kinds().stream().map(lifetimes::of).toArray(Lifetimes.Checked[]::new);
+            checked = statement.kinds().stream().map(lifetimes::of).toArray(Lifetimes.Checked[]::new);
         }
 
         /** The same kinds' tables for handles that are objects. */
@@ -119,9 +117,14 @@ checked = statement.kinds().stream().map(lifetimes::of).toArray(Lifetimes.Checke
                     giveUp(table.kind().name(), probe.source() + ':' + line + ": " + error.getMessage());
                 }
             } else {
-                Binding.this.report(error); } } }
+                Binding.this.report(error);
+            }
+        }
+    }
 
-final void report(Throwable error) { errors.report(probe.title(), error); }
+    final void report(Throwable error) {
+        errors.report(probe.title(), error);
+    }
 
     /** An opener. Its handle may also be an array that the call has filled with ids. */
     protected class Open extends Call {
@@ -166,7 +169,9 @@ final void report(Throwable error) { errors.report(probe.title(), error); }
         @ForceInline
         final ObjectTable openUnsized(Object handle) {
             ObjectTable table = objects()[0];
-            return sees(0) && Origin.isSampled(began(0, handle, table.open(handle, openers[0], null, 0))) ? table : null;
+            return sees(0) && Origin.isSampled(began(0, handle, table.open(handle, openers[0], null, 0)))
+                    ? table
+                    : null;
         }
 
         /** Whether {@link #openUnsized} does all that is needed. */
@@ -193,13 +198,17 @@ final void report(Throwable error) { errors.report(probe.title(), error); }
         }
 
         /** Returns the handle's {@link Origin}. */
-protected int open(ObjectTable table, Object handle, Opener opener, Object label, long size) { return table.open(handle, opener, label, size); }
+        protected int open(ObjectTable table, Object handle, Opener opener, Object label, long size) {
+            return table.open(handle, opener, label, size);
+        }
 
-@ForceInline
-private int began(int kind, Object handle, int origin) {
-if (checked[kind].isOn) { lives.lives.opened(handle, kinds[kind].kind(), origin); }
-return origin;
-}
+        @ForceInline
+        private int began(int kind, Object handle, int origin) {
+            if (checked[kind].isOn) {
+                lives.lives.opened(handle, kinds[kind].kind(), origin);
+            }
+            return origin;
+        }
 
         /** Returns the index in {@link #kinds} for an id, or -1 if it is no handle. */
         protected int kindOf(long id) {
@@ -211,9 +220,14 @@ return origin;
             int kind = kindOf(id);
             kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
             if (sees(kind)) {
-int origin = shares ? kinds[kind].share(id, openers[kind], label, owner, size) : kinds[kind].open(id, openers[kind], label, owner, size);
-if (checked[kind].isOn) { lives.lives.opened(id, kinds[kind].kind(), origin, owner, checked[kind].byNumber); }
-} }
+                int origin = shares
+                        ? kinds[kind].share(id, openers[kind], label, owner, size)
+                        : kinds[kind].open(id, openers[kind], label, owner, size);
+                if (checked[kind].isOn) {
+                    lives.lives.opened(id, kinds[kind].kind(), origin, owner, checked[kind].byNumber);
+                }
+            }
+        }
 
         @ForceInline
         private boolean sees(int kind) {
@@ -226,8 +240,6 @@ if (checked[kind].isOn) { lives.lives.opened(id, kinds[kind].kind(), origin, own
             report(error);
         }
     }
-
-
 
     protected Call hook(Statement statement, Target method) {
         return switch (statement.verb()) {
@@ -249,24 +261,34 @@ if (checked[kind].isOn) { lives.lives.opened(id, kinds[kind].kind(), origin, own
     }
 
     /** Whether the library checks each id itself, and refuses one that is closed. */
-final boolean checksIds() { return Semantics.of(probe).hasCheckedIds(); }
+    final boolean checksIds() {
+        return Semantics.of(probe).hasCheckedIds();
+    }
 
-/** Whether a number that was closed is known not to have been given out again. {@code method} is about to get it. */
-protected boolean isSurelyClosed(long id, Target method) {
-for (HandleTable table : tables()) {
-if (table.contains(id) || table.isOverflowing()) { return false; }
-}
-return !anyBlind;
-}
+    /** Whether a number that was closed is known not to have been given out again. {@code method} is about to get it. */
+    protected boolean isSurelyClosed(long id, Target method) {
+        for (HandleTable table : tables()) {
+            if (table.contains(id) || table.isOverflowing()) {
+                return false;
+            }
+        }
+        return !anyBlind;
+    }
 
-final boolean hasMoreReferences(Life life) { return table(life.kind().name()).references(life.id()) > 1; }
+    final boolean hasMoreReferences(Life life) {
+        return table(life.kind().name()).references(life.id()) > 1;
+    }
 
-final List<String> kindNames() { return List.copyOf(tables.keySet()); }
+    final List<String> kindNames() {
+        return List.copyOf(tables.keySet());
+    }
 
-final Opener closer(Kind kind, Target method) { return ledger.closer(kind, method.type(), method.name()); }
+    final Opener closer(Kind kind, Target method) {
+        return ledger.closer(kind, method.type(), method.name());
+    }
 
-private void forget(Kind kind) {
-lifetimes.forget();
+    private void forget(Kind kind) {
+        lifetimes.forget();
         table(kind.name()).clear();
         if (objectTables.containsKey(kind.name())) {
             objectTable(kind).clear();

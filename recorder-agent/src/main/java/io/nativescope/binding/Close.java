@@ -1,13 +1,14 @@
 package io.nativescope.binding;
+
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
-import io.nativescope.ledger.tables.HandleTable;
-import io.nativescope.ledger.lives.Life;
-import io.nativescope.misuse.Lives;
-import io.nativescope.ledger.tables.ObjectTable;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.probe.Probe;
 import io.nativescope.jit.Stable;
+import io.nativescope.ledger.lives.Life;
+import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.misuse.Lives;
+import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
 
 /** The hook of a call that ends a handle, or passes it on. Its detail is the method's {@code this}, which may be the owner. */
@@ -125,6 +126,7 @@ public class Close extends Binding.Call {
 
     /** Records that the library has refused this call, as a misuse of a handle of the table's kind. */
     protected final void misuse(HandleTable table, long id, String problem) {
-        lives.misuses.refusedClose(method, table.kind(), problem, lives.lives == null ? null : lives.lives.of(id, null));
+        lives.misuses.refusedClose(
+                method, table.kind(), problem, lives.lives == null ? null : lives.lives.of(id, null));
     }
 }

@@ -78,10 +78,13 @@ final class ConditionalClose implements Hook {
         if (call.handle() instanceof Long id) {
             boolean due = succeeded;
             for (int kind = 0; kind < close.kinds.length; kind++) {
-if (close.kinds[kind].endClosing(id, due)) {
-due = false;
-if (close.checked[kind].isOn && !close.kinds[kind].contains(id)) { close.ended(kind, id, null); }
-} }
+                if (close.kinds[kind].endClosing(id, due)) {
+                    due = false;
+                    if (close.checked[kind].isOn && !close.kinds[kind].contains(id)) {
+                        close.ended(kind, id, null);
+                    }
+                }
+            }
             if (due) {
                 close.called(id, null, null);
             }

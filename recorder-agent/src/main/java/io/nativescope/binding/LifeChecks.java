@@ -1,21 +1,22 @@
 package io.nativescope.binding;
-import io.nativescope.weave.Advice;
-import java.util.ArrayList;
-import io.nativescope.ledger.lives.CallsUnderWay;
-import io.nativescope.jit.DontInline;
-import io.nativescope.jit.ForceInline;
+
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
+import io.nativescope.ledger.lives.CallsUnderWay;
 import io.nativescope.ledger.lives.Life;
-import java.util.List;
 import io.nativescope.misuse.Lives;
 import io.nativescope.probe.Operand;
-import io.nativescope.jit.Stable;
-import io.nativescope.probe.Target;
-import io.nativescope.probe.Value;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Probe.Verb;
+import io.nativescope.probe.Target;
+import io.nativescope.probe.Value;
+import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
+import java.util.ArrayList;
+import java.util.List;
 import org.objectweb.asm.Type;
 
 /** The hooks that look for uses after close and second closes, and their advice. They change no count. */
@@ -25,11 +26,11 @@ final class LifeChecks {
     private final AgentContext context;
     private final Statement statement;
     private final Target method;
-private final boolean isOwners;
+    private final boolean isOwners;
 
     /** {@code isOwners} says that the method's {@code this} may own a handle. */
-LifeChecks(Binding binding, AgentContext context, Statement statement, Target method, boolean isOwners) {
-this.isOwners = isOwners;
+    LifeChecks(Binding binding, AgentContext context, Statement statement, Target method, boolean isOwners) {
+        this.isOwners = isOwners;
         this.binding = binding;
         this.context = context;
         this.statement = statement;
@@ -49,7 +50,8 @@ this.isOwners = isOwners;
             }
             Operand leave = Advice.hook(new Leave());
             for (Moment after : List.of(callees.isEmpty() ? Moment.RETURN : Moment.AFTER_CALL, Moment.THROW)) {
-                advice.add(Advice.of(after, Hooks.class, "called", leave, Operand.NOTHING, Operand.NOTHING, Operand.NOTHING));
+                advice.add(Advice.of(
+                        after, Hooks.class, "called", leave, Operand.NOTHING, Operand.NOTHING, Operand.NOTHING));
             }
         } else if (statement.verb() == Verb.END) {
             advice.add(check(before, new End(handles.get(0)), handles.get(0)));
@@ -59,8 +61,18 @@ this.isOwners = isOwners;
             Value parent = statement.checks().parent().in(method);
             Operand handle = handles.get(0).operand();
             Operand none = Operand.NOTHING;
-            advice.add(Advice.of(Moment.RETURN, Hooks.class, "calledWithDetails", Advice.hook(new Depends(handles.get(0), parent)),
-                    handle, handle, none, none, none, parent.operand(), parent.operand()));
+            advice.add(Advice.of(
+                    Moment.RETURN,
+                    Hooks.class,
+                    "calledWithDetails",
+                    Advice.hook(new Depends(handles.get(0), parent)),
+                    handle,
+                    handle,
+                    none,
+                    none,
+                    none,
+                    parent.operand(),
+                    parent.operand()));
         }
         return advice.stream().map(each -> each.around(callees)).toList();
     }
@@ -68,7 +80,8 @@ this.isOwners = isOwners;
     private boolean isCloseChecked(Value handle) {
         lifetimes.misuses.addCloser(method);
         return !(handle.operand() instanceof Operand.Result)
-                && (statement.checks().isUnsafeToRepeat(method) || statement.kinds().stream().anyMatch(kind -> lifetimes.of(kind).isOn));
+                && (statement.checks().isUnsafeToRepeat(method)
+                        || statement.kinds().stream().anyMatch(kind -> lifetimes.of(kind).isOn));
     }
 
     private Advice check(Moment moment, Hook hook, Value handle) {
@@ -102,7 +115,9 @@ this.isOwners = isOwners;
             if (!isObject) {
                 return lives.of(number, self);
             }
-            return object == null ? null : path == null && !(object instanceof Number) ? lives.of(object) : follow(object, self);
+            return object == null
+                    ? null
+                    : path == null && !(object instanceof Number) ? lives.of(object) : follow(object, self);
         }
 
         @DontInline
@@ -120,7 +135,9 @@ this.isOwners = isOwners;
         /** An owner's word is final. A number may have been given out again in a way that the lives have missed. */
         boolean isSure(Life over, Life life, Object object) {
             return statement.kinds().contains(life.kind().name())
-                    && (over != life || object != null && lives.of(object) == life || binding.isSurelyClosed(life.id(), method));
+                    && (over != life
+                            || object != null && lives.of(object) == life
+                            || binding.isSurelyClosed(life.id(), method));
         }
     }
 
@@ -242,7 +259,9 @@ this.isOwners = isOwners;
             Life life = finder.find(number, object, null);
             if (life != null && life.isOpen()) {
                 checkNotInUse(life);
-                life.end(context.ledger().closer(life.kind(), method.type(), method.name()).origin());
+                life.end(context.ledger()
+                        .closer(life.kind(), method.type(), method.name())
+                        .origin());
             }
         }
     }
@@ -254,11 +273,21 @@ this.isOwners = isOwners;
         Depends(Value child, Value parent) {
             this.child = new Finder(child);
             this.parent = new Finder(parent);
-            lifetimes.check(binding.kindNames(), parent.type(method).getSort() < Type.ARRAY || !parent.fields().isEmpty());
+            lifetimes.check(
+                    binding.kindNames(),
+                    parent.type(method).getSort() < Type.ARRAY
+                            || !parent.fields().isEmpty());
         }
 
         @Override
-        public void calledWithDetails(long number, Object object, long result, Object name, Object owner, long parentsNumber, Object parentsObject) {
+        public void calledWithDetails(
+                long number,
+                Object object,
+                long result,
+                Object name,
+                Object owner,
+                long parentsNumber,
+                Object parentsObject) {
             Life life = child.find(number, object, null);
             Life other = parent.find(parentsNumber, parentsObject, null);
             if (life != null && other != null && other != life && other.isOpen()) {

@@ -1,19 +1,20 @@
 package io.nativescope.binding;
-import io.nativescope.ledger.lives.CallsUnderWay;
+
+import io.nativescope.bridge.Refusal;
 import io.nativescope.isolation.Classes;
-import java.util.HashMap;
+import io.nativescope.jit.Stable;
+import io.nativescope.ledger.Story;
 import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.lives.CallsUnderWay;
 import io.nativescope.ledger.lives.Life;
 import io.nativescope.ledger.lives.LifeTable;
-import java.util.List;
 import io.nativescope.misuse.Lives;
-import java.util.Map;
 import io.nativescope.misuse.Misuses;
 import io.nativescope.options.Options;
 import io.nativescope.probe.Probe;
-import io.nativescope.bridge.Refusal;
-import io.nativescope.jit.Stable;
-import io.nativescope.ledger.Story;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** One copy of a library's checks for uses after close: which kinds have them, and what opens and closes tell them. */
 public final class Lifetimes {
@@ -44,7 +45,9 @@ public final class Lifetimes {
         misuses = new Misuses(context.ledger(), context.flusher(), choice == Options.UseAfterClose.THROW);
         probe.kinds().forEach(kind -> kinds.put(kind.name(), new Checked()));
         for (Probe.Statement statement : probe.statements()) {
-            if (isEnabled && (statement.verb().isCheck() || !statement.checks().parent().isNone())) {
+            if (isEnabled
+                    && (statement.verb().isCheck()
+                            || !statement.checks().parent().isNone())) {
                 check(statement.kinds(), false);
             }
         }

@@ -1,11 +1,9 @@
 package io.nativescope.binding;
-import java.util.HashMap;
-import io.nativescope.options.Options;
-import io.nativescope.misuse.OwnerField;
-import org.objectweb.asm.ClassVisitor;
 
 import io.nativescope.bridge.Hooks;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.misuse.OwnerField;
+import io.nativescope.options.Options;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Outline;
 import io.nativescope.probe.Probe;
@@ -21,6 +19,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +29,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
 
 /** Turns a probe's statements into advice. Each copy of the library gets its own {@link Binding}. */
 public final class ProbePlan implements Plan {
@@ -37,8 +37,8 @@ public final class ProbePlan implements Plan {
     /** A copy's tables outlive its class loader, since what it leaked is still leaked. */
     private static final int MAX_COPIES = 100;
 
-private static final int MAX_DEPTH = 16;
-private static final Set<Verb> CLOSING = Set.of(Verb.CLOSE, Verb.END, Verb.DONE, Verb.PASS);
+    private static final int MAX_DEPTH = 16;
+    private static final Set<Verb> CLOSING = Set.of(Verb.CLOSE, Verb.END, Verb.DONE, Verb.PASS);
 
     private static final Set<String> FIRST_BUILT_IN =
             Set.of("hdf5.probe", "mpi.probe", "rocksdb.probe", "sqlite.probe", "zstd.probe");
@@ -58,11 +58,11 @@ private static final Set<Verb> CLOSING = Set.of(Verb.CLOSE, Verb.END, Verb.DONE,
     /** The lines {@code requires} that the class which is being woven has met. */
     private final Set<Integer> met = new HashSet<>();
 
-/** The class that is being woven, with its calls if a line needs them. */
-private Outline current;
+    /** The class that is being woven, with its calls if a line needs them. */
+    private Outline current;
 
-/** The superclasses that have been looked up, by name. */
-private final Map<String, String> parents = new HashMap<>();
+    /** The superclasses that have been looked up, by name. */
+    private final Map<String, String> parents = new HashMap<>();
 
     /** A built-in probe names methods of many releases, so its lines that match nothing are not reported. */
     public ProbePlan(Probe probe, AgentContext context, boolean builtIn) {
@@ -107,9 +107,10 @@ private final Map<String, String> parents = new HashMap<>();
                 return false;
             }
         }
-        boolean needsCalls = statements.stream().anyMatch(statement -> !statement.checks().at().isEmpty() && statement.covers(shape.type()));
-current = needsCalls ? shape.outlineWithCalls() : null;
-if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
+        boolean needsCalls = statements.stream()
+                .anyMatch(statement -> !statement.checks().at().isEmpty() && statement.covers(shape.type()));
+        current = needsCalls ? shape.outlineWithCalls() : null;
+        if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
             return true;
         }
         context.ledger()
@@ -122,64 +123,95 @@ if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
     }
 
     @Override
-public synchronized ClassVisitor reshape(Shape shape, ClassVisitor next) {
-boolean checked = context.options().useAfterClose() != Options.UseAfterClose.OFF && statements.stream().anyMatch(statement -> statement.verb().isCheck() || !statement.checks().parent().isNone());
-return checked && makesOwners(shape.type()) ? OwnerField.addTo(shape, next) : next;
-}
+    public synchronized ClassVisitor reshape(Shape shape, ClassVisitor next) {
+        boolean checked = context.options().useAfterClose() != Options.UseAfterClose.OFF
+                && statements.stream()
+                        .anyMatch(statement -> statement.verb().isCheck()
+                                || !statement.checks().parent().isNone());
+        return checked && makesOwners(shape.type()) ? OwnerField.addTo(shape, next) : next;
+    }
 
-/** Whether a line makes the objects of this class handles, or the owners of handles. */
-private boolean makesOwners(String type) {
-for (Statement statement : statements) {
-boolean builds = statement.verb().yields() && statement.handle().fields().isEmpty()
-&& (statement.handle().operand() instanceof Operand.This || statement.handle().operand() instanceof Operand.Result && statement.methods().stream().anyMatch(name -> name.matches("new(\\(.*)?")));
-boolean owns = statement.owner().operand() instanceof Operand.This && statement.owner().fields().isEmpty();
-if (statement.covers(type) && (builds || owns)) { return true; }
-}
-return false;
-}
+    /** Whether a line makes the objects of this class handles, or the owners of handles. */
+    private boolean makesOwners(String type) {
+        for (Statement statement : statements) {
+            boolean builds = statement.verb().yields()
+                    && statement.handle().fields().isEmpty()
+                    && (statement.handle().operand() instanceof Operand.This
+                            || statement.handle().operand() instanceof Operand.Result
+                                    && statement.methods().stream().anyMatch(name -> name.matches("new(\\(.*)?")));
+            boolean owns = statement.owner().operand() instanceof Operand.This
+                    && statement.owner().fields().isEmpty();
+            if (statement.covers(type) && (builds || owns)) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-private boolean isOwnersMethod(ClassLoader loader, Target method) {
-String type = method.isStatic() ? "" : method.type();
-for (int depth = 0; depth < MAX_DEPTH && !type.isEmpty() && !type.startsWith("java."); depth++) {
-if (makesOwners(type)) { return true; }
-type = parents.computeIfAbsent(type, name -> Optional.ofNullable(outline(loader, name)).map(Outline::parent).orElse(""));
-}
-return false;
-}
+    private boolean isOwnersMethod(ClassLoader loader, Target method) {
+        String type = method.isStatic() ? "" : method.type();
+        for (int depth = 0; depth < MAX_DEPTH && !type.isEmpty() && !type.startsWith("java."); depth++) {
+            if (makesOwners(type)) {
+                return true;
+            }
+            type = parents.computeIfAbsent(
+                    type,
+                    name -> Optional.ofNullable(outline(loader, name))
+                            .map(Outline::parent)
+                            .orElse(""));
+        }
+        return false;
+    }
 
-@Override
+    @Override
     public synchronized List<Advice> advise(ClassLoader loader, Target method) {
         List<Advice> advice = new ArrayList<>();
-List<Advice> last = new ArrayList<>();
+        List<Advice> last = new ArrayList<>();
         for (Statement statement : statements) {
             if (statement.verb() == Verb.REQUIRES && statement.names(method)) {
                 matches.add(statement);
                 met.add(statement.line());
             } else if (statement.applies(method)) {
-// A close is checked before it counts, and a parent is noted after the open.
-addChecks(loader, statement, method, statement.checks().parent().isNone() ? advice : last);
-if (statement.verb().yields()) { context.ledger().coverage().set(title(), Coverage.Status.WATCHED, ""); }
-if (!statement.verb().isCheck()) {
-matches.add(statement);
-advise(binding(loader).hook(statement, method), statement, method, advice);
-} } }
-advice.addAll(last);
-return advice; }
+                // A close is checked before it counts, and a parent is noted after the open.
+                addChecks(loader, statement, method, statement.checks().parent().isNone() ? advice : last);
+                if (statement.verb().yields()) {
+                    context.ledger().coverage().set(title(), Coverage.Status.WATCHED, "");
+                }
+                if (!statement.verb().isCheck()) {
+                    matches.add(statement);
+                    advise(binding(loader).hook(statement, method), statement, method, advice);
+                }
+            }
+        }
+        advice.addAll(last);
+        return advice;
+    }
 
-/** What a close does on its way is no use of the handle. */
-private void addChecks(ClassLoader loader, Statement statement, Target method, List<Advice> advice) {
-List<Target> callees = statement.checks().at().isEmpty() ? List.of() : statement.checks().callsIn(method, current);
-boolean isClose = statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
-if (callees.isEmpty() != statement.checks().at().isEmpty() || statement.verb() == Verb.USE && (isClose || method.name().equals("<init>"))) { return; }
-matches.add(statement);
-if (binding(loader).lifetimes.isEnabled && (statement.verb().isCheck() || statement.verb() == Verb.CLOSE || !statement.checks().parent().isNone())) {
-boolean isOwners = statement.verb() == Verb.CLOSE && isOwnersMethod(loader, method);
-advice.addAll(new LifeChecks(binding(loader), context, statement, method, isOwners).advice(callees));
-} }
+    /** What a close does on its way is no use of the handle. */
+    private void addChecks(ClassLoader loader, Statement statement, Target method, List<Advice> advice) {
+        List<Target> callees = statement.checks().at().isEmpty()
+                ? List.of()
+                : statement.checks().callsIn(method, current);
+        boolean isClose = statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
+        if (callees.isEmpty() != statement.checks().at().isEmpty()
+                || statement.verb() == Verb.USE && (isClose || method.name().equals("<init>"))) {
+            return;
+        }
+        matches.add(statement);
+        if (binding(loader).lifetimes.isEnabled
+                && (statement.verb().isCheck()
+                        || statement.verb() == Verb.CLOSE
+                        || !statement.checks().parent().isNone())) {
+            boolean isOwners = statement.verb() == Verb.CLOSE && isOwnersMethod(loader, method);
+            advice.addAll(new LifeChecks(binding(loader), context, statement, method, isOwners).advice(callees));
+        }
+    }
 
     private void advise(Binding.Call call, Statement statement, Target method, List<Advice> advice) {
         Operand handle = statement.handle().in(method).operand();
-        Operand name = statement.verb() != Verb.CLOSE ? statement.name().in(method).operand() : method.isStatic() ? Operand.NOTHING : Operand.THIS;
+        Operand name = statement.verb() != Verb.CLOSE
+                ? statement.name().in(method).operand()
+                : method.isStatic() ? Operand.NOTHING : Operand.THIS;
         Moment moment = moment(statement, method);
         if (ValueReader.isNeeded(statement, method)) {
             ValueReader reader = new ValueReader(call, statement, method, context.internals(), matches);

@@ -21,7 +21,8 @@ final class Update extends Binding.Call {
                 return false;
             }
         }
-        return verb != Probe.Verb.RETAIN && !(verb == Probe.Verb.OWN && checked[0].isOn); }
+        return verb != Probe.Verb.RETAIN && !(verb == Probe.Verb.OWN && checked[0].isOn);
+    }
 
     @Override
     public void called(long id, Object object, Object name) {
@@ -30,7 +31,9 @@ final class Update extends Binding.Call {
 
     @Override
     public void read(long id, Object object, Object name, Object owner, long size) {
-if (verb == Probe.Verb.OWN && checked[0].isOn && owner != null) { lives.lives.own(id, owner); }
+        if (verb == Probe.Verb.OWN && checked[0].isOn && owner != null) {
+            lives.lives.own(id, owner);
+        }
         for (HandleTable table : kinds) {
             boolean found = switch (verb) {
                 case OWN -> table.own(id, owner);

@@ -44,12 +44,18 @@ public final class Hooks {
     }
 
     /** As {@link #called}, for a hook that may refuse the call. */
-@ForceInline
-public static void check(int hook, long number, Object object, Object detail) {
-try { get(hook).called(number, object, detail); } catch (Refusal refusal) { throw refusal.exception; } catch (Throwable error) { errors[hook] = error; }
-}
+    @ForceInline
+    public static void check(int hook, long number, Object object, Object detail) {
+        try {
+            get(hook).called(number, object, detail);
+        } catch (Refusal refusal) {
+            throw refusal.exception;
+        } catch (Throwable error) {
+            errors[hook] = error;
+        }
+    }
 
-@ForceInline
+    @ForceInline
     public static void calledWithDetails(
             int hook, long number, Object object, long result, Object name, Object owner, long size, Object sized) {
         try {

@@ -1,12 +1,13 @@
 package io.nativescope.bridge;
-import java.util.ArrayList;
+
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.output.TestEvents;
+import io.nativescope.ledger.sites.RunningTests;
+import io.nativescope.terms.Mode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.terms.Mode;
-import io.nativescope.ledger.sites.RunningTests;
-import io.nativescope.ledger.output.TestEvents;
 
 /**
  * All that the JUnit extension knows of the agent. An extension of any release finds this class by name, so its public methods
@@ -28,7 +29,9 @@ public final class Tests {
 
     /** A test, or with no {@code #} in the name a class of tests, begins on the current thread. */
     public static void begin(String name) {
-        ledger.sites().tests().begin(new RunningTests.Test(name, Thread.currentThread().getName()));
+        ledger.sites()
+                .tests()
+                .begin(new RunningTests.Test(name, Thread.currentThread().getName()));
     }
 
     /** {@code thread} is the name that the thread had when the test began. */
@@ -42,12 +45,16 @@ public final class Tests {
     }
 
     /** Why no test can be judged, or null. */
-public static String failure() {
-return ledger.coverage().entries().entrySet().stream().filter(entry -> entry.getValue().status() == Coverage.Status.FAILED)
-.map(entry -> "the agent failed to watch " + entry.getKey() + ": " + entry.getValue().detail()).findFirst().orElse(null);
-}
+    public static String failure() {
+        return ledger.coverage().entries().entrySet().stream()
+                .filter(entry -> entry.getValue().status() == Coverage.Status.FAILED)
+                .map(entry -> "the agent failed to watch " + entry.getKey() + ": "
+                        + entry.getValue().detail())
+                .findFirst()
+                .orElse(null);
+    }
 
-/** Each reason why a test may leak unseen. */
+    /** Each reason why a test may leak unseen. */
     public static List<String> blindSpots() {
         List<String> reasons = new ArrayList<>();
         ledger.coverage().entries().forEach((subject, entry) -> {

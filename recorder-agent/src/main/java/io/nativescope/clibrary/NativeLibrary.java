@@ -1,17 +1,15 @@
 package io.nativescope.clibrary;
-import java.util.Arrays;
-import java.nio.file.StandardOpenOption;
 
 import io.nativescope.isolation.JdkInternals;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -39,40 +37,53 @@ public final class NativeLibrary {
     }
 
     /** Returns why the library cannot be used, if it cannot. */
-public static Optional<String> load(Path folder, JdkInternals internals) {
-Platform platform = Platform.CURRENT;
-Path file = null;
-try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/" + platform.libraryFile())) {
-if (library == null) { return Optional.of("this jar has no C library for " + platform); }
-file = unpack(library.readAllBytes(), folder.toAbsolutePath(), platform);
-link(file, internals);
-loaded = true;
-return Optional.empty();
-} catch (IOException e) {
-return Optional.of("cannot write the C library to " + folder + "; set native-dir to a writable folder (" + e + ')');
-} catch (UnsatisfiedLinkError e) {
-String cause = String.valueOf(e.getMessage()).replace(file + ": ", "");
-return Optional.of(cause.contains("failed to map segment") || cause.contains("not permitted")
-? "the system runs no code from " + folder + "; set native-dir to a folder that is not mounted noexec (" + cause + ')'
-: "the system refuses the C library for " + platform + ": " + cause);
-} catch (IllegalCallerException e) {
-return Optional.of("native access is denied; add --enable-native-access=ALL-UNNAMED");
-} finally {
-if (file != null && !platform.isWindows()) { file.toFile().delete(); }
-} }
+    public static Optional<String> load(Path folder, JdkInternals internals) {
+        Platform platform = Platform.CURRENT;
+        Path file = null;
+        try (InputStream library = NativeLibrary.class.getResourceAsStream(platform + "/" + platform.libraryFile())) {
+            if (library == null) {
+                return Optional.of("this jar has no C library for " + platform);
+            }
+            file = unpack(library.readAllBytes(), folder.toAbsolutePath(), platform);
+            link(file, internals);
+            loaded = true;
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(
+                    "cannot write the C library to " + folder + "; set native-dir to a writable folder (" + e + ')');
+        } catch (UnsatisfiedLinkError e) {
+            String cause = String.valueOf(e.getMessage()).replace(file + ": ", "");
+            return Optional.of(
+                    cause.contains("failed to map segment") || cause.contains("not permitted")
+                            ? "the system runs no code from " + folder
+                                    + "; set native-dir to a folder that is not mounted noexec (" + cause + ')'
+                            : "the system refuses the C library for " + platform + ": " + cause);
+        } catch (IllegalCallerException e) {
+            return Optional.of("native access is denied; add --enable-native-access=ALL-UNNAMED");
+        } finally {
+            if (file != null && !platform.isWindows()) {
+                file.toFile().delete();
+            }
+        }
+    }
 
-/** Windows cannot delete a library that is loaded, so there all JVMs share one copy of each build. */
-private static Path unpack(byte[] library, Path folder, Platform platform) throws IOException {
-Path shared = named(folder, platform, Arrays.hashCode(library));
-if (platform.isWindows() && Files.isRegularFile(shared) && Arrays.equals(Files.readAllBytes(shared), library)) { return shared; }
-// Files.createTempFile would start the security providers, which is slow and is the application's business.
-Path own = Files.write(named(folder, platform, ThreadLocalRandom.current().nextLong()), library, StandardOpenOption.CREATE_NEW);
-return platform.isWindows() && own.toFile().renameTo(shared.toFile()) ? shared : own;
-}
+    /** Windows cannot delete a library that is loaded, so there all JVMs share one copy of each build. */
+    private static Path unpack(byte[] library, Path folder, Platform platform) throws IOException {
+        Path shared = named(folder, platform, Arrays.hashCode(library));
+        if (platform.isWindows() && Files.isRegularFile(shared) && Arrays.equals(Files.readAllBytes(shared), library)) {
+            return shared;
+        }
+        // Files.createTempFile would start the security providers, which is slow and is the application's business.
+        Path own = Files.write(
+                named(folder, platform, ThreadLocalRandom.current().nextLong()),
+                library,
+                StandardOpenOption.CREATE_NEW);
+        return platform.isWindows() && own.toFile().renameTo(shared.toFile()) ? shared : own;
+    }
 
-private static Path named(Path folder, Platform platform, long number) {
-return folder.resolve(platform.libraryFile().replace(".", '-' + Long.toHexString(number) + '.'));
-}
+    private static Path named(Path folder, Platform platform, long number) {
+        return folder.resolve(platform.libraryFile().replace(".", '-' + Long.toHexString(number) + '.'));
+    }
 
     /**
      * From JDK 24, {@code System.load} would warn about native access in the application's name, and use up the one
@@ -99,6 +110,4 @@ return folder.resolve(platform.libraryFile().replace(".", '-' + Long.toHexString
                 .toString()
                 .equals("DENY");
     }
-
-
 }

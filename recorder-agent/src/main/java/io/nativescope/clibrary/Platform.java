@@ -1,6 +1,7 @@
 package io.nativescope.clibrary;
-import java.util.Locale;
+
 import io.nativescope.isolation.ProcessStatus;
+import java.util.Locale;
 
 /**
  * What this JVM runs on.
@@ -9,14 +10,18 @@ import io.nativescope.isolation.ProcessStatus;
  * @param libc glibc or musl on Linux, and otherwise empty
  */
 public record Platform(String system, String processor, String libc) {
-    public static final Platform CURRENT = of(System.getProperty("os.name"), System.getProperty("os.arch"), ProcessStatus.textOf("/proc/self/maps"));
+    public static final Platform CURRENT =
+            of(System.getProperty("os.name"), System.getProperty("os.arch"), ProcessStatus.textOf("/proc/self/maps"));
 
     /** {@code maps} is the text of /proc/self/maps, or empty. A musl system may have a stand-in with glibc's file name too. */
     static Platform of(String osName, String architecture, String maps) {
         String name = osName.toLowerCase(Locale.ROOT);
         String system = name.startsWith("windows") ? "windows" : name.startsWith("mac") ? "macos" : name;
         boolean musl = maps.contains("/ld-musl-") || maps.contains("/libc.musl-") || maps.contains("/libc.so\n");
-        return new Platform(system, architecture.equals("amd64") ? "x86_64" : architecture, !system.equals("linux") ? "" : musl ? "musl" : "glibc");
+        return new Platform(
+                system,
+                architecture.equals("amd64") ? "x86_64" : architecture,
+                !system.equals("linux") ? "" : musl ? "musl" : "glibc");
     }
 
     public boolean isLinux() {

@@ -1,11 +1,11 @@
 package io.nativescope.isolation;
-import java.util.List;
 
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -48,13 +48,16 @@ public final class JdkInternals {
     }
 
     /** The JVM's options, wherever they came from. The public way needs java.management, and is slow to start. */
-public List<String> jvmArguments() {
-try {
-return List.of((String[]) method("jdk.internal.misc.VM", "getRuntimeArguments").invoke(null));
-} catch (ReflectiveOperationException unknownJdk) { return List.of(); }
-}
+    public List<String> jvmArguments() {
+        try {
+            return List.of((String[])
+                    method("jdk.internal.misc.VM", "getRuntimeArguments").invoke(null));
+        } catch (ReflectiveOperationException unknownJdk) {
+            return List.of();
+        }
+    }
 
-/** Runs an action with the agent's own permissions, on a thread whose code may have none. */
+    /** Runs an action with the agent's own permissions, on a thread whose code may have none. */
     @SuppressWarnings("removal")
     public static <T> T privileged(PrivilegedAction<T> action) {
         return System.getSecurityManager() == null ? action.run() : AccessController.doPrivileged(action);

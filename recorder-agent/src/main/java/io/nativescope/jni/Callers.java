@@ -1,14 +1,14 @@
 package io.nativescope.jni;
-import io.nativescope.terms.Frame;
-import java.util.function.UnaryOperator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
+import io.nativescope.terms.Frame;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** Names the places in native code that call JNI, and the Java stacks that lead there. */
 final class Callers {
@@ -40,30 +40,45 @@ final class Callers {
     }
 
     /** Returns the current thread's site. */
-Site here(int caller, Site unsampled) { return sites.here(unsampled, caller, new Mending(caller)); }
+    Site here(int caller, Site unsampled) {
+        return sites.here(unsampled, caller, new Mending(caller));
+    }
 
-/** No lambda, whose first use would initialise classes on an application thread. */
-private final class Mending implements UnaryOperator<StackTraceElement[]> {
-private final int caller;
+    /** No lambda, whose first use would initialise classes on an application thread. */
+    private final class Mending implements UnaryOperator<StackTraceElement[]> {
+        private final int caller;
 
-Mending(int caller) { this.caller = caller; }
+        Mending(int caller) {
+            this.caller = caller;
+        }
 
-@Override
-public StackTraceElement[] apply(StackTraceElement[] stack) { return orSymbol(withoutUpcall(stack), caller); }
-}
+        @Override
+        public StackTraceElement[] apply(StackTraceElement[] stack) {
+            return orSymbol(withoutUpcall(stack), caller);
+        }
+    }
 
     private static StackTraceElement[] withoutUpcall(StackTraceElement[] stack) {
         int first = 0;
-        while (first < stack.length && stack[first].getClassName().startsWith("io.nativescope.") && !stack[first].isNativeMethod()) {
+        while (first < stack.length
+                && stack[first].getClassName().startsWith("io.nativescope.")
+                && !stack[first].isNativeMethod()) {
             first++;
         }
         return Arrays.copyOfRange(stack, first, stack.length);
     }
 
-Site of(StackTraceElement[] stack, int caller, Site unsampled) { return sites.of(orSymbol(stack, caller), unsampled); }
+    Site of(StackTraceElement[] stack, int caller, Site unsampled) {
+        return sites.of(orSymbol(stack, caller), unsampled);
+    }
 
-/** A thread that native code attached may have no Java frames. Its native function then stands for them. */
-private StackTraceElement[] orSymbol(StackTraceElement[] stack, int caller) {
-return stack.length > 0 ? stack : new StackTraceElement[] {new StackTraceElement(symbol(caller).library(), symbol(caller).name(), null, Frame.NATIVE)};
-}
+    /** A thread that native code attached may have no Java frames. Its native function then stands for them. */
+    private StackTraceElement[] orSymbol(StackTraceElement[] stack, int caller) {
+        return stack.length > 0
+                ? stack
+                : new StackTraceElement[] {
+                    new StackTraceElement(
+                            symbol(caller).library(), symbol(caller).name(), null, Frame.NATIVE)
+                };
+    }
 }

@@ -1,8 +1,8 @@
 package io.nativescope.jni;
-import io.nativescope.clibrary.Platform;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.clibrary.Platform;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Classes;
 import io.nativescope.isolation.Messages;
@@ -28,11 +28,17 @@ public final class JniWatch {
         Ledger ledger = context.ledger();
         Worker housekeeper = context.housekeeper();
         if (!options.jni()) {
-            ledger.coverage().set(SUBJECT, Coverage.Status.NOT_WATCHED, Platform.CURRENT.isUntried() ? "its C library has never been run on this system, so it is switched off unless you set jni=true" : "it is switched off by jni=false");
+            ledger.coverage()
+                    .set(
+                            SUBJECT,
+                            Coverage.Status.NOT_WATCHED,
+                            Platform.CURRENT.isUntried()
+                                    ? "its C library has never been run on this system, so it is switched off unless you set jni=true"
+                                    : "it is switched off by jni=false");
             return false;
         }
         boolean checking = ledger.mode() == Mode.CHECK;
-Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
+        Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
         if (obstacle.isEmpty()) {
             Classes.initialise(Elements.class, JniFaults.class, Callers.class, CriticalSections.class);
             Callers callers = new Callers(ledger.sites());
@@ -62,7 +68,11 @@ Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.inte
         }
         String reason = obstacle.orElse("this JVM does not let its JNI functions be hooked");
         Messages.say("JNI pinning is not watched: " + reason);
-        ledger.coverage().set(SUBJECT, checking ? Coverage.Status.FAILED : Coverage.Status.NOT_WATCHED, checking ? reason + ". To judge without it, set jni=false" : reason);
+        ledger.coverage()
+                .set(
+                        SUBJECT,
+                        checking ? Coverage.Status.FAILED : Coverage.Status.NOT_WATCHED,
+                        checking ? reason + ". To judge without it, set jni=false" : reason);
         return false;
     }
 }

@@ -35,12 +35,12 @@ final class MallocHooks {
     static native long[] account();
 
     /** The fields of a {@link WrongFrees.Row}: the newest for 0, and otherwise the one before. None if there is no more. */
-static native long[] wrongFree(long previous);
+    static native long[] wrongFree(long previous);
 
-/** Lets the thread that made a wrong free go on. */
-static native void markRecorded(long wrongFree);
+    /** Lets the thread that made a wrong free go on. */
+    static native void markRecorded(long wrongFree);
 
-/** The innermost frames, for {@code NativeLibrary.stack}. */
+    /** The innermost frames, for {@code NativeLibrary.stack}. */
     static native byte[] javaStack(long stack, int depth);
 
     /** As in {@code NativeStackEvent}. */

@@ -1,14 +1,14 @@
 package io.nativescope.malloc;
-import io.nativescope.clibrary.Platform;
-import java.util.Map;
 
 import io.nativescope.binding.AgentContext;
+import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.terms.Mode;
 import io.nativescope.weave.Plan;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 
 /** Starts the hooks on the allocator, and gives the memory account what they know. */
 public final class MallocWatch {
@@ -35,7 +35,9 @@ public final class MallocWatch {
         Coverage coverage = context.ledger().coverage();
         String obstacle = !context.options().malloc()
                 ? "it is switched off by malloc=false"
-                : !Platform.CURRENT.isLinux() ? "that needs Linux" : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
+                : !Platform.CURRENT.isLinux()
+                        ? "that needs Linux"
+                        : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
         if (!obstacle.isEmpty()) {
             coverage.set(SUBJECT, Coverage.Status.NOT_WATCHED, obstacle);
             return;
@@ -48,11 +50,11 @@ public final class MallocWatch {
         MallocHooks.keepSymbols("");
         context.housekeeper().everySecond(MallocHooks::tick);
         if (context.ledger().mode() == Mode.CHECK) {
-WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
-context.ledger().add(frees);
-context.housekeeper().everySecond(frees::review);
-}
-loads.start();
+            WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
+            context.ledger().add(frees);
+            context.housekeeper().everySecond(frees::review);
+        }
+        loads.start();
         census.start();
         started = true;
     }
@@ -70,12 +72,12 @@ loads.start();
     }
 
     /** Takes a census, and returns the live bytes by library. */
-public Map<String, Long> countLibraries() {
-census.write(false);
-return started ? Map.copyOf(census.totals().byLibrary) : Map.of();
-}
+    public Map<String, Long> countLibraries() {
+        census.write(false);
+        return started ? Map.copyOf(census.totals().byLibrary) : Map.of();
+    }
 
-/** Adds the parts of the account that only the hooks can tell, if they are in place. */
+    /** Adds the parts of the account that only the hooks can tell, if they are in place. */
     public void addTo(MemoryEvent event) {
         if (started) {
             Totals totals = census.totals();

@@ -1,17 +1,18 @@
 package io.nativescope.malloc;
-import java.util.ArrayList;
-import io.nativescope.recording.Flusher;
+
+import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.events.HandleMisuseEvent;
-import java.util.HashMap;
-import io.nativescope.terms.KindTraits;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.Story;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.recording.Flusher;
+import io.nativescope.terms.KindTraits;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.clibrary.NativeLibrary;
-import io.nativescope.ledger.sites.Site;
-import io.nativescope.ledger.SnapshotWriter;
-import java.nio.charset.StandardCharsets;
-import io.nativescope.ledger.Story;
 
 /** Records the wrong frees that the hooks find in check mode. The thread that makes a place's first one waits for that. */
 final class WrongFrees implements SnapshotWriter {
@@ -28,9 +29,18 @@ final class WrongFrees implements SnapshotWriter {
      *
      * @param byCleaner whether a direct buffer's cleaner made one of the frees, which then only follows from an earlier fault
      */
-    record Row(long address, int problem, long trace, long stack, long allocated, long firstFree, long count, boolean byCleaner) {
+    record Row(
+            long address,
+            int problem,
+            long trace,
+            long stack,
+            long allocated,
+            long firstFree,
+            long count,
+            boolean byCleaner) {
         static Row of(long[] fields) {
-            return new Row(fields[0], (int) fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], fields[7] != 0);
+            return new Row(
+                    fields[0], (int) fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], fields[7] != 0);
         }
     }
 
@@ -65,7 +75,8 @@ final class WrongFrees implements SnapshotWriter {
                 counted.put(row.address(), row.count());
                 String nativeStack = new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8);
                 Story story = new Story("", KIND, step(row.firstFree()), step(row.allocated()), nativeStack);
-                ledger.faults().add(HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, story);
+                ledger.faults()
+                        .add(HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, story);
             }
         }
     }
@@ -76,7 +87,9 @@ final class WrongFrees implements SnapshotWriter {
 
     private Site site(long stack) {
         rest = rest != null ? rest : ledger.sites().stackless(KIND, TRAITS, null);
-        return stack == 0 ? rest : ledger.sites().of(NativeLibrary.stack(MallocHooks.javaStack(stack, Integer.MAX_VALUE)), rest);
+        return stack == 0
+                ? rest
+                : ledger.sites().of(NativeLibrary.stack(MallocHooks.javaStack(stack, Integer.MAX_VALUE)), rest);
     }
 
     private static List<Row> rows() {

@@ -1,12 +1,13 @@
 package io.nativescope.misuse;
-import java.util.concurrent.ThreadLocalRandom;
+
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.lives.Life;
 import io.nativescope.ledger.lives.LifeTable;
-import io.nativescope.jit.Stable;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds the life of each handle of one copy of a library: in the object that owns it if it can, and else by its number. */
 public final class Lives {

@@ -1,27 +1,27 @@
 package io.nativescope.misuse;
-import java.util.Map;
-import io.nativescope.isolation.AgentThread;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ConcurrentHashMap;
+
+import io.nativescope.bridge.Refusal;
 import io.nativescope.events.FaultEvent;
-import io.nativescope.recording.Flusher;
 import io.nativescope.events.HandleMisuseEvent;
+import io.nativescope.events.UseAfterCloseEvent;
+import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.JdkInternals;
-import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.Story;
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.lives.Life;
-import java.util.List;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.ledger.sites.Origin;
-import io.nativescope.bridge.Refusal;
-import java.util.Set;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
-import io.nativescope.ledger.Story;
-import java.util.function.Supplier;
 import io.nativescope.probe.Target;
-import io.nativescope.events.UseAfterCloseEvent;
+import io.nativescope.recording.Flusher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Judges and records the calls on one copy of a library that look wrong. Nothing here is on the path of a right call. */
 public final class Misuses {
@@ -36,7 +36,7 @@ public final class Misuses {
     private final boolean throwing;
 
     /** The library's methods that close a handle, each as its class, a dot and its name. True if one of that name is not native. */
-private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
+    private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
 
     public Misuses(Ledger ledger, Flusher flusher, boolean throwing) {
         this.ledger = ledger;
@@ -76,7 +76,14 @@ private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
                 ? new Story(Thread.currentThread().getName(), kind.name(), Story.Step.UNKNOWN, Story.Step.UNKNOWN, "")
                 : story(Thread.currentThread(), life, life, close(life));
         kind.markMisused();
-        ledger.faults().add(HandleMisuseEvent::new, ledger.closer(kind, method.type(), method.name()).site(), problem, "", 1, story);
+        ledger.faults()
+                .add(
+                        HandleMisuseEvent::new,
+                        ledger.closer(kind, method.type(), method.name()).site(),
+                        problem,
+                        "",
+                        1,
+                        story);
     }
 
     /** The current thread is about to close a handle that the thread with this identity hash is using. */
@@ -85,10 +92,17 @@ private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
             StackTraceElement[] stack = System.identityHashCode(other) == otherThread ? stackOf(other) : null;
             if (stack != null && isStillInUse.getAsBoolean()) {
                 Opener place = place(method, life);
-                Story story = story(other, life, life, new Story.Step(place.site(), Thread.currentThread().getName()));
+                Story story = story(
+                        other,
+                        life,
+                        life,
+                        new Story.Step(place.site(), Thread.currentThread().getName()));
                 Site use = place.site(stack);
                 record(UseAfterCloseEvent::new, use, IN_USE, story, life);
-                refuse("The " + life.kind().noun() + " is closed while it is in use", "used", new Story.Step(use, other.getName()));
+                refuse(
+                        "The " + life.kind().noun() + " is closed while it is in use",
+                        "used",
+                        new Story.Step(use, other.getName()));
             }
         }
     }
@@ -110,7 +124,7 @@ private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
         if (Thread.currentThread().getName().equals(over.closeThread())) {
             for (StackTraceElement frame : new Throwable().getStackTrace()) {
                 Boolean hasLines = closers.get(frame.getClassName() + '.' + frame.getMethodName());
-frames += hasLines != null && (hasLines || frame.getLineNumber() < 0) ? 1 : 0;
+                frames += hasLines != null && (hasLines || frame.getLineNumber() < 0) ? 1 : 0;
             }
         }
         return frames > 0;
@@ -129,7 +143,9 @@ frames += hasLines != null && (hasLines || frame.getLineNumber() < 0) ? 1 : 0;
     }
 
     private Story.Step step(int origin, String thread) {
-        return origin == Lives.UNSEEN ? Story.Step.UNKNOWN : new Story.Step(ledger.sites().byId(Origin.siteId(origin)), thread);
+        return origin == Lives.UNSEEN
+                ? Story.Step.UNKNOWN
+                : new Story.Step(ledger.sites().byId(Origin.siteId(origin)), thread);
     }
 
     /** The JVM may not outlive the call, so a site's first fault goes to disk before it. */
@@ -142,7 +158,8 @@ frames += hasLines != null && (hasLines || frame.getLineNumber() < 0) ? 1 : 0;
 
     private void refuse(String message, String verb, Story.Step other) {
         if (throwing) {
-            Throwable cause = other.site() == null ? null : new Throwable(verb + " by thread \"" + other.thread() + '"');
+            Throwable cause =
+                    other.site() == null ? null : new Throwable(verb + " by thread \"" + other.thread() + '"');
             if (cause != null) {
                 cause.setStackTrace(other.site().frames());
             }

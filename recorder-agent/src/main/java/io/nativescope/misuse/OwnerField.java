@@ -1,22 +1,23 @@
 package io.nativescope.misuse;
-import io.nativescope.weave.Advice;
-import io.nativescope.isolation.AgentErrors;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import io.nativescope.weave.EntryHook;
-import io.nativescope.jit.ForceInline;
+
 import io.nativescope.bridge.Hooks;
+import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.lives.Life;
-import java.util.List;
+import io.nativescope.probe.Operand;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.EntryHook;
+import io.nativescope.weave.Plan;
+import io.nativescope.weave.Shape;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import io.nativescope.probe.Operand;
-import io.nativescope.weave.Plan;
-import java.util.Set;
-import io.nativescope.weave.Shape;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -60,8 +61,10 @@ public final class OwnerField extends EntryHook {
         unsafe = internals.method(name, "getUnsafe").invoke(null);
         findOffset = internals.method(name, "objectFieldOffset", Class.class, String.class);
         MethodHandles.Lookup lookup = MethodHandles.lookup();
-        getReference = lookup.unreflect(internals.method(name, "getReference", Object.class, long.class)).bindTo(unsafe);
-        putReference = lookup.unreflect(internals.method(name, "putReference", Object.class, long.class, Object.class)).bindTo(unsafe);
+        getReference = lookup.unreflect(internals.method(name, "getReference", Object.class, long.class))
+                .bindTo(unsafe);
+        putReference = lookup.unreflect(internals.method(name, "putReference", Object.class, long.class, Object.class))
+                .bindTo(unsafe);
     }
 
     /** Returns the plan that hides the field. No class gets one until that is woven. */
@@ -85,7 +88,8 @@ public final class OwnerField extends EntryHook {
             private boolean isInterface;
 
             @Override
-            public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+            public void visit(
+                    int version, int access, String name, String signature, String parent, String[] interfaces) {
                 isInterface = (access & Opcodes.ACC_INTERFACE) != 0;
                 super.visit(version, access, name, signature, parent, interfaces);
             }
@@ -94,7 +98,8 @@ public final class OwnerField extends EntryHook {
             public void visitEnd() {
                 if (!isInterface) {
                     int access = Opcodes.ACC_PRIVATE | Opcodes.ACC_TRANSIENT | Opcodes.ACC_SYNTHETIC;
-                    super.visitField(access, NAME, "Ljava/lang/Object;", null, null).visitEnd();
+                    super.visitField(access, NAME, "Ljava/lang/Object;", null, null)
+                            .visitEnd();
                 }
                 super.visitEnd();
             }
@@ -159,7 +164,8 @@ public final class OwnerField extends EntryHook {
 
     @Override
     protected Advice advice(Operand hook, Operand fields) {
-        return Advice.of(Advice.Moment.ENTRY, Hooks.class, "replace", hook, fields, new Operand.Argument(0), Operand.NOTHING);
+        return Advice.of(
+                Advice.Moment.ENTRY, Hooks.class, "replace", hook, fields, new Operand.Argument(0), Operand.NOTHING);
     }
 
     @Override

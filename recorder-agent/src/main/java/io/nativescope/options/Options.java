@@ -1,6 +1,6 @@
 package io.nativescope.options;
-import io.nativescope.clibrary.Platform;
 
+import io.nativescope.clibrary.Platform;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.probe.Probes;
 import io.nativescope.terms.Amounts;
@@ -41,10 +41,16 @@ public final class Options {
             "probe",
             "skip",
             "own",
-            "spare-out", "tag", "use-after-close");
+            "spare-out",
+            "tag",
+            "use-after-close");
 
-/** What to do about a use after close, or a second close. */
-public enum UseAfterClose { REPORT, THROW, OFF }
+    /** What to do about a use after close, or a second close. */
+    public enum UseAfterClose {
+        REPORT,
+        THROW,
+        OFF
+    }
 
     private String out = "nativescope-out";
     private String spareOut;
@@ -63,7 +69,7 @@ public enum UseAfterClose { REPORT, THROW, OFF }
     private Path nativeDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     private boolean keepBuffers;
-private UseAfterClose useAfterClose = UseAfterClose.REPORT;
+    private UseAfterClose useAfterClose = UseAfterClose.REPORT;
     private Duration duration;
     private final List<File> probes = new ArrayList<>();
     private final List<String> ownPackages = new ArrayList<>();
@@ -127,7 +133,7 @@ private UseAfterClose useAfterClose = UseAfterClose.REPORT;
             case "mpi-keep-buffers" -> keepBuffers = either(value, "true", "false");
             case "duration" -> duration = Amounts.duration(value, Duration.ofSeconds(1));
             case "spare-out" -> spareOut = value;
-case "use-after-close" -> useAfterClose = useAfterClose(value);
+            case "use-after-close" -> useAfterClose = useAfterClose(value);
             case "tag" -> tag = "-tag-" + value.replaceAll("[^A-Za-z0-9.]", "_");
             default -> add(name, value);
         }
@@ -161,13 +167,19 @@ case "use-after-close" -> useAfterClose = useAfterClose(value);
     }
 
     private static UseAfterClose useAfterClose(String value) {
-for (UseAfterClose choice : UseAfterClose.values()) { if (choice.name().equalsIgnoreCase(value)) { return choice; } }
-throw new IllegalArgumentException("the values are report, throw and off");
-}
+        for (UseAfterClose choice : UseAfterClose.values()) {
+            if (choice.name().equalsIgnoreCase(value)) {
+                return choice;
+            }
+        }
+        throw new IllegalArgumentException("the values are report, throw and off");
+    }
 
-public UseAfterClose useAfterClose() { return useAfterClose; }
+    public UseAfterClose useAfterClose() {
+        return useAfterClose;
+    }
 
-private long guards(String value) {
+    private long guards(String value) {
         if (Character.isDigit(value.charAt(0))) {
             return Amounts.size(value);
         }
@@ -199,7 +211,9 @@ private long guards(String value) {
                 "guards",
                 guards != later.guards,
                 "mpi-keep-buffers",
-                keepBuffers != later.keepBuffers, "use-after-close", useAfterClose != later.useAfterClose));
+                keepBuffers != later.keepBuffers,
+                "use-after-close",
+                useAfterClose != later.useAfterClose));
         return differs.keySet().stream().filter(differs::get).toList();
     }
 

@@ -1,10 +1,10 @@
 package io.nativescope.recording;
-import io.nativescope.weave.Shape;
 
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
+import io.nativescope.weave.Shape;
 import java.util.Collection;
 import java.util.List;
 import org.objectweb.asm.ClassVisitor;

@@ -1,17 +1,18 @@
 package io.nativescope.recording;
-import io.nativescope.clibrary.Platform;
-import java.util.ArrayList;
-import java.io.File;
-import java.io.IOException;
-import io.nativescope.isolation.JdkInternals;
-import java.util.List;
+
 import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.clibrary.Platform;
 import io.nativescope.events.NativescopeEvent;
-import java.io.OutputStream;
-import java.nio.file.Path;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.terms.ReadMe;
-import java.nio.charset.StandardCharsets;
+import java.io.File;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Leaves word of where this JVM's crash log would be. JFR's own events would come too late for a crash in the first second. */
 final class CrashLogs {
@@ -53,7 +54,15 @@ final class CrashLogs {
         String temporary = File.separatorChar == '/' ? "/tmp" : System.getProperty("java.io.tmpdir");
         List<String> places = new ArrayList<>(List.of(name, temporary + File.separator + name));
         for (String argument : internals.jvmArguments()) {
-if (argument.startsWith(FLAG)) { places.add(0, argument.substring(FLAG.length()).replace("%%", "\0").replace("%p", pid).replace('\0', '%')); } }
+            if (argument.startsWith(FLAG)) {
+                places.add(
+                        0,
+                        argument.substring(FLAG.length())
+                                .replace("%%", "\0")
+                                .replace("%p", pid)
+                                .replace('\0', '%'));
+            }
+        }
         return places;
     }
 

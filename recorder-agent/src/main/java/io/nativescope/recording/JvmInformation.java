@@ -1,33 +1,35 @@
 package io.nativescope.recording;
-import java.io.File;
-import java.io.IOException;
-import java.time.Instant;
-import io.nativescope.isolation.JdkInternals;
-import java.util.LinkedHashMap;
-import java.lang.management.ManagementFactory;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
+
 import io.nativescope.clibrary.Platform;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.terms.ReadMe;
 import io.nativescope.terms.SmallChunk;
-import java.nio.file.StandardOpenOption;
-import java.util.StringJoiner;
-import io.nativescope.ledger.output.ThisJvm;
-
+import java.io.File;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
+
 /**
  * A {@code jdk.JVMInformation} without secrets. The JVM's own has the whole command line, and so is switched off, but half of
  * Mission Control's rules need one. No Java event can have its layout, so it goes into a chunk of its own.
  */
 final class JvmInformation implements FlightRecorderListener {
     /** Switches and numbers, but no free text. */
-    private static final String HARMLESS = "-XX:[+-]\\w+|-XX:\\w+=[\\d.]+[kKmMgGtT]?|-X(ms|mx|mn|ss)\\d+[kKmMgGtT]?|-noverify|-X(verify|share|check):\\w+|-Xint";
+    private static final String HARMLESS =
+            "-XX:[+-]\\w+|-XX:\\w+=[\\d.]+[kKmMgGtT]?|-X(ms|mx|mn|ss)\\d+[kKmMgGtT]?|-noverify|-X(verify|share|check):\\w+|-Xint";
 
     private final Recording recording;
     private final Path file;
@@ -77,11 +79,19 @@ final class JvmInformation implements FlightRecorderListener {
             String name = System.getProperty("java.vm.name");
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("jvmName", name);
-            fields.put("jvmVersion", name + " (" + System.getProperty("java.vm.version") + ") for " + Platform.CURRENT + " JRE (" + Runtime.version() + ')');
+            fields.put(
+                    "jvmVersion",
+                    name + " (" + System.getProperty("java.vm.version") + ") for " + Platform.CURRENT + " JRE ("
+                            + Runtime.version() + ')');
             fields.put("jvmArguments", flags.toString());
             fields.put("jvmFlags", ReadMe.NO_SECRETS);
             fields.put("javaArguments", ThisJvm.program());
-            fields.put("jvmStartTime", ThisJvm.hasManagement() ? Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime()) : recording.getStartTime());
+            fields.put(
+                    "jvmStartTime",
+                    ThisJvm.hasManagement()
+                            ? Instant.ofEpochMilli(
+                                    ManagementFactory.getRuntimeMXBean().getStartTime())
+                            : recording.getStartTime());
             fields.put("pid", ProcessHandle.current().pid());
             chunk = SmallChunk.of("jdk.JVMInformation", "JVM Information", fields);
         }

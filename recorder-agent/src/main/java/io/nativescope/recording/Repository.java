@@ -51,11 +51,11 @@ public final class Repository {
         return List.of(guard, beforeChunk, new JfrLog(errors));
     }
 
-    
+    JdkInternals internals() {
+        return internals;
+    }
 
-JdkInternals internals() { return internals; }
-
-/** Whether any recording runs. It takes no lock. */
+    /** Whether any recording runs. It takes no lock. */
     static boolean isRecording() {
         return new ChunkEndEvent().isEnabled();
     }

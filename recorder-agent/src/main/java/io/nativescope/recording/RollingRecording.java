@@ -1,9 +1,9 @@
 package io.nativescope.recording;
-import io.nativescope.isolation.JdkInternals;
-import io.nativescope.isolation.Worker;
 
 import io.nativescope.bridge.NoChunkException;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.options.Options;
@@ -34,8 +34,8 @@ public final class RollingRecording {
     private final Path folder;
     private final File file;
     private final Coverage coverage;
-private final JdkInternals internals;
-private final JvmInformation information;
+    private final JdkInternals internals;
+    private final JvmInformation information;
     private final DiskReserve diskReserve = new DiskReserve();
     private long chunkStart = System.nanoTime();
     private int secondsMissing;
@@ -49,8 +49,8 @@ private final JvmInformation information;
         this.folder = folder;
         this.coverage = coverage;
         file = recording.getDestination().toFile();
-internals = repository.internals();
-information = new JvmInformation(recording, internals);
+        internals = repository.internals();
+        information = new JvmInformation(recording, internals);
     }
 
     /** Makes the recording ready to start, or says why it cannot. Other recordings get our events either way. */
@@ -107,8 +107,8 @@ information = new JvmInformation(recording, internals);
     public boolean start() {
         try {
             recording.start();
-CrashLogs.leaveNote(folder, internals);
-return true;
+            CrashLogs.leaveNote(folder, internals);
+            return true;
         } catch (NoChunkException e) {
             Messages.say("not recording: " + e.getMessage());
             recording.close();
@@ -118,12 +118,12 @@ return true;
     }
 
     /** Call it once the C library has been loaded, if it can be. What can wait is left to the worker. */
-public void prepareForSuddenDeath(Worker worker) {
-CrashLogs.watchAborts(folder);
-worker.submit(() -> information.leaveIn(folder));
-}
+    public void prepareForSuddenDeath(Worker worker) {
+        CrashLogs.watchAborts(folder);
+        worker.submit(() -> information.leaveIn(folder));
+    }
 
-/** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
+    /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
         if (recording.getState() != RecordingState.RUNNING) {
             return;
@@ -167,7 +167,7 @@ worker.submit(() -> information.leaveIn(folder));
         boolean hasFile = Repository.isWritable(file.getParentFile());
         try {
             if (hasFile && file.createNewFile()) {
-CrashLogs.leaveNote(folder, internals);
+                CrashLogs.leaveNote(folder, internals);
                 coverage.set("recording", Coverage.Status.DROPPED, "its folder was deleted, with all that came before");
             }
         } catch (IOException | SecurityException e) {

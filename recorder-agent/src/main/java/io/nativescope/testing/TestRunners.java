@@ -1,28 +1,31 @@
 package io.nativescope.testing;
-import io.nativescope.weave.Advice;
-import io.nativescope.isolation.AgentErrors;
-import java.util.Collection;
+
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
-import java.util.List;
-import io.nativescope.probe.Operand;
-import java.util.Optional;
-import io.nativescope.weave.Plan;
+import io.nativescope.isolation.AgentErrors;
 import io.nativescope.ledger.sites.RunningTests;
-import java.util.stream.Stream;
+import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Plan;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-import org.objectweb.asm.Type;
 /** Listens where each test framework tells its own listeners that a test begins or ends. */
 public final class TestRunners implements Plan {
     private static final String PLATFORM = "org.junit.platform.launcher.core.ExecutionListenerAdapter";
     private static final String JUNIT_4 = "org.junit.runner.notification.RunNotifier";
-    private static final List<String> TEST_NG = List.of("org.testng.internal.invokers.TestInvoker", "org.testng.internal.TestInvoker", "org.testng.internal.Invoker");
+    private static final List<String> TEST_NG = List.of(
+            "org.testng.internal.invokers.TestInvoker",
+            "org.testng.internal.TestInvoker",
+            "org.testng.internal.Invoker");
 
     private static final String TEST_NG_RESULT = "org.testng.ITestResult";
-private static final int TEST_NG_STARTED = 16;
+    private static final int TEST_NG_STARTED = 16;
 
-private final RunningTests tests;
+    private final RunningTests tests;
     private final AgentErrors errors;
 
     public TestRunners(RunningTests tests, AgentErrors errors) {
@@ -43,15 +46,25 @@ private final RunningTests tests;
     @Override
     public List<Advice> advise(ClassLoader loader, Target method) {
         return switch (method.name()) {
-case "executionStarted", "fireTestStarted" -> List.of(advice(Advice.Moment.RETURN, method, true));
-case "executionFinished", "fireTestFinished" -> List.of(advice(Advice.Moment.ENTRY, method, false));
-case "runTestResultListener", "runTestListeners" -> method.descriptor().equals("(Lorg/testng/ITestResult;)V") ? List.of(advice(Advice.Moment.ENTRY, method, false)) : List.of();
-default -> List.of();
+            case "executionStarted", "fireTestStarted" -> List.of(advice(Advice.Moment.RETURN, method, true));
+            case "executionFinished", "fireTestFinished" -> List.of(advice(Advice.Moment.ENTRY, method, false));
+            case "runTestResultListener", "runTestListeners" ->
+                method.descriptor().equals("(Lorg/testng/ITestResult;)V")
+                        ? List.of(advice(Advice.Moment.ENTRY, method, false))
+                        : List.of();
+            default -> List.of();
         };
     }
 
     private Advice advice(Advice.Moment moment, Target method, boolean begins) {
-        return Advice.of(moment, Hooks.class, "called", Advice.hook(new Listener(method.type(), begins)), Operand.NOTHING, new Operand.Argument(0), Operand.NOTHING);
+        return Advice.of(
+                moment,
+                Hooks.class,
+                "called",
+                Advice.hook(new Listener(method.type(), begins)),
+                Operand.NOTHING,
+                new Operand.Argument(0),
+                Operand.NOTHING);
     }
 
     private final class Listener implements Hook {
@@ -66,10 +79,14 @@ default -> List.of();
         @Override
         public void called(long number, Object test, Object detail) {
             String name;
-boolean starts;
-try {
-starts = TEST_NG.contains(framework) ? call(test, TEST_NG_RESULT, "getStatus").equals(TEST_NG_STARTED) : begins;
-                name = framework.equals(PLATFORM) ? platformName(test) : framework.equals(JUNIT_4) ? name(test) : testNgName(test);
+            boolean starts;
+            try {
+                starts = TEST_NG.contains(framework)
+                        ? call(test, TEST_NG_RESULT, "getStatus").equals(TEST_NG_STARTED)
+                        : begins;
+                name = framework.equals(PLATFORM)
+                        ? platformName(test)
+                        : framework.equals(JUNIT_4) ? name(test) : testNgName(test);
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException(e);
             }
@@ -92,7 +109,9 @@ starts = TEST_NG.contains(framework) ? call(test, TEST_NG_RESULT, "getStatus").e
         if (!(boolean) call(descriptor, type, "isTest")) {
             return null;
         }
-        for (Object node = descriptor; node != null; node = ((Optional<?>) call(node, type, "getParent")).orElse(null)) {
+        for (Object node = descriptor;
+                node != null;
+                node = ((Optional<?>) call(node, type, "getParent")).orElse(null)) {
             Object source = ((Optional<?>) call(node, type, "getSource")).orElse(null);
             String sort = source == null ? "" : source.getClass().getName();
             if (sort.endsWith(".MethodSource")) {
@@ -109,15 +128,19 @@ starts = TEST_NG.contains(framework) ? call(test, TEST_NG_RESULT, "getStatus").e
     private static String name(Object test) throws ReflectiveOperationException {
         String type = test.getClass().getName();
         String method = String.valueOf(call(test, type, "getMethodName"));
-        return call(test, type, "getClassName") + "#" + (method.indexOf('[') > 0 ? method.substring(0, method.indexOf('[')) : method);
+        return call(test, type, "getClassName") + "#"
+                + (method.indexOf('[') > 0 ? method.substring(0, method.indexOf('[')) : method);
     }
 
-private static String testNgName(Object result) throws ReflectiveOperationException {
-return call(call(result, TEST_NG_RESULT, "getTestClass"), "org.testng.IClass", "getName") + "#" + call(call(result, TEST_NG_RESULT, "getMethod"), "org.testng.ITestNGMethod", "getMethodName");
-}
+    private static String testNgName(Object result) throws ReflectiveOperationException {
+        return call(call(result, TEST_NG_RESULT, "getTestClass"), "org.testng.IClass", "getName") + "#"
+                + call(call(result, TEST_NG_RESULT, "getMethod"), "org.testng.ITestNGMethod", "getMethodName");
+    }
 
     /** Through a public type, since the object's own class may not be public. */
     private static Object call(Object object, String type, String method) throws ReflectiveOperationException {
-        return Class.forName(type, false, object.getClass().getClassLoader()).getMethod(method).invoke(object);
+        return Class.forName(type, false, object.getClass().getClassLoader())
+                .getMethod(method)
+                .invoke(object);
     }
 }

@@ -1,4 +1,5 @@
 package io.nativescope.vitals;
+
 import java.util.Map;
 
 /** {@code io.nativescope:type=Memory}. Every figure is in bytes, and 0 if it is not known. */

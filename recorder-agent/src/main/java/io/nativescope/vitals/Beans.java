@@ -1,30 +1,31 @@
 package io.nativescope.vitals;
-import io.nativescope.weave.Advice;
+
 import io.nativescope.binding.AgentContext;
-import io.nativescope.ledger.census.Clock;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
+import io.nativescope.events.MemoryEvent;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
+import io.nativescope.terms.Part;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Plan;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.events.MemoryEvent;
 import java.util.Objects;
-import io.nativescope.probe.Operand;
-import io.nativescope.terms.Part;
-import io.nativescope.weave.Plan;
-import java.util.function.Supplier;
-import io.nativescope.probe.Target;
-import io.nativescope.ledger.output.ThisJvm;
 import java.util.TreeMap;
-import io.nativescope.isolation.Worker;
-
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+
 /**
  * Offers the ledger and the memory account through JMX, from the moment that anything asks for the platform's MBean server.
  * Making that server here would slow every start, and would set up java.util.logging before the application has chosen how.
@@ -65,7 +66,14 @@ public final class Beans implements Plan, Hook {
     @Override
     public List<Advice> advise(ClassLoader loader, Target method) {
         return method.name().equals("getPlatformMBeanServer")
-                ? List.of(Advice.of(Advice.Moment.RETURN, Hooks.class, "called", Advice.hook(this), Operand.NOTHING, Operand.NOTHING, Operand.NOTHING))
+                ? List.of(Advice.of(
+                        Advice.Moment.RETURN,
+                        Hooks.class,
+                        "called",
+                        Advice.hook(this),
+                        Operand.NOTHING,
+                        Operand.NOTHING,
+                        Operand.NOTHING))
                 : List.of();
     }
 
@@ -79,7 +87,9 @@ public final class Beans implements Plan, Hook {
     /** Registers the beans if the server exists. The thread that is making it holds the lock that the public way would need. */
     public synchronized void registerIfWanted() {
         try {
-            Object server = registered || !ThisJvm.hasManagement() ? null : context.internals().field(FACTORY, "platformMBeanServer").get(null);
+            Object server = registered || !ThisJvm.hasManagement()
+                    ? null
+                    : context.internals().field(FACTORY, "platformMBeanServer").get(null);
             if (server != null) {
                 registered = true;
                 new Registration().into(server);
@@ -97,10 +107,14 @@ public final class Beans implements Plan, Hook {
     /** A console reads each attribute in turn, and they should agree. */
     private Reading read() {
         if (latest == null || Clock.now() - latest.time() > FRESH_MILLIS) {
-            context.housekeeper().runAndWait(() -> {
-                Map<String, Long> byLibrary = libraries.get();
-                latest = new Reading(Clock.now(), context.ledger().view(), memory.measure(), byLibrary);
-            }, PATIENCE_MILLIS);
+            context.housekeeper()
+                    .runAndWait(
+                            () -> {
+                                Map<String, Long> byLibrary = libraries.get();
+                                latest = new Reading(
+                                        Clock.now(), context.ledger().view(), memory.measure(), byLibrary);
+                            },
+                            PATIENCE_MILLIS);
         }
         return Objects.requireNonNull(latest, "nativescope is still counting");
     }
@@ -132,12 +146,15 @@ public final class Beans implements Plan, Hook {
         public Map<String, Long> getLiveBytes() {
             Reading reading = read();
             Map<String, Long> bytes = new TreeMap<>(Map.of("malloc", reading.memory().malloc));
-            reading.ledger().sites().stream().filter(site -> site.liveSize() > 0).forEach(site -> bytes.merge(site.site().kind(), site.liveSize(), Long::sum));
+            reading.ledger().sites().stream()
+                    .filter(site -> site.liveSize() > 0)
+                    .forEach(site -> bytes.merge(site.site().kind(), site.liveSize(), Long::sum));
             return bytes;
         }
 
         private Map<String, Long> byKind(Function<LedgerView.KindTotals, Long> count) {
-            return new TreeMap<>(read().ledger().kinds().stream().collect(Collectors.toMap(LedgerView.KindTotals::name, count)));
+            return new TreeMap<>(
+                    read().ledger().kinds().stream().collect(Collectors.toMap(LedgerView.KindTotals::name, count)));
         }
     }
 
@@ -151,7 +168,19 @@ public final class Beans implements Plan, Hook {
         public Map<String, Long> getParts() {
             MemoryEvent event = read().memory();
             Map<String, Long> parts = new LinkedHashMap<>();
-            Part.split(new Part.Figures(event.resident, event.anonymous, event.mapped, event.heapResident, event.heapTouched, event.stacks, event.direct, event.nonHeap, event.jvmOther, event.allocatorKept, event.malloc)).forEach((part, bytes) -> parts.put(part.id(), bytes));
+            Part.split(new Part.Figures(
+                            event.resident,
+                            event.anonymous,
+                            event.mapped,
+                            event.heapResident,
+                            event.heapTouched,
+                            event.stacks,
+                            event.direct,
+                            event.nonHeap,
+                            event.jvmOther,
+                            event.allocatorKept,
+                            event.malloc))
+                    .forEach((part, bytes) -> parts.put(part.id(), bytes));
             return parts;
         }
 

@@ -1,4 +1,5 @@
 package io.nativescope.vitals;
+
 import java.util.Map;
 
 /** {@code io.nativescope:type=Handles}. Each map is by kind, as in {@code hdf5.dataspace}. */

@@ -1,7 +1,7 @@
 package io.nativescope.vitals;
-import io.nativescope.clibrary.Platform;
 
 import io.nativescope.binding.AgentContext;
+import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.ProcessStatus;
@@ -44,10 +44,11 @@ public final class Memory implements SnapshotWriter {
     @Override
     public void write(boolean all) {
         begun = true;
-measure().commit(); }
+        measure().commit();
+    }
 
-MemoryEvent measure() {
-MemoryEvent event = new MemoryEvent();
+    MemoryEvent measure() {
+        MemoryEvent event = new MemoryEvent();
 
         if (ThisJvm.hasManagement()) {
             addPools(event);
@@ -59,12 +60,14 @@ MemoryEvent event = new MemoryEvent();
         event.direct = direct();
         event.handles = ledger.live();
         hooks.accept(event);
-        if (Platform.CURRENT.isLinux()) { addProcess(event); } else {
-ProcessSize size = ProcessSize.read();
-event.resident = size.resident;
-event.anonymous = size.ofItsOwn;
-}
-return event;
+        if (Platform.CURRENT.isLinux()) {
+            addProcess(event);
+        } else {
+            ProcessSize size = ProcessSize.read();
+            event.resident = size.resident;
+            event.anonymous = size.ofItsOwn;
+        }
+        return event;
     }
 
     private void addProcess(MemoryEvent event) {

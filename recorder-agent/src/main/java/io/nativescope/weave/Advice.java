@@ -1,9 +1,9 @@
 package io.nativescope.weave;
-import io.nativescope.probe.Target;
 
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
 import java.util.List;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.Method;
@@ -20,17 +20,26 @@ public record Advice(Moment moment, Type bridge, Method method, List<Operand> op
     public enum Moment {
         ENTRY,
         RETURN,
-        THROW, BEFORE_CALL, AFTER_CALL }
+        THROW,
+        BEFORE_CALL,
+        AFTER_CALL
+    }
 
-public Advice around(List<Target> calls) { return new Advice(moment, bridge, method, operands, calls); }
+    public Advice around(List<Target> calls) {
+        return new Advice(moment, bridge, method, operands, calls);
+    }
 
-/** Whether this is about a call of that method. The class is named as in a class file. */
-boolean isAround(String owner, String name, String descriptor) {
-for (Target callee : callees) {
-if (callee.name().equals(name) && callee.descriptor().equals(descriptor) && callee.type().equals(owner.replace('/', '.'))) { return true; }
-}
-return false;
-}
+    /** Whether this is about a call of that method. The class is named as in a class file. */
+    boolean isAround(String owner, String name, String descriptor) {
+        for (Target callee : callees) {
+            if (callee.name().equals(name)
+                    && callee.descriptor().equals(descriptor)
+                    && callee.type().equals(owner.replace('/', '.'))) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /** Registers a hook, and returns the number by which woven code calls it. */
     public static Operand hook(Hook hook) {

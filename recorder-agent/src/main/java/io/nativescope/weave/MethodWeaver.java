@@ -65,19 +65,21 @@ final class MethodWeaver extends AdviceAdapter {
     }
 
     @Override
-public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-callAround(Advice.Moment.BEFORE_CALL, owner, name, descriptor);
-super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-callAround(Advice.Moment.AFTER_CALL, owner, name, descriptor);
-}
+    public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+        callAround(Advice.Moment.BEFORE_CALL, owner, name, descriptor);
+        super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+        callAround(Advice.Moment.AFTER_CALL, owner, name, descriptor);
+    }
 
-private void callAround(Advice.Moment moment, String owner, String name, String descriptor) {
-for (Advice call : advice) {
-if (call.moment() == moment && call.isAround(owner, name, descriptor)) { call(call, -1); }
-}
-}
+    private void callAround(Advice.Moment moment, String owner, String name, String descriptor) {
+        for (Advice call : advice) {
+            if (call.moment() == moment && call.isAround(owner, name, descriptor)) {
+                call(call, -1);
+            }
+        }
+    }
 
-@Override
+    @Override
     public void visitMaxs(int maxStack, int maxLocals) {
         if (has(Advice.Moment.THROW)) {
             // Added last, so that the method's own handlers come first.
@@ -109,18 +111,24 @@ if (call.moment() == moment && call.isAround(owner, name, descriptor)) { call(ca
 
     private void call(Advice.Moment moment, int result) {
         for (Advice call : advice) {
-            if (call.moment() == moment) { call(call, result); } } }
+            if (call.moment() == moment) {
+                call(call, result);
+            }
+        }
+    }
 
-private void call(Advice call, int result) {
-Type[] parameters = call.method().getArgumentTypes();
-for (int i = 0; i < parameters.length; i++) { convert(load(call.operands().get(i), result), parameters[i]); }
-invokeStatic(call.bridge(), call.method());
-if (call.method().getReturnType().getSort() != Type.VOID) {
-int replaced = ((Operand.Argument) call.operands().get(1)).index();
-checkCast(getArgumentTypes()[replaced]);
-storeArg(replaced);
-}
-}
+    private void call(Advice call, int result) {
+        Type[] parameters = call.method().getArgumentTypes();
+        for (int i = 0; i < parameters.length; i++) {
+            convert(load(call.operands().get(i), result), parameters[i]);
+        }
+        invokeStatic(call.bridge(), call.method());
+        if (call.method().getReturnType().getSort() != Type.VOID) {
+            int replaced = ((Operand.Argument) call.operands().get(1)).index();
+            checkCast(getArgumentTypes()[replaced]);
+            storeArg(replaced);
+        }
+    }
 
     private Type load(Operand operand, int result) {
         if (operand instanceof Operand.Argument argument) {

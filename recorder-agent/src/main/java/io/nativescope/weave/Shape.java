@@ -26,9 +26,11 @@ public final class Shape {
         return Outline.of(reader);
     }
 
-    public Outline outlineWithCalls() { return Outline.withCalls(reader); }
+    public Outline outlineWithCalls() {
+        return Outline.withCalls(reader);
+    }
 
-public boolean hasField(String name) {
+    public boolean hasField(String name) {
         return outline().fields().containsKey(name);
     }
 }

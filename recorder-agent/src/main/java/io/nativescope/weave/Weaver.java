@@ -16,14 +16,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
-import jdk.jfr.FlightRecorder;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -139,10 +137,12 @@ public final class Weaver implements ClassFileTransformer {
         for (String name : plans.keySet()) {
             if (name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/")) {
                 try {
-loaded.add(Class.forName(name.replace('/', '.'), false, null));
-} catch (ClassNotFoundException ofAnotherRelease) {
-// What this JDK lacks cannot be called.
-} } }
+                    loaded.add(Class.forName(name.replace('/', '.'), false, null));
+                } catch (ClassNotFoundException ofAnotherRelease) {
+                    // What this JDK lacks cannot be called.
+                }
+            }
+        }
         return loaded.toArray(new Class<?>[0]);
     }
 
@@ -236,7 +236,7 @@ loaded.add(Class.forName(name.replace('/', '.'), false, null));
         boolean wrapNatives = woven.atLoad.contains(plan);
         ClassReader reader = new ClassReader(bytes);
         Shape shape = new Shape(reader, wrapNatives);
-if (!plan.recognises(loader, shape)) {
+        if (!plan.recognises(loader, shape)) {
             return bytes;
         }
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);

@@ -1,8 +1,10 @@
 package io.nativescope.clibrary;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class PlatformTest {
     @ParameterizedTest
     @CsvSource({

@@ -1,11 +1,13 @@
 package io.nativescope.vitals;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
 import io.nativescope.isolation.ProcessStatus;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.withinPercentage;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+
 class ProcessSizeTest {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "only there is a second source of the figure")

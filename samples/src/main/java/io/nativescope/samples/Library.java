@@ -34,9 +34,10 @@ public record Library(String name, List<Path> jars, List<String> flags) {
     public static final Library API = new Library(
             "API", List.of(Path.of("events/target/nativescope-events.jar").toAbsolutePath()), List.of());
 
-    public static final Library JUNIT_EXTENSION = new Library("extension", List.of(Path.of("junit/target/nativescope-junit.jar").toAbsolutePath()), List.of());
+    public static final Library JUNIT_EXTENSION = new Library(
+            "extension", List.of(Path.of("junit/target/nativescope-junit.jar").toAbsolutePath()), List.of());
 
-public static final Library FIRST_API = new Library(
+    public static final Library FIRST_API = new Library(
             "first API",
             List.of(Path.of("samples/src/test/releases/format-1-events.jar").toAbsolutePath()),
             List.of());

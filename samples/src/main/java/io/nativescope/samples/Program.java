@@ -76,16 +76,19 @@ public record Program(Path source, Path classes, List<Library> libraries) {
     }
 
     /** Compiles its C file for another platform, which Zig names as in {@code aarch64-linux-musl}, into a file of a folder. */
-public void crossCompile(String target, Path folder, String file) {
-List<String> zig = new ArrayList<>(List.of(Path.of("target/tools/zig/bin/zig").toAbsolutePath().toString(), "cc", "-target", target));
-zig.addAll(List.of("-O2 -funwind-tables -Wall -Wextra -Werror -shared -fPIC".split(" ")));
-zig.addAll(target.startsWith("aarch64-linux-gnu") ? List.of("-mbranch-protection=standard") : List.of());
-zig.addAll(List.of("-I" + Path.of("recorder-agent/src/main/c/os").toAbsolutePath(), "-I" + Jdk.CURRENT.home().resolve("include")));
-zig.addAll(List.of(source.resolveSibling(mainClass() + ".c").toString(), "-o", file));
-Child.start(folder, zig).succeed();
-}
+    public void crossCompile(String target, Path folder, String file) {
+        List<String> zig = new ArrayList<>(
+                List.of(Path.of("target/tools/zig/bin/zig").toAbsolutePath().toString(), "cc", "-target", target));
+        zig.addAll(List.of("-O2 -funwind-tables -Wall -Wextra -Werror -shared -fPIC".split(" ")));
+        zig.addAll(target.startsWith("aarch64-linux-gnu") ? List.of("-mbranch-protection=standard") : List.of());
+        zig.addAll(List.of(
+                "-I" + Path.of("recorder-agent/src/main/c/os").toAbsolutePath(),
+                "-I" + Jdk.CURRENT.home().resolve("include")));
+        zig.addAll(List.of(source.resolveSibling(mainClass() + ".c").toString(), "-o", file));
+        Child.start(folder, zig).succeed();
+    }
 
-private String classPath() {
+    private String classPath() {
         return Stream.concat(
                         Stream.of(classes), libraries.stream().flatMap(library -> library.installedJars().stream()))
                 .map(Path::toString)

@@ -1,13 +1,14 @@
 package io.nativescope.samples;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class CrashIT extends EndToEnd {
     private static final Program CRASHING = Program.of("misuse/Crashing");
     private static final String SECRET = "hunter2-do-not-print";
@@ -21,17 +22,22 @@ class CrashIT extends EndToEnd {
     @OnEachJdk
     void aSegfaultInTheFirstSecondIsReportedAtItsLineWhereverTheLogWent() throws IOException {
         Path elsewhere = Files.createDirectory(folder.resolve("logs"));
-        recorder.options("mode=production").flags("-XX:ErrorFile=" + elsewhere + "/died-%p.txt", "-Dpassword=" + SECRET);
+        recorder.options("mode=production")
+                .flags("-XX:ErrorFile=" + elsewhere + "/died-%p.txt", "-Dpassword=" + SECRET);
         Outcome outcome = crash("segfault");
 
         assertThat(outcome.warnings()).containsExactly("native-crash jvm.crash 1 at segfault");
-        assertThat(outcome.text()).contains("The JVM crashed with SIGSEGV", "in Java_Crashing_read (libCrashing.so)", "on thread \"main\"");
+        assertThat(outcome.text())
+                .contains(
+                        "The JVM crashed with SIGSEGV", "in Java_Crashing_read (libCrashing.so)", "on thread \"main\"");
 
         Path log = elsewhere.resolve("died-" + outcome.child().process().pid() + ".txt");
         assertThat(log).content(StandardCharsets.ISO_8859_1).contains(SECRET);
         assertThat(Outcome.of(CRASHING, outcome.child(), log).warnings()).isEqualTo(outcome.warnings());
         for (String format : List.of("text", "json", "sarif", "junit", "markdown", "html")) {
-            assertThat(Cli.run("report", "--format", format, log).out()).contains("Crashing.java").doesNotContain(SECRET, "PATH=");
+            assertThat(Cli.run("report", "--format", format, log).out())
+                    .contains("Crashing.java")
+                    .doesNotContain(SECRET, "PATH=");
         }
         assertThat(Cli.run("report", outcome.recordings(), log).out()).contains("The JVM crashed", "1 warning");
     }
@@ -43,16 +49,24 @@ class CrashIT extends EndToEnd {
 
         assertThat(outcome.child().finish()).isEqualTo(134);
         assertThat(outcome.warnings()).containsExactly("native-crash jvm.crash 1 at corrupt");
-        assertThat(outcome.text()).contains("SIGABRT", "in Java_Crashing_corrupt", outcome.child().err().strip());
+        assertThat(outcome.text())
+                .contains(
+                        "SIGABRT",
+                        "in Java_Crashing_corrupt",
+                        outcome.child().err().strip());
     }
 
     @Test
     void aSecondFreeIsOnDiskBeforeItAbortsAndExplainsTheCrash() {
         Outcome outcome = crash("twice");
 
-        assertThat(outcome.warnings()).containsExactlyInAnyOrder("handle-misuse malloc 1 at freed again", "native-crash jvm.crash 1 at freed again");
-        assertThat(outcome.related("handle-misuse malloc 1 at freed again")).containsExactly("first freed at freed", "allocated at allocated");
-        assertThat(outcome.related("native-crash jvm.crash 1 at freed again").get(0)).startsWith("the cause (handle-misuse)");
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "handle-misuse malloc 1 at freed again", "native-crash jvm.crash 1 at freed again");
+        assertThat(outcome.related("handle-misuse malloc 1 at freed again"))
+                .containsExactly("first freed at freed", "allocated at allocated");
+        assertThat(outcome.related("native-crash jvm.crash 1 at freed again").get(0))
+                .startsWith("the cause (handle-misuse)");
     }
 
     @Test
@@ -73,7 +87,9 @@ class CrashIT extends EndToEnd {
 
     @Test
     void aCrashThatLeavesNoLogIsStillAWarningUnderRun() {
-        Child run = recorder.start(recorder.nativescope(List.of("run", "--"), CRASHING.command(Jdk.CURRENT, List.of("-XX:+SuppressFatalErrorMessage"), "segfault")));
+        Child run = recorder.start(recorder.nativescope(
+                List.of("run", "--"),
+                CRASHING.command(Jdk.CURRENT, List.of("-XX:+SuppressFatalErrorMessage"), "segfault")));
 
         assertThat(run.finish()).isEqualTo(134);
         assertThat(run.out()).contains("native-crash", "it left no crash log").doesNotContain("No warnings");

@@ -151,14 +151,16 @@ class JniIT extends EndToEnd {
 
     @Test
     void withoutTheCLibraryTheJavaSideGoesOnAndTheReportSaysSo() {
-        Outcome outcome = recorder.options("native-dir=/proc,mode=production").run(Program.of("hdf5/AppendLeak", HDF5_1_10), "9");
+        Outcome outcome =
+                recorder.options("native-dir=/proc,mode=production").run(Program.of("hdf5/AppendLeak", HDF5_1_10), "9");
 
         assertThat(outcome.child().err().lines())
                 .singleElement()
                 .asString()
                 .contains("JNI pinning is not watched", "native-dir");
         assertThat(outcome.watched()).contains("JNI pinning not-watched");
-        assertThat(outcome.text()).contains("Not watched: JNI pinning"); assertThat(outcome.infos()).containsExactly("handle-leak hdf5.dataspace 9 at leak");
+        assertThat(outcome.text()).contains("Not watched: JNI pinning");
+        assertThat(outcome.infos()).containsExactly("handle-leak hdf5.dataspace 9 at leak");
     }
 
     @ParameterizedTest
@@ -168,20 +170,25 @@ class JniIT extends EndToEnd {
                 "memory/blocks.c memory/mappings.c memory/pool.c ../../test/c/blocks_test.c"
             })
     void theCTablesAreSoundUnderSanitizers(String files) {
-assertSound(files, "address,undefined");
-assertSound(files, "thread");
-}
+        assertSound(files, "address,undefined");
+        assertSound(files, "thread");
+    }
 
-/** ThreadSanitizer goes by what the C standard promises, so it also finds the races that only arm64 would show. */
-private void assertSound(String files, String sanitizers) {
+    /** ThreadSanitizer goes by what the C standard promises, so it also finds the races that only arm64 would show. */
+    private void assertSound(String files, String sanitizers) {
         Path c = Path.of("recorder-agent/src/main/c").toAbsolutePath();
         Path include = Jdk.CURRENT.home().resolve("include");
-        List<String> gcc = new ArrayList<>(List.of(
-                ("gcc -std=gnu11 -g -O1 -Wall -Wextra -Werror -pthread -fno-sanitize-recover=all -fsanitize=" + sanitizers).split(" ")));
+        List<String> gcc = new ArrayList<>(
+                List.of(("gcc -std=gnu11 -g -O1 -Wall -Wextra -Werror -pthread -fno-sanitize-recover=all -fsanitize="
+                                + sanitizers)
+                        .split(" ")));
         Stream.of(c, include, include.resolve("linux")).forEach(folder -> gcc.add("-I" + folder));
         Stream.of(files.split(" ")).forEach(file -> gcc.add(c.resolve(file).toString()));
         recorder.start(gcc).succeed();
 
-        assertThat(recorder.start(List.of("setarch", "--addr-no-randomize", "./a.out")).succeed().out()).contains("the tables are sound");
+        assertThat(recorder.start(List.of("setarch", "--addr-no-randomize", "./a.out"))
+                        .succeed()
+                        .out())
+                .contains("the tables are sound");
     }
 }

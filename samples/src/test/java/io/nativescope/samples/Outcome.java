@@ -1,5 +1,4 @@
 package io.nativescope.samples;
-import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -50,18 +50,31 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
     }
 
     /** A warning's earlier calls, each as "label at mark". */
-List<String> related(String warning) {
-List<JsonObject> all = findings().stream().filter(finding -> finding.get("severity").getAsString().equals("warning")).toList();
-assertThat(warnings()).contains(warning);
-return objects(all.get(warnings().indexOf(warning)), "related").stream()
-.map(related -> related.get("label").getAsString() + " at " + objects(related, "stack").stream()
-.filter(frame -> frame.get("class").getAsString().equals(program.mainClass()) && !frame.get("line").isJsonNull()).findFirst().map(this::mark).orElse("nowhere")).toList();
-}
+    List<String> related(String warning) {
+        List<JsonObject> all = findings().stream()
+                .filter(finding -> finding.get("severity").getAsString().equals("warning"))
+                .toList();
+        assertThat(warnings()).contains(warning);
+        return objects(all.get(warnings().indexOf(warning)), "related").stream()
+                .map(related -> related.get("label").getAsString() + " at "
+                        + objects(related, "stack").stream()
+                                .filter(frame ->
+                                        frame.get("class").getAsString().equals(program.mainClass())
+                                                && !frame.get("line").isJsonNull())
+                                .findFirst()
+                                .map(this::mark)
+                                .orElse("nowhere"))
+                .toList();
+    }
 
-/** The warnings, less the leaks that a refused call leaves behind. */
-List<String> misuses() { return warnings().stream().filter(warning -> !warning.contains("-leak ")).toList(); }
+    /** The warnings, less the leaks that a refused call leaves behind. */
+    List<String> misuses() {
+        return warnings().stream()
+                .filter(warning -> !warning.contains("-leak "))
+                .toList();
+    }
 
-/** The worst finding. */
+    /** The worst finding. */
     JsonObject finding() {
         assertThat(findings()).as("findings").isNotEmpty();
         return findings().get(0);
@@ -145,13 +158,19 @@ List<String> misuses() { return warnings().stream().filter(warning -> !warning.c
     }
 
     int lineMarked(String mark) {
-try {
-List<String> lines = Files.readAllLines(program.source());
-return 1 + IntStream.range(0, lines.size()).filter(i -> lines.get(i).endsWith("// " + mark)).findFirst().orElseThrow();
-} catch (IOException e) { throw new UncheckedIOException(e); }
-}
+        try {
+            List<String> lines = Files.readAllLines(program.source());
+            return 1
+                    + IntStream.range(0, lines.size())
+                            .filter(i -> lines.get(i).endsWith("// " + mark))
+                            .findFirst()
+                            .orElseThrow();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-private String mark(JsonObject site) {
+    private String mark(JsonObject site) {
         if (site.get("line").isJsonNull() || !site.get("file").getAsString().equals(program.mainClass() + ".java")) {
             return site.get("class").isJsonNull()
                     ? "nowhere"

@@ -1,23 +1,24 @@
 package io.nativescope.samples;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonElement;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.net.URLEncoder;
-import java.net.Socket;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.net.Socket;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
 /** The ways in which a running service is watched: MXBeans, the live view, and a real Prometheus with the shipped alerts. */
 class WatchIT extends EndToEnd {
     private static final Path TOOLS = Path.of("target/tools/prometheus/usr/bin").toAbsolutePath();
@@ -30,12 +31,18 @@ class WatchIT extends EndToEnd {
     }
 
     private static String firstGroup(String pattern, String text) {
-        return Pattern.compile(pattern).matcher(text).results().findFirst().orElseThrow().group(1);
+        return Pattern.compile(pattern)
+                .matcher(text)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     @OnEachJdk
     void theMXBeansAreThereOnceTheApplicationMakesItsServer() {
-        Child child = recorder.options("record=false").start(Program.of("jvm/Beans")).succeed();
+        Child child =
+                recorder.options("record=false").start(Program.of("jvm/Beans")).succeed();
 
         assertThat(child.out().lines()).containsExactly("37", "true", "true", "Beans$Logs");
     }
@@ -44,7 +51,10 @@ class WatchIT extends EndToEnd {
     void aLeakFiresTheShippedAlertAndFillsTheDashboardAndTheLiveView() throws IOException {
         recorder.options("mode=production,period=500ms").start(LEAK);
         eventually().until(() -> Files.isDirectory(recorder.out()));
-        Child watch = recorder.start(recorder.nativescope(List.of("watch", "--metrics", "127.0.0.1:0"), List.of(recorder.out().toString()))).await("/metrics");
+        Child watch = recorder.start(recorder.nativescope(
+                        List.of("watch", "--metrics", "127.0.0.1:0"),
+                        List.of(recorder.out().toString())))
+                .await("/metrics");
         int port = Integer.parseInt(firstGroup(":(\\d+)/metrics", watch.err()));
         assertThatThrownBy(() -> new Socket("127.0.0.2", port).close()).isInstanceOf(ConnectException.class);
 
@@ -52,22 +62,40 @@ class WatchIT extends EndToEnd {
                 global: {scrape_interval: 1s}
                 rule_files: ['%s']
                 scrape_configs: [{job_name: nativescope, static_configs: [{targets: ['127.0.0.1:%d']}]}]
-                """.formatted(Path.of("monitoring/alerts.yml").toAbsolutePath(), port));
-        Child prometheus = recorder.start(List.of(TOOLS.resolve("prometheus").toString(), "--config.file=" + config, "--storage.tsdb.path=data", "--web.listen-address=127.0.0.1:0"))
+                """.formatted(
+                        Path.of("monitoring/alerts.yml").toAbsolutePath(), port));
+        Child prometheus = recorder.start(List.of(
+                        TOOLS.resolve("prometheus").toString(),
+                        "--config.file=" + config,
+                        "--storage.tsdb.path=data",
+                        "--web.listen-address=127.0.0.1:0"))
                 .await("ready to receive web requests");
         String api = "http://" + firstGroup("Listening on\" address=(\\S+)", prometheus.err()) + "/api/v1/";
 
         watch.await("appeared WARNING handle-leak in EndlessLeak");
-        eventually().untilAsserted(() -> assertThat(get(api + "alerts")).contains("\"alertname\":\"NativeLeak\"", "\"state\":\"firing\""));
-        JsonObject dashboard = JsonParser.parseString(Files.readString(Path.of("monitoring/dashboard.json"))).getAsJsonObject();
+        eventually()
+                .untilAsserted(() -> assertThat(get(api + "alerts"))
+                        .contains("\"alertname\":\"NativeLeak\"", "\"state\":\"firing\""));
+        JsonObject dashboard = JsonParser.parseString(Files.readString(Path.of("monitoring/dashboard.json")))
+                .getAsJsonObject();
         assertThat(Outcome.objects(dashboard, "panels")).hasSize(5).allSatisfy(panel -> {
-            String query = Outcome.objects(panel, "targets").get(0).get("expr").getAsString().replace("$instance", ".*");
+            String query = Outcome.objects(panel, "targets")
+                    .get(0)
+                    .get("expr")
+                    .getAsString()
+                    .replace("$instance", ".*");
             // Only a JVM in a container has a limit.
-            assertThat(get(api + "query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8))).as(query).contains(query.contains("container") ? "\"success\"" : "\"value\"");
+            assertThat(get(api + "query?query=" + URLEncoder.encode(query, StandardCharsets.UTF_8)))
+                    .as(query)
+                    .contains(query.contains("container") ? "\"success\"" : "\"value\"");
         });
 
-        String command = recorder.nativescope(List.of("watch", recorder.out().toString()), List.of()).stream().map(word -> "'" + word + "'").collect(Collectors.joining(" "));
-        Child terminal = recorder.start(List.of("script", "--quiet", "--flush", "--command", command, "/dev/null")).await("handle-leak").await("zip.inflater at EndlessLeak.main");
+        String command = recorder.nativescope(List.of("watch", recorder.out().toString()), List.of()).stream()
+                .map(word -> "'" + word + "'")
+                .collect(Collectors.joining(" "));
+        Child terminal = recorder.start(List.of("script", "--quiet", "--flush", "--command", command, "/dev/null"))
+                .await("handle-leak")
+                .await("zip.inflater at EndlessLeak.main");
         assertThat(terminal.out()).contains("\033[2J", "resident", "EndlessLeak (pid ");
     }
 
@@ -75,17 +103,27 @@ class WatchIT extends EndToEnd {
     void aCrashAppearsAndItsFindingEndsWhenTheRecordingIsRemoved() throws IOException {
         Path out = Files.createDirectory(folder.resolve("out1"));
         Child watch = recorder.start(recorder.nativescope(List.of("watch"), List.of(out.toString())));
-        recorder.options("mode=production").start(Program.of("misuse/Crashing"), "twice").finish();
+        recorder.options("mode=production")
+                .start(Program.of("misuse/Crashing"), "twice")
+                .finish();
         watch.await("appeared WARNING native-crash");
 
         Files.move(out, folder.resolve("elsewhere"));
 
-        assertThat(watch.await("ended WARNING native-crash").out().lines()).hasSize(2).allMatch(line -> line.contains("Crashing.java"));
+        assertThat(watch.await("ended WARNING native-crash").out().lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("Crashing.java"));
     }
 
     @Test
     void theAlertsPassTheirOwnTests() {
-        Child promtool = recorder.start(List.of(TOOLS.resolve("promtool").toString(), "test", "rules", Path.of("samples/src/test/monitoring/alerts-test.yml").toAbsolutePath().toString()));
+        Child promtool = recorder.start(List.of(
+                TOOLS.resolve("promtool").toString(),
+                "test",
+                "rules",
+                Path.of("samples/src/test/monitoring/alerts-test.yml")
+                        .toAbsolutePath()
+                        .toString()));
 
         assertThat(promtool.succeed().out()).contains("SUCCESS");
     }

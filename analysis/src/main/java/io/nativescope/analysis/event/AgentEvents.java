@@ -15,9 +15,9 @@ import java.util.stream.Stream;
  */
 public final class AgentEvents {
     public static final String PREFIX = "nativescope.";
-public static final String SNAPSHOT = PREFIX + "Snapshot";
-public static final String CHUNK_END = PREFIX + "ChunkEnd";
-public static final String CRASH = PREFIX + "Crash";
+    public static final String SNAPSHOT = PREFIX + "Snapshot";
+    public static final String CHUNK_END = PREFIX + "ChunkEnd";
+    public static final String CRASH = PREFIX + "Crash";
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,12})-(\\d{1,12})");
 
@@ -28,16 +28,20 @@ public static final String CRASH = PREFIX + "Crash";
         return event.number("jvm");
     }
 
-    public static long pidOf(Event crash) { return crash.number("pid"); }
+    public static long pidOf(Event crash) {
+        return crash.number("pid");
+    }
 
-public record Jvm(
+    public record Jvm(
             long pid,
             String host,
             long rank,
             String program,
             String javaVersion,
             String collector,
-            String mode, boolean attached, String module) {}
+            String mode,
+            boolean attached,
+            String module) {}
 
     public record ChunkEnd(String ending) {}
 
@@ -47,7 +51,8 @@ public record Jvm(
         }
     }
 
-    public record Site(long siteId, String site, String caller, String outsidePackages, String stack, String jar, String tests) {}
+    public record Site(
+            long siteId, String site, String caller, String outsidePackages, String stack, String jar, String tests) {}
 
     public record Kind(
             String kind, String noun, String advice, String family, String unit, boolean collectable, String packages) {
@@ -128,17 +133,51 @@ public record Jvm(
     public record Fault(long siteId, String kind, String problem, long count, String detail) {}
 
     /** What the events that extend {@code ClosedHandleEvent} have besides. */
-public record Story(long siteId, String kind, String problem, long count, String thread, String closedKind, long closeSiteId, String closeSite, String closeThread, long openSiteId, String openSite, String openThread, String nativeStack) {}
+    public record Story(
+            long siteId,
+            String kind,
+            String problem,
+            long count,
+            String thread,
+            String closedKind,
+            long closeSiteId,
+            String closeSite,
+            String closeThread,
+            long openSiteId,
+            String openSite,
+            String openThread,
+            String nativeStack) {}
 
-/** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
-public record Crash(long pid, String signal, String message, String thread, String stack, String site, String caller, String nativeStack, String log) {}
+    /** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
+    public record Crash(
+            long pid,
+            String signal,
+            String message,
+            String thread,
+            String stack,
+            String site,
+            String caller,
+            String nativeStack,
+            String log) {}
 
-/** What the events that name a site have in common, or some of them. */
-public record AtSite(long jvm, long siteId, String site, String kind, String library, long live, long liveSize, long blocks, long bytes, String nativeStack) {}
+    /** What the events that name a site have in common, or some of them. */
+    public record AtSite(
+            long jvm,
+            long siteId,
+            String site,
+            String kind,
+            String library,
+            long live,
+            long liveSize,
+            long blocks,
+            long bytes,
+            String nativeStack) {}
 
-public static AtSite atSite(Event event) { return Decoder.decode(AtSite.class, event); }
+    public static AtSite atSite(Event event) {
+        return Decoder.decode(AtSite.class, event);
+    }
 
-public record ArrayPin(long time, Duration duration, String site) {}
+    public record ArrayPin(long time, Duration duration, String site) {}
 
     public record LongSections(
             long revision,

@@ -1,7 +1,7 @@
 package io.nativescope.analysis.event;
-import io.nativescope.terms.ReadMe;
 
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.ReadMe;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -25,14 +25,17 @@ public final class JdkEvents {
     private JdkEvents() {}
 
     /** Whether it is the agent's own {@code jdk.JVMInformation}, which holds no secret and tells the analysis nothing. */
-public static boolean isStandIn(Event event) {
-return event.type().equals("jdk.JVMInformation") && event.text("jvmFlags").equals(ReadMe.NO_SECRETS);
-}
+    public static boolean isStandIn(Event event) {
+        return event.type().equals("jdk.JVMInformation")
+                && event.text("jvmFlags").equals(ReadMe.NO_SECRETS);
+    }
 
-/** As in "G1New (GCLocker Initiated GC)". */
-public static String describeCollection(Event event) { return event.text("name") + " (" + event.text("cause") + ')'; }
+    /** As in "G1New (GCLocker Initiated GC)". */
+    public static String describeCollection(Event event) {
+        return event.text("name") + " (" + event.text("cause") + ')';
+    }
 
-public record DumpReason(String reason) {}
+    public record DumpReason(String reason) {}
 
     public record GCHeapConfiguration(long maxSize) {}
 

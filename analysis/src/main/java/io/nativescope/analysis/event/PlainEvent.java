@@ -1,4 +1,5 @@
 package io.nativescope.analysis.event;
+
 import io.nativescope.terms.Frame;
 import java.time.Duration;
 import java.util.List;

@@ -6,15 +6,15 @@ public record Ending(String id, String words) {
     public static final Ending EXIT = new Ending("exit", "ended by itself");
 
     /** Not of the JVM: the JUnit extension judges each test as if it were a whole program. */
-public static final Ending TEST = new Ending("test", "had finished the test");
+    public static final Ending TEST = new Ending("test", "had finished the test");
 
-public static final Ending CRASH = new Ending("crash", "crashed");
+    public static final Ending CRASH = new Ending("crash", "crashed");
 
-static Ending of(String id) {
+    static Ending of(String id) {
         return switch (id) {
             case "" -> UNKNOWN;
             case "exit" -> EXIT;
-case "test" -> TEST;
+            case "test" -> TEST;
             case "halt" -> new Ending(id, "was stopped by Runtime.halt");
             case "crash" -> CRASH;
             case "out-of-memory" -> new Ending(id, "ran out of memory");

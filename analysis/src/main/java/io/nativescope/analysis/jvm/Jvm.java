@@ -8,13 +8,13 @@ import io.nativescope.analysis.jvm.RecordedJvm.Watched;
 import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.terms.Part;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.memory.ThreadStarts;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.terms.Mode;
+import io.nativescope.terms.Part;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -58,12 +58,12 @@ public final class Jvm {
 
     private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false, "");
     private AgentEvents.Crash crash;
-private String collector = "";
+    private String collector = "";
     private int rank = -1;
     private Ending ending = Ending.UNKNOWN;
     private long start = Long.MAX_VALUE;
     private long end;
-private long tests;
+    private long tests;
 
     /** {@code faultEvents} are the names of the events that record a wrong call. */
     public Jvm(Stacks stacks, boolean hasAgent, Collection<String> faultEvents) {
@@ -71,7 +71,9 @@ private long tests;
         this.hasAgent = hasAgent;
         faults = new RecordedFaults(router, faultEvents);
         router.on(AgentEvents.Jvm.class, this::identify)
-                .on(AgentEvents.Site.class, this::addSite).on(AgentEvents.Crash.class, this::addCrash).on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
+                .on(AgentEvents.Site.class, this::addSite)
+                .on(AgentEvents.Crash.class, this::addCrash)
+                .on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
                 .on(AgentEvents.Coverage.class, this::addCoverage)
                 .on(AgentEvents.ChunkEnd.class, event -> end(event.ending()))
                 .on(JdkEvents.DumpReason.class, event -> end(EMERGENCIES.getOrDefault(event.reason(), "")))
@@ -105,24 +107,33 @@ private long tests;
     }
 
     private void addCrash(AgentEvents.Crash event) {
-crash = event;
-ending = Ending.CRASH;
-}
+        crash = event;
+        ending = Ending.CRASH;
+    }
 
-/** What its crash log says, if one was read. */
-public Optional<AgentEvents.Crash> crash() { return Optional.ofNullable(crash); }
+    /** What its crash log says, if one was read. */
+    public Optional<AgentEvents.Crash> crash() {
+        return Optional.ofNullable(crash);
+    }
 
-public Stack stack(AgentEvents.Crash logged) { return stacks.parse(logged.stack(), logged.site(), logged.caller(), "", ""); }
+    public Stack stack(AgentEvents.Crash logged) {
+        return stacks.parse(logged.stack(), logged.site(), logged.caller(), "", "");
+    }
 
-/** Whether anything but a crash log has told of it. */
-public boolean wasRecorded() { return hasAgent && (crash == null || identity.pid() != 0); }
+    /** Whether anything but a crash log has told of it. */
+    public boolean wasRecorded() {
+        return hasAgent && (crash == null || identity.pid() != 0);
+    }
 
-public long pid() { return identity.pid(); }
+    public long pid() {
+        return identity.pid();
+    }
 
-private void addSite(AgentEvents.Site event) {
+    private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
                 event.siteId(),
-                id -> stacks.parse(event.stack(), event.site(), event.caller(), event.outsidePackages(), event.tests()));
+                id -> stacks.parse(
+                        event.stack(), event.site(), event.caller(), event.outsidePackages(), event.tests()));
         if (!event.jar().isEmpty()) {
             jars.put(event.siteId(), event.jar());
         }
@@ -144,15 +155,18 @@ private void addSite(AgentEvents.Site event) {
 
     public RecordedJvm describe() {
         MemoryAccount memory = account();
-        return new RecordedJvm(crash != null ? crash.pid() : identity.pid(),
+        return new RecordedJvm(
+                crash != null ? crash.pid() : identity.pid(),
                 identity.host(),
                 rank,
                 identity.program(),
                 identity.javaVersion(),
                 collector,
                 identity.mode(),
-                identity.attached(), identity.module(), tests,
-// A damaged file may have given no event with a time.
+                identity.attached(),
+                identity.module(),
+                tests,
+                // A damaged file may have given no event with a time.
                 Instant.ofEpochMilli(Math.min(start, end)),
                 Instant.ofEpochMilli(end),
                 memory.failures().isEmpty()

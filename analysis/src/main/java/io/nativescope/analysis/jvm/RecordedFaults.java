@@ -1,12 +1,13 @@
 package io.nativescope.analysis.jvm;
+
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.trend.Latest;
 import java.util.Collection;
 import java.util.HashMap;
-import io.nativescope.analysis.trend.Latest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.nativescope.analysis.event.Router;
 
 /** One JVM's wrong calls. */
 public final class RecordedFaults {
@@ -33,12 +34,15 @@ public final class RecordedFaults {
     }
 
     private void addStory(AgentEvents.Story story) {
-        stories.computeIfAbsent(new Key(story.siteId(), story.kind(), story.problem()), key -> new Latest<>()).offer(story.count(), story);
+        stories.computeIfAbsent(new Key(story.siteId(), story.kind(), story.problem()), key -> new Latest<>())
+                .offer(story.count(), story);
     }
 
     /** The latest count of each problem at each site. */
     public List<AgentEvents.Fault> of(String eventName) {
-        return byEvent.getOrDefault(eventName, Map.of()).values().stream().map(Latest::value).toList();
+        return byEvent.getOrDefault(eventName, Map.of()).values().stream()
+                .map(Latest::value)
+                .toList();
     }
 
     /** Its texts are empty if the event tells none. */

@@ -23,7 +23,10 @@ public record RecordedJvm(
         String javaVersion,
         String collector,
         String mode,
-        boolean attached, String module, long tests, Instant start,
+        boolean attached,
+        String module,
+        long tests,
+        Instant start,
         Instant end,
         Ending ending,
         List<Watched> watched,
@@ -35,10 +38,13 @@ public record RecordedJvm(
 
     /** Tells this JVM from the others in a report. */
     public String name() {
-        return rank >= 0 ? "rank " + rank : title() + " (pid " + pid + ')'; }
+        return rank >= 0 ? "rank " + rank : title() + " (pid " + pid + ')';
+    }
 
-/** Its module, or else its main class or jar. */
-public String title() { return !module.isEmpty() ? module : program.isEmpty() ? "a JVM" : program.replaceFirst(".*[/\\\\]", ""); }
+    /** Its module, or else its main class or jar. */
+    public String title() {
+        return !module.isEmpty() ? module : program.isEmpty() ? "a JVM" : program.replaceFirst(".*[/\\\\]", "");
+    }
 
     public boolean watches(String subject) {
         return watched.stream().anyMatch(each -> each.subject().equals(subject) && each.isSeen());

@@ -62,11 +62,16 @@ public final class Blocks {
     }
 
     /** The native stack that held most at the site's last census. */
-public List<NativeFrame> mainStack(long siteId) {
-return hasSite(siteId) ? shares(sites.get(siteId).last()).stream().findFirst().map(Share::nativeStack).orElse(List.of()) : List.of();
-}
+    public List<NativeFrame> mainStack(long siteId) {
+        return hasSite(siteId)
+                ? shares(sites.get(siteId).last()).stream()
+                        .findFirst()
+                        .map(Share::nativeStack)
+                        .orElse(List.of())
+                : List.of();
+    }
 
-/** The site's native stacks, the worst first. Those that were too small to record come last, as one with no frames. */
+    /** The site's native stacks, the worst first. Those that were too small to record come last, as one with no frames. */
     public List<Share> shares(AgentEvents.BlockSnapshot site) {
         List<Share> shares = new ArrayList<>(SHARE.matcher(site.nativeStacks())
                 .results()

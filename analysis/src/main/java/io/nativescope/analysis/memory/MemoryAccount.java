@@ -1,9 +1,9 @@
 package io.nativescope.analysis.memory;
-import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Part;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,4 @@
 package io.nativescope.analysis.memory;
-import io.nativescope.terms.Part;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Router;
@@ -7,6 +6,7 @@ import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Part;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -50,7 +50,18 @@ public final class ProcessMemory {
             last.offer(time, event);
             threads.add(time, event.threads());
             View view = event.stacks() > 0 ? hooked : rough;
-            Map<Part, Long> parts = Part.split(new Part.Figures(event.resident(), event.anonymous(), event.mapped(), event.heapResident(), event.heapTouched(), event.stacks(), event.direct(), event.nonHeap(), event.jvmOther(), event.allocatorKept(), event.malloc()));
+            Map<Part, Long> parts = Part.split(new Part.Figures(
+                    event.resident(),
+                    event.anonymous(),
+                    event.mapped(),
+                    event.heapResident(),
+                    event.heapTouched(),
+                    event.stacks(),
+                    event.direct(),
+                    event.nonHeap(),
+                    event.jvmOther(),
+                    event.allocatorKept(),
+                    event.malloc()));
             parts.forEach((part, bytes) ->
                     view.parts.computeIfAbsent(part, key -> new Series()).add(time, bytes));
             view.resident.add(time, event.resident());

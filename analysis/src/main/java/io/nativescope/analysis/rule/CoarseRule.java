@@ -9,8 +9,9 @@ public abstract class CoarseRule extends Rule {
     public enum Net {
         BLOCKS,
         PROCESS,
-/** How the process ended. */
-ENDING }
+        /** How the process ended. */
+        ENDING
+    }
 
     private final Net net;
 

@@ -1,11 +1,11 @@
 package io.nativescope.analysis.rule;
-import java.util.ArrayList;
-import io.nativescope.analysis.stack.LabelledStack;
-import io.nativescope.analysis.stack.NativeFrame;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 
@@ -30,9 +30,11 @@ public abstract class FaultRule extends Rule {
     }
 
     @Override
-public final boolean canCrash() { return true; }
+    public final boolean canCrash() {
+        return true;
+    }
 
-@Override
+    @Override
     public final List<String> faultEvents() {
         return List.of(eventName);
     }
@@ -65,32 +67,43 @@ public final boolean canCrash() { return true; }
         if (selfTest) {
             draft.evidence.add("as the library set itself up");
         }
-tell(jvm, fault, draft);
+        tell(jvm, fault, draft);
         return draft;
     }
 
     /** Adds the close and the open that came before, if the event has them. */
-private static void tell(Jvm jvm, AgentEvents.Fault fault, Draft draft) {
-AgentEvents.Story story = jvm.faults().storyOf(fault);
-boolean isBlock = fault.kind().equals("malloc");
-String closed = story.closedKind().equals(fault.kind()) ? isBlock ? "first freed" : "closed" : "its " + jvm.handles().kind(story.closedKind()).noun() + " was closed";
-List<LabelledStack> related = new ArrayList<>();
-if (!story.closeSite().isEmpty()) { related.add(step(closed, story.closeThread(), jvm.stack(story.closeSiteId()))); }
-if (!story.openSite().isEmpty()) { related.add(step(isBlock ? "allocated" : "opened", story.openThread(), jvm.stack(story.openSiteId()))); }
-draft.related = related;
-draft.nativeStack = NativeFrame.parse(story.nativeStack());
-if (!story.thread().isEmpty()) {
-draft.evidence.add("on thread \"" + story.thread() + '"');
-draft.details.put("thread", story.thread());
-}
-}
+    private static void tell(Jvm jvm, AgentEvents.Fault fault, Draft draft) {
+        AgentEvents.Story story = jvm.faults().storyOf(fault);
+        boolean isBlock = fault.kind().equals("malloc");
+        String closed = story.closedKind().equals(fault.kind())
+                ? isBlock ? "first freed" : "closed"
+                : "its " + jvm.handles().kind(story.closedKind()).noun() + " was closed";
+        List<LabelledStack> related = new ArrayList<>();
+        if (!story.closeSite().isEmpty()) {
+            related.add(step(closed, story.closeThread(), jvm.stack(story.closeSiteId())));
+        }
+        if (!story.openSite().isEmpty()) {
+            related.add(step(isBlock ? "allocated" : "opened", story.openThread(), jvm.stack(story.openSiteId())));
+        }
+        draft.related = related;
+        draft.nativeStack = NativeFrame.parse(story.nativeStack());
+        if (!story.thread().isEmpty()) {
+            draft.evidence.add("on thread \"" + story.thread() + '"');
+            draft.details.put("thread", story.thread());
+        }
+    }
 
-private static LabelledStack step(String verb, String thread, Stack stack) {
-boolean taken = stack.frames().size() > 1 || stack.site().filter(site -> site.line() > 0).isPresent();
-return new LabelledStack(verb + (thread.isEmpty() ? "" : " by thread \"" + thread + '"') + (taken ? "" : ", in a call whose stack was not taken"), stack);
-}
+    private static LabelledStack step(String verb, String thread, Stack stack) {
+        boolean taken = stack.frames().size() > 1
+                || stack.site().filter(site -> site.line() > 0).isPresent();
+        return new LabelledStack(
+                verb
+                        + (thread.isEmpty() ? "" : " by thread \"" + thread + '"')
+                        + (taken ? "" : ", in a call whose stack was not taken"),
+                stack);
+    }
 
-/** A library that tests itself on loading meets its own bug there too. The warning goes to the real use. */
+    /** A library that tests itself on loading meets its own bug there too. The warning goes to the real use. */
     private static boolean isSelfTest(Jvm jvm, AgentEvents.Fault fault, List<AgentEvents.Fault> all) {
         Stack stack = jvm.stack(fault.siteId());
         return stack.isInCalleesConstructor()

@@ -196,7 +196,9 @@ public abstract class LeakRule extends Rule {
     }
 
     private boolean isLeftInCheck(Suspect site) {
-        return site.jvm().isChecking() && List.of(Ending.EXIT, Ending.TEST).contains(site.jvm().ending()) && !mayBeLibrarysOneOff(site);
+        return site.jvm().isChecking()
+                && List.of(Ending.EXIT, Ending.TEST).contains(site.jvm().ending())
+                && !mayBeLibrarysOneOff(site);
     }
 
     /** The handles for which there was no room have no line. If the site that filled the ledger has, it is the warning. */
@@ -255,7 +257,9 @@ public abstract class LeakRule extends Rule {
         }
         if (last == site.counts().last() && last.live() > 0 && !ending.equals(Ending.UNKNOWN)) {
             draft.evidence.add((late(site) > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
-                    + (ending.equals(Ending.EXIT) ? " at exit" : ending.equals(Ending.TEST) ? " after the test" : " when the JVM " + ending.words()));
+                    + (ending.equals(Ending.EXIT)
+                            ? " at exit"
+                            : ending.equals(Ending.TEST) ? " after the test" : " when the JVM " + ending.words()));
         }
         if (filledLedger(site.jvm(), last)) {
             draft.evidence.add("they filled the ledger, so there may be many more");

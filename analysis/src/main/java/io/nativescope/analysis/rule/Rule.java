@@ -76,9 +76,11 @@ public abstract class Rule {
     }
 
     /** Whether its warnings can explain a later crash. */
-public boolean canCrash() { return false; }
+    public boolean canCrash() {
+        return false;
+    }
 
-/** Whether each piece of evidence is a line of its own. Otherwise they are phrases of one sentence. */
+    /** Whether each piece of evidence is a line of its own. Otherwise they are phrases of one sentence. */
     public boolean listsEvidence() {
         return false;
     }

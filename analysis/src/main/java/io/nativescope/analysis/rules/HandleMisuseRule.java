@@ -1,9 +1,10 @@
 package io.nativescope.analysis.rules;
-import java.util.function.LongFunction;
+
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.FaultRule;
-import io.nativescope.analysis.jvm.Jvm;
+import java.util.function.LongFunction;
 
 /** A second close or free, or one by the wrong function. */
 public final class HandleMisuseRule extends FaultRule {
@@ -13,7 +14,15 @@ public final class HandleMisuseRule extends FaultRule {
     private static final String BUFFERS = "freed though a direct buffer owns it";
 
     public HandleMisuseRule() {
-        super(new About("handle-misuse", "Native handle misuse", "A handle or a block is closed twice, or by the wrong function.", Area.HANDLES, Harm.CORRUPTS_OR_HANGS, Needs.NOTHING_MORE), "nativescope.HandleMisuse");
+        super(
+                new About(
+                        "handle-misuse",
+                        "Native handle misuse",
+                        "A handle or a block is closed twice, or by the wrong function.",
+                        Area.HANDLES,
+                        Harm.CORRUPTS_OR_HANGS,
+                        Needs.NOTHING_MORE),
+                "nativescope.HandleMisuse");
     }
 
     @Override
@@ -30,8 +39,9 @@ public final class HandleMisuseRule extends FaultRule {
         return switch (fault.problem()) {
             case CLOSED_TWICE -> "Give each handle one owner, and forget its id when it is closed.";
             case FREED_TWICE -> "Give each block one owner, and forget its address when it is freed.";
-            case BUFFERS -> "The JDK frees a direct buffer's memory itself, which will now be a second free. Leave this one out, or"
-                    + " allocate with the library whose function frees it.";
+            case BUFFERS ->
+                "The JDK frees a direct buffer's memory itself, which will now be a second free. Leave this one out, or"
+                        + " allocate with the library whose function frees it.";
             default -> "Call the function that closes this kind. The handle stays open until then.";
         };
     }

@@ -1,7 +1,6 @@
 package io.nativescope.analysis.rules;
 
 import io.nativescope.analysis.jvm.Jvm;
-import io.nativescope.terms.Part;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
@@ -12,6 +11,7 @@ import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Part;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,9 @@
 package io.nativescope.analysis.text;
-import java.nio.charset.StandardCharsets;
 
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+
 /** The hash of a text. */
 public final class Digest {
     private Digest() {}

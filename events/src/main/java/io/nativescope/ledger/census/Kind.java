@@ -23,7 +23,7 @@ public final class Kind {
 
     private final LongAdder closedUnseen = new LongAdder();
     private volatile boolean misused;
-private long highWater;
+    private long highWater;
     private int reviewsLeftGrowing;
 
     public Kind(String name, String noun, String advice, KindTraits traits, Site overflow) {
@@ -97,7 +97,11 @@ private long highWater;
         return reviewsLeftGrowing > 0;
     }
 
-public void markMisused() { misused = true; }
+    public void markMisused() {
+        misused = true;
+    }
 
-public boolean wasMisused() { return misused; }
+    public boolean wasMisused() {
+        return misused;
+    }
 }

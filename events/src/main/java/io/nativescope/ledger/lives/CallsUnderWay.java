@@ -1,7 +1,8 @@
 package io.nativescope.ledger.lives;
-import java.util.concurrent.atomic.AtomicLongArray;
+
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * The handles that threads are using just now. Each thread writes to a cache line that is chosen by its hash, and only the

@@ -1,4 +1,5 @@
 package io.nativescope.ledger.lives;
+
 import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.census.Kind;
 
@@ -100,19 +101,35 @@ public final class Life {
         return null;
     }
 
-    public boolean isOpen() { return state == OPEN; }
+    public boolean isOpen() {
+        return state == OPEN;
+    }
 
-    public boolean isClosed() { return state == CLOSED; }
+    public boolean isClosed() {
+        return state == CLOSED;
+    }
 
-    public long id() { return ~key; }
+    public long id() {
+        return ~key;
+    }
 
-    public Kind kind() { return kind; }
+    public Kind kind() {
+        return kind;
+    }
 
-    public int openOrigin() { return openOrigin; }
+    public int openOrigin() {
+        return openOrigin;
+    }
 
-    public int closeOrigin() { return closeOrigin; }
+    public int closeOrigin() {
+        return closeOrigin;
+    }
 
-    public String openThread() { return openThread; }
+    public String openThread() {
+        return openThread;
+    }
 
-    public String closeThread() { return closeThread; }
+    public String closeThread() {
+        return closeThread;
+    }
 }

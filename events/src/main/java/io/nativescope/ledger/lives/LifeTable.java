@@ -1,7 +1,8 @@
 package io.nativescope.ledger.lives;
-import java.util.Arrays;
+
 import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.census.Kind;
+import java.util.Arrays;
 
 /**
  * The lives of the most recent handles that are known by a number. A new one takes the place of a closed one where it can.

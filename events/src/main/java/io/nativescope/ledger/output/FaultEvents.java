@@ -1,15 +1,15 @@
 package io.nativescope.ledger.output;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import io.nativescope.events.ClosedHandleEvent;
-import io.nativescope.ledger.sites.Site;
-import io.nativescope.ledger.Story;
 
+import io.nativescope.events.ClosedHandleEvent;
 import io.nativescope.events.FaultEvent;
 import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.Story;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Writes faults to JFR. It has a lock of its own, so that a thread with a fault does not wait for a whole snapshot. */
@@ -25,44 +25,56 @@ final class FaultEvents {
         String key = fault.site().id() + fault.problem();
         long written = writtenCounts.getOrDefault(key, 0L);
         if (evenIfUnchanged || fault.count() > written) {
-            for (Site site : sitesOf(fault)) { sites.write(site); }
-FaultEvent event = describe(fault);
-event.count = Math.max(written, fault.count());
-event.calls = event.count - written;
-writtenCounts.put(key, event.count);
-event.commit(); } }
+            for (Site site : sitesOf(fault)) {
+                sites.write(site);
+            }
+            FaultEvent event = describe(fault);
+            event.count = Math.max(written, fault.count());
+            event.calls = event.count - written;
+            writtenCounts.put(key, event.count);
+            event.commit();
+        }
+    }
 
-static List<Site> sitesOf(LedgerView.Fault fault) {
-List<Site> all = new ArrayList<>(List.of(fault.site()));
-if (fault.story() != null) {
-all.add(fault.story().close().site());
-all.add(fault.story().open().site());
-all.removeAll(Collections.singleton(null));
-}
-return all;
-}
+    static List<Site> sitesOf(LedgerView.Fault fault) {
+        List<Site> all = new ArrayList<>(List.of(fault.site()));
+        if (fault.story() != null) {
+            all.add(fault.story().close().site());
+            all.add(fault.story().open().site());
+            all.removeAll(Collections.singleton(null));
+        }
+        return all;
+    }
 
-static FaultEvent describe(LedgerView.Fault fault) {
-FaultEvent event = fault.type().get();
-event.kind = fault.site().kind();
-event.problem = fault.problem();
-event.siteId = fault.site().id();
-event.site = fault.site().line();
-event.count = fault.count();
-event.detail = fault.detail();
-if (event instanceof ClosedHandleEvent told && fault.story() != null) { tell(fault.story(), told); }
-return event;
-}
+    static FaultEvent describe(LedgerView.Fault fault) {
+        FaultEvent event = fault.type().get();
+        event.kind = fault.site().kind();
+        event.problem = fault.problem();
+        event.siteId = fault.site().id();
+        event.site = fault.site().line();
+        event.count = fault.count();
+        event.detail = fault.detail();
+        if (event instanceof ClosedHandleEvent told && fault.story() != null) {
+            tell(fault.story(), told);
+        }
+        return event;
+    }
 
-private static void tell(Story story, ClosedHandleEvent event) {
-event.thread = story.thread();
-event.closedKind = story.closedKind();
-event.nativeStack = story.nativeStack();
-event.closeThread = story.close().thread();
-event.openThread = story.open().thread();
-Site close = story.close().site();
-if (close != null) {  event.closeSiteId = close.id(); event.closeSite = close.line(); }
-Site open = story.open().site();
-if (open != null) {  event.openSiteId = open.id(); event.openSite = open.line(); }
-}
+    private static void tell(Story story, ClosedHandleEvent event) {
+        event.thread = story.thread();
+        event.closedKind = story.closedKind();
+        event.nativeStack = story.nativeStack();
+        event.closeThread = story.close().thread();
+        event.openThread = story.open().thread();
+        Site close = story.close().site();
+        if (close != null) {
+            event.closeSiteId = close.id();
+            event.closeSite = close.line();
+        }
+        Site open = story.open().site();
+        if (open != null) {
+            event.openSiteId = open.id();
+            event.openSite = open.line();
+        }
+    }
 }

@@ -68,7 +68,7 @@ final class Snapshots {
         event.snapshot = snapshot;
         event.complete = all;
         event.ledgerSize = view.bytes();
-event.tests = ledger.sites().tests().started();
+        event.tests = ledger.sites().tests().started();
         event.commit();
     }
 
@@ -90,7 +90,9 @@ event.tests = ledger.sites().tests().started();
 
     private void writeTotal(LedgerView.KindTotals kind, boolean all) {
         LedgerView.KindTotals before = kinds.put(kind.name(), kind);
-        if (chunkIsNew || before == null) { describe(kind, ledger).commit(); }
+        if (chunkIsNew || before == null) {
+            describe(kind, ledger).commit();
+        }
         if (all || before == null || before.opened() != kind.opened() || before.live() != kind.live()) {
             HandleTotalEvent event = new HandleTotalEvent();
             event.kind = kind.name();
@@ -114,7 +116,8 @@ event.tests = ledger.sites().tests().started();
         event.family = id(kind.traits().family());
         event.unit = id(kind.traits().unit());
         event.collectable = kind.traits().collectable();
-        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name())); return event;
+        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name()));
+        return event;
     }
 
     private void writeSite(LedgerView.SiteCounts counts, boolean all) {
@@ -129,8 +132,8 @@ event.tests = ledger.sites().tests().started();
         ledger.sites().write(site);
 
         HandleSnapshotEvent event = describe(counts);
-event.snapshot = snapshot;
-event.level = saturated(counts.live());
+        event.snapshot = snapshot;
+        event.level = saturated(counts.live());
         event.opens = saturated(counts.opened() - (before == null ? 0 : before.opened()));
         event.leftOpen = saturated(counts.live() - (before == null ? 0 : before.live()));
         event.closes = event.opens - event.leftOpen;
@@ -138,8 +141,8 @@ event.level = saturated(counts.live());
     }
 
     static HandleSnapshotEvent describe(LedgerView.SiteCounts counts) {
-Site site = counts.site();
-HandleSnapshotEvent event = new HandleSnapshotEvent();
+        Site site = counts.site();
+        HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.kind = site.kind();
         event.siteId = site.id();
         event.site = site.line();
@@ -157,9 +160,9 @@ HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.oldestAge = counts.oldestMillis();
         event.examples = String.join("\n", counts.examples());
         return event;
-}
+    }
 
-private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
+    private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
         return now.opened() == before.opened()
                 && now.live() == before.live()
                 && now.lost() == before.lost()

@@ -1,18 +1,19 @@
 package io.nativescope.ledger.output;
+
+import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.sites.Site;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.LedgerView;
 import java.util.List;
 import java.util.Map;
-import jdk.jfr.Name;
 import java.util.Set;
-import io.nativescope.ledger.sites.Site;
-
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import jdk.jfr.Event;
+import jdk.jfr.Name;
+
 /** What some tests have left in the ledger, as the events that a recording would have of it. Nothing is recorded. */
 public final class TestEvents {
     /** The key of an event's name among its fields. No field has such a name. */
@@ -25,7 +26,9 @@ public final class TestEvents {
         Set<Site> sites = new HashSet<>();
         tests.forEach(name -> sites.addAll(ledger.sites().inTest(name)));
         // To its runner, the test that asks has not ended yet.
-sites.removeIf(site -> site.tests().stream().filter(test -> !test.thread().isEmpty() || !tests.contains(test.name())).anyMatch(ledger.sites().tests()::isRunning));
+        sites.removeIf(site -> site.tests().stream()
+                .filter(test -> !test.thread().isEmpty() || !tests.contains(test.name()))
+                .anyMatch(ledger.sites().tests()::isRunning));
         if (sites.isEmpty()) {
             return List.of();
         }
@@ -45,12 +48,15 @@ sites.removeIf(site -> site.tests().stream().filter(test -> !test.thread().isEmp
             }
         }
         named.forEach(site -> events.add(ledger.sites().describe(site)));
-        view.kinds().stream().filter(kind -> !named.isEmpty()).forEach(kind -> events.add(Snapshots.describe(kind, ledger)));
+        view.kinds().stream()
+                .filter(kind -> !named.isEmpty())
+                .forEach(kind -> events.add(Snapshots.describe(kind, ledger)));
         return events.stream().map(TestEvents::fields).toList();
     }
 
     private static Map<String, Object> fields(Event event) {
-        Map<String, Object> fields = new HashMap<>(Map.of(TYPE, event.getClass().getAnnotation(Name.class).value()));
+        Map<String, Object> fields = new HashMap<>(
+                Map.of(TYPE, event.getClass().getAnnotation(Name.class).value()));
         try {
             for (Field field : event.getClass().getFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {

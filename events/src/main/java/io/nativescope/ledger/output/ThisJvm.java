@@ -1,10 +1,10 @@
 package io.nativescope.ledger.output;
-import java.io.File;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.events.JvmEvent;
 import io.nativescope.terms.Mode;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,8 +64,8 @@ public final class ThisJvm {
         event.collector = collector;
         event.mode = mode.toString();
         event.attached = attached;
-boolean runsTests = event.program.contains("surefire") || event.program.contains("GradleWorkerMain");
-event.module = runsTests ? new File(System.getProperty("user.dir")).getName() : "";
+        boolean runsTests = event.program.contains("surefire") || event.program.contains("GradleWorkerMain");
+        event.module = runsTests ? new File(System.getProperty("user.dir")).getName() : "";
         event.commit();
     }
 

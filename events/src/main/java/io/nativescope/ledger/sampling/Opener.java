@@ -10,7 +10,7 @@ import io.nativescope.ledger.sites.Sites;
 /** A function that opens handles of one kind, or one that closes them. Each has its own sampling rate, so a busy one cannot hide a rare one. */
 public final class Opener {
     private final Sites sites;
-private final boolean countsOpens;
+    private final boolean countsOpens;
     private final Site unsampled;
 
     @Stable
@@ -20,7 +20,7 @@ private final boolean countsOpens;
     private final Sampler sampler;
 
     public Opener(Sites sites, Site unsampled, Sampler sampler, boolean countsOpens) {
-this.countsOpens = countsOpens;
+        this.countsOpens = countsOpens;
         this.sites = sites;
         this.unsampled = unsampled;
         this.sampler = sampler;
@@ -47,9 +47,11 @@ this.countsOpens = countsOpens;
     }
 
     /** The same for another thread's stack. */
-public Site site(StackTraceElement[] stack) { return sites.of(stack, unsampled); }
+    public Site site(StackTraceElement[] stack) {
+        return sites.of(stack, unsampled);
+    }
 
-@DontInline
+    @DontInline
     private int sample(int shift) {
         long start = sampler.now();
         Site site = sites.here(unsampled);

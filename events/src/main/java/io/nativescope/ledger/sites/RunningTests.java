@@ -1,8 +1,9 @@
 package io.nativescope.ledger.sites;
+
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The tests that are running, so that a site can say in which of them it arose. */
 public final class RunningTests {
@@ -54,7 +55,9 @@ public final class RunningTests {
         List<Run> fewer = new ArrayList<>(running);
         int found = -1;
         for (int i = 0; i < fewer.size(); i++) {
-            found = fewer.get(i).test.equals(test) && (found < 0 || fewer.get(i).thread == Thread.currentThread()) ? i : found;
+            found = fewer.get(i).test.equals(test) && (found < 0 || fewer.get(i).thread == Thread.currentThread())
+                    ? i
+                    : found;
         }
         if (found >= 0) {
             fewer.remove(found);
@@ -85,7 +88,9 @@ public final class RunningTests {
         }
         List<Test> tests = new ArrayList<>();
         for (Run run : all) {
-            boolean fits = own == null ? run.test.isMethod() == anyMethod : run.thread == Thread.currentThread() && run.test.name.equals(own);
+            boolean fits = own == null
+                    ? run.test.isMethod() == anyMethod
+                    : run.thread == Thread.currentThread() && run.test.name.equals(own);
             if (fits && !tests.contains(run.test)) {
                 tests.add(run.test);
             }

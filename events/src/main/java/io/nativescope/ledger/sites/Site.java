@@ -1,11 +1,11 @@
 package io.nativescope.ledger.sites;
+
+import io.nativescope.events.SiteEvent;
+import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-
-import io.nativescope.events.SiteEvent;
-import io.nativescope.terms.Frame;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A whole stack at which something was opened or went wrong. It holds only text, so it keeps no class alive. */
@@ -13,7 +13,7 @@ public final class Site {
     private final int id;
     private final String kind;
     private final KindTraits traits;
-private final List<RunningTests.Test> tests;
+    private final List<RunningTests.Test> tests;
     private final StackTraceElement[] frames;
     private final Blamed blamed;
     private final String line;
@@ -22,16 +22,25 @@ private final List<RunningTests.Test> tests;
     final AtomicLong opened = new AtomicLong();
     private volatile long writtenInChunk = -1;
 
-    Site(int id, String kind, KindTraits traits, StackTraceElement[] frames, List<RunningTests.Test> tests, Blamed blamed, Site unsampled) {
+    Site(
+            int id,
+            String kind,
+            KindTraits traits,
+            StackTraceElement[] frames,
+            List<RunningTests.Test> tests,
+            Blamed blamed,
+            Site unsampled) {
         this.id = id;
         this.kind = kind;
         this.traits = traits;
-this.tests = tests;
+        this.tests = tests;
         this.frames = frames;
         this.blamed = blamed;
         line = text(blamed.site());
         // What JNI code takes, the native method's own code must release.
-        author = blamed.site() < 0 ? "" : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
+        author = blamed.site() < 0
+                ? ""
+                : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
         this.unsampled = unsampled == null ? this : unsampled;
     }
 
@@ -58,9 +67,11 @@ this.tests = tests;
         return unsampled;
     }
 
-    public StackTraceElement[] frames() { return frames.clone(); }
+    public StackTraceElement[] frames() {
+        return frames.clone();
+    }
 
-/** Whether the function that was called is the JDK's. */
+    /** Whether the function that was called is the JDK's. */
     public boolean isInJdk() {
         return frames.length > 0 && Frame.of(frames[0]).isJdk();
     }
@@ -82,32 +93,44 @@ this.tests = tests;
         return blamed;
     }
 
-KindTraits traits() { return traits; }
+    KindTraits traits() {
+        return traits;
+    }
 
-/** Whether a single one of its handles can be a fault. Others count only in numbers, which tests must not divide. */
-boolean isJudgedOneByOne() {
-return !traits.collectable() && traits.family() != KindTraits.Family.REFERENCE && traits.family() != KindTraits.Family.SEGMENT;
-}
+    /** Whether a single one of its handles can be a fault. Others count only in numbers, which tests must not divide. */
+    boolean isJudgedOneByOne() {
+        return !traits.collectable()
+                && traits.family() != KindTraits.Family.REFERENCE
+                && traits.family() != KindTraits.Family.SEGMENT;
+    }
 
-/** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
-public List<RunningTests.Test> tests() { return tests; }
+    /** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
+    public List<RunningTests.Test> tests() {
+        return tests;
+    }
 
     void writeOnce(long chunk, Jars jars) {
         if (writtenInChunk != chunk) {
             writtenInChunk = chunk;
-            event(jars).commit(); } }
+            event(jars).commit();
+        }
+    }
 
-SiteEvent event(Jars jars) {
-SiteEvent event = new SiteEvent();
-event.siteId = id;
-event.site = line;
-event.caller = text(blamed.caller());
-event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
-event.stack = Frame.text(frames);
-event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
-Set<String> names = new LinkedHashSet<>();
-for (RunningTests.Test test : tests) { if (test.isMethod()) { names.add(test.name().replace('\n', ' ')); } }
-event.tests = String.join("\n", names);
-return event;
-}
+    SiteEvent event(Jars jars) {
+        SiteEvent event = new SiteEvent();
+        event.siteId = id;
+        event.site = line;
+        event.caller = text(blamed.caller());
+        event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
+        event.stack = Frame.text(frames);
+        event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
+        Set<String> names = new LinkedHashSet<>();
+        for (RunningTests.Test test : tests) {
+            if (test.isMethod()) {
+                names.add(test.name().replace('\n', ' '));
+            }
+        }
+        event.tests = String.join("\n", names);
+        return event;
+    }
 }

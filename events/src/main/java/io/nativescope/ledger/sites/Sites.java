@@ -1,7 +1,6 @@
 package io.nativescope.ledger.sites;
-import io.nativescope.events.SiteEvent;
-import java.util.function.UnaryOperator;
 
+import io.nativescope.events.SiteEvent;
 import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 
 /** Turns stacks into {@link Site}s, one for each distinct stack and kind. */
 public final class Sites {
@@ -26,19 +26,19 @@ public final class Sites {
     private final Libraries libraries = new Libraries();
     private final Jars jars = new Jars();
     private final SeenStacks seen = new SeenStacks();
-private final RunningTests tests = new RunningTests();
-private final Map<String, List<Site>> byTest = new HashMap<>();
-private final boolean splitsByTest;
+    private final RunningTests tests = new RunningTests();
+    private final Map<String, List<Site>> byTest = new HashMap<>();
+    private final boolean splitsByTest;
     private volatile Site[] byId = new Site[64];
     private volatile int count;
     private volatile long chunk;
 
     /**
- * @param takeMemory is asked for the bytes of each new site, and may refuse
- * @param splitsByTest whether one stack makes a site for each test that it occurs in. That would hide growth across tests.
- */
-public Sites(LongPredicate takeMemory, boolean splitsByTest) {
-this.splitsByTest = splitsByTest;
+     * @param takeMemory is asked for the bytes of each new site, and may refuse
+     * @param splitsByTest whether one stack makes a site for each test that it occurs in. That would hide growth across tests.
+     */
+    public Sites(LongPredicate takeMemory, boolean splitsByTest) {
+        this.splitsByTest = splitsByTest;
         this.takeMemory = takeMemory;
     }
 
@@ -67,32 +67,40 @@ this.splitsByTest = splitsByTest;
     }
 
     /** Returns the caller's site, or {@code unsampled} if there is no room for another. */
-public Site here(Site unsampled) {
-return here(unsampled, 0, null);
-}
+    public Site here(Site unsampled) {
+        return here(unsampled, 0, null);
+    }
 
-/** The same, with a function that mends the stack, and a number for all else that its result depends on. */
-public Site here(Site unsampled, int context, UnaryOperator<StackTraceElement[]> mend) {
-Throwable stack = new Throwable();
-List<RunningTests.Test> running = splitsByTest && unsampled.isJudgedOneByOne() ? tests.current() : List.of();
-long key = seen.key(stack, ((long) context << Integer.SIZE | unsampled.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
-Site known = seen.get(key);
-if (known != null && (running.isEmpty() || running.equals(known.tests()))) { return known; }
-StackTraceElement[] frames = mend == null ? stack.getStackTrace() : mend.apply(stack.getStackTrace());
-return seen.put(key, of(new Key(unsampled, withoutAgent(frames, MAX_FRAMES), running)));
-}
+    /** The same, with a function that mends the stack, and a number for all else that its result depends on. */
+    public Site here(Site unsampled, int context, UnaryOperator<StackTraceElement[]> mend) {
+        Throwable stack = new Throwable();
+        List<RunningTests.Test> running = splitsByTest && unsampled.isJudgedOneByOne() ? tests.current() : List.of();
+        long key = seen.key(
+                stack, ((long) context << Integer.SIZE | unsampled.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
+        Site known = seen.get(key);
+        if (known != null && (running.isEmpty() || running.equals(known.tests()))) {
+            return known;
+        }
+        StackTraceElement[] frames = mend == null ? stack.getStackTrace() : mend.apply(stack.getStackTrace());
+        return seen.put(key, of(new Key(unsampled, withoutAgent(frames, MAX_FRAMES), running)));
+    }
 
-public RunningTests tests() { return tests; }
+    public RunningTests tests() {
+        return tests;
+    }
 
-/** The sites that arose while a test of this name ran. */
-public synchronized List<Site> inTest(String name) { return List.copyOf(byTest.getOrDefault(name, List.of())); }
+    /** The sites that arose while a test of this name ran. */
+    public synchronized List<Site> inTest(String name) {
+        return List.copyOf(byTest.getOrDefault(name, List.of()));
+    }
 
     /** Returns the site of a stack, or {@code unsampled} if there is no room for another. */
     public Site of(StackTraceElement[] stack, Site unsampled) {
-        return of(new Key(unsampled, withoutAgent(stack, MAX_FRAMES), List.of())); }
+        return of(new Key(unsampled, withoutAgent(stack, MAX_FRAMES), List.of()));
+    }
 
-private Site of(Key key) {
-Site site = byStack.get(key);
+    private Site of(Key key) {
+        Site site = byStack.get(key);
         return site != null ? site : add(key);
     }
 
@@ -100,11 +108,7 @@ Site site = byStack.get(key);
     public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
         return register(new Site(
-                count,
-                kind,
-                traits, frames, List.of(),
-                new Blamed(frames.length - 1, -1, frames.length - 1),
-                null));
+                count, kind, traits, frames, List.of(), new Blamed(frames.length - 1, -1, frames.length - 1), null));
     }
 
     /** Counts opens at a site. A sampled open has the weight of all those that it stands for. */
@@ -112,9 +116,11 @@ Site site = byStack.get(key);
         site.opened.addAndGet(weight);
     }
 
-    public SiteEvent describe(Site site) { return site.event(jars); }
+    public SiteEvent describe(Site site) {
+        return site.event(jars);
+    }
 
-/** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
+    /** Makes sure that the current chunk holds the site's stack. Call it before writing an event that names it. */
     public void write(Site site) {
         site.writeOnce(chunk, jars);
     }
@@ -147,14 +153,16 @@ Site site = byStack.get(key);
         Site site = register(new Site(
                 count,
                 key.unsampled.kind(),
-                key.unsampled.traits(), key.frames, key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
+                key.unsampled.traits(),
+                key.frames,
+                key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
                 blame(key.frames, key.unsampled.kind()),
                 key.unsampled));
         byStack.put(key, site);
-for (RunningTests.Test test : site.tests()) {
-byTest.putIfAbsent(test.name(), new ArrayList<>());
-byTest.get(test.name()).add(site);
-}
+        for (RunningTests.Test test : site.tests()) {
+            byTest.putIfAbsent(test.name(), new ArrayList<>());
+            byTest.get(test.name()).add(site);
+        }
         return site;
     }
 
@@ -204,10 +212,10 @@ byTest.get(test.name()).add(site);
         final Site unsampled;
         final StackTraceElement[] frames;
         final List<RunningTests.Test> tests;
-private final int hash;
+        private final int hash;
 
-Key(Site unsampled, StackTraceElement[] frames, List<RunningTests.Test> tests) {
-this.tests = tests;
+        Key(Site unsampled, StackTraceElement[] frames, List<RunningTests.Test> tests) {
+            this.tests = tests;
             this.unsampled = unsampled;
             this.frames = frames;
             int sum = 31 * unsampled.id() + tests.hashCode();
@@ -224,7 +232,10 @@ this.tests = tests;
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof Key key && unsampled == key.unsampled && Arrays.equals(frames, key.frames) && tests.equals(key.tests);
+            return other instanceof Key key
+                    && unsampled == key.unsampled
+                    && Arrays.equals(frames, key.frames)
+                    && tests.equals(key.tests);
         }
     }
 }

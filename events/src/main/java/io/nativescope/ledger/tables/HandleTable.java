@@ -53,16 +53,24 @@ public final class HandleTable implements HandleStore {
      *
      * @param label null, a string, or a class that stands for its name
      */
-    @ForceInline public int open(long id, Opener opener, Object label, Object owner, long size) {
-int origin = opener.origin();
-if (!openInFront(id, origin, label, false)) { openInStripe(id, opener, origin, label, owner, size, false); }
-return origin; }
+    @ForceInline
+    public int open(long id, Opener opener, Object label, Object owner, long size) {
+        int origin = opener.origin();
+        if (!openInFront(id, origin, label, false)) {
+            openInStripe(id, opener, origin, label, owner, size, false);
+        }
+        return origin;
+    }
 
     /** As {@link #open}, but a live handle gets one more reference. */
-    @ForceInline public int share(long id, Opener opener, Object label, Object owner, long size) {
-int origin = opener.origin();
-if (!openInFront(id, origin, label, true)) { openInStripe(id, opener, origin, label, owner, size, true); }
-return origin; }
+    @ForceInline
+    public int share(long id, Opener opener, Object label, Object owner, long size) {
+        int origin = opener.origin();
+        if (!openInFront(id, origin, label, true)) {
+            openInStripe(id, opener, origin, label, owner, size, true);
+        }
+        return origin;
+    }
 
     @ForceInline
     private boolean openInFront(long id, int origin, Object label, boolean shares) {
@@ -121,17 +129,20 @@ return origin; }
 
     /** Drops a reference, and the handle with its last one. Returns whether the handle was live. */
     public boolean close(long id) {
-        return closeInFront(id) || release(id) >= 0; }
+        return closeInFront(id) || release(id) >= 0;
+    }
 
-/** Drops a reference under the lock. Returns how many are left, or -1 if the handle was not live. */
-public int release(long id) {
-int left = stripe(id).release(id);
-released(id, left);
-return left;
-}
+    /** Drops a reference under the lock. Returns how many are left, or -1 if the handle was not live. */
+    public int release(long id) {
+        int left = stripe(id).release(id);
+        released(id, left);
+        return left;
+    }
 
-/** 0 if the handle is not live. */
-public int references(long id) { return stripe(id).references(id); }
+    /** 0 if the handle is not live. */
+    public int references(long id) {
+        return stripe(id).references(id);
+    }
 
     /** As {@link #close}, but it looks only where that needs no lock. So it may return false for a live handle. */
     @ForceInline

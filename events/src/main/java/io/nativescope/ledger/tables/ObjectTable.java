@@ -47,7 +47,8 @@ public final class ObjectTable implements HandleStore {
         } else if (resident != null) {
             events.opened(kind, hash, null);
         }
-        return origin; }
+        return origin;
+    }
 
     /** Sets the size of a live handle. */
     public void setSize(Object handle, long size) {

@@ -162,7 +162,10 @@ final class Stripe {
         highest = Long.MIN_VALUE;
     }
 
-    synchronized int references(long id) { Slots at = find(id); return at == null ? 0 : at.references(); }
+    synchronized int references(long id) {
+        Slots at = find(id);
+        return at == null ? 0 : at.references();
+    }
 
     synchronized boolean spans(long id) {
         return front.spans(FrontSlot.disguised(id), lowest, highest);

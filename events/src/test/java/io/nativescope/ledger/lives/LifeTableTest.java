@@ -1,14 +1,16 @@
 package io.nativescope.ledger.lives;
-import java.util.HashSet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.terms.KindTraits;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.terms.Mode;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LifeTableTest {
     private final Kind kind = new Ledger(Mode.CHECK, 1 << 20).kind("test.handle", "handle", "", KindTraits.HANDLE);
@@ -23,7 +25,9 @@ class LifeTableTest {
             for (int step = 0; step < 20_000; step++) {
                 long id = 0x7f00_0000_0000L + 16L * random.nextInt(addresses);
                 Life life = table.find(id);
-                assertThat(life == null || life.isOpen() == open.contains(id)).as("seed %d", seed).isTrue();
+                assertThat(life == null || life.isOpen() == open.contains(id))
+                        .as("seed %d", seed)
+                        .isTrue();
                 if (open.add(id)) {
                     table.open(id, kind, step);
                     assertThat(table.find(id).openOrigin()).isEqualTo(step);

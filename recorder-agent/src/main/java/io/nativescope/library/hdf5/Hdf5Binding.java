@@ -1,12 +1,12 @@
 package io.nativescope.library.hdf5;
-import io.nativescope.binding.Close;
-import io.nativescope.misuse.Misuses;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
+import io.nativescope.binding.Close;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.misuse.Misuses;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Target;
@@ -72,10 +72,12 @@ final class Hdf5Binding extends Binding {
     }
 
     /** HDF5 1.8 gives ids out again. */
-@Override
-protected boolean isSurelyClosed(long id, Target method) { return !library(method).isValid(id); }
+    @Override
+    protected boolean isSurelyClosed(long id, Target method) {
+        return !library(method).isValid(id);
+    }
 
-private final class OpenId extends Open {
+    private final class OpenId extends Open {
         private final int[] kindByType = new int[TYPES.size()];
         private final int typeShift;
         private final boolean mayAsk;
@@ -123,7 +125,8 @@ private final class OpenId extends Open {
         private final boolean takesFiles;
         private final boolean endsMessages;
 
-        CloseId(Statement statement, Target method) { super(Hdf5Binding.this, statement, method);
+        CloseId(Statement statement, Target method) {
+            super(Hdf5Binding.this, statement, method);
             takesFiles = statement.kinds().contains("hdf5.file");
             endsMessages = statement.kinds().contains("hdf5.error-class");
         }
@@ -145,7 +148,7 @@ private final class OpenId extends Open {
         private void endOthers(long id) {
             if (takesFiles && mayCloseStrongly && (kinds.length == 1 || files.spans(id)) && !closingWeakly.remove(id)) {
                 int origin = origin(0);
-IN_A_FILE.forEach(kind -> table(kind).keepOnly(each -> hasSurvived(each, table(kind), origin)));
+                IN_A_FILE.forEach(kind -> table(kind).keepOnly(each -> hasSurvived(each, table(kind), origin)));
             }
             if (endsMessages && table("hdf5.error-class").spans(id)) {
                 table("hdf5.error-message").keepOnly(library(method)::isValid);
@@ -156,12 +159,14 @@ IN_A_FILE.forEach(kind -> table(kind).keepOnly(each -> hasSurvived(each, table(k
         }
 
         private boolean hasSurvived(long id, HandleTable table, int origin) {
-boolean valid = library(method).isValid(id);
-if (!valid) { lifetimes.endedWithAnother(id, table.kind(), origin); }
-return valid;
-}
+            boolean valid = library(method).isValid(id);
+            if (!valid) {
+                lifetimes.endedWithAnother(id, table.kind(), origin);
+            }
+            return valid;
+        }
 
-/** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
+        /** Asking HDF5 now would clear its error stack, which the exception reads lazily. */
         @Override
         public void threw(long id, Object object) {
             closingWeakly.remove(id);
@@ -205,7 +210,7 @@ return valid;
                 case "H5close" -> {
                     tables().forEach(HandleTable::clear);
                     doubted.clear();
-lifetimes.forget();
+                    lifetimes.forget();
                 }
                 case "H5Fclose" -> beforeFileClose(number);
                 default -> {

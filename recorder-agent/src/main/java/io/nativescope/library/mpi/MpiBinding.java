@@ -1,10 +1,10 @@
 package io.nativescope.library.mpi;
-import io.nativescope.misuse.Lives;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
 import io.nativescope.ledger.sampling.Opener;
 import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.misuse.Lives;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Target;
@@ -41,7 +41,11 @@ final class MpiBinding extends Binding {
         }
 
         @Override
-        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) { int origin = opener.origin(); unused.put(op, origin); hasMadeOps = true; return origin;
+        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) {
+            int origin = opener.origin();
+            unused.put(op, origin);
+            hasMadeOps = true;
+            return origin;
         }
     }
 
@@ -56,7 +60,7 @@ final class MpiBinding extends Binding {
             if (origin != null) {
                 table.open(op, origin, label, size);
             }
-return origin != null ? origin : Lives.UNSEEN;
+            return origin != null ? origin : Lives.UNSEEN;
         }
     }
 }

@@ -51,7 +51,7 @@ final class Traffic implements SnapshotWriter {
             MpiTrafficEvent event = new MpiTrafficEvent();
             event.operation = route.operation();
             event.peer = route.peer();
-event.siteId = route.siteId();
+            event.siteId = route.siteId();
             event.site = ledger.sites().byId(route.siteId()).line();
             event.posts = counts.posts;
             event.leftPending = pending.getOrDefault(route, 0L) - counts.pending;
@@ -59,7 +59,7 @@ event.siteId = route.siteId();
             counts.pending = pending.getOrDefault(route, 0L);
             if (event.posts != 0 || event.leftPending != 0) {
                 ledger.sites().write(ledger.sites().byId(route.siteId()));
-event.commit();
+                event.commit();
             }
         });
     }

@@ -1,5 +1,6 @@
 package example;
-import org.junit.jupiter.api.Test;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.nativescope.junit.NoNativeLeaks;
 import java.util.zip.Deflater;
@@ -10,7 +11,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.RepetitionInfo;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.junit.jupiter.api.Test;
+
 @NoNativeLeaks(suppressions = "accepted.txt")
 class GuardedTest {
     private static Inflater forAll;
