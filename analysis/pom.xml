@@ -34,8 +34,8 @@
             <configuration>
               <target>
                 <pathconvert property="names" pathsep=" ">
-                  <sort><fileset dir="src/main/java/io/nativescope/analysis/rules" includes="*Rule.java"/></sort>
-                  <chainedmapper><flattenmapper/><globmapper from="*.java" to="*"/></chainedmapper>
+                  <sort><fileset dir="src/main/java/io/nativescope/analysis/rules" includes="*/*Rule.java"/></sort>
+                  <regexpmapper from="(\w+)/(\w+)\.java$" to="\1.\2" handledirsep="true"/>
                 </pathconvert>
                 <echo file="${project.build.outputDirectory}/io/nativescope/analysis/rules.txt" message="${names}"/>
               </target>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>nativescope-events</artifactId>
-  <description>The JFR event types, and the ledger of what is open.</description>
+  <name>nativescope API</name>
+  <description>Lets a library report its native handles to JDK Flight Recorder. It has the event types, and the ledger of what is open.</description>
+
+  <properties>
+    <internal.module>false</internal.module>
+  </properties>
 
   <build>
     <finalName>nativescope-events</finalName>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>nativescope-junit</artifactId>
+  <name>nativescope for JUnit</name>
   <description>Fails the JUnit test that leaks or misuses a native resource.</description>
+
+  <properties>
+    <internal.module>false</internal.module>
+  </properties>
 
   <dependencies>
     <!-- For the agent's jar, the analysis, suppressions and the text of a finding. They are shaded, so users get no dependency. -->
@@ -61,7 +66,7 @@
                     <include>io/nativescope/format/*.class</include>
                     <include>org/apache/commons/io/**</include>
                     <include>com/google/gson/**</include>
-                    <include>META-INF/licenses/**</include>
+                    <include>META-INF/NOTICE.txt</include>
                   </includes>
                 </filter>
               </filters>

@@ -49,7 +49,7 @@
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmc</groupId>
-      <artifactId>flightrecorder.rules</artifactId>
+      <artifactId>flightrecorder.rules.jdk</artifactId>
       <version>${jmc.version}</version>
       <scope>test</scope>
     </dependency>

@@ -26,6 +26,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>samples/src/programs/**</include>
+        <include>samples/src/test/programs/bindings/NettyBuffers.java</include>
         <include>probes/src/main/resources/**/*.probe</include>
         <include>recorder-agent/src/main/resources/*.jfc</include>
       </includes>

@@ -60,7 +60,7 @@ static int look_in(Loaded *loaded, size_t size, void *context) {
     Range range = loaded_range(loaded);
     const Library *library = NULL;
     for (size_t i = 0; i < search->count; i++) {
-        if (range_holds(range, search->addresses[i])) {
+        if (loaded_holds(loaded, search->addresses[i])) {
             search->found[i] = library = library != NULL ? library : remember(loaded, range.start);
         }
     }

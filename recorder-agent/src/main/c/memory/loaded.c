@@ -11,14 +11,32 @@ static Range range_of(const Loaded *library, const ElfW(Phdr) * segment) {
     return (Range){start, start + segment->p_memsz};
 }
 
-Range loaded_range(const Loaded *library) {
+// From the first segment to the end of the last that has these flags.
+static Range span(const Loaded *library, uint32_t flags) {
     Range all = loaded_segment(library, PT_LOAD);
     for (int i = 0; i < library->dlpi_phnum; i++) {
-        if (library->dlpi_phdr[i].p_type == PT_LOAD) {
+        if (library->dlpi_phdr[i].p_type == PT_LOAD && (library->dlpi_phdr[i].p_flags & flags) == flags) {
             all.end = range_of(library, &library->dlpi_phdr[i]).end;
         }
     }
     return all;
+}
+
+Range loaded_range(const Loaded *library) {
+    return span(library, 0);
+}
+
+Range loaded_code(const Loaded *library) {
+    return span(library, PF_X);
+}
+
+bool loaded_holds(const Loaded *library, uintptr_t address) {
+    for (int i = 0; i < library->dlpi_phnum; i++) {
+        if (library->dlpi_phdr[i].p_type == PT_LOAD && range_holds(range_of(library, &library->dlpi_phdr[i]), address)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 Range loaded_segment(const Loaded *library, uint32_t type) {
@@ -39,7 +57,7 @@ static int keep_if_holder(Loaded *library, size_t size, void *context) {
     (void)size;
     Search *search = context;
     *search->found = *library;
-    return range_holds(loaded_range(library), search->address);
+    return loaded_holds(library, search->address);
 }
 
 bool loaded_at(const void *address, Loaded *library) {

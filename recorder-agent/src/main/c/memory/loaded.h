@@ -10,6 +10,13 @@ typedef struct dl_phdr_info Loaded;
 // From its first segment to the end of its last.
 Range loaded_range(const Loaded *library);
 
+// From its first segment to the end of its code.
+Range loaded_code(const Loaded *library);
+
+// Whether one of its segments holds an address. The kernel leaves gaps between those of the program and of the dynamic
+// linker, and another library may lie there.
+bool loaded_holds(const Loaded *library, uintptr_t address);
+
 // The range of its segment of one type, which may be empty.
 Range loaded_segment(const Loaded *library, uint32_t type);
 

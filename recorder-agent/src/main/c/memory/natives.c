@@ -27,15 +27,15 @@ static void stop_in_child(void) {
     STORE_RELAXED(watch.on, false);
 }
 
-static Range library_at(uintptr_t address) {
+static Range library_at(uintptr_t address, Range (*part)(const Loaded *)) {
     Loaded library;
-    return loaded_at((const void *)address, &library) ? loaded_range(&library) : (Range){0, 0};
+    return loaded_at((const void *)address, &library) ? part(&library) : (Range){0, 0};
 }
 
 static const char *start(JNIEnv *env, uintptr_t own_thread) {
 
-    watch.self = library_at((uintptr_t)start);
-    watch.loader = library_at(getauxval(AT_BASE));
+    watch.self = library_at((uintptr_t)start, loaded_range);
+    watch.loader = library_at(getauxval(AT_BASE), loaded_code);
     if (range_holds(watch.loader, (uintptr_t)getpid)) {
         watch.loader = (Range){0, 0};
         // Before that release its dynamic linker calls malloc with a lock held that the hooks need.

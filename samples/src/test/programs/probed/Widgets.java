@@ -18,7 +18,9 @@ public class Widgets {
 
     static void disconnect(long id) {}
 
-    static void adopt(long widget) {}
+    static void adopt(long widget) {
+        KEPT.add(widget);
+    }
 
     static final class Box {
         private final long widget = make(8); // boxed

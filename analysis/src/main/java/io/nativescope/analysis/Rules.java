@@ -1,4 +1,5 @@
 package io.nativescope.analysis;
+import java.util.Comparator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Every rule, in order of name. The build lists the classes in {@code io.nativescope.analysis.rules}. */
+/** Every rule, in order of name. The build lists the classes under {@code io.nativescope.analysis.rules}. */
 public final class Rules {
     public static final List<Rule> ALL = load();
 
@@ -36,7 +37,7 @@ public final class Rules {
                         .getConstructor()
                         .newInstance());
             }
-            return List.copyOf(rules);
+            return rules.stream().sorted(Comparator.comparing(Rule::id)).toList();
         } catch (IOException | ReflectiveOperationException e) {
             throw new IllegalStateException("the list of rules is damaged", e);
         }

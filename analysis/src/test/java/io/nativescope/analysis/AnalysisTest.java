@@ -147,7 +147,9 @@ class AnalysisTest {
         }
         tape.end("SIGTERM").add("jdk.DumpReason", Map.of("reason", reason));
 
-        assertThat(Tape.findings(tape)).extracting(Finding::severity).containsExactly(severity);
+        assertThat(Tape.findings(tape))
+                .extracting(finding -> finding.rule().id() + " " + finding.severity())
+                .containsExactlyInAnyOrderElementsOf(reason.equals("Crash") ? List.of("handle-leak " + severity, "native-crash WARNING") : List.of("handle-leak " + severity));
     }
 
     @ParameterizedTest

@@ -36,6 +36,8 @@ public final class Benchmarks {
         all.put("slow-leak", Bounds::slowLeak);
         all.put("soak", Bounds::soak);
         all.put("report", Reports::print);
+        all.put("watch", Watching::print);
+        all.put("junit", Benchmarks::junit);
         all.put("many-ranks", ManyRanks::print);
         all.put("start-up", Benchmarks::startUp);
         all.put("mpi-run", Benchmarks::mpiRun);
@@ -186,6 +188,18 @@ public final class Benchmarks {
                                 .flatMap(List::stream)
                                 .toList()))
                         .toList());
+    }
+
+    private static void junit() {
+        Library junit = Library.fromCentral("junit-6");
+        List<Program> programs = List.of(Program.of("work/CleanTests", junit), Program.of("work/CleanTests", junit, Library.JUNIT_EXTENSION));
+        for (String figure : List.of("test", "start")) {
+            Table.print(
+                    figure.equals("test") ? "µs for a test" : "ms before the first",
+                    7,
+                    List.of(BARE, new Variant("The extension", List.of())),
+                    variant -> programs.stream().map(each -> Workload.run(each.command(JDK, List.of(), figure))).toList());
+        }
     }
 
     private static void liveHandles() {

@@ -64,7 +64,7 @@ final class Reports {
     }
 
     /** Lays the launcher and the jar out as the archive does. */
-    private static String install(Path home) throws IOException {
+    static String install(Path home) throws IOException {
         Files.copy(Child.CLI, Files.createDirectory(home.resolve("lib")).resolve("nativescope.jar"));
         return Files.copy(
                         Path.of("cli/src/archive/nativescope"),

@@ -76,7 +76,7 @@ class ArchitectureIT {
 
     @Test
     void onlyTheListOfRulesKnowsSingleRules() {
-        allowOnly("io.nativescope.analysis.rules");
+        allowOnly("io.nativescope.analysis.rules..");
     }
 
     @Test

@@ -1,4 +1,5 @@
 package io.nativescope.samples;
+import java.nio.ByteBuffer;
 
 import static io.nativescope.samples.Library.HDF5_1_10;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -178,7 +179,13 @@ class BadFilesIT extends EndToEnd {
         child.finish();
         byte[] whole = Files.readAllBytes(recorder.report(server, child).files().get(0));
 
-        Cli report = Cli.run("report", write("cut.jfr", Arrays.copyOf(whole, whole.length - 500)));
+        // The last chunk has only the JVM's description.
+        int end = 0;
+        for (int next = 0; next < whole.length; next += (int) ByteBuffer.wrap(whole).getLong(next + Long.BYTES)) {
+            end = next;
+        }
+
+        Cli report = Cli.run("report", write("cut.jfr", Arrays.copyOf(whole, end - 500)));
         assertThat(report.status()).isEqualTo(2);
         assertThat(report.err()).contains("lacks 500 bytes, and only its first");
         assertThat(report.out()).contains("HDF5 dataspaces were never closed");

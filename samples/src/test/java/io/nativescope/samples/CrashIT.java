@@ -69,7 +69,7 @@ class CrashIT extends EndToEnd {
                 .startsWith("the cause (handle-misuse)");
     }
 
-    @Test
+    @OnEachJdk
     void aFreeOfADirectBuffersMemoryIsFoundBeforeItsCleanerRuns() {
         Outcome outcome = recorder.run(CRASHING, "buffer");
 
@@ -77,7 +77,7 @@ class CrashIT extends EndToEnd {
         assertThat(outcome.related(outcome.misuses().get(0))).containsExactly("allocated at buffer");
     }
 
-    @Test
+    @OnEachJdk
     void recycledAndEmptyBlocksAndCleanedBuffersAreNoWrongFreesAndAGoodEndLeavesNoNote() {
         Outcome outcome = recorder.run(CRASHING, "correctly");
 

@@ -24,6 +24,10 @@ import org.openjdk.jmc.flightrecorder.CouldNotLoadRecordingException;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
 import org.openjdk.jmc.flightrecorder.rules.IRule;
+import org.openjdk.jmc.flightrecorder.rules.RuleRegistry;
+import org.openjdk.jmc.flightrecorder.rules.TypedResult;
+import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
+import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.flightrecorder.rules.ResultProvider;
 
 /** Loads recordings with JMC's own parser, and runs our rules as JMC finds them. */
@@ -56,19 +60,34 @@ final class JmcRules {
         }
     }
 
-    /** The results by rule id. */
+    /** Our rules' results, by id. */
     static Map<String, IResult> evaluate(IItemCollection items) {
+        return evaluate(items, ours().toList());
+    }
+
+    static Stream<IRule> ours() {
+        return RuleRegistry.getRules().stream().filter(FindingRule.class::isInstance);
+    }
+
+    /** The results of Mission Control's own rules, by id. */
+    static Map<String, IResult> evaluateStock(IItemCollection items) {
+        return evaluate(items, RuleRegistry.getRules().stream().filter(rule -> !(rule instanceof FindingRule)).toList());
+    }
+
+    private static Map<String, IResult> evaluate(IItemCollection items, List<IRule> rules) {
         Map<String, IResult> results = new TreeMap<>();
-        for (IRule rule : ServiceLoader.load(IRule.class)) {
-            RunnableFuture<IResult> evaluation =
-                    rule.createEvaluation(items, IPreferenceValueProvider.DEFAULT_VALUES, new ResultProvider());
-            evaluation.run();
+        RulesToolkit.evaluateParallel(rules, items, null, 1).forEach((rule, evaluation) -> {
             try {
                 results.put(rule.getId(), evaluation.get());
             } catch (InterruptedException | ExecutionException e) {
                 throw new AssertionError(rule.getId(), e);
             }
-        }
+        });
         return results;
+    }
+
+    static double score(IResult result) {
+        IQuantity score = result.getResult(TypedResult.SCORE);
+        return score == null ? 0 : score.doubleValue();
     }
 }

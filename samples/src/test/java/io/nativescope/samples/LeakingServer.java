@@ -14,7 +14,7 @@ final class LeakingServer {
 
     static void assertNamesOnlyTheLeak(JsonObject report) {
         assertThat(Outcome.objects(report, "findings"))
-                .filteredOn(finding -> !finding.get("rule").getAsString().equals("heap-growth"))
+                .filteredOn(finding -> !finding.get("rule").getAsString().matches("heap-growth|native-crash"))
                 .filteredOn(finding -> finding.get("severity").getAsString().equals("warning"))
                 .singleElement()
                 .satisfies(leak -> assertThat(Outcome.objects(leak, "stack"))

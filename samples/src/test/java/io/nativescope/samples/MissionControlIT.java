@@ -21,6 +21,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.common.IState;
 import org.openjdk.jmc.common.item.Aggregators;
+import org.openjdk.jmc.common.item.ItemCollectionToolkit;
+import org.openjdk.jmc.flightrecorder.JfrAttributes;
+import io.nativescope.jmc.DerivedType;
+import io.nativescope.jmc.PageEvents;
 import org.openjdk.jmc.common.item.Attribute;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
@@ -47,6 +51,15 @@ class MissionControlIT extends EndToEnd {
                 page(PAGES.resolve(page + ".xml")).getChild("pageFilter")));
     }
 
+    /** The events as the pages get them. */
+    private static IItemCollection onPages(IItemCollection recorded) {
+        List<DerivedType> derived = PageEvents.of(recorded);
+        Set<String> replaced = derived.stream().map(each -> each.type().getIdentifier()).collect(Collectors.toSet());
+        return ItemCollectionToolkit.build(Stream.concat(
+                derived.stream().flatMap(each -> each.items().stream()),
+                recorded.stream().filter(items -> !replaced.contains(items.getType().getIdentifier())).flatMap(IItemIterable::stream)));
+    }
+
     private static long total(IItemCollection items, String field) {
         IQuantity sum = items.getAggregate(Aggregators.sum(Attribute.attr(field, field, UnitLookup.NUMBER)));
         return sum.longValue();
@@ -67,7 +80,12 @@ class MissionControlIT extends EndToEnd {
                 .run(Program.of("mpi/ForgottenWait", OPEN_MPI))
                 .files());
         files.addAll(recorder.run(Program.of("mpi/SlowPeer", OPEN_MPI)).files());
-        IItemCollection items = JmcRules.load(files);
+        files.addAll(recorder.launcher(List.of()).run(Program.of("misuse/Hdf5Closed", HDF5_1_10)).files());
+        Path crash = folder.resolve("crash.jfr");
+        recorder.start(Program.of("misuse/Crashing"), "twice").finish();
+        assertThat(Cli.run("merge", "--output", crash, recorder.out()).status()).isZero();
+        files.add(crash);
+        IItemCollection items = onPages(JmcRules.load(files));
 
         Set<String> topics = new HashSet<>(Set.of("lock_instances"));
         for (File file : PAGES.toFile().listFiles()) {
@@ -87,11 +105,26 @@ class MissionControlIT extends EndToEnd {
             Stream.of(page(file.toPath()).getChildren("topic"))
                     .forEach(topic -> topics.add(topic.getAttribute("value")));
         }
-        assertThat(ServiceLoader.load(IRule.class)).allMatch(rule -> topics.contains(rule.getTopic()));
-        assertThat(total(where(shown("handles", items), "kind", "hdf5.dataspace"), "leftOpen"))
-                .isEqualTo(4321);
+        assertThat(JmcRules.ours()).allMatch(rule -> topics.contains(rule.getTopic()));
+        IItemCollection spaces = where(shown("handles", items), "kind", "hdf5.dataspace");
+        assertThat(total(spaces, "leftOpen")).isEqualTo(total(spaces, "liveAtEnd")).isEqualTo(4321);
+        assertThat(total(shown("crashes", items), "count")).isEqualTo(1);
         assertThat(total(shown("mpi", items), "leftPending")).isEqualTo(202);
         assertThat(total(shown("faults", items), "calls")).isEqualTo(4);
+    }
+
+    @Test
+    void aRowOfALeakHasTheLeaksOwnStackInARecordingOfTheFirstReleaseToo() throws Exception {
+        Path first = Path.of("samples/src/test/releases/format-1.jfr.gz");
+        for (Path file : List.of(recorder.run(LEAK, "77").files().get(0), first)) {
+            IItemCollection leaks = where(shown("handles", onPages(JmcRules.load(List.of(file)))), "kind", "hdf5.dataspace")
+                    .apply(ItemFilters.more(Attribute.attr("liveAtEnd", "", UnitLookup.NUMBER), UnitLookup.NUMBER_UNITY.quantity(9)));
+
+            assertThat(leaks.values(JfrAttributes.EVENT_STACKTRACE).get()).isNotEmpty().allSatisfy(stack -> assertThat(stack.getFrames())
+                    .extracting(frame -> frame.getMethod().getType().getFullName() + '.' + frame.getMethod().getMethodName())
+                    .containsSubsequence("hdf.hdf5lib.H5.H5Dget_space", "AppendLeak.main")
+                    .noneMatch(name -> name.contains("nativescope")));
+        }
     }
 
     @Test

@@ -85,6 +85,7 @@ class ProductionIT extends EndToEnd {
 
         assertNamesOnlyTheLeak(outcome.json());
         assertThat(outcome.recording().get("ending").getAsString()).matches(ending);
+        assertThat(outcome.text().contains("native-crash")).isEqualTo(ending.equals("crash"));
         assertThat(Cli.run("merge", "-o", folder.resolve("one.jfr"), recorder.out())
                         .status())
                 .isZero();
@@ -147,7 +148,9 @@ class ProductionIT extends EndToEnd {
         recorder.flags("-XX:FlightRecorderOptions:repository=chosen", "-Dpassword=hunter2");
         Child child = recorder.start(SERVER, "100").await("serving");
 
-        assertThat(recorder.out().toFile().list()).hasSize(1);
+        try (Stream<Path> files = Files.walk(recorder.out())) {
+            assertThat(files.filter(file -> file.toString().endsWith(".jfr"))).hasSize(1);
+        }
         assertThat(folder.resolve("chosen")).isNotEmptyDirectory();
         child.process().destroy();
         child.finish();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One thing that nativescope looks for. A class in {@code io.nativescope.analysis.rules} is all that a rule needs: the
+ * One thing that nativescope looks for. A class under {@code io.nativescope.analysis.rules} is all that a rule needs: the
  * command line's flags, SARIF's rules, and Mission Control's rules and preferences follow from it.
  */
 public abstract class Rule {

@@ -1,4 +1,5 @@
 package io.nativescope.analysis.event;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,8 +20,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds every record to the event that it stands for, as JFR itself describes that. */
 class DecoderTest {
+    /** A crash has no event class, since a reader makes it from a log. CrashIT reads each of its fields. */
     static Stream<Class<?>> records() {
-        return Stream.of(AgentEvents.class, JdkEvents.class).flatMap(events -> Stream.of(events.getClasses()));
+        return Stream.of(AgentEvents.class, JdkEvents.class).flatMap(events -> Stream.of(events.getClasses())).filter(type -> type != AgentEvents.Crash.class);
     }
 
     private static EventType eventType(String name) throws ClassNotFoundException {
@@ -70,6 +72,12 @@ class DecoderTest {
                     assertFits(type, name);
                 }
             }
+        } else if (type == AgentEvents.Story.class) {
+            assertFits(type, "nativescope.UseAfterClose");
+            assertFits(type, "nativescope.HandleMisuse");
+        } else if (type == AgentEvents.AtSite.class) {
+            List<EventType> events = List.of(eventType("nativescope.HandleSnapshot"), eventType("nativescope.BlockSnapshot"), eventType("nativescope.UseAfterClose"));
+            assertThat(type.getRecordComponents()).allMatch(component -> events.stream().anyMatch(event -> event.getField(component.getName()) != null));
         } else if (type != JdkEvents.GCLocker.class || Runtime.version().feature() < 25) {
             assertFits(type, Decoder.eventName(type));
         }

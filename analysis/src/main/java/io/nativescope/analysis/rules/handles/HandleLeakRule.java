@@ -1,0 +1,85 @@
+package io.nativescope.analysis.rules.handles;
+
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.LeakRule;
+import io.nativescope.analysis.rule.LibraryAdvice;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.terms.KindTraits;
+import java.util.Optional;
+import java.util.Set;
+
+/** Handles of a library that has a probe, or that reports them through the API. */
+public final class HandleLeakRule extends LeakRule {
+
+    /** What a library keeps for itself is a leak from this many on. */
+    private static final int ONE_OFFS = 10;
+
+    public HandleLeakRule() {
+        super(
+                new About(
+                        "handle-leak",
+                        "Native handle leak",
+                        "Handles of a native library are opened and never closed.",
+                        Area.HANDLES,
+                        Harm.WASTES,
+                        Needs.NOTHING_MORE),
+                Set.of(KindTraits.Family.HANDLE, KindTraits.Family.SEGMENT),
+                MIN_GROWTH,
+                MIN_REFERENCES,
+                MIN_HELD);
+    }
+
+    @Override
+    protected Verbs verbs(Suspect site) {
+        return cannotBeClosed(site)
+                ? new Verbs("allocated", "held", "freed", "lost")
+                : new Verbs("opened", "open", "closed", "collected and never freed");
+    }
+
+    @Override
+    protected boolean isKeptOnPurpose(Suspect site) {
+        Stack stack = site.stack();
+        return stack.isAllJdk() || (cannotBeClosed(site) ? stack.isInInitialiser() : stack.isLibrarySetUp());
+    }
+
+    /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
+    @Override
+    protected boolean isNeverALeak(Suspect site, Thresholds limits) {
+        if (site.last().live() + site.last().late() < ONE_OFFS
+                && LibraryAdvice.keepsForItself(site.last().kind(), site.stack())) {
+            return true;
+        }
+        return site.kind().traits().family() == KindTraits.Family.SEGMENT
+                ? site.last().live() < limits.value(MIN_REFERENCES)
+                : site.stack().isLoadingClass() && site.stack().frames().get(0).isJdk();
+    }
+
+    @Override
+    protected Optional<String> blame(Suspect site, String jar) {
+        return cannotBeClosed(site)
+                ? Optional.empty()
+                : Optional.of(
+                        "This line is in " + jar
+                                + ". Close what your own line got from that library. If it got nothing to close, tell its makers.");
+    }
+
+    /** Where the allocator is watched, the rule on blocks adds the true size. Buffers are counted apart. */
+    @Override
+    protected long mostBytesOfOne(Suspect site) {
+        return site.jvm().process().isHooked() || site.kind().traits().collectable() ? 0 : super.mostBytesOfOne(site);
+    }
+
+    private static boolean cannotBeClosed(Suspect site) {
+        return site.kind().traits().collectable() || site.kind().traits().family() == KindTraits.Family.SEGMENT;
+    }
+
+    /** Tools and their plugins come in jars, and the user's classes in a folder. */
+    @Override
+    public boolean isBuildTools(String program, Draft draft) {
+        boolean inAFolder = !draft.details.containsKey("jar")
+                && draft.stack.site().filter(BuildTools::mayBeUsers).isPresent();
+        return !(BuildTools.isOne(program) && inAFolder) && super.isBuildTools(program, draft);
+    }
+}

@@ -1,0 +1,2 @@
+/** The rules about libraries' handles. */
+package io.nativescope.analysis.rules.handles;

@@ -1,0 +1,2 @@
+/** The rules about MPI's requests and their buffers. */
+package io.nativescope.analysis.rules.mpi;

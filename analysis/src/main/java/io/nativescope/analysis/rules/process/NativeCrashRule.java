@@ -1,0 +1,124 @@
+package io.nativescope.analysis.rules.process;
+
+import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.rule.CoarseRule;
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A JVM that died of a signal, as its crash log tells it. */
+public final class NativeCrashRule extends CoarseRule {
+    private static final String KIND = "jvm.crash";
+
+    /** Their frames are innermost in every abort and many bad accesses, and say nothing of the cause. */
+    private static final Pattern RUNTIME =
+            Pattern.compile("(libc|libpthread|libstdc\\+\\+|ld-musl|ntdll|ucrtbase|libsystem_\\w+)[.-].*");
+
+    public NativeCrashRule() {
+        super(
+                new About(
+                        "native-crash",
+                        "Native crash",
+                        "The JVM died of a signal, or of the allocator's abort.",
+                        Area.MEMORY,
+                        Harm.CORRUPTS_OR_HANGS,
+                        Needs.NOTHING_MORE),
+                Net.ENDING);
+    }
+
+    @Override
+    public boolean isBuildTools(String program, Draft draft) {
+        return false;
+    }
+
+    @Override
+    public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
+        if (!jvm.ending().equals(Ending.CRASH)) {
+            return List.of();
+        }
+        Draft draft = jvm.crash().map(crash -> logged(crash, jvm.stack(crash))).orElseGet(this::unlogged);
+        Optional<Draft> cause = finer.stream()
+                .filter(other -> other.rule.canCrash() && other.severity == Severity.WARNING)
+                .min(Comparator.<Draft, Boolean>comparing(other -> !isAtSameLine(other, draft))
+                        .thenComparing(other -> other.stack.frames().toString()));
+        cause.ifPresent(other -> explain(draft, other));
+        return List.of(draft);
+    }
+
+    private Draft logged(AgentEvents.Crash crash, Stack stack) {
+        Draft draft = new Draft(
+                this,
+                Severity.WARNING,
+                KIND,
+                stack,
+                1,
+                count -> (count == 1 ? "The JVM" : Words.count(count, "JVM")) + " crashed with " + crash.signal());
+        draft.problem = crash.signal();
+        List<NativeFrame> frames = NativeFrame.parse(crash.nativeStack());
+        List<NativeFrame> telling = frames.stream()
+                .dropWhile(frame -> RUNTIME.matcher(frame.library()).matches())
+                .toList();
+        draft.nativeStack = crash.signal().equals("SIGABRT") && !telling.isEmpty() ? telling : frames;
+        Stream.concat(telling.stream(), frames.stream()).findFirst().ifPresent(frame -> {
+            draft.evidence.add("in " + frame.library());
+            draft.details.put("frame", frame.toString());
+        });
+        if (!crash.thread().isEmpty()) {
+            draft.evidence.add("on thread \"" + crash.thread() + '"');
+            draft.details.put("thread", crash.thread());
+        }
+        if (!crash.message().isEmpty()) {
+            draft.evidence.add(crash.message());
+        }
+        draft.details.put("signal", crash.signal());
+        if (!crash.log().isEmpty()) {
+            draft.details.put("log", crash.log());
+        }
+        draft.advice = (crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ")
+                + "Check what this call passes to native code. If that is sound, memory was damaged earlier, and check mode may show where.";
+        return draft;
+    }
+
+    private Draft unlogged() {
+        Draft draft = new Draft(
+                this,
+                Severity.WARNING,
+                KIND,
+                Stack.UNKNOWN,
+                1,
+                count -> (count == 1 ? "The JVM" : Words.count(count, "JVM")) + " crashed");
+        draft.evidence.add("its crash log was not read");
+        draft.advice =
+                "To see the signal and the stacks, give the JVM's hs_err file to nativescope report, or to nativescope merge, with this recording.";
+        return draft;
+    }
+
+    private static boolean isAtSameLine(Draft fault, Draft crash) {
+        return fault.stack.lead().isPresent()
+                && crash.stack.frames().contains(fault.stack.lead().orElseThrow());
+    }
+
+    private static void explain(Draft crash, Draft cause) {
+        String summary = cause.summary.apply(cause.count);
+        crash.details.put("explainedBy", cause.rule.id());
+        crash.related = Stream.concat(
+                        Stream.of(new LabelledStack(
+                                (isAtSameLine(cause, crash) ? "the cause" : "the likely cause") + " (" + cause.rule.id()
+                                        + "): " + summary,
+                                cause.stack)),
+                        cause.related.stream())
+                .toList();
+        crash.advice = "Mend the " + cause.rule.id() + " first. " + cause.advice;
+    }
+}

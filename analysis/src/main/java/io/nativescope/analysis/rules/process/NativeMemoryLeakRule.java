@@ -1,0 +1,215 @@
+package io.nativescope.analysis.rules.process;
+
+import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
+import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.BlockSite;
+import io.nativescope.analysis.rule.CoarseRule;
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.LeakedHandles;
+import io.nativescope.analysis.rule.LibraryAdvice;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.Threshold;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Growth;
+import io.nativescope.analysis.trend.Point;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Blocks from malloc, new, Unsafe or mmap, in any library. */
+public final class NativeMemoryLeakRule extends CoarseRule {
+    private static final Threshold BLOCK_GROWTH = Threshold.megabytes(
+            "block-growth", "Least growth of blocks", "The least rise in one site's native memory that is growth.", 3);
+
+    private static final Duration LEAST_TIME = Duration.ofSeconds(10);
+    private static final int LEAST_SAMPLES = 10;
+    private static final int LEAST_LOSSES = 10;
+    private static final int LEAST_LOSING_CALLS = 3;
+
+    /** What one call of the program's own code must lose to be a warning. */
+    private static final int MANY_BLOCKS = 100;
+
+    private static final long MANY_BYTES = 1 << 20;
+
+    public NativeMemoryLeakRule() {
+        super(
+                new About(
+                        "native-memory-leak",
+                        "Native memory leak",
+                        "Native memory from one site keeps growing or, in check mode, nothing points to it at the end.",
+                        Area.BLOCKS,
+                        Harm.WASTES,
+                        Needs.NOTHING_MORE),
+                Net.BLOCKS,
+                BLOCK_GROWTH,
+                HeapGrowthRule.MEMORY_GROWTH);
+    }
+
+    @Override
+    public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
+        LeakedHandles handles = new LeakedHandles(jvm, finer);
+        List<Draft> drafts = new ArrayList<>();
+        for (BlockSite site : jvm.blocks().live()) {
+            BlockSnapshot last = site.last();
+            Optional<Draft> draft =
+                    jvm.stack(last.siteId()).isRecorders() ? Optional.empty() : judge(jvm, site, limits);
+            handles.openedWith(last)
+                    .filter(leak -> leak.severity == Severity.WARNING
+                            || draft.filter(own -> own.severity == Severity.WARNING)
+                                    .isEmpty())
+                    .or(() -> draft.flatMap(own -> handles.inLibraryOf(last)))
+                    .ifPresentOrElse(leak -> handles.addTo(leak, last), () -> draft.ifPresent(drafts::add));
+        }
+        return drafts;
+    }
+
+    private Optional<Draft> judge(Jvm jvm, BlockSite site, Thresholds limits) {
+        BlockSnapshot last = site.last();
+        Optional<Growth> growth = growth(jvm, site, limits);
+        Optional<Draft> lost = last.lostBlocks() > 0 ? Optional.of(lost(jvm, last)) : keptInTables(jvm, last);
+        Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
+                .or(() -> growth.map(found -> growing(jvm, last, found)))
+                .or(() -> lost);
+        draft.ifPresent(found -> growth.ifPresent(rise -> addGrowth(found, site, rise)));
+        return draft;
+    }
+
+    private static Optional<Growth> growth(Jvm jvm, BlockSite site, Thresholds limits) {
+        BlockSnapshot last = site.last();
+        // Blocks without a site are many sites' small change, which takes longer to settle.
+        boolean hasSite = !jvm.stack(last.siteId()).frames().isEmpty();
+        return Growth.find(
+                        site.bytes(),
+                        jvm.handles().lastTime(),
+                        limits.value(hasSite ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH))
+                .filter(growth -> growth.over().compareTo(LEAST_TIME) >= 0)
+                .filter(growth -> last.samples() >= LEAST_SAMPLES || !last.isEstimate() && last.blocks() > 0)
+                // A pool's estimate can rise by chance. A leak's early blocks are still live, unless realloc moved
+                // them.
+                .filter(growth -> !last.isEstimate()
+                        || last.oldestAge().compareTo(growth.over().dividedBy(2)) >= 0)
+                // After an attach, code may free through a pointer that goes round the hooks.
+                .filter(growth -> !jvm.wasAttachedTo()
+                        || 2 * Point.rise(growth.during(jvm.process().outsideJava())) >= growth.rise())
+                .filter(growth -> !staysLevel(jvm, last, growth));
+    }
+
+    /** Blocks may only take the place of others, as in a cache that is filled on one line and refreshed on another. */
+    private static boolean staysLevel(Jvm jvm, BlockSnapshot grown, Growth growth) {
+        long since = jvm.handles().lastTime() - growth.over().toMillis() / 2;
+        long rise = jvm.blocks().ofLibrary(grown.library()).stream()
+                .mapToLong(site -> site.last().bytes() - site.bytes().at(since))
+                .sum();
+        return 10 * rise < growth.rise();
+    }
+
+    private Draft growing(Jvm jvm, BlockSnapshot last, Growth growth) {
+        boolean mayBeGarbage = last.collectable()
+                && !jvm.heap()
+                        .wasCollectedThroughout(growth.over(), jvm.handles().lastTime());
+        Draft draft = mayBeGarbage
+                ? draft(jvm, last, Severity.INFO, last.blocks(), "still held at the end")
+                : draft(jvm, last, Severity.WARNING, last.blocks(), "never freed");
+        draft.bytes = last.bytes();
+        draft.explains = last.footprint();
+        draft.estimated = last.isEstimate();
+        if (last.isEstimate()) {
+            draft.evidence.add("estimated from " + Words.count(last.samples(), "sample"));
+        }
+        draft.advice = mayBeGarbage
+                ? "A cleaner or a finalizer may free them, and there were too few collections to tell. Close their objects, and do not wait for that."
+                : "Free or close what this line makes. If it fills a cache, give that a limit. Check mode tells whether anything still points to the blocks.";
+        return draft;
+    }
+
+    private Draft lost(Jvm jvm, BlockSnapshot last) {
+        boolean certain = isLostAgainAndAgain(jvm, last);
+
+        // Old copies of a pointer, on stacks and in registers, make a few lost blocks look held.
+        boolean all = 10 * last.lostBlocks() >= 9 * last.blocks();
+        Draft draft = draft(
+                jvm,
+                last,
+                certain ? Severity.WARNING : Severity.INFO,
+                all ? last.blocks() : last.lostBlocks(),
+                certain ? "never freed" : "lost");
+        draft.bytes = all ? last.bytes() : last.lostBytes();
+        draft.explains = Math.round((double) last.footprint() * draft.bytes / last.bytes());
+        draft.evidence.add("nothing points to " + (draft.count == 1 ? "it" : "them") + " at the end");
+        draft.details.put("lost", last.lostBlocks());
+        draft.advice = certain
+                ? "Free or close what this line makes."
+                        + jvm.jar(last.siteId())
+                                .map(jar ->
+                                        " If there is nothing to close, the leak is in " + jar + ": tell its makers.")
+                                .orElse(" If it returns nothing to free, the native function must free it.")
+                : "This happened only a few times, as when a library starts or stops. It matters only if this line runs often.";
+        return draft;
+    }
+
+    /** What a library loses as it starts or stops is a one-off, however many blocks that is. */
+    private static boolean isLostAgainAndAgain(Jvm jvm, BlockSnapshot last) {
+        Stack stack = jvm.stack(last.siteId());
+        boolean repeated = last.losses() >= LEAST_LOSSES && last.losingCalls() >= LEAST_LOSING_CALLS;
+        boolean hasJavaStack = stack.hasJavaFrames();
+        boolean isOwnCode = hasJavaStack
+                && jvm.jar(last.siteId()).isEmpty()
+                && !stack.isInInitialiser()
+                && !stack.isLoadingLibrary();
+        boolean much = last.losses() >= MANY_BLOCKS || last.lostBytes() >= MANY_BYTES;
+        return repeated
+                || much && (isOwnCode || !hasJavaStack && last.oldestAge().toSeconds() > 0);
+    }
+
+    /** With every handle closed, such a library should hold nothing for a call that was made again and again. */
+    private Optional<Draft> keptInTables(Jvm jvm, BlockSnapshot last) {
+        return LibraryAdvice.kindsInTablesOf(last.library())
+                .filter(kinds -> jvm.isChecking() && jvm.ending().equals(Ending.EXIT) && !jvm.wasAttachedTo())
+                .filter(kinds -> last.calls() >= LEAST_LOSSES
+                        && !jvm.stack(last.siteId()).isInInitialiser()
+                        && jvm.handles().areAllClosed(kinds))
+                .map(kinds -> {
+                    Draft draft = draft(jvm, last, Severity.WARNING, last.blocks(), "never freed");
+                    draft.bytes = last.bytes();
+                    draft.explains = last.footprint();
+                    draft.evidence.add("kept although the program closed every id that it was given");
+                    draft.advice =
+                            "The native code behind this call opens an id and does not close it. Tell the binding's makers, and call it less often meanwhile.";
+                    return draft;
+                });
+    }
+
+    private Draft draft(Jvm jvm, BlockSnapshot last, Severity severity, long count, String fate) {
+        Stack stack = jvm.stack(last.siteId());
+        boolean mapped = last.kind().equals("mmap");
+        Draft draft = new Draft(
+                this,
+                severity,
+                last.kind(),
+                stack,
+                count,
+                Draft.passive(mapped ? "anonymous mapping" : "native memory block", fate));
+        draft.nativeStack = jvm.blocks().shares(last).get(0).nativeStack();
+        draft.problem = stack.frames().isEmpty() ? last.library() : "";
+        draft.evidence.add((mapped ? "mapped" : "allocated")
+                + (stack.hasJavaFrames() && draft.nativeStack.isEmpty() ? "" : " in " + last.library())
+                + (stack.hasJavaFrames()
+                        ? " by " + stack.callee()
+                        : stack.frames().isEmpty() ? " from many places" : " with no Java frame to name"));
+        draft.details.put("library", last.library());
+        jvm.jar(last.siteId()).ifPresent(jar -> draft.details.put("jar", jar));
+        return draft;
+    }
+
+    private static void addGrowth(Draft draft, BlockSite site, Growth growth) {
+        draft.evidence.add(
+                "growing " + Words.bytes(Math.round(growth.perSecond())) + "/s (from " + Words.bytes(growth.from())
+                        + " to " + Words.bytes(growth.to()) + " in " + Words.duration(growth.over()) + ')');
+        draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
+        draft.trend = site.bytes().points();
+    }
+}

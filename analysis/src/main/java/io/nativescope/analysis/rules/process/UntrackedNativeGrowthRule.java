@@ -1,0 +1,97 @@
+package io.nativescope.analysis.rules.process;
+
+import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.ProcessMemory;
+import io.nativescope.analysis.rule.CoarseRule;
+import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Growth;
+import io.nativescope.analysis.trend.Point;
+import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Part;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Growth of the process that no finer rule accounts for. */
+public final class UntrackedNativeGrowthRule extends CoarseRule {
+    private static final Map<Part, String> ADVICE = Map.of(
+            Part.MALLOC, "No single line grows steadily. Rank the lines with: nativescope top native.",
+            Part.JVM_OTHER,
+                    "It is the JVM's own. Start it with -XX:NativeMemoryTracking=summary, and compare two runs of jcmd PID VM.native_memory.",
+            Part.THREAD_STACKS, "Threads are using more of their stacks. Look at a thread dump.",
+            Part.ALLOCATOR_KEPT, "It has been freed. Run jcmd PID System.trim_native_heap, or set MALLOC_ARENA_MAX=2.",
+            Part.REST,
+                    "It does not come from a call of malloc or mmap that was seen. A library may have an allocator of its own, or be touching memory"
+                            + " that it took earlier. Compare two runs of pmap -x PID, and rule out the JVM with -XX:NativeMemoryTracking=summary.");
+
+    public UntrackedNativeGrowthRule() {
+        super(
+                new About(
+                        "untracked-native-growth",
+                        "Untracked native growth",
+                        "The process keeps growing, and nothing that is watched explains it.",
+                        Area.MEMORY,
+                        Harm.WASTES,
+                        Needs.SEVERAL_SNAPSHOTS),
+                Net.PROCESS,
+                HeapGrowthRule.MEMORY_GROWTH,
+                HeapGrowthRule.MEMORY_TIME);
+    }
+
+    @Override
+    public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
+        ProcessMemory process = jvm.process();
+        long least = limits.value(HeapGrowthRule.MEMORY_GROWTH);
+        // Sizes are estimates, and an allocator wastes some room between blocks.
+        double explained =
+                1.3 * finer.stream().mapToDouble(draft -> draft.explains).sum();
+        return Growth.find(process.outsideJava(), 0, least).stream()
+                .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
+                .filter(growth -> growth.rise() >= least + climb(process.uncertainty(), growth) + explained)
+                // The heap can give back what it has touched, which an estimate of it takes for growth of something
+                // else.
+                .filter(growth -> 2 * climb(process.resident(), growth) >= growth.rise())
+                .map(growth -> draft(process, growth))
+                .toList();
+    }
+
+    private Draft draft(ProcessMemory process, Growth growth) {
+        Draft draft = new Draft(
+                this,
+                Severity.WARNING,
+                "process.memory",
+                Stack.UNKNOWN,
+                1,
+                count -> (count == 1 ? "The process grows" : count + " processes grow")
+                        + ", and nothing that is watched explains it");
+        draft.evidence.add("it gained " + Words.bytes(growth.rise()) + " in " + Words.duration(growth.over())
+                + " beyond the heap, classes, code and direct buffers");
+        draft.details.put("bytes", growth.rise());
+        draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
+        draft.trend = process.resident().points();
+        if (process.isHooked()) {
+            Part largest = Stream.of(Part.values())
+                    .filter(ADVICE::containsKey)
+                    .max(Comparator.comparing(part -> Point.rise(growth.during(process.part(part)))))
+                    .orElseThrow();
+            draft.evidence.add("the most of it under \"" + largest.title() + "\" in the account");
+            draft.advice = ADVICE.get(largest);
+        } else {
+            draft.evidence.add("watched handles and pins do not account for it");
+            draft.advice =
+                    "Record again with malloc watched, which names the line. Or rule out the JVM itself with -XX:NativeMemoryTracking=summary, and fragmentation with MALLOC_ARENA_MAX=2.";
+        }
+        return draft;
+    }
+
+    /** From the first value to the highest. A last collection may take the heap far down again. */
+    private static long climb(Series series, Growth growth) {
+        List<Point> points = growth.during(series);
+        return Point.peak(points) - points.get(0).value();
+    }
+}
