@@ -216,7 +216,7 @@
         <configuration>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
           <!-- The tests spend much of their time waiting for children. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
           <systemPropertyVariables>
             <releases>${releases}</releases>

@@ -32,7 +32,8 @@ public class CleanTests {
             if (results.getSummary().getTestsSucceededCount() != TESTS) {
                 throw new IllegalStateException("not every test passed");
             }
-            System.out.println("result " + (args[0].equals("start") ? (ready - launched) / 1e6 : (System.nanoTime() - ready) / 1e3 / TESTS));
+            System.out.println("result "
+                    + (args[0].equals("start") ? (ready - launched) / 1e6 : (System.nanoTime() - ready) / 1e3 / TESTS));
         }
     }
 }

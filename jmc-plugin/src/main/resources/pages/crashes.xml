@@ -4,7 +4,7 @@
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAiUlEQVR4XmNgGDRApKF7q0h97xGJtkmi6HIwAJIDqQGpRZdjgEj0/Bdt6LmMzRCQGEgOpAakFl0eRQG6IfjkUAA2hdjE0PWhAFQNvdeBNAgTpxkGIIaANf+H4utEawYBcGhDbYa5hGgDUEIbaAjMJUR5AVuAYRND1wcG+BTik4MDihMSxUl5wAAAQ82oHfFuYbcAAAAASUVORK5CYII=">
   <pageFilter kind="AND">
     <filter kind="TYPE" type="nativescope.Finding"/>
-    <filter kind="MATCHES" field="rule" valueType="text" value="native-crash"/>
+    <filter kind="MATCHES" field="rule" type="text" value="native-crash"/>
   </pageFilter>
   <topic value="nativescope_crashes"/>
   <listAndChart>

@@ -32,7 +32,8 @@ Range loaded_code(const Loaded *library) {
 
 bool loaded_holds(const Loaded *library, uintptr_t address) {
     for (int i = 0; i < library->dlpi_phnum; i++) {
-        if (library->dlpi_phdr[i].p_type == PT_LOAD && range_holds(range_of(library, &library->dlpi_phdr[i]), address)) {
+        if (library->dlpi_phdr[i].p_type == PT_LOAD &&
+            range_holds(range_of(library, &library->dlpi_phdr[i]), address)) {
             return true;
         }
     }

@@ -43,7 +43,7 @@ static void wrap_free(JNIEnv *env, jobject unsafe, jlong address) {
     if (blocks_may_hold((void *)address)) {
         allocator_forget((void *)address, NULL);
     }
-        // The JVM may jump to free, which then looks like a second call from Java.
+    // The JVM may jump to free, which then looks like a second call from Java.
     bool was_busy = become_busy();
     real_free(env, unsafe, address);
     allocating.busy = was_busy;

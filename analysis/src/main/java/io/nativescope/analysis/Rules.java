@@ -1,5 +1,4 @@
 package io.nativescope.analysis;
-import java.util.Comparator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +7,7 @@ import io.nativescope.analysis.rule.Threshold;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 

@@ -149,7 +149,10 @@ class AnalysisTest {
 
         assertThat(Tape.findings(tape))
                 .extracting(finding -> finding.rule().id() + " " + finding.severity())
-                .containsExactlyInAnyOrderElementsOf(reason.equals("Crash") ? List.of("handle-leak " + severity, "native-crash WARNING") : List.of("handle-leak " + severity));
+                .containsExactlyInAnyOrderElementsOf(
+                        reason.equals("Crash")
+                                ? List.of("handle-leak " + severity, "native-crash WARNING")
+                                : List.of("handle-leak " + severity));
     }
 
     @ParameterizedTest

@@ -192,13 +192,16 @@ public final class Benchmarks {
 
     private static void junit() {
         Library junit = Library.fromCentral("junit-6");
-        List<Program> programs = List.of(Program.of("work/CleanTests", junit), Program.of("work/CleanTests", junit, Library.JUNIT_EXTENSION));
+        List<Program> programs = List.of(
+                Program.of("work/CleanTests", junit), Program.of("work/CleanTests", junit, Library.JUNIT_EXTENSION));
         for (String figure : List.of("test", "start")) {
             Table.print(
                     figure.equals("test") ? "µs for a test" : "ms before the first",
                     7,
                     List.of(BARE, new Variant("The extension", List.of())),
-                    variant -> programs.stream().map(each -> Workload.run(each.command(JDK, List.of(), figure))).toList());
+                    variant -> programs.stream()
+                            .map(each -> Workload.run(each.command(JDK, List.of(), figure)))
+                            .toList());
         }
     }
 

@@ -53,7 +53,8 @@ final class Watching {
         children.add(prometheus);
         URI alerts = URI.create("http://" + firstGroup("Listening on\" address=(\\S+)", prometheus) + "/api/v1/alerts");
 
-        while (!watch.out().contains("appeared WARNING handle-leak") && watch.process().isAlive()) {
+        while (!watch.out().contains("appeared WARNING handle-leak")
+                && watch.process().isAlive()) {
             Thread.sleep(100);
         }
         long verdict = System.nanoTime();
@@ -78,11 +79,14 @@ final class Watching {
                 global: {scrape_interval: 15s}
                 rule_files: ['%s']
                 scrape_configs: [{job_name: nativescope, static_configs: [{targets: ['%s']}]}]
-                """.formatted(Path.of("monitoring/alerts.yml").toAbsolutePath(), target));
+                """.formatted(
+                        Path.of("monitoring/alerts.yml").toAbsolutePath(), target));
         return Child.start(
                         folder,
                         List.of(
-                                Path.of("target/tools/prometheus/usr/bin/prometheus").toAbsolutePath().toString(),
+                                Path.of("target/tools/prometheus/usr/bin/prometheus")
+                                        .toAbsolutePath()
+                                        .toString(),
                                 "--config.file=prometheus.yml",
                                 "--storage.tsdb.path=data",
                                 "--web.listen-address=127.0.0.1:0"))
@@ -94,7 +98,12 @@ final class Watching {
     }
 
     private static String firstGroup(String pattern, Child child) {
-        return Pattern.compile(pattern).matcher(child.err()).results().findFirst().orElseThrow().group(1);
+        return Pattern.compile(pattern)
+                .matcher(child.err())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     private static String read(URI address) throws IOException {

@@ -16,9 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmc.common.item.IItem;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
@@ -54,6 +56,12 @@ public final class PageEvents {
     /** A collection that has had to wait begins as soon as the section ends. */
     private static final long DELAYED_NANOS = 5_000_000;
 
+    private record Row(ItemEvent event, DerivedType type) {
+        void add(Map<Field, Object> added) {
+            type.add(event.item(), added);
+        }
+    }
+
     private final IItemCollection recorded;
     private final Analysis analysis;
     private final Places places;
@@ -69,49 +77,56 @@ public final class PageEvents {
     /** A type with the id of a recorded one takes its place. */
     public static List<DerivedType> of(IItemCollection recorded) {
         PageEvents events = new PageEvents(recorded);
-        for (IItemIterable ofOneType : recorded) {
-            String id = ofOneType.getType().getIdentifier();
-            Set<String> fields = ItemEvent.fields(ofOneType.getType()).keySet();
-            if (id.startsWith("nativescope.ArrayPin")) {
-                events.addSections(ofOneType);
+        // Mission Control splits the events of one type into several lists.
+        Map<String, List<IItemIterable>> byType = recorded.stream()
+                .collect(Collectors.groupingBy(
+                        items -> Items.withoutRandomEnd(items.getType().getIdentifier())));
+        byType.forEach((id, lists) -> {
+            if (id.equals("nativescope.ArrayPin")) {
+                events.addSections(lists, byType.getOrDefault("jdk.GarbageCollection", List.of()));
             } else if (id.startsWith(AgentEvents.PREFIX)
-                    && fields.contains("site")
-                    && !id.matches("nativescope.(Site|Crash).*")) {
-                events.addWithStacks(ofOneType);
+                    && ItemEvent.fields(lists.get(0).getType()).containsKey("site")
+                    && !id.matches("nativescope.(Site|Crash)")) {
+                events.addWithStacks(lists, id.matches("nativescope.(Handle|Block)Snapshot"));
             }
-        }
+        });
         events.addFindings();
-        return events.types;
+        return events.types.stream().filter(type -> !type.items().isEmpty()).toList();
     }
 
-    private static List<ItemEvent> inOrder(IItemIterable items) {
+    private static Stream<ItemEvent> eventsOf(IItemIterable items) {
         Map<String, IMemberAccessor<?, IItem>> fields = ItemEvent.fields(items.getType());
-        return items.stream()
-                .map(item -> new ItemEvent(items.getType().getIdentifier(), fields, item))
-                .sorted(Comparator.comparingLong(ItemEvent::startNanos))
-                .toList();
+        return items.stream().map(item -> new ItemEvent(items.getType().getIdentifier(), fields, item));
     }
 
-    private DerivedType derive(IType<IItem> type, List<Field> added) {
-        DerivedType derived = new DerivedType(
+    /** Makes a type for each list. Returns all their events in order of time, each with the type that is to show it. */
+    private List<Row> rows(List<IItemIterable> lists, Function<IType<IItem>, DerivedType> derive) {
+        List<Row> rows = new ArrayList<>();
+        for (IItemIterable items : lists) {
+            DerivedType type = derive.apply(items.getType());
+            types.add(type);
+            eventsOf(items).forEach(event -> rows.add(new Row(event, type)));
+        }
+        rows.sort(Comparator.comparingLong(row -> row.event().startNanos()));
+        return rows;
+    }
+
+    private static Function<IType<IItem>, DerivedType> adding(List<Field> added) {
+        return type -> new DerivedType(
                 Items.withoutRandomEnd(type.getIdentifier()),
                 type.getName(),
                 type,
                 field -> !NOT_FOR_PAGES.matcher(field).matches(),
                 added);
-        types.add(derived);
-        return derived;
     }
 
-    private void addWithStacks(IItemIterable items) {
-        boolean isSnapshot = items.getType().getIdentifier().matches("nativescope.(Handle|Block)Snapshot.*");
-        DerivedType derived = derive(
-                items.getType(),
-                isSnapshot
-                        ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END)
-                        : List.of(STACK, PLACE, RANK));
+    private void addWithStacks(List<IItemIterable> lists, boolean isSnapshot) {
+        List<Field> fields = isSnapshot
+                ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END)
+                : List.of(STACK, PLACE, RANK);
         Levels levels = new Levels();
-        for (ItemEvent event : inOrder(items)) {
+        for (Row row : rows(lists, adding(fields))) {
+            ItemEvent event = row.event();
             AgentEvents.AtSite at = AgentEvents.atSite(event);
             Stack stack = event.fields().containsKey("siteId")
                     ? analysis.stack(at.jvm(), at.siteId())
@@ -129,7 +144,7 @@ public final class PageEvents {
             if (isSnapshot) {
                 levels.add(at, place, added);
             }
-            derived.add(event.item(), added);
+            row.add(added);
         }
     }
 
@@ -160,44 +175,39 @@ public final class PageEvents {
         }
     }
 
-    private void addSections(IItemIterable items) {
-        DerivedType sections = derive(items.getType(), List.of(STACK, PLACE));
+    private void addSections(List<IItemIterable> lists, List<IItemIterable> collections) {
         TreeMap<Long, Long> endsByStart = new TreeMap<>();
-        for (ItemEvent section : inOrder(items)) {
+        for (Row row : rows(lists, adding(List.of(STACK, PLACE)))) {
+            ItemEvent section = row.event();
             List<Frame> frames = section.stack().stream()
                     .dropWhile(frame -> frame.type().startsWith("io.nativescope."))
                     .toList();
             Map<Field, Object> added =
                     new HashMap<>(Map.of(PLACE, AgentEvents.atSite(section).site()));
             added.put(STACK, stacks.of(Stack.of(frames), List.of()));
-            sections.add(section.item(), added);
+            row.add(added);
             long latestEnd = endsByStart.isEmpty() ? 0 : endsByStart.lastEntry().getValue();
             endsByStart.put(section.startNanos(), Math.max(latestEnd, section.endNanos()));
         }
-        for (IItemIterable collections : recorded) {
-            if (collections.getType().getIdentifier().equals("jdk.GarbageCollection") && !endsByStart.isEmpty()) {
-                DerivedType delayed = new DerivedType(
+        for (Row row : rows(
+                collections,
+                type -> new DerivedType(
                         "nativescope.DelayedCollection",
                         "Delayed Collection",
-                        collections.getType(),
+                        type,
                         field -> false,
-                        List.of(PLACE, SYMBOL));
-                for (ItemEvent collection : inOrder(collections)) {
-                    Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
-                    // One that has ended while the section went on did not wait for it.
-                    if (section != null
-                            && collection.startNanos() <= section.getValue() + DELAYED_NANOS
-                            && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
-                        delayed.add(
-                                collection.item(),
-                                Map.of(
-                                        PLACE,
-                                        "Collections that waited for a section",
-                                        SYMBOL,
-                                        JdkEvents.describeCollection(collection)));
-                    }
-                }
-                types.add(delayed);
+                        List.of(PLACE, SYMBOL)))) {
+            ItemEvent collection = row.event();
+            Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
+            // One that has ended while the section went on did not wait for it.
+            if (section != null
+                    && collection.startNanos() <= section.getValue() + DELAYED_NANOS
+                    && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
+                row.add(Map.of(
+                        PLACE,
+                        "Collections that waited for a section",
+                        SYMBOL,
+                        JdkEvents.describeCollection(collection)));
             }
         }
     }
@@ -206,7 +216,7 @@ public final class PageEvents {
     private void addFindings() {
         recorded.stream()
                 .filter(items -> items.getType().getIdentifier().matches("nativescope.(Snapshot|Crash)"))
-                .flatMap(items -> inOrder(items).stream())
+                .flatMap(PageEvents::eventsOf)
                 .max(Comparator.comparingLong(ItemEvent::startNanos))
                 .ifPresent(this::addFindings);
     }

@@ -35,11 +35,10 @@ final class Update extends Binding.Call {
             lives.lives.own(id, owner);
         }
         for (HandleTable table : kinds) {
-            boolean found = switch (verb) {
-                case OWN -> table.own(id, owner);
-                case DONE -> table.markDone(id);
-                default -> table.retain(id);
-            };
+            // A switch on an enum would initialise a class here.
+            boolean found = verb == Probe.Verb.OWN
+                    ? table.own(id, owner)
+                    : verb == Probe.Verb.DONE ? table.markDone(id) : table.retain(id);
             if (found) {
                 return;
             }

@@ -48,7 +48,7 @@ public final class Repository {
                 helper.runAndWait(choosePlace, PATIENCE_MILLIS);
             }
         };
-        return List.of(guard, beforeChunk, new JfrLog(errors));
+        return List.of(guard, beforeChunk, new JfrLog(errors), new OwnErrors(errors));
     }
 
     JdkInternals internals() {

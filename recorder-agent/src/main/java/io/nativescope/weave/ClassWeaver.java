@@ -49,7 +49,9 @@ final class ClassWeaver extends ClassVisitor {
     @Override
     public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         Target target = new Target(owner.replace('/', '.'), access, name, descriptor);
-        List<Advice> advice = target.isWeavable() ? plan.apply(target) : List.of();
+        // An earlier plan may have renamed a native method, and the JVM could not link one that is renamed twice.
+        List<Advice> advice =
+                target.isWeavable() && !name.startsWith(Frame.WRAPPED_NATIVE) ? plan.apply(target) : List.of();
         if (advice.isEmpty() || target.isNative() && !wrapNatives) {
             if (!advice.isEmpty()) {
                 missed.add(target);

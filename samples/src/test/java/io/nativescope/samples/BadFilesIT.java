@@ -1,5 +1,4 @@
 package io.nativescope.samples;
-import java.nio.ByteBuffer;
 
 import static io.nativescope.samples.Library.HDF5_1_10;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -9,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -181,7 +181,9 @@ class BadFilesIT extends EndToEnd {
 
         // The last chunk has only the JVM's description.
         int end = 0;
-        for (int next = 0; next < whole.length; next += (int) ByteBuffer.wrap(whole).getLong(next + Long.BYTES)) {
+        for (int next = 0;
+                next < whole.length;
+                next += (int) ByteBuffer.wrap(whole).getLong(next + Long.BYTES)) {
             end = next;
         }
 

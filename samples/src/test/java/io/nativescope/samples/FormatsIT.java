@@ -10,12 +10,10 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import com.sun.security.auth.module.UnixSystem;
 import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -147,7 +145,11 @@ class FormatsIT extends EndToEnd {
                         "&lt;script&gt;")
                 .doesNotContain("<script>alert", " src=", " href=");
         for (int light = 0; light <= 1; light++) {
-            Chromium.run(recorder, folder.resolve("report.html"), "--screenshot=page.png", "--blink-settings=preferredColorScheme=" + light);
+            Chromium.run(
+                    recorder,
+                    folder.resolve("report.html"),
+                    "--screenshot=page.png",
+                    "--blink-settings=preferredColorScheme=" + light);
             Color background =
                     new Color(ImageIO.read(folder.resolve("page.png").toFile()).getRGB(2, 2));
             assertThat(background.getGreen() > 128).isEqualTo(light == 1);

@@ -48,7 +48,8 @@ class HtmlIT extends EndToEnd {
                 public static void main(String[] args) {
                 %s
                 }}
-                """.formatted(lines(callers, "static void caller%d() { helper(); }"), lines(callers, "caller%d();")));
+                """.formatted(
+                        lines(callers, "static void caller%d() { helper(); }"), lines(callers, "caller%d();")));
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
                 .isZero();
         recorder.start(List.of(

@@ -49,6 +49,7 @@ class InitialisersIT extends EndToEnd {
                                 jdk, Program.of("libs/Rocks", fromCentral("rocksdbjni-11.8.1-linux64")), "", "leak"),
                         Arguments.of(jdk, Program.of("libs/Sqlite", fromCentral("sqlite-jdbc-3.54.1.0")), "", "leak"),
                         Arguments.of(jdk, Program.of("api/Cursors", API), "", ""),
+                        Arguments.of(jdk, Program.of("misuse/Hdf5Closed", HDF5_1_10), "", ""),
                         Arguments.of(
                                 jdk,
                                 Program.of("mpi/Scenes", OPEN_MPI),

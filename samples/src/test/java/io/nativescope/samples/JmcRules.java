@@ -13,13 +13,11 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.RunnableFuture;
 import java.util.stream.Stream;
 import org.openjdk.jmc.common.item.IItemCollection;
-import org.openjdk.jmc.common.util.IPreferenceValueProvider;
+import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.flightrecorder.CouldNotLoadRecordingException;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
@@ -27,8 +25,6 @@ import org.openjdk.jmc.flightrecorder.rules.IRule;
 import org.openjdk.jmc.flightrecorder.rules.RuleRegistry;
 import org.openjdk.jmc.flightrecorder.rules.TypedResult;
 import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
-import org.openjdk.jmc.common.unit.IQuantity;
-import org.openjdk.jmc.flightrecorder.rules.ResultProvider;
 
 /** Loads recordings with JMC's own parser, and runs our rules as JMC finds them. */
 final class JmcRules {
@@ -71,7 +67,11 @@ final class JmcRules {
 
     /** The results of Mission Control's own rules, by id. */
     static Map<String, IResult> evaluateStock(IItemCollection items) {
-        return evaluate(items, RuleRegistry.getRules().stream().filter(rule -> !(rule instanceof FindingRule)).toList());
+        return evaluate(
+                items,
+                RuleRegistry.getRules().stream()
+                        .filter(rule -> !(rule instanceof FindingRule))
+                        .toList());
     }
 
     private static Map<String, IResult> evaluate(IItemCollection items, List<IRule> rules) {

@@ -5,7 +5,9 @@ import static io.nativescope.samples.Library.OPEN_MPI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.jmc.DerivedType;
 import io.nativescope.jmc.Items;
+import io.nativescope.jmc.PageEvents;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,20 +22,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.common.IState;
 import org.openjdk.jmc.common.item.Aggregators;
-import org.openjdk.jmc.common.item.ItemCollectionToolkit;
-import org.openjdk.jmc.flightrecorder.JfrAttributes;
-import io.nativescope.jmc.DerivedType;
-import io.nativescope.jmc.PageEvents;
 import org.openjdk.jmc.common.item.Attribute;
 import org.openjdk.jmc.common.item.IItemCollection;
 import org.openjdk.jmc.common.item.IItemIterable;
+import org.openjdk.jmc.common.item.ItemCollectionToolkit;
 import org.openjdk.jmc.common.item.ItemFilters;
 import org.openjdk.jmc.common.item.PersistableItemFilter;
 import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.common.unit.UnitLookup;
 import org.openjdk.jmc.common.util.StateToolkit;
+import org.openjdk.jmc.flightrecorder.JfrAttributes;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
-import org.openjdk.jmc.flightrecorder.rules.IRule;
 import org.openjdk.jmc.flightrecorder.rules.ResultToolkit;
 import org.openjdk.jmc.flightrecorder.rules.Severity;
 
@@ -54,10 +52,13 @@ class MissionControlIT extends EndToEnd {
     /** The events as the pages get them. */
     private static IItemCollection onPages(IItemCollection recorded) {
         List<DerivedType> derived = PageEvents.of(recorded);
-        Set<String> replaced = derived.stream().map(each -> each.type().getIdentifier()).collect(Collectors.toSet());
+        Set<String> replaced =
+                derived.stream().map(each -> each.type().getIdentifier()).collect(Collectors.toSet());
         return ItemCollectionToolkit.build(Stream.concat(
                 derived.stream().flatMap(each -> each.items().stream()),
-                recorded.stream().filter(items -> !replaced.contains(items.getType().getIdentifier())).flatMap(IItemIterable::stream)));
+                recorded.stream()
+                        .filter(items -> !replaced.contains(items.getType().getIdentifier()))
+                        .flatMap(IItemIterable::stream)));
     }
 
     private static long total(IItemCollection items, String field) {
@@ -80,7 +81,9 @@ class MissionControlIT extends EndToEnd {
                 .run(Program.of("mpi/ForgottenWait", OPEN_MPI))
                 .files());
         files.addAll(recorder.run(Program.of("mpi/SlowPeer", OPEN_MPI)).files());
-        files.addAll(recorder.launcher(List.of()).run(Program.of("misuse/Hdf5Closed", HDF5_1_10)).files());
+        files.addAll(recorder.launcher(List.of())
+                .run(Program.of("misuse/Hdf5Closed", HDF5_1_10))
+                .files());
         Path crash = folder.resolve("crash.jfr");
         recorder.start(Program.of("misuse/Crashing"), "twice").finish();
         assertThat(Cli.run("merge", "--output", crash, recorder.out()).status()).isZero();
@@ -107,7 +110,9 @@ class MissionControlIT extends EndToEnd {
         }
         assertThat(JmcRules.ours()).allMatch(rule -> topics.contains(rule.getTopic()));
         IItemCollection spaces = where(shown("handles", items), "kind", "hdf5.dataspace");
-        assertThat(total(spaces, "leftOpen")).isEqualTo(total(spaces, "liveAtEnd")).isEqualTo(4321);
+        assertThat(total(spaces, "leftOpen"))
+                .isEqualTo(total(spaces, "liveAtEnd"))
+                .isEqualTo(4321);
         assertThat(total(shown("crashes", items), "count")).isEqualTo(1);
         assertThat(total(shown("mpi", items), "leftPending")).isEqualTo(202);
         assertThat(total(shown("faults", items), "calls")).isEqualTo(4);
@@ -117,13 +122,19 @@ class MissionControlIT extends EndToEnd {
     void aRowOfALeakHasTheLeaksOwnStackInARecordingOfTheFirstReleaseToo() throws Exception {
         Path first = Path.of("samples/src/test/releases/format-1.jfr.gz");
         for (Path file : List.of(recorder.run(LEAK, "77").files().get(0), first)) {
-            IItemCollection leaks = where(shown("handles", onPages(JmcRules.load(List.of(file)))), "kind", "hdf5.dataspace")
-                    .apply(ItemFilters.more(Attribute.attr("liveAtEnd", "", UnitLookup.NUMBER), UnitLookup.NUMBER_UNITY.quantity(9)));
+            IItemCollection leaks = where(
+                            shown("handles", onPages(JmcRules.load(List.of(file)))), "kind", "hdf5.dataspace")
+                    .apply(ItemFilters.more(
+                            Attribute.attr("liveAtEnd", "", UnitLookup.NUMBER), UnitLookup.NUMBER_UNITY.quantity(9)));
 
-            assertThat(leaks.values(JfrAttributes.EVENT_STACKTRACE).get()).isNotEmpty().allSatisfy(stack -> assertThat(stack.getFrames())
-                    .extracting(frame -> frame.getMethod().getType().getFullName() + '.' + frame.getMethod().getMethodName())
-                    .containsSubsequence("hdf.hdf5lib.H5.H5Dget_space", "AppendLeak.main")
-                    .noneMatch(name -> name.contains("nativescope")));
+            assertThat(leaks.values(JfrAttributes.EVENT_STACKTRACE).get())
+                    .isNotEmpty()
+                    .allSatisfy(stack -> assertThat(stack.getFrames())
+                            .extracting(frame -> frame.getMethod().getType().getFullName()
+                                    + '.'
+                                    + frame.getMethod().getMethodName())
+                            .containsSubsequence("hdf.hdf5lib.H5.H5Dget_space", "AppendLeak.main")
+                            .noneMatch(name -> name.contains("nativescope")));
         }
     }
 

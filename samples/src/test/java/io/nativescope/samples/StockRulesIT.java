@@ -5,30 +5,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
 import org.openjdk.jmc.flightrecorder.rules.Severity;
 
 /** Mission Control's own rules must judge a program with the agent as they do without it. */
 class StockRulesIT extends EndToEnd {
     private static final Program HEALTHY = Program.of("jvm/Healthy");
-    private static final String[] HEAP = {"-Xmx128m", "-XX:+UseG1GC"};
 
-    /** They look for secrets in what the agent leaves out. */
-    private static final List<String> ABOUT_SECRETS =
-            List.of("PasswordsInEnvironment", "PasswordsInSystemProperties");
+    /** They need the environment, the system properties or other agents' options, which the agent leaves out. */
+    private static final List<String> ABOUT_SECRETS = List.of(
+            "PasswordsInEnvironment",
+            "PasswordsInSystemProperties",
+            "DebugNonSafepoints",
+            "ManagementAgent",
+            "OverAggressiveRecordingSetting",
+            "DynamicAgents",
+            "MultipleAgents");
 
     /** These judge the machine, or how fast it was, so that two runs may differ. */
     private static final String ABOUT_THE_MACHINE =
             "CompareCpu|HighJvmCpu|ManyRunningProcesses|LowOnPhysicalMemory|ContextSwitch|FewSampledThreads|MethodProfiling"
                     + "|ApplicationHalts|VMOperations|LongGcPause|GcPauseRatio|ClassLoading|JavaBlocking|File(Read|Write|Force)";
 
-    @Test
+    @OnEachJdk
     void everyRuleStillRunsAndNoneScoresHigher() {
-        Map<String, IResult> with = JmcRules.evaluateStock(JmcRules.load(
-                recorder.flags(HEAP).options("mode=production").run(HEALTHY).files()));
+        Map<String, IResult> with = JmcRules.evaluateStock(JmcRules.load(recorder.flags("-Xmx128m", "-XX:+UseG1GC")
+                .options("mode=production")
+                .run(HEALTHY)
+                .files()));
         Path plain = folder.resolve("plain.jfr");
-        recorder.flags(HEAP[0], HEAP[1], "-XX:StartFlightRecording:filename=" + plain)
+        recorder.flags("-XX:StartFlightRecording:filename=" + plain)
                 .startWithoutAgent(HEALTHY)
                 .succeed();
         Map<String, IResult> without = JmcRules.evaluateStock(JmcRules.load(List.of(plain)));
@@ -39,8 +45,9 @@ class StockRulesIT extends EndToEnd {
         assertThat(without).allSatisfy((id, alone) -> {
             IResult watched = with.get(id);
             assertThat(watched.getSeverity())
-                    .as(id + ": " + watched.getSummary() + " " + JmcRules.score(watched) + " " + JmcRules.score(alone) + alone.getSeverity())
+                    .as(id + ": " + watched.getSummary())
                     .isIn(alone.getSeverity(), Severity.OK);
         });
+        assertThat(JmcRules.score(with.get("Errors"))).isLessThanOrEqualTo(JmcRules.score(without.get("Errors")));
     }
 }

@@ -1,5 +1,4 @@
 package io.nativescope.analysis.event;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import io.nativescope.analysis.rule.Rule;
 import io.nativescope.terms.KindTraits;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jdk.jfr.EventType;
@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DecoderTest {
     /** A crash has no event class, since a reader makes it from a log. CrashIT reads each of its fields. */
     static Stream<Class<?>> records() {
-        return Stream.of(AgentEvents.class, JdkEvents.class).flatMap(events -> Stream.of(events.getClasses())).filter(type -> type != AgentEvents.Crash.class);
+        return Stream.of(AgentEvents.class, JdkEvents.class)
+                .flatMap(events -> Stream.of(events.getClasses()))
+                .filter(type -> type != AgentEvents.Crash.class);
     }
 
     private static EventType eventType(String name) throws ClassNotFoundException {
@@ -76,8 +78,13 @@ class DecoderTest {
             assertFits(type, "nativescope.UseAfterClose");
             assertFits(type, "nativescope.HandleMisuse");
         } else if (type == AgentEvents.AtSite.class) {
-            List<EventType> events = List.of(eventType("nativescope.HandleSnapshot"), eventType("nativescope.BlockSnapshot"), eventType("nativescope.UseAfterClose"));
-            assertThat(type.getRecordComponents()).allMatch(component -> events.stream().anyMatch(event -> event.getField(component.getName()) != null));
+            List<EventType> events = List.of(
+                    eventType("nativescope.HandleSnapshot"),
+                    eventType("nativescope.BlockSnapshot"),
+                    eventType("nativescope.UseAfterClose"));
+            assertThat(type.getRecordComponents())
+                    .allMatch(component ->
+                            events.stream().anyMatch(event -> event.getField(component.getName()) != null));
         } else if (type != JdkEvents.GCLocker.class || Runtime.version().feature() < 25) {
             assertFits(type, Decoder.eventName(type));
         }
