@@ -2,7 +2,7 @@
 <state name="Long Sections" showFilter="false"
        description="Critical sections of 10 ms or more, beside the collections that had to wait for them."
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAQElEQVR4XmNgGBRApKHnPy6MrhYrQNdEfwMGH0D3Bi6Mrg8O0BXiwuj64ABdIS6Mrm8QAHQnkuxMdM30N4AcAAAnTov/6iMP5QAAAABJRU5ErkJggg==">
-  <pageFilter kind="TYPE_MATCHES" typeMatches="nativescope\.(ArrayPin|DelayedCollection)"/>
+  <pageFilter kind="TYPE_MATCHES" typeMatches="nativescope\.(LongSection|DelayedCollection)"/>
   <topic value="nativescope_sections"/>
   <histogram groupBy="place">
     <table sortColumn="MAXduration:timespan">

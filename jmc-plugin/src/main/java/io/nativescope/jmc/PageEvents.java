@@ -53,7 +53,7 @@ public final class PageEvents {
     private static final Pattern NOT_FOR_PAGES = Pattern.compile(
             "jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count");
 
-    /** A collection that has had to wait begins as soon as the section ends. */
+    /** A collection that has had to wait begins as soon as the section ends: within this, and a tenth of the section's time. */
     private static final long DELAYED_NANOS = 5_000_000;
 
     private record Row(ItemEvent event, DerivedType type) {
@@ -84,6 +84,8 @@ public final class PageEvents {
         byType.forEach((id, lists) -> {
             if (id.equals("nativescope.ArrayPin")) {
                 events.addSections(lists, byType.getOrDefault("jdk.GarbageCollection", List.of()));
+            } else if (id.equals("nativescope.Memory")) {
+                events.addAsOneList(lists);
             } else if (id.startsWith(AgentEvents.PREFIX)
                     && ItemEvent.fields(lists.get(0).getType()).containsKey("site")
                     && !id.matches("nativescope.(Site|Crash)")) {
@@ -91,7 +93,7 @@ public final class PageEvents {
             }
         });
         events.addFindings();
-        return events.types.stream().filter(type -> !type.items().isEmpty()).toList();
+        return events.types.stream().distinct().filter(type -> !type.items().isEmpty()).toList();
     }
 
     private static Stream<ItemEvent> eventsOf(IItemIterable items) {
@@ -118,6 +120,12 @@ public final class PageEvents {
                 type,
                 field -> !NOT_FOR_PAGES.matcher(field).matches(),
                 added);
+    }
+
+    /** Mission Control draws lines only through the events of a single list. */
+    private void addAsOneList(List<IItemIterable> lists) {
+        Map<IType<IItem>, DerivedType> made = new HashMap<>();
+        rows(lists, type -> made.computeIfAbsent(type, adding(List.of()))).forEach(row -> row.add(Map.of()));
     }
 
     private void addWithStacks(List<IItemIterable> lists, boolean isSnapshot) {
@@ -177,7 +185,8 @@ public final class PageEvents {
 
     private void addSections(List<IItemIterable> lists, List<IItemIterable> collections) {
         TreeMap<Long, Long> endsByStart = new TreeMap<>();
-        for (Row row : rows(lists, adding(List.of(STACK, PLACE)))) {
+        // Under the recorded type's id, the views would start with the recorded stacks, which have the agent's frames.
+        for (Row row : rows(lists, type -> new DerivedType("nativescope.LongSection", type.getName(), type, field -> true, List.of(STACK, PLACE)))) {
             ItemEvent section = row.event();
             List<Frame> frames = section.stack().stream()
                     .dropWhile(frame -> frame.type().startsWith("io.nativescope."))
@@ -201,7 +210,7 @@ public final class PageEvents {
             Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
             // One that has ended while the section went on did not wait for it.
             if (section != null
-                    && collection.startNanos() <= section.getValue() + DELAYED_NANOS
+                    && collection.startNanos() <= section.getValue() + DELAYED_NANOS + (section.getValue() - section.getKey()) / 10
                     && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
                 row.add(Map.of(
                         PLACE,

@@ -114,6 +114,10 @@ class MissionControlIT extends EndToEnd {
                 .isEqualTo(total(spaces, "liveAtEnd"))
                 .isEqualTo(4321);
         assertThat(total(shown("crashes", items), "count")).isEqualTo(1);
+        assertThat(PageEvents.of(JmcRules.load(files)))
+                .as("a line chart needs a single list")
+                .filteredOn(each -> each.type().getIdentifier().equals("nativescope.Memory"))
+                .hasSize(1);
         assertThat(total(shown("mpi", items), "leftPending")).isEqualTo(202);
         assertThat(total(shown("faults", items), "calls")).isEqualTo(4);
     }

@@ -30,7 +30,7 @@ class StockRulesIT extends EndToEnd {
     @OnEachJdk
     void everyRuleStillRunsAndNoneScoresHigher() {
         Map<String, IResult> with = JmcRules.evaluateStock(JmcRules.load(recorder.flags("-Xmx128m", "-XX:+UseG1GC")
-                .options("mode=production")
+                .options("mode=check")
                 .run(HEALTHY)
                 .files()));
         Path plain = folder.resolve("plain.jfr");

@@ -26,6 +26,7 @@ public final class Sites {
     private final Libraries libraries = new Libraries();
     private final Jars jars = new Jars();
     private final SeenStacks seen = new SeenStacks();
+    private final StackTaker taker = new StackTaker();
     private final RunningTests tests = new RunningTests();
     private final Map<String, List<Site>> byTest = new HashMap<>();
     private final boolean splitsByTest;
@@ -73,7 +74,7 @@ public final class Sites {
 
     /** The same, with a function that mends the stack, and a number for all else that its result depends on. */
     public Site here(Site unsampled, int context, UnaryOperator<StackTraceElement[]> mend) {
-        Throwable stack = new Throwable();
+        Throwable stack = taker.take();
         List<RunningTests.Test> running = splitsByTest && unsampled.isJudgedOneByOne() ? tests.current() : List.of();
         long key = seen.key(
                 stack, ((long) context << Integer.SIZE | unsampled.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
