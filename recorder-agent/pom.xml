@@ -156,7 +156,7 @@
   </build>
 
   <profiles>
-    <!-- It needs: scripts/install-tools zig gcc-runtime -->
+    <!-- It needs: scripts/install-tools zig gcc-runtime mingw -->
     <profile>
       <id>all-platforms</id>
       <properties>

@@ -218,6 +218,9 @@
           <!-- The tests spend much of their time waiting for children. -->
           <forkCount>3</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
+          <environmentVariables>
+            <MAVEN_OPTS>-XX:TieredStopAtLevel=1</MAVEN_OPTS>
+          </environmentVariables>
           <systemPropertyVariables>
             <releases>${releases}</releases>
             <version>${project.version}</version>

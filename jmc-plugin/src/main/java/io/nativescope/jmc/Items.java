@@ -27,12 +27,13 @@ public final class Items {
     static Analysis fold(IItemCollection items) {
         Analysis analysis = new Analysis();
         // JFR's own word of a crash names no JVM, so beside a crash log it could only blame another one.
-        boolean hasCrashLog = items.stream().anyMatch(ofOneType -> type(ofOneType).equals(AgentEvents.CRASH));
+        boolean hasCrashLog =
+                items.stream().anyMatch(ofOneType -> type(ofOneType).equals(AgentEvents.CRASH));
         try (Source source = analysis.source()) {
             // Ours come first, so that the JDK's events and crash logs find their JVM.
             items.stream()
                     .filter(ofOneType -> analysis.wants(type(ofOneType)))
-.filter(ofOneType -> !(hasCrashLog && type(ofOneType).equals("jdk.DumpReason")))
+                    .filter(ofOneType -> !(hasCrashLog && type(ofOneType).equals("jdk.DumpReason")))
                     .sorted(Comparator.comparing(
                                     (IItemIterable ofOneType) -> type(ofOneType).startsWith(AgentEvents.CRASH))
                             .thenComparing(ofOneType -> !type(ofOneType).startsWith(AgentEvents.PREFIX)))

@@ -93,7 +93,10 @@ public final class PageEvents {
             }
         });
         events.addFindings();
-        return events.types.stream().distinct().filter(type -> !type.items().isEmpty()).toList();
+        return events.types.stream()
+                .distinct()
+                .filter(type -> !type.items().isEmpty())
+                .toList();
     }
 
     private static Stream<ItemEvent> eventsOf(IItemIterable items) {
@@ -186,7 +189,10 @@ public final class PageEvents {
     private void addSections(List<IItemIterable> lists, List<IItemIterable> collections) {
         TreeMap<Long, Long> endsByStart = new TreeMap<>();
         // Under the recorded type's id, the views would start with the recorded stacks, which have the agent's frames.
-        for (Row row : rows(lists, type -> new DerivedType("nativescope.LongSection", type.getName(), type, field -> true, List.of(STACK, PLACE)))) {
+        for (Row row : rows(
+                lists,
+                type -> new DerivedType(
+                        "nativescope.LongSection", type.getName(), type, field -> true, List.of(STACK, PLACE)))) {
             ItemEvent section = row.event();
             List<Frame> frames = section.stack().stream()
                     .dropWhile(frame -> frame.type().startsWith("io.nativescope."))
@@ -210,7 +216,8 @@ public final class PageEvents {
             Map.Entry<Long, Long> section = endsByStart.floorEntry(collection.startNanos());
             // One that has ended while the section went on did not wait for it.
             if (section != null
-                    && collection.startNanos() <= section.getValue() + DELAYED_NANOS + (section.getValue() - section.getKey()) / 10
+                    && collection.startNanos()
+                            <= section.getValue() + DELAYED_NANOS + (section.getValue() - section.getKey()) / 10
                     && collection.endNanos() >= section.getValue() - DELAYED_NANOS) {
                 row.add(Map.of(
                         PLACE,

@@ -152,12 +152,9 @@ public record Probe(
         }
 
         public boolean names(Target method) {
-            if (!covers(method.type()) || checks.excepts(method)) {
-                return false;
-            }
             for (String each : methods) {
                 if (isCalled(each, method)) {
-                    return true;
+                    return covers(method.type()) && !checks.excepts(method);
                 }
             }
             return false;

@@ -192,9 +192,8 @@ public final class ProbePlan implements Plan {
         List<Target> callees = statement.checks().at().isEmpty()
                 ? List.of()
                 : statement.checks().callsIn(method, current);
-        boolean isClose = statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
         if (callees.isEmpty() != statement.checks().at().isEmpty()
-                || statement.verb() == Verb.USE && (isClose || method.name().equals("<init>"))) {
+                || statement.verb() == Verb.USE && (method.name().equals("<init>") || isClose(method))) {
             return;
         }
         matches.add(statement);
@@ -205,6 +204,10 @@ public final class ProbePlan implements Plan {
             boolean isOwners = statement.verb() == Verb.CLOSE && isOwnersMethod(loader, method);
             advice.addAll(new LifeChecks(binding(loader), context, statement, method, isOwners).advice(callees));
         }
+    }
+
+    private boolean isClose(Target method) {
+        return statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
     }
 
     private void advise(Binding.Call call, Statement statement, Target method, List<Advice> advice) {

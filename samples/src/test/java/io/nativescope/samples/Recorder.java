@@ -94,7 +94,7 @@ final class Recorder {
 
     /** The command line of the built CLI, followed by some more words. */
     List<String> nativescope(List<String> args, List<String> more) {
-        return Stream.of(List.of(jdk.tool("java"), "-jar", Child.CLI.toString()), args, more)
+        return Stream.of(List.of(jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-jar", Child.CLI.toString()), args, more)
                 .flatMap(List::stream)
                 .toList();
     }

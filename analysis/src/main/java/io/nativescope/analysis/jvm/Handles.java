@@ -153,7 +153,8 @@ public final class Handles {
     /** The live counts of the sites with the highest peaks. */
     List<Timeline.Track> tracks(LongFunction<Stack> stacks) {
         return sites.values().stream()
-                .filter(site -> site.last() != null && !stacks.apply(site.siteId()).isRecorders())
+                .filter(site ->
+                        site.last() != null && !stacks.apply(site.siteId()).isRecorders())
                 .map(site -> {
                     Series series = site.series();
                     series.add(
