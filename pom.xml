@@ -98,7 +98,7 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
-        <directory>..</directory>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
         <includes>
           <include>LICENSE</include>
           <include>NOTICE</include>
@@ -190,6 +190,7 @@
             <sourceDirectories>
               <directory>src</directory>
             </sourceDirectories>
+            <includeResources>false</includeResources>
             <consoleOutput>true</consoleOutput>
           </configuration>
           <dependencies>

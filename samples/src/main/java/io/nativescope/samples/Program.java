@@ -75,17 +75,20 @@ public record Program(Path source, Path classes, List<Library> libraries) {
         return command;
     }
 
-    /** Compiles its C file for another platform, which Zig names as in {@code aarch64-linux-musl}, into a file of a folder. */
+    /** Compiles its C file for another platform, which is named as in {@code aarch64-linux-musl}, into a file of a folder. */
     public void crossCompile(String target, Path folder, String file) {
-        List<String> zig = new ArrayList<>(
-                List.of(Path.of("target/tools/zig/bin/zig").toAbsolutePath().toString(), "cc", "-target", target));
-        zig.addAll(List.of("-O2 -funwind-tables -Wall -Wextra -Werror -shared -fPIC".split(" ")));
-        zig.addAll(target.startsWith("aarch64-linux-gnu") ? List.of("-mbranch-protection=standard") : List.of());
-        zig.addAll(List.of(
+        Path tools = Path.of("target/tools").toAbsolutePath();
+        List<String> command = new ArrayList<>(
+                target.contains("windows")
+                        ? List.of(tools + "/mingw/usr/bin/x86_64-w64-mingw32-gcc-win32")
+                        : List.of(tools + "/zig/bin/zig", "cc", "-target", target));
+        command.addAll(List.of("-O2 -funwind-tables -Wall -Wextra -Werror -shared -fPIC".split(" ")));
+        command.addAll(target.startsWith("aarch64-linux-gnu") ? List.of("-mbranch-protection=standard") : List.of());
+        command.addAll(List.of(
                 "-I" + Path.of("recorder-agent/src/main/c/os").toAbsolutePath(),
                 "-I" + Jdk.CURRENT.home().resolve("include")));
-        zig.addAll(List.of(source.resolveSibling(mainClass() + ".c").toString(), "-o", file));
-        Child.start(folder, zig).succeed();
+        command.addAll(List.of(source.resolveSibling(mainClass() + ".c").toString(), "-o", file));
+        Child.start(folder, command).succeed();
     }
 
     private String classPath() {

@@ -107,6 +107,9 @@ class HarmlessIT extends EndToEnd {
     private Child start(Case each, Jdk jdk, String mode) throws IOException {
         List<String> flags = new ArrayList<>(each.flags());
         flags.add("-XX:-CreateCoredumpOnCrash");
+        if (jdk.feature() > 17 && jdk.feature() < 24) {
+            flags.add("-Djava.security.manager=allow");
+        }
         if (!mode.equals("bare")) {
             flags.add("-javaagent:" + Child.AGENT + "=out=build/out,period=500ms,mode=" + mode + each.options());
         }
