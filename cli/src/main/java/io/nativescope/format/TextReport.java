@@ -10,6 +10,7 @@ import io.nativescope.format.Terminal.Style;
 import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
+import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -148,12 +149,12 @@ public final class TextReport {
             sources.find(lead)
                     .ifPresent(line -> terminal.line(indent + 3, Style.PLAIN, line.number() + " | " + line.text()));
             stack.wayToSite().ifPresent(way -> terminal.unbroken(indent + 3, Style.FAINT, way));
-            shortened(
-                            stack.fromLead().stream()
-                                    .skip(1)
-                                    .map(frame -> "at " + frame)
-                                    .toList(),
-                            FRAMES)
+            List<Frame> callers = stack.fromLead().stream().skip(1).toList();
+            // What calls a test or a handler by reflection is a framework, and says nothing of the fault.
+            long telling = callers.stream()
+                    .takeWhile(frame -> !frame.type().startsWith("jdk.internal.reflect."))
+                    .count();
+            shortened(callers.stream().map(frame -> "at " + frame).toList(), (int) Math.min(FRAMES, telling))
                     .forEach(line -> terminal.unbroken(indent, Style.FAINT, line));
         });
     }

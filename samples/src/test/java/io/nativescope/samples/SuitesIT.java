@@ -45,7 +45,9 @@ class SuitesIT extends EndToEnd {
                         "Frameworks$Parallel#other");
         assertThat(names(before.finding(), "uncertainTests"))
                 .containsExactly("Frameworks$Parallel#one", "Frameworks$Parallel#other");
-        assertThat(before.text()).contains("it is uncertain in which test", "Tests: 8 ran");
+        assertThat(before.text())
+                .contains("it is uncertain in which test", "Tests: 8 ran")
+                .doesNotContain("jdk.internal.reflect");
 
         Path baseline =
                 Files.writeString(folder.resolve("baseline.json"), before.json().toString());
