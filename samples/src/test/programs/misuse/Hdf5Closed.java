@@ -5,6 +5,16 @@ import hdf.hdf5lib.exceptions.HDF5Exception;
 /** HDF5 refuses a closed id, but cannot say who closed it. */
 public class Hdf5Closed {
     public static void main(String[] args) {
+        for (int i = 0; args.length > 0 && i < Integer.parseInt(args[0]); i++) {
+            H5.H5Sclose(H5.H5Screate(HDF5Constants.H5S_SCALAR));
+        }
+        misuse();
+        if (args.length > 0) {
+            misuse();
+        }
+    }
+
+    static void misuse() {
         long space = H5.H5Screate(HDF5Constants.H5S_SCALAR); // opened
         H5.H5Sclose(space); // closed
         System.out.println(H5.H5Iis_valid(space));

@@ -65,6 +65,7 @@ public final class Benchmarks {
         Variant unchecked =
                 Variant.agent("nativescope, `use-after-close=off`", "mode=production,period=3s,use-after-close=off");
         all.put("checked-reads", () -> Duet.print(5, rocksDb("Reads"), unchecked, PRODUCTION));
+        all.put("checked-create-close", () -> Duet.print(5, hdf5("CreateClose"), unchecked, PRODUCTION));
         all.put("iterator", () -> Duet.print(5, rocksDb("Iterate"), BARE, PRODUCTION, noRocksDb, JFR));
         all.put("options", () -> Duet.print(5, rocksDb("MakeOptions"), BARE, PRODUCTION, noRocksDb, JFR));
         all.put(

@@ -223,7 +223,7 @@ public class Binding {
                 int origin = shares
                         ? kinds[kind].share(id, openers[kind], label, owner, size)
                         : kinds[kind].open(id, openers[kind], label, owner, size);
-                if (checked[kind].isOn) {
+                if (checked[kind].wantsEvery(kinds[kind].kind()) || checked[kind].isOn && Origin.isSampled(origin)) {
                     lives.lives.opened(id, kinds[kind].kind(), origin, owner, checked[kind].byNumber);
                 }
             }
@@ -267,6 +267,19 @@ public class Binding {
 
     /** Whether a number that was closed is known not to have been given out again. {@code method} is about to get it. */
     protected boolean isSurelyClosed(long id, Target method) {
+        return isKnownAsClosed(id);
+    }
+
+    /** A call has failed on an id that may be a closed one. Its kind is followed closely from now on, so that the next is sure. */
+    final void suspect(long id) {
+        for (HandleTable table : tables()) {
+            if (table.spans(id) && !table.contains(id)) {
+                table.kind().markMisused();
+            }
+        }
+    }
+
+    final boolean isKnownAsClosed(long id) {
         for (HandleTable table : tables()) {
             if (table.contains(id) || table.isOverflowing()) {
                 return false;

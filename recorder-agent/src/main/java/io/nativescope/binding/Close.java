@@ -32,7 +32,10 @@ public class Close extends Binding.Call {
     public void called(long id, Object object, Object self) {
         for (int i = 0; object == null && i < kinds.length; i++) {
             if (kinds[i].closeInFront(id)) {
-                ended(i, id, self);
+                // A handle in a front slot has no stack.
+                if (checked[i].wantsEvery(kinds[i].kind())) {
+                    ended(i, id, self);
+                }
                 return;
             }
         }

@@ -8,6 +8,7 @@ import io.nativescope.jit.Stable;
 import io.nativescope.ledger.lives.CallsUnderWay;
 import io.nativescope.ledger.lives.Life;
 import io.nativescope.misuse.Lives;
+import io.nativescope.options.Options;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Probe.Verb;
@@ -43,7 +44,11 @@ final class LifeChecks {
         Moment before = callees.isEmpty() ? Moment.ENTRY : Moment.BEFORE_CALL;
         List<Value> handles = statement.handle().each(method);
         List<Advice> advice = new ArrayList<>();
-        if (statement.verb() == Verb.USE) {
+        if (statement.verb() == Verb.USE && isLeftToTheLibrary()) {
+            for (Value handle : handles) {
+                advice.add(check(Moment.THROW, new RefusedUse(handle), handle));
+            }
+        } else if (statement.verb() == Verb.USE) {
             lifetimes.watchCalls();
             for (Value handle : handles.subList(0, Math.min(handles.size(), CallsUnderWay.MOST_HANDLES))) {
                 advice.add(check(before, new Use(handle, advice.size()), handle));
@@ -77,9 +82,17 @@ final class LifeChecks {
         return advice.stream().map(each -> each.around(callees)).toList();
     }
 
+    /** A binding that throws for a closed id does the checking itself, so a call that goes well needs none. */
+    private boolean isLeftToTheLibrary() {
+        return binding.checksIds()
+                && method.isNative()
+                && context.options().useAfterClose() != Options.UseAfterClose.THROW;
+    }
+
     private boolean isCloseChecked(Value handle) {
         lifetimes.misuses.addCloser(method);
-        return !(handle.operand() instanceof Operand.Result)
+        return !isLeftToTheLibrary()
+                && !(handle.operand() instanceof Operand.Result)
                 && (statement.checks().isUnsafeToRepeat(method)
                         || statement.kinds().stream().anyMatch(kind -> lifetimes.of(kind).isOn));
     }
@@ -200,6 +213,25 @@ final class LifeChecks {
                 // If the call is refused, nothing else will note its end.
                 state.calls.leave();
                 state.misuses.used(method, life, over);
+            }
+        }
+    }
+
+    private final class RefusedUse extends Check {
+        private final Finder finder;
+
+        RefusedUse(Value handle) {
+            finder = new Finder(handle);
+        }
+
+        /** It asks only the ledger. Asking the library would clear the error that its exception describes. */
+        @Override
+        public void called(long number, Object object, Object unused) {
+            Life life = finder.find(number, object, null);
+            if (life != null && !life.isOpen() && binding.isKnownAsClosed(life.id())) {
+                state.misuses.used(method, life, life);
+            } else if (life == null) {
+                binding.suspect(number);
             }
         }
     }

@@ -2,6 +2,7 @@ package io.nativescope.binding;
 
 import io.nativescope.bridge.Refusal;
 import io.nativescope.isolation.Classes;
+import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Story;
 import io.nativescope.ledger.census.Kind;
@@ -12,6 +13,7 @@ import io.nativescope.misuse.Lives;
 import io.nativescope.misuse.Misuses;
 import io.nativescope.options.Options;
 import io.nativescope.probe.Probe;
+import io.nativescope.terms.Mode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,15 @@ public final class Lifetimes {
 
         /** Whether some call knows the handle only by its number. */
         boolean byNumber;
+
+        /** Set for a library that refuses closed ids itself. A missed use is no crash there, so speed comes first. */
+        boolean isOnBudget;
+
+        /** Whether a handle with no stack needs a life. */
+        @ForceInline
+        boolean wantsEvery(Kind kind) {
+            return isOn && (!isOnBudget || kind.wasMisused());
+        }
     }
 
     final Misuses misuses;
@@ -44,6 +55,11 @@ public final class Lifetimes {
         isEnabled = choice != Options.UseAfterClose.OFF;
         misuses = new Misuses(context.ledger(), context.flusher(), choice == Options.UseAfterClose.THROW);
         probe.kinds().forEach(kind -> kinds.put(kind.name(), new Checked()));
+        for (Checked each : kinds.values()) {
+            each.isOnBudget = choice == Options.UseAfterClose.REPORT
+                    && context.ledger().mode() != Mode.CHECK
+                    && Semantics.of(probe).hasCheckedIds();
+        }
         for (Probe.Statement statement : probe.statements()) {
             if (isEnabled
                     && (statement.verb().isCheck()

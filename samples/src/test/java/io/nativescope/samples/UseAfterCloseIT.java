@@ -72,6 +72,15 @@ class UseAfterCloseIT extends EndToEnd {
     }
 
     @Test
+    void aBusyHdf5KindIsFollowedCloselyOnceACallHasFailed() {
+        Outcome outcome =
+                recorder.options("mode=production").run(Program.of("misuse/Hdf5Closed", Library.HDF5_1_14), "300000");
+
+        assertThat(outcome.warnings())
+                .anyMatch(warning -> warning.matches("use-after-close hdf5.dataspace [12] at used"));
+    }
+
+    @Test
     void hdf5StillRefusesTheCallsItselfAndTheFindingsSayWhoClosedTheId() {
         Outcome outcome = recorder.run(Program.of("misuse/Hdf5Closed", Library.HDF5_1_14));
 
