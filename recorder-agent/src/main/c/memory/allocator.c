@@ -5,6 +5,7 @@
 #include "pool.h"
 #include "redirect.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #define CALLER __builtin_return_address(0)
@@ -19,7 +20,7 @@ typedef void *Resize(void *, size_t, size_t);
 RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, size_t size, const void *caller) {
     // The countdown has wrapped round to a huge number, and must not stay there if `new` throws.
     allocating.countdown = watch.exact ? 0 : PAGE;
-    return sampling_offer(allocate(a, b, c), size, false, caller);
+    return sampling_offer(allocate(a, b, c), size, 0, false, caller);
 }
 
 RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) {
@@ -30,13 +31,15 @@ RARE void forget_and_release(void *address, size_t b, size_t c, Release *release
 RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bool due, const void *caller) {
     Block removed;
     bool was_sampled = blocks_may_hold(old) && blocks_remove(old, &removed);
+    // A program may have used all the room that its block had, which can be more than it asked for.
+    size_t filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
     void *address = resize(old, size, c);
     if (was_sampled && address == NULL && size > 0) {
         blocks_add(removed);
     } else if (was_sampled) {
         call_leave(removed.call);
     }
-    return due ? sampling_offer(address, size, false, caller) : address;
+    return due ? sampling_offer(address, size, filled, false, caller) : address;
 }
 
 // clang-format off
@@ -95,7 +98,7 @@ static void *(*real_mremap)(void *, size_t, size_t, int, ...);
 static int hook_posix_memalign(void **result, size_t alignment, size_t size) {
     int error = real_posix_memalign(result, alignment, size);
     if (sampling_is_due(size)) {
-        sampling_offer(error == 0 ? *result : NULL, size, false, CALLER);
+        sampling_offer(error == 0 ? *result : NULL, size, 0, false, CALLER);
     }
     return error;
 }
@@ -106,9 +109,9 @@ static Range pages_at(const void *address, size_t size) {
 
 // The JVM's mappings are its heap and code, and those of an allocator are counted as its blocks.
 static void offer_mapping(void *address, size_t size, const void *caller) {
-    Range pages = pages_at(address, size);
-    if (!range_holds(watch.jvm, (uintptr_t)caller) && sampling_is_due(pages.end - pages.start)) {
-        sampling_offer(address, pages.end - pages.start, true, caller);
+    size_t length = pages_at(address, size).end - (uintptr_t)address;
+    if (!range_holds(watch.jvm, (uintptr_t)caller) && sampling_is_due(length)) {
+        sampling_offer(address, length, length, true, caller);
     }
 }
 

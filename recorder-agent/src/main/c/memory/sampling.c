@@ -6,6 +6,7 @@
 #include "frees.h"
 #include "hotspot.h"
 #include "redirect.h"
+#include "search.h"
 
 #include <errno.h>
 #include <math.h>
@@ -107,7 +108,8 @@ static void record(Block block, uintptr_t caller) {
     }
 }
 
-__attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool mapped, const void *caller) {
+__attribute__((noinline)) void *sampling_offer(void *address, size_t size, size_t filled, bool mapped,
+                                               const void *caller) {
     int error = errno;
     if (watch.exact && LOAD_ACQUIRE(watch.on)) {
         frees_forget(address);
@@ -115,6 +117,9 @@ __attribute__((noinline)) void *sampling_offer(void *address, size_t size, bool 
     float weight = weigh((uintptr_t)caller, size);
     if (weight > 0 && address != NULL) {
         allocating.busy = true;
+        if (watch.exact) {
+            search_clear_old_pointers(address, filled, size);
+        }
         record((Block){NULL, ~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped,
                        HELD},
                (uintptr_t)caller);

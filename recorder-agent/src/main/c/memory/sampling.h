@@ -10,8 +10,8 @@ static inline bool sampling_is_due(size_t size) {
 }
 
 // Call it for every block that was due, one that could not be allocated too. `caller` has called the allocator.
-// Returns `address`, and keeps errno.
-void *sampling_offer(void *address, size_t size, bool mapped, const void *caller);
+// The first `filled` bytes may hold the program's data already. Returns `address`, and keeps errno.
+void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller);
 
 // Call it once a second.
 void sampling_tick(void);

@@ -17,6 +17,7 @@ enum {
     WORDS_AT_ONCE = 8192,
     LARGE = 64 << 10,
     LARGEST_SWAPPED = 256 << 20,
+    LARGEST_CLEARED = 128 << 10, // glibc usually gives a larger block new pages
     PATIENCE_SECONDS = 20
 };
 
@@ -35,6 +36,17 @@ static struct {
     bool swapping;
     int64_t deadline;
 } search;
+
+// Other words stay, so that no page is written needlessly and a debugging allocator's pattern can still be seen.
+void search_clear_old_pointers(void *block, size_t filled, size_t size) {
+    const Range addresses = {UINT64_C(1) << 16, UINT64_C(1) << 48};
+    uintptr_t *words = block;
+    for (size_t i = (filled + 7) / 8; size <= LARGEST_CLEARED && i < size / 8; i++) {
+        if (range_holds(addresses, words[i])) {
+            words[i] = 0;
+        }
+    }
+}
 
 static Range range_of(const Block *block) {
     return (Range){~block->hidden, ~block->hidden + block->size};

@@ -11,10 +11,10 @@ static JNIEnv *registering;
 static bool wrapped;
 
 // The JVM's own call of malloc must not count as well.
-static jlong offer(jlong address, jlong size, bool was_busy) {
+static jlong offer(jlong address, jlong size, jlong filled, bool was_busy) {
     allocating.busy = was_busy;
     if (sampling_is_due((size_t)size)) {
-        sampling_offer((void *)address, (size_t)size, false, NULL);
+        sampling_offer((void *)address, (size_t)size, (size_t)filled, false, NULL);
     }
     return address;
 }
@@ -27,7 +27,7 @@ static bool become_busy(void) {
 
 static jlong wrap_allocate(JNIEnv *env, jobject unsafe, jlong size) {
     bool was_busy = become_busy();
-    return offer(real_allocate(env, unsafe, size), size, was_busy);
+    return offer(real_allocate(env, unsafe, size), size, 0, was_busy);
 }
 
 static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size) {
@@ -35,7 +35,7 @@ static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size)
         allocator_forget((void *)old, NULL);
     }
     bool was_busy = become_busy();
-    return offer(real_reallocate(env, unsafe, old, size), size, was_busy);
+    return offer(real_reallocate(env, unsafe, old, size), size, size, was_busy);
 }
 
 // With native memory tracking, the address that the JVM passes to free is not this one.

@@ -46,6 +46,18 @@ class LostBlocksIT extends EndToEnd {
                         "No probe: libLosses.so: only its native memory and its use of JNI are watched");
     }
 
+    @Test
+    void aPointerLeftInABlockFromItsLastUseNeitherHidesALossNorTakesTheBlame() {
+        Outcome outcome = recorder.run(Program.of("memory/Leftovers"));
+
+        assertThat(outcome.child().out()).isEqualTo("true\n");
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "native-memory-leak malloc 200 at first",
+                        "native-memory-leak malloc 200 at unwritten",
+                        "native-memory-leak malloc 200 at second");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"})
     void newIsWatchedUnderEachAllocatorAndItsCallerHasItsPlainName(String allocator) {
