@@ -53,8 +53,7 @@ final class Watching {
         children.add(prometheus);
         URI alerts = URI.create("http://" + firstGroup("Listening on\" address=(\\S+)", prometheus) + "/api/v1/alerts");
 
-        while (!watch.out().contains("appeared WARNING handle-leak")
-                && watch.process().isAlive()) {
+        while (!watch.out().contains("appeared WARNING") && watch.process().isAlive()) {
             Thread.sleep(100);
         }
         long verdict = System.nanoTime();

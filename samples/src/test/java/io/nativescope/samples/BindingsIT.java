@@ -101,7 +101,13 @@ class BindingsIT extends EndToEnd {
     void correctUseIsCleanAndEachLeakHasItsLineAndCountInBothModes(
             String program, List<Library> libraries, List<String> leaks) {
         assertThat(run(program, libraries).warnings()).isEmpty();
-        assertThat(run(program, libraries, "leak").warnings()).containsExactlyInAnyOrderElementsOf(leaks);
+        Outcome checked = run(program, libraries, "leak");
+        assertThat(checked.warnings()).containsExactlyInAnyOrderElementsOf(leaks);
+        if (program.equals("Lmdb")) {
+            // Its blocks are allocated through jffi, and are the handles' whether or not a stale pointer to them is
+            // left.
+            assertThat(checked.text()).contains("in mdb_cursor_open");
+        }
 
         recorder.options("mode=production");
         Outcome production = run(program, libraries, "leak");

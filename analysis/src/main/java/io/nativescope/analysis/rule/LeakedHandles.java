@@ -69,7 +69,16 @@ public final class LeakedHandles {
     /** The leak whose own line allocated these blocks. */
     public Optional<Draft> openedWith(AgentEvents.BlockSnapshot blocks) {
         Stack stack = jvm.stack(blocks.siteId());
-        return leaks.stream().filter(leak -> leak.stack.isAtLineOf(stack)).findFirst();
+        return leaks.stream()
+                .filter(leak -> leak.stack.isAtLineOf(stack) || isInTheSameCall(leak, stack))
+                .findFirst();
+    }
+
+    /** A binding may allocate through another library, such as jffi, whose line is then the blocks' site. */
+    private boolean isInTheSameCall(Draft leak, Stack stack) {
+        return stack.caller().isPresent()
+                && stack.fromLead().equals(leak.stack.fromLead())
+                && jvm.handles().kind(leak.kind).isUsedBy(stack.frames());
     }
 
     /** A leak in the same library. A handle often gains most of its memory as it is used, on other lines. */
@@ -79,7 +88,7 @@ public final class LeakedHandles {
                 .filter(leak -> leak.severity == Severity.WARNING
                         && blocks.bytes() / Math.max(1, leak.count) <= MOST_FOR_A_HANDLE)
                 .filter(leak -> LibraryAdvice.allocatesFor(leak.kind, stack)
-                        || blocks.lostBlocks() == 0 && isSameLibrary(leak, blocks, stack))
+                        || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames()) && isSameLibrary(leak, blocks, stack))
                 .findFirst();
     }
 
@@ -95,7 +104,7 @@ public final class LeakedHandles {
     public void addTo(Draft leak, AgentEvents.BlockSnapshot blocks) {
         leak.bytes = Math.max(leak.bytes, measured.merge(leak, blocks.bytes(), Long::sum));
         leak.explains += blocks.footprint();
-        if (leak.nativeStack.isEmpty() && leak.stack.isAtLineOf(jvm.stack(blocks.siteId()))) {
+        if (leak.nativeStack.isEmpty() && openedWith(blocks).orElse(null) == leak) {
             jvm.blocks().shares(blocks).stream()
                     .filter(share -> 2 * share.blocks() >= leak.count)
                     .findFirst()
