@@ -9,6 +9,7 @@
 #include "search.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 
 enum {
@@ -117,8 +118,10 @@ __attribute__((noinline)) void *sampling_offer(void *address, size_t size, size_
     float weight = weigh((uintptr_t)caller, size);
     if (weight > 0 && address != NULL) {
         allocating.busy = true;
-        if (watch.exact) {
-            search_clear_old_pointers(address, filled, size);
+        if (watch.exact && filled < size) {
+            // realloc copies all the room that a block has. Unsafe's blocks, with no caller, may follow a header.
+            bool knows_room = watch.glibc && caller != NULL;
+            search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
         }
         record((Block){NULL, ~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped,
                        HELD},

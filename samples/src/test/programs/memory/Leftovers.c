@@ -6,20 +6,27 @@
 #define NATIVE(type, name, ...) \
     JNIEXPORT type JNICALL Java_Leftovers_##name(JNIEnv *env UNUSED, jclass owner UNUSED, ##__VA_ARGS__)
 
-enum { SIZE = 400, MIDDLE = 20 };
+enum { SIZE = 400 };
 
 static void *volatile last;
 static void *volatile list;
 
 // The next block of this size takes the freed one's place, and finds the pointer there.
-NATIVE(void, loseAndLeaveAPointer) {
-    void *volatile *scratch = malloc(SIZE);
-    scratch[MIDDLE] = calloc(1, 100);
+NATIVE(void, loseAndLeaveAPointer, jint size) {
+    void *volatile *scratch = malloc((size_t)size);
+    scratch[size / 8 - 1] = calloc(1, 100);
     free((void *)scratch);
 }
 
 NATIVE(void, loseUnwritten) {
     last = malloc(SIZE);
+    last = NULL;
+}
+
+// The small block has room for 24 bytes, and realloc copies them all.
+NATIVE(void, loseGrown) {
+    last = malloc(8);
+    last = realloc(last, SIZE);
     last = NULL;
 }
 

@@ -1,8 +1,10 @@
 /** Gets blocks from malloc that still hold a pointer from their last use, and never writes over it. */
 public class Leftovers {
-    static native void loseAndLeaveAPointer();
+    static native void loseAndLeaveAPointer(int size);
 
     static native void loseUnwritten();
+
+    static native void loseGrown();
 
     static native void keepUnwritten();
 
@@ -11,10 +13,12 @@ public class Leftovers {
     public static void main(String[] args) {
         System.loadLibrary("Leftovers");
         for (int i = 0; i < 200; i++) {
-            loseAndLeaveAPointer(); // first
+            loseAndLeaveAPointer(400); // first
             loseUnwritten(); // unwritten
-            loseAndLeaveAPointer(); // second
+            loseAndLeaveAPointer(400); // second
             keepUnwritten();
+            loseAndLeaveAPointer(24); // third
+            loseGrown(); // grown
         }
         System.out.println(growingKeepsPointers());
     }

@@ -55,7 +55,9 @@ class LostBlocksIT extends EndToEnd {
                 .containsExactlyInAnyOrder(
                         "native-memory-leak malloc 200 at first",
                         "native-memory-leak malloc 200 at unwritten",
-                        "native-memory-leak malloc 200 at second");
+                        "native-memory-leak malloc 200 at second",
+                        "native-memory-leak malloc 200 at third",
+                        "native-memory-leak malloc 200 at grown");
     }
 
     @ParameterizedTest
