@@ -26,7 +26,8 @@ NATIVE(void, loseUnwritten) {
 // The small block has room for 24 bytes, and realloc copies them all.
 NATIVE(void, loseGrown) {
     last = malloc(8);
-    last = realloc(last, SIZE);
+    void *grown = realloc(last, SIZE);
+    last = grown;
     last = NULL;
 }
 
