@@ -29,6 +29,9 @@ public final class Lives {
     @Stable
     private final LifeTable byNumber = new LifeTable();
 
+    @Stable
+    private final OwnerClasses owners = new OwnerClasses();
+
     /** By identity hash, and null until there is such an object. A new one takes an older one's place. */
     private volatile Entry[] byObject;
 
@@ -94,7 +97,8 @@ public final class Lives {
     /** Null if the object is neither a known handle nor the owner of one. */
     @ForceInline
     public Life of(Object object) {
-        Life life = OwnerField.get(object);
+        OwnerField.Holder holder = owners.of(object);
+        Life life = holder == null ? null : holder.lifeOf(object);
         Entry[] entries = life == null ? byObject : null;
         Entry entry = entries == null ? null : entries[System.identityHashCode(object) % OBJECTS];
         return entry != null && entry.refersTo(object) ? entry.life : life;
@@ -102,7 +106,10 @@ public final class Lives {
 
     @ForceInline
     private void attach(Object object, Life life) {
-        if (!OwnerField.set(object, life)) {
+        OwnerField.Holder holder = owners.of(object);
+        if (holder != null) {
+            holder.setLife(object, life);
+        } else {
             enter(object, life);
         }
     }

@@ -4,6 +4,7 @@ import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.jit.ForceInline;
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.lives.Life;
 import io.nativescope.probe.Operand;
 import io.nativescope.weave.Advice;
@@ -12,6 +13,7 @@ import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -44,14 +46,42 @@ public final class OwnerField extends EntryHook {
     private final MethodHandle putReference;
 
     /** Constants, so that the compiler turns each call into a plain load or store. */
-    private static final class Access extends ClassValue<Integer> {
-        static final Access OFFSETS = new Access();
+    private static final class Access extends ClassValue<Holder> {
+        static final Access BY_CLASS = new Access();
         static final MethodHandle GET = installed.getReference;
         static final MethodHandle PUT = installed.putReference;
 
         @Override
-        protected Integer computeValue(Class<?> type) {
-            return installed.offsetIn(type);
+        protected Holder computeValue(Class<?> type) {
+            return installed.firstHolder(type);
+        }
+    }
+
+    /** A class that has the field, which this does not keep loaded. */
+    static final class Holder extends WeakReference<Class<?>> {
+        @Stable
+        private final int offset;
+
+        private Holder(Class<?> type, int offset) {
+            super(type);
+            this.offset = offset;
+        }
+
+        @ForceInline
+        boolean isClassOf(Object object) {
+            Class<?> type = get();
+            return type != null && type.isInstance(object);
+        }
+
+        /** The object must be of this class. Null if it has no life yet. */
+        @ForceInline
+        Life lifeOf(Object owner) {
+            return (Life) read(owner, offset);
+        }
+
+        @ForceInline
+        void setLife(Object owner, Life life) {
+            write(owner, offset, life);
         }
     }
 
@@ -80,10 +110,11 @@ public final class OwnerField extends EntryHook {
         }
         Sample sample = new Sample();
         // The first use of each handle links it, which must not happen in a hook.
-        write(sample, installed.offsetOf(Sample.class, "life"), read(sample, installed.offsetOf(Sample.class, "life")));
+        Holder holder = new Holder(Sample.class, installed.offsetOf(Sample.class, "life"));
+        holder.setLife(sample, holder.lifeOf(sample));
         HOLDERS.add(shape.type());
         used = true;
-        get(sample);
+        holderOf(Sample.class);
         return new ClassVisitor(Opcodes.ASM9, next) {
             private boolean isInterface;
 
@@ -110,21 +141,14 @@ public final class OwnerField extends EntryHook {
         Object life;
     }
 
-    /** Null if the object has no such field, or no life in it. */
     @ForceInline
-    static Life get(Object owner) {
-        int offset = used ? Access.OFFSETS.get(owner.getClass()) : NONE;
-        return offset == NONE ? null : (Life) read(owner, offset);
+    static boolean isUsed() {
+        return used;
     }
 
-    /** Returns false if the object has no such field. */
-    @ForceInline
-    static boolean set(Object owner, Life life) {
-        int offset = used ? Access.OFFSETS.get(owner.getClass()) : NONE;
-        if (offset != NONE) {
-            write(owner, offset, life);
-        }
-        return offset != NONE;
+    /** Null if the class neither has the field nor inherits it. */
+    static Holder holderOf(Class<?> type) {
+        return Access.BY_CLASS.get(type);
     }
 
     @ForceInline
@@ -145,13 +169,14 @@ public final class OwnerField extends EntryHook {
         }
     }
 
-    private int offsetIn(Class<?> start) {
+    /** Where a class and its superclass both have the field, only the superclass's is used. */
+    private Holder firstHolder(Class<?> start) {
+        Holder first = null;
         for (Class<?> type = start; type != null; type = type.getSuperclass()) {
-            if (HOLDERS.contains(type.getName()) && offsetOf(type, NAME) != NONE) {
-                return offsetOf(type, NAME);
-            }
+            int offset = HOLDERS.contains(type.getName()) ? offsetOf(type, NAME) : NONE;
+            first = offset == NONE ? first : new Holder(type, offset);
         }
-        return NONE;
+        return first;
     }
 
     private int offsetOf(Class<?> type, String field) {
