@@ -5,6 +5,12 @@ public class Healthy {
     private static volatile byte[] garbage;
 
     public static void main(String[] args) throws InterruptedException {
+        // The rule on errors runs only if there is one, and otherwise that would be left to chance.
+        try {
+            throw new LinkageError("an optional library is absent");
+        } catch (LinkageError expected) {
+            garbage = null;
+        }
         for (int round = 0; round < 400; round++) {
             for (int i = 0; i < 2000; i++) {
                 garbage = new byte[1000];

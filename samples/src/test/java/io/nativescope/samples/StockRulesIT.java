@@ -48,6 +48,8 @@ class StockRulesIT extends EndToEnd {
                     .as(id + ": " + watched.getSummary())
                     .isIn(alone.getSeverity(), Severity.OK);
         });
-        assertThat(JmcRules.score(with.get("Errors"))).isLessThanOrEqualTo(JmcRules.score(without.get("Errors")));
+        assertThat(JmcRules.score(with.get("Errors")))
+                .isPositive()
+                .isLessThanOrEqualTo(JmcRules.score(without.get("Errors")));
     }
 }
