@@ -217,6 +217,8 @@
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
           <!-- The tests spend much of their time waiting for children. -->
           <forkCount>3</forkCount>
+          <!-- This order ends with short classes, so no fork is left to work alone. -->
+          <runOrder>alphabetical</runOrder>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
           <environmentVariables>
             <MAVEN_OPTS>-XX:TieredStopAtLevel=1</MAVEN_OPTS>

@@ -9,13 +9,17 @@ import java.util.stream.Stream;
 
 /** Runs programs in child JVMs under the built agent, in check mode unless told otherwise. */
 final class Recorder {
+    /** With no optimising compiler, and a late start for the other, short children take three fifths of the time. */
+    private static final List<String> LITTLE_COMPILING =
+            List.of("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=5");
+
     private final Supplier<Path> folder;
     private final List<String> flags = new ArrayList<>();
     private final List<Child> children = new ArrayList<>();
     private List<String> launcher = List.of();
     private Jdk jdk = Jdk.CURRENT;
     private String options = "";
-    private int topTier = 1;
+    private List<String> compiling = LITTLE_COMPILING;
     private int runs;
 
     Recorder(Supplier<Path> folder) {
@@ -39,7 +43,7 @@ final class Recorder {
 
     /** Lets the optimising compiler run, as it does for users. */
     Recorder withC2() {
-        topTier = 4;
+        compiling = List.of();
         return this;
     }
 
@@ -94,7 +98,7 @@ final class Recorder {
 
     /** The command line of the built CLI, followed by some more words. */
     List<String> nativescope(List<String> args, List<String> more) {
-        return Stream.of(List.of(jdk.tool("java"), "-XX:TieredStopAtLevel=1", "-jar", Child.CLI.toString()), args, more)
+        return Stream.of(List.of(jdk.tool("java")), LITTLE_COMPILING, List.of("-jar", Child.CLI.toString()), args, more)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -108,8 +112,8 @@ final class Recorder {
     }
 
     private List<String> command(Program program, List<String> jvmFlags, String... args) {
-        // Without the optimising compiler, short children take two thirds of the time.
-        List<String> quick = new ArrayList<>(List.of("-XX:TieredStopAtLevel=" + topTier, "-XX:-CreateCoredumpOnCrash"));
+        List<String> quick = new ArrayList<>(compiling);
+        quick.add("-XX:-CreateCoredumpOnCrash");
         quick.addAll(jvmFlags);
         return Stream.concat(launcher.stream(), program.command(jdk, quick, args).stream())
                 .toList();
