@@ -1,8 +1,11 @@
-// HotSpot writes a crash log for a bad memory access, but none when the C library finds its heap corrupt and aborts.
-// This writes one in the same layout, and then lets the process die as it would have.
 #define _GNU_SOURCE
+#include "abort.h"
+
 #include "../frames.h"
-#include "allocator.h"
+#include "hotspot.h"
+#include "redirect.h"
+#include "stand_in.h"
+#include "unwind.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -13,14 +16,8 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-#include <unwind.h>
 
-enum { MOST_FRAMES = 64, PATIENCE_SECONDS = 5 };
-
-typedef struct {
-    int count;
-    const void *addresses[MOST_FRAMES];
-} NativeStack;
+enum { MOST_FRAMES = 64, PATIENCE_SECONDS = 5, OWN_STACK = 256 << 10, ROOM_FOR_LIBRARIES = 1 << 20 };
 
 // What glibc has printed before an abort of its own.
 typedef struct {
@@ -34,8 +31,12 @@ static pid_t process;
 static AbortMessage **message;
 static int log_file;
 
+// Of the thread that writes the log.
+static Registers aborted_at;
+static bool sent_by_itself;
+
 __attribute__((format(printf, 1, 2))) static void print(const char *format, ...) {
-    static char line[4 * NAME];
+    char line[4 * NAME];
     va_list values;
     va_start(values, format);
     vsnprintf(line, sizeof line - 1, format, values);
@@ -46,34 +47,22 @@ __attribute__((format(printf, 1, 2))) static void print(const char *format, ...)
     (void)written;
 }
 
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *context) {
-    NativeStack *stack = context;
-    stack->addresses[stack->count++] = (const char *)_Unwind_GetIP(frame) - 1;
-    return stack->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-static const void *library_of(const void *address) {
-    Dl_info info;
-    return dladdr(address, &info) != 0 ? info.dli_fbase : NULL;
-}
-
 // The JVM aborts too, after it has written its own log.
-static bool is_jvms_own(const NativeStack *stack) {
-    for (int i = 0; i < stack->count; i++) {
-        const void *library = library_of(stack->addresses[i]);
-        if (library != library_of(library_of) && library != library_of(getpid) && library != library_of(raise) &&
-            library != NULL) {
-            return library == library_of((*vm)->GetEnv) && (message == NULL || *message == NULL);
-        }
+static bool is_jvms_own(void) {
+    Walk walk = {.registers = aborted_at};
+    unwind_begin(&walk, (Range){0, 0});
+    while (unwind_library(&walk) != NULL && unwind_library(&walk)->role == ROLE_RUNTIME && unwind_step(&walk)) {
     }
-    return false;
+    return range_holds(watch.jvm, walk.registers.pc) && (message == NULL || *message == NULL);
 }
 
-static void print_native_frames(const NativeStack *stack) {
+static void print_native_frames(void) {
+    Walk walk = {.registers = aborted_at};
+    unwind_begin(&walk, (Range){0, 0});
     print("Native frames:");
-    for (int i = 0; i < stack->count; i++) {
-        static Symbol symbol;
-        if (library_of(stack->addresses[i]) != library_of(library_of) && os_symbol(stack->addresses[i], &symbol)) {
+    for (int i = 0; i < MOST_FRAMES && (i == 0 || unwind_step(&walk)); i++) {
+        Symbol symbol;
+        if (!range_holds(watch.self, walk.registers.pc) && os_symbol((const char *)walk.registers.pc - 1, &symbol)) {
             print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function);
         }
     }
@@ -81,8 +70,8 @@ static void print_native_frames(const NativeStack *stack) {
 }
 
 static void print_java_frames(JNIEnv *env) {
-    static jvmtiFrameInfo raw[MOST_FRAMES];
-    static Frame frame;
+    jvmtiFrameInfo raw[MOST_FRAMES];
+    Frame frame;
     jint depth = 0;
     jvmtiThreadInfo thread;
     if ((*jvmti)->GetThreadInfo(jvmti, NULL, &thread) == JVMTI_ERROR_NONE) {
@@ -98,18 +87,15 @@ static void print_java_frames(JNIEnv *env) {
 }
 
 // Whatever the log has to wait for, the same signal comes again after a while, and is then fatal.
-static bool start_timer(void) {
+static bool start_timer(int *timer) {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGABRT};
     struct itimerspec delay = {.it_value.tv_sec = PATIENCE_SECONDS};
-    int timer;
-    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0 &&
-           syscall(SYS_timer_settime, timer, 0, &delay, NULL) == 0;
+    return syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, timer) == 0 &&
+           syscall(SYS_timer_settime, *timer, 0, &delay, NULL) == 0;
 }
 
 static void write_log(void) {
-    static NativeStack stack;
-    _Unwind_Backtrace(add_frame, &stack);
-    log_file = is_jvms_own(&stack) ? -1 : open(log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    log_file = is_jvms_own() ? -1 : open(log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     if (log_file < 0) {
         return;
     }
@@ -117,23 +103,89 @@ static void write_log(void) {
     if (message != NULL && *message != NULL) {
         print("# Abort message: %s", (*message)->text);
     }
-    print_native_frames(&stack);
+    print_native_frames();
+    // A signal from outside may have stopped the thread anywhere, and the JVM cannot walk such a stack.
     JNIEnv *env;
-    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_6) == JNI_OK) {
-        allocator_stand_in();
+    if (sent_by_itself && (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_6) == JNI_OK) {
         print_java_frames(env);
+    }
+    close(log_file);
+}
+
+static void write_log_in_time(void) {
+    int timer;
+    if (start_timer(&timer)) {
+        bool was_busy = begin_busy();
+        allocating.aborting = true;
+        stand_in_for_allocator();
+        write_log();
+        allocating.aborting = false;
+        end_busy(was_busy);
+        syscall(SYS_timer_delete, timer);
     }
 }
 
-// A handler that was installed later may call this one. What happens to the signal is then up to that.
-static void on_abort(int number) {
-    struct sigaction now;
-    if (sigaction(number, NULL, &now) == 0 && now.sa_handler == SIG_DFL) {
-        if (getpid() == process && start_timer()) {
-            write_log();
+static void on_abort(int number, siginfo_t *info, void *context);
+
+static const struct sigaction by_default = {.sa_handler = SIG_DFL};
+static const struct sigaction logging = {.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+// It stands for the default action, however it is reached. The stack that it is given may be a very small one.
+static void on_abort(int number, siginfo_t *info, void *context) {
+    static _Alignas(16) char own_stack[OWN_STACK];
+    static bool began;
+    static struct sigaction before;
+    static sigset_t only_abort;
+    bool is_first = !__atomic_exchange_n(&began, true, __ATOMIC_ACQ_REL);
+    sigaction(number, &by_default, is_first ? &before : NULL);
+    sigaddset(&only_abort, number);
+    pthread_sigmask(SIG_UNBLOCK, &only_abort, NULL);
+    if (is_first && getpid() == process) {
+        // Another handler that calls this one may have passed nothing but the number.
+        if (before.sa_sigaction == on_abort && (before.sa_flags & SA_SIGINFO) != 0) {
+            aborted_at = cpu_interrupted_registers(context);
+            sent_by_itself = info->si_code == SI_TKILL && info->si_pid == process;
+        } else {
+            cpu_registers(&aborted_at);
         }
-        raise(number);
+        cpu_call_on(own_stack + sizeof own_stack, write_log_in_time);
     }
+    raise(number);
+}
+
+// What a library does with SIGABRT depends on the handler that it finds. So these two show ours as the default action,
+// and put ours back when they are asked for that.
+typedef void Handler(int);
+static int (*real_sigaction)(int, const struct sigaction *, struct sigaction *);
+static Handler *(*real_signal)(int, Handler *);
+
+static bool stands_for_default(int number) {
+    return number == SIGABRT && LOAD_ACQUIRE(process) != 0;
+}
+
+static int hook_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+    if (!stands_for_default(number)) {
+        return real_sigaction(number, action, old);
+    }
+    int result = real_sigaction(number, action != NULL && action->sa_handler == SIG_DFL ? &logging : action, old);
+    if (result == 0 && old != NULL && old->sa_sigaction == on_abort) {
+        *old = by_default;
+    }
+    return result;
+}
+
+static Handler *hook_signal(int number, Handler *handler) {
+    Handler *old = real_signal(number, handler);
+    if (stands_for_default(number) && handler == SIG_DFL) {
+        sigaction(number, &logging, NULL);
+    }
+    return old == logging.sa_handler ? SIG_DFL : old;
+}
+
+void abort_prepare(void) {
+    static const Redirect redirects[] = {{"sigaction", hook_sigaction, &real_sigaction, IF_DEFINED, false},
+                                         {"signal", hook_signal, &real_signal, IF_DEFINED, false}};
+    redirect_add(redirects, sizeof redirects / sizeof *redirects);
 }
 
 // io.nativescope.recording.CrashLogs documents it.
@@ -142,13 +194,13 @@ JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logAbortsTo(JNIEn
     jsize length = (*env)->GetArrayLength(env, path);
     struct sigaction before;
     if (length < PATH_MAX && jvmti != NULL && sigaction(SIGABRT, NULL, &before) == 0 &&
-        (before.sa_handler == SIG_DFL || before.sa_handler == on_abort)) {
+        (before.sa_handler == SIG_DFL || before.sa_sigaction == on_abort) &&
+        (watch.self.end != 0 || libraries_start(hotspot_function(), ROOM_FOR_LIBRARIES))) {
         (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)log_path);
         log_path[length] = 0;
         (*env)->GetJavaVM(env, &vm);
-        process = getpid();
         message = dlsym(RTLD_DEFAULT, "__abort_msg");
-        struct sigaction action = {.sa_handler = on_abort, .sa_flags = SA_RESETHAND | SA_NODEFER | SA_ONSTACK};
-        sigaction(SIGABRT, &action, NULL);
+        STORE_RELEASE(process, getpid());
+        sigaction(SIGABRT, &logging, NULL);
     }
 }

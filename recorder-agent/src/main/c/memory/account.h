@@ -11,7 +11,7 @@ typedef struct {
     int64_t arenas_at_start; // the same, when the watch began
     int64_t jvm_regions;     // in the other regions that the JVM had reserved before the application began
     int64_t freed;           // not resident: the bytes that have been freed since the watch began
-    int64_t records;         // the watch's own
+    int64_t records;         // the watch's own, unless they are in jvm_regions
 } Account;
 
 void account_start(void);

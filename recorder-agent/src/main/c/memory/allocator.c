@@ -2,25 +2,29 @@
 #define _GNU_SOURCE
 #include "allocator.h"
 
-#include "pool.h"
 #include "redirect.h"
 
+#include <dlfcn.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define CALLER __builtin_return_address(0)
 #define RARE __attribute__((noinline, cold)) static
-
-// No function here takes more than three arguments, all of them in registers. So one signature can pass on those of
-// any.
-typedef void *Allocate(size_t, size_t, size_t);
-typedef void Release(void *, size_t, size_t);
-typedef void *Resize(void *, size_t, size_t);
 
 RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, size_t size, const void *caller) {
     // The countdown has wrapped round to a huge number, and must not stay there if `new` throws.
     allocating.countdown = watch.exact ? 0 : PAGE;
     return sampling_offer(allocate(a, b, c), size, 0, false, caller);
+}
+
+OWN_FRAME void allocator_forget(const void *address, const void *caller) {
+    Block removed;
+    bool found = blocks_remove(address, &removed);
+    frees_check(address, found ? &removed : NULL, caller);
+    if (found) {
+        block_leave(&removed);
+    }
 }
 
 RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) {
@@ -35,50 +39,50 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
     size_t filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
     void *address = resize(old, size, c);
     if (was_sampled && address == NULL && size > 0) {
-        blocks_add(removed);
+        blocks_add(&removed);
     } else if (was_sampled) {
-        call_leave(removed.call);
+        block_leave(&removed);
     }
     return due ? sampling_offer(address, size, filled, false, caller) : address;
 }
 
 // clang-format off
 #define ALLOCATORS(X) \
-    X(malloc, a, false) X(calloc, a * b, false) X(memalign, b, false) X(aligned_alloc, b, false) X(valloc, a, false) \
+    X(malloc, a, NEEDED) X(calloc, a * b, NEEDED) X(memalign, b, NEEDED) X(aligned_alloc, b, NEEDED) X(valloc, a, NEEDED) \
     /* A preloaded allocator has its own operator new, in eight forms. The usual one calls malloc. */ \
-    X(_Znwm, a, true) X(_ZnwmRKSt9nothrow_t, a, true) \
-    X(_Znam, a, true) X(_ZnamRKSt9nothrow_t, a, true) \
-    X(_ZnwmSt11align_val_t, a, true) X(_ZnwmSt11align_val_tRKSt9nothrow_t, a, true) \
-    X(_ZnamSt11align_val_t, a, true) X(_ZnamSt11align_val_tRKSt9nothrow_t, a, true) \
-    X(mallocx, a, true) X(pvalloc, a, true) \
-    X(__libc_malloc, a, true) X(__libc_calloc, a * b, true) X(__libc_memalign, b, true)
+    X(_Znwm, a, IF_ALLOCATORS) X(_ZnwmRKSt9nothrow_t, a, IF_ALLOCATORS) \
+    X(_Znam, a, IF_ALLOCATORS) X(_ZnamRKSt9nothrow_t, a, IF_ALLOCATORS) \
+    X(_ZnwmSt11align_val_t, a, IF_ALLOCATORS) X(_ZnwmSt11align_val_tRKSt9nothrow_t, a, IF_ALLOCATORS) \
+    X(_ZnamSt11align_val_t, a, IF_ALLOCATORS) X(_ZnamSt11align_val_tRKSt9nothrow_t, a, IF_ALLOCATORS) \
+    X(mallocx, a, IF_ALLOCATORS) X(pvalloc, a, IF_ALLOCATORS) \
+    X(__libc_malloc, a, IF_ALLOCATORS) X(__libc_calloc, a * b, IF_ALLOCATORS) X(__libc_memalign, b, IF_ALLOCATORS)
 
 // One way to free that is missing here would look like a leak.
 #define RELEASERS(X) \
-    X(free, false) X(cfree, true) X(__libc_free, true) X(free_sized, true) X(free_aligned_sized, true) \
-    X(dallocx, true) X(sdallocx, true) X(tc_free, true) X(tc_free_sized, true) X(mi_free, true) \
-    X(_ZdlPv, true) X(_ZdlPvm, true) X(_ZdlPvRKSt9nothrow_t, true) \
-    X(_ZdaPv, true) X(_ZdaPvm, true) X(_ZdaPvRKSt9nothrow_t, true) \
-    X(_ZdlPvSt11align_val_t, true) X(_ZdlPvmSt11align_val_t, true) X(_ZdlPvSt11align_val_tRKSt9nothrow_t, true) \
-    X(_ZdaPvSt11align_val_t, true) X(_ZdaPvmSt11align_val_t, true) X(_ZdaPvSt11align_val_tRKSt9nothrow_t, true)
+    X(free, NEEDED) X(cfree, IF_ALLOCATORS) X(__libc_free, IF_ALLOCATORS) X(free_sized, IF_ALLOCATORS) X(free_aligned_sized, IF_ALLOCATORS) \
+    X(dallocx, IF_ALLOCATORS) X(sdallocx, IF_ALLOCATORS) X(tc_free, IF_ALLOCATORS) X(tc_free_sized, IF_ALLOCATORS) X(mi_free, IF_ALLOCATORS) \
+    X(_ZdlPv, IF_ALLOCATORS) X(_ZdlPvm, IF_ALLOCATORS) X(_ZdlPvRKSt9nothrow_t, IF_ALLOCATORS) \
+    X(_ZdaPv, IF_ALLOCATORS) X(_ZdaPvm, IF_ALLOCATORS) X(_ZdaPvRKSt9nothrow_t, IF_ALLOCATORS) \
+    X(_ZdlPvSt11align_val_t, IF_ALLOCATORS) X(_ZdlPvmSt11align_val_t, IF_ALLOCATORS) X(_ZdlPvSt11align_val_tRKSt9nothrow_t, IF_ALLOCATORS) \
+    X(_ZdaPvSt11align_val_t, IF_ALLOCATORS) X(_ZdaPvmSt11align_val_t, IF_ALLOCATORS) X(_ZdaPvSt11align_val_tRKSt9nothrow_t, IF_ALLOCATORS)
 
-#define RESIZERS(X) X(realloc, false) X(rallocx, true) X(__libc_realloc, true)
+#define RESIZERS(X) X(realloc, NEEDED) X(rallocx, IF_ALLOCATORS) X(__libc_realloc, IF_ALLOCATORS)
 // clang-format on
 
-#define ALLOCATOR(name, size, optional)                                                                               \
+#define ALLOCATOR(name, size, reach)                                                                               \
     static Allocate *real_##name;                                                                                     \
     static void *hook_##name(size_t a, size_t b, size_t c) {                                                          \
         return sampling_is_due(size) ? allocate_and_offer(a, b, c, real_##name, size, CALLER) : real_##name(a, b, c); \
     }
 
-#define RELEASER(name, optional)                                                                    \
+#define RELEASER(name, reach)                                                                    \
     static Release *real_##name;                                                                    \
     static void hook_##name(void *address, size_t b, size_t c) {                                    \
         LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                              \
                                           : forget_and_release(address, b, c, real_##name, CALLER); \
     }
 
-#define RESIZER(name, optional)                                                                       \
+#define RESIZER(name, reach)                                                                       \
     static Resize *real_##name;                                                                       \
     static void *hook_##name(void *old, size_t size, size_t c) {                                      \
         bool due = sampling_is_due(size);                                                             \
@@ -142,41 +146,41 @@ static void *hook_mremap(void *old, size_t old_size, size_t size, int flags, voi
     return address;
 }
 
-static void *stand_in_malloc(size_t size, size_t b, size_t c) {
-    (void)b, (void)c;
-    return pages_take(size + 1);
+void allocator_swap(Allocator *other) {
+    Allocator old = {real_malloc, real_calloc, real_realloc, real_free};
+    Allocator new = *other;
+    *other = old;
+    cpu_publish_to_all_threads();
+    STORE_RELEASE(real_free, new.release);
+    STORE_RELEASE(real_realloc, new.resize);
+    STORE_RELEASE(real_calloc, new.allocate_zeroed);
+    STORE_RELEASE(real_malloc, new.allocate);
 }
 
-static void stand_in_free(void *address, size_t b, size_t c) {
-    (void)address, (void)b, (void)c;
-}
-
-void allocator_stand_in(void) {
-    STORE_RELAXED(watch.on, false);
-    STORE_RELAXED(real_free, stand_in_free);
-    STORE_RELAXED(real_malloc, stand_in_malloc);
-}
-
-#define REDIRECT(name, frees, optional) {#name, hook_##name, &real_##name, frees, optional},
-#define ALLOCATES(name, size, optional) REDIRECT(name, false, optional)
-#define FREES(name, optional) REDIRECT(name, true, optional)
+#define REDIRECT(name, reach, frees) {#name, hook_##name, &real_##name, reach, frees},
+#define ALLOCATES(name, size, reach) REDIRECT(name, reach, false)
+#define FREES(name, reach) REDIRECT(name, reach, true)
 
 // clang-format off
 static const Redirect redirects[] = {
     ALLOCATORS(ALLOCATES)
     RELEASERS(FREES)
     RESIZERS(FREES)
-    REDIRECT(posix_memalign, false, false)
-    REDIRECT(mmap, true, false)
-    {"mmap64", hook_mmap, &real_mmap, true, false},
-    REDIRECT(munmap, true, false)
-    REDIRECT(mremap, true, false)
+    REDIRECT(posix_memalign, NEEDED, false)
+    FREES(mmap, ONLY_CALLS)
+    {"mmap64", hook_mmap, &real_mmap, ONLY_CALLS, true},
+    FREES(munmap, ONLY_CALLS)
+    FREES(mremap, ONLY_CALLS)
 };
 // clang-format on
 
-const char *allocator_hook(void) {
-    size_t count = sizeof redirects / sizeof *redirects;
-    return !redirect_prepare(redirects, count) ? "the allocator is not in a shared library"
-           : !redirect_apply(redirects, count) ? "the system does not let the allocator's symbols be changed"
-                                               : NULL;
+bool allocator_prepare(void) {
+    Loaded allocator;
+    if (!loaded_at((uintptr_t)dlsym(RTLD_DEFAULT, "malloc"), &allocator)) {
+        return false;
+    }
+    bool is_libcs = loaded_holder(&allocator, (uintptr_t)getpid) != NULL;
+    watch.glibc = is_libcs && dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != NULL;
+    watch.allocator = is_libcs ? (Range){0, 0} : loaded_range(&allocator);
+    return redirect_add(redirects, sizeof redirects / sizeof *redirects);
 }

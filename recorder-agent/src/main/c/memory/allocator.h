@@ -4,21 +4,26 @@
 #include "frees.h"
 #include "sampling.h"
 
-// Returns why they cannot be put in place, or NULL.
-const char *allocator_hook(void);
+// No function here takes more than three arguments, all of them in registers. So one signature can pass on those of
+// any.
+typedef void *Allocate(size_t, size_t, size_t);
+typedef void Release(void *, size_t, size_t);
+typedef void *Resize(void *, size_t, size_t);
+
+typedef struct {
+    Allocate *allocate, *allocate_zeroed;
+    Resize *resize;
+    Release *release;
+} Allocator;
+
+// Has the hooks put in place by loads_start. Returns false if the allocator is not in a shared library.
+bool allocator_prepare(void);
 
 // Wraps the natives behind Unsafe.allocateMemory, whose caller of malloc is the JVM. Returns false if it cannot.
 bool unsafe_hook(JNIEnv *env);
 
 // Forgets a block that is about to be freed. `caller` has called the allocator, and is NULL for Unsafe.
-static inline void allocator_forget(const void *address, const void *caller) {
-    Block removed;
-    bool found = blocks_remove(address, &removed);
-    frees_check(address, found ? &removed : NULL, caller);
-    if (found) {
-        call_leave(removed.call);
-    }
-}
+void allocator_forget(const void *address, const void *caller);
 
-// Has every later allocation served without the allocator, whose locks an aborting thread may hold.
-void allocator_stand_in(void);
+// Exchanges these functions with those to which the hooks pass their calls.
+void allocator_swap(Allocator *other);

@@ -1,136 +1,227 @@
+// A thread claims a slot by changing its key, and no thread ever waits for another. A group never leaves its bucket, so
+// none can lose its way either.
 #include "blocks.h"
 
 #include "pool.h"
 
-enum { STRIPE_BITS = 8, SAMPLED_BITS = 16, EXACT_BITS = 19 };
+enum { SAMPLED_BITS = 12, EXACT_BITS = 16, COUNTER_BITS = 6, GROUP_SLOTS = 7 };
 
-// One lock's share of the buckets.
+// Any other key is a block's hidden address.
+enum { EMPTY, CLAIMED };
+
+// The fields of a Block. blocks_each reads them while they may change.
 typedef struct {
-    _Alignas(64) pthread_mutex_t mutex;
-    Block *spare;
-    int64_t count;
-    int64_t freed_bytes;
-} Stripe;
+    size_t size;
+    uint64_t weight;
+    Trace *trace;
+    Call *call;
+    uint32_t born;
+    uint8_t fate;
+} Slot;
 
-BlockTable block_table;
-uint8_t block_crowds[1 << CROWD_BITS];
-static Stripe stripes[1 << STRIPE_BITS];
+// A free that finds nothing reads only the first cache line.
+typedef struct Group {
+    _Alignas(64) uintptr_t keys[GROUP_SLOTS];
+    struct Group *next;
+    Slot slots[GROUP_SLOTS];
+} Group;
+
+// There are several, so that threads seldom write to the same one.
+typedef struct {
+    _Alignas(64) int64_t count;
+    int64_t freed_bytes;
+} Counters;
+
+uint8_t address_filter[1 << FILTER_BITS];
+static Group **buckets;
+static int bucket_bits;
+static Counters counters[1 << COUNTER_BITS];
+
+void block_share(const Block *block) {
+    trace_share(block->trace);
+    call_share(block->call);
+}
+
+void block_leave(const Block *block) {
+    trace_leave(block->trace);
+    call_leave(block->call);
+}
 
 bool blocks_start(void) {
-    int bits = watch.exact ? EXACT_BITS : SAMPLED_BITS;
-    for (size_t i = 0; i < 1 << STRIPE_BITS; i++) {
-        pthread_mutex_init(&stripes[i].mutex, NULL);
-    }
-    block_table = (BlockTable){pages_take(sizeof(Block *) << bits), 64 - bits};
-    return block_table.buckets != NULL && mappings_start();
+    bucket_bits = watch.exact ? EXACT_BITS : SAMPLED_BITS;
+    buckets = pages_take(sizeof *buckets << bucket_bits);
+    return buckets != NULL && mappings_start();
 }
 
 void blocks_notice_every_free(void) {
-    for (size_t i = 0; i < sizeof block_crowds; i++) {
-        STORE_RELAXED(block_crowds[i], UINT8_MAX);
+    for (size_t i = 0; i < sizeof address_filter; i++) {
+        STORE_RELAXED(address_filter[i], UINT8_MAX);
     }
 }
 
-static Stripe *stripe_of(const void *address) {
-    return &stripes[scatter((uintptr_t)address) >> (64 - STRIPE_BITS)];
+static Group **bucket_of(uintptr_t hidden) {
+    return &buckets[scatter(~hidden) >> (64 - bucket_bits)];
 }
 
-static void count_block(Stripe *stripe, const void *address, int change) {
-    uint8_t *crowd = blocks_crowd(address);
-    STORE_RELAXED(*crowd, (uint8_t)(*crowd == UINT8_MAX ? UINT8_MAX : *crowd + change));
-    STORE_RELAXED(stripe->count, stripe->count + change);
+static Counters *counters_of(uintptr_t hidden) {
+    return &counters[scatter(~hidden) >> (64 - COUNTER_BITS)];
 }
 
-static bool unlink_block(Stripe *stripe, const void *address, Block *removed) {
-    for (Block **link = blocks_bucket(address); *link != NULL; link = &(*link)->next) {
-        Block *block = *link;
-        if (block->hidden == ~(uintptr_t)address) {
-            *removed = *block;
-            STORE_RELAXED(*link, block->next);
-            block->next = stripe->spare;
-            stripe->spare = block;
-            count_block(stripe, address, -1);
-            return true;
+static void count_block(uintptr_t hidden, int change) {
+    uint8_t *filter = blocks_filter_count((const void *)~hidden), count = LOAD_RELAXED(*filter);
+    while (count != UINT8_MAX && !COMPARE_AND_SET(*filter, count, (uint8_t)(count + change))) {
+    }
+    __atomic_add_fetch(&counters_of(hidden)->count, change, __ATOMIC_RELAXED);
+}
+
+static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {
+    *block = (Block){.hidden = hidden,
+                     .size = LOAD_RELAXED(slot->size),
+                     .trace = LOAD_ACQUIRE(slot->trace),
+                     .call = LOAD_ACQUIRE(slot->call),
+                     .weight = LOAD_RELAXED(slot->weight),
+                     .born = LOAD_RELAXED(slot->born),
+                     .fate = LOAD_RELAXED(slot->fate)};
+}
+
+static void write_slot(Slot *slot, const Block *block) {
+    STORE_RELAXED(slot->size, block->size);
+    STORE_RELEASE(slot->trace, block->trace);
+    STORE_RELEASE(slot->call, block->call);
+    STORE_RELAXED(slot->weight, block->weight);
+    STORE_RELAXED(slot->born, block->born);
+    STORE_RELAXED(slot->fate, block->fate);
+}
+
+// Claims a slot that has this key. Returns its group, or NULL.
+static Group *claim(Group **bucket, uintptr_t key, int *index) {
+    for (Group *group = LOAD_ACQUIRE(*bucket); group != NULL; group = group->next) {
+        for (int i = 0; i < GROUP_SLOTS; i++) {
+            uintptr_t found = LOAD_RELAXED(group->keys[i]);
+            if (found == key && COMPARE_AND_SET(group->keys[i], found, CLAIMED)) {
+                *index = i;
+                return group;
+            }
         }
     }
-    return false;
+    return NULL;
 }
 
-// Code that copied the address of free before the hooks were in place goes round them. Its blocks only seem to stay.
+static bool take_out(uintptr_t hidden, Block *removed) {
+    int index;
+    Group *group = hidden > CLAIMED ? claim(bucket_of(hidden), hidden, &index) : NULL;
+    if (group != NULL) {
+        read_slot(&group->slots[index], hidden, removed);
+        STORE_RELEASE(group->keys[index], EMPTY);
+        count_block(hidden, -1);
+    }
+    return group != NULL;
+}
+
+static void put_in(const Block *block) {
+    int index = 0;
+    Group **bucket = bucket_of(block->hidden), *group = claim(bucket, EMPTY, &index);
+    if (group == NULL && (group = pool_take(&block_pool, sizeof *group)) != NULL) {
+        group->keys[index] = CLAIMED;
+        PUBLISH(*bucket, group);
+    }
+    if (group == NULL) {
+        STORE_RELAXED(watch.overflowed, true);
+        block_leave(block);
+        return;
+    }
+    write_slot(&group->slots[index], block);
+    count_block(block->hidden, +1);
+    STORE_RELEASE(group->keys[index], block->hidden);
+}
+
+// Code that calls free through a pointer from before the hooks goes round them. Its blocks only seem to stay.
 static void distrust(const Block *stale) {
     Stack *stack = call_stack(stale->call);
     if (stack != NULL) {
         STORE_RELAXED(stack->frees_unseen, true);
-    } else if (stale->trace != &jvm_trace) {
-        STORE_RELAXED(stale->trace->frees_unseen, true);
+    } else if (stale->trace != &jvm_trace && !__atomic_exchange_n(&stale->trace->frees_unseen, true, __ATOMIC_RELAXED)) {
+        trace_share(stale->trace); // so that the mark stays
     }
-    call_leave(stale->call);
 }
 
-void blocks_add(Block block) {
-    const void *address = (const void *)~block.hidden;
-    Stripe *stripe = stripe_of(address);
-    Block stale;
-    pthread_mutex_lock(&stripe->mutex);
-    bool was_there = unlink_block(stripe, address, &stale);
-    Block *record = stripe->spare != NULL ? stripe->spare : pool_take(&block_pool, sizeof block);
-    if (record != NULL) {
-        stripe->spare = record->next;
-        block.next = *blocks_bucket(address);
-        *record = block;
-        STORE_RELAXED(*blocks_bucket(address), record);
-        count_block(stripe, address, +1);
+OWN_FRAME static void add(const Block *block, bool replaces) {
+    Block old;
+    if (block->mapped) {
+        mappings_add(block);
+        return;
     }
-    pthread_mutex_unlock(&stripe->mutex);
-    if (was_there) {
-        distrust(&stale);
+    if (take_out(block->hidden, &old)) {
+        if (!replaces) {
+            distrust(&old);
+        }
+        block_leave(&old);
     }
-    if (record == NULL) {
-        STORE_RELAXED(watch.overflowed, true);
-        call_leave(block.call);
-    }
+    put_in(block);
+}
+
+void blocks_add(const Block *block) {
+    add(block, false);
+}
+
+void blocks_replace(const Block *block) {
+    add(block, true);
 }
 
 bool blocks_remove(const void *address, Block *removed) {
-    if (!LOAD_ACQUIRE(watch.on) || LOAD_RELAXED(*blocks_bucket(address)) == NULL) {
+    if (!LOAD_ACQUIRE(watch.on) || !take_out(~(uintptr_t)address, removed)) {
         return false;
     }
-    Stripe *stripe = stripe_of(address);
-    pthread_mutex_lock(&stripe->mutex);
-    bool found = unlink_block(stripe, address, removed);
-    if (found) {
-        STORE_RELAXED(stripe->freed_bytes, stripe->freed_bytes + (int64_t)(removed->weight * (float)removed->size));
-    }
-    pthread_mutex_unlock(&stripe->mutex);
-    return found;
+    int64_t bytes = (int64_t)((unsigned __int128)removed->weight * removed->size / UNIT_WEIGHT);
+    __atomic_add_fetch(&counters_of(removed->hidden)->freed_bytes, bytes, __ATOMIC_RELAXED);
+    return true;
 }
 
 int64_t blocks_count(void) {
     int64_t count = 0;
-    for (size_t i = 0; i < 1 << STRIPE_BITS; i++) {
-        count += LOAD_RELAXED(stripes[i].count);
+    for (size_t i = 0; i < 1 << COUNTER_BITS; i++) {
+        count += LOAD_RELAXED(counters[i].count);
     }
     return count;
 }
 
 int64_t blocks_freed_bytes(void) {
     int64_t bytes = 0;
-    for (size_t i = 0; i < 1 << STRIPE_BITS; i++) {
-        bytes += LOAD_RELAXED(stripes[i].freed_bytes);
+    for (size_t i = 0; i < 1 << COUNTER_BITS; i++) {
+        bytes += LOAD_RELAXED(counters[i].freed_bytes);
     }
     return bytes;
 }
 
+// The block may be freed at any moment, and its trace and call then serve another. They are its own if it is still there
+// once they have been shared.
+static void visit_slot(const Group *group, int index, BlockVisitor *visit, void *context) {
+    const Slot *slot = &group->slots[index];
+    uintptr_t key = LOAD_ACQUIRE(group->keys[index]);
+    Block block;
+    read_slot(slot, key, &block);
+    if (key <= CLAIMED || !trace_share(block.trace)) {
+        return;
+    }
+    if (call_share(block.call)) {
+        if (LOAD_ACQUIRE(slot->trace) == block.trace && LOAD_ACQUIRE(slot->call) == block.call &&
+            LOAD_ACQUIRE(group->keys[index]) == key) {
+            visit(&block, context);
+        }
+        call_leave(block.call);
+    }
+    trace_leave(block.trace);
+}
+
 void blocks_each(BlockVisitor *visit, void *context) {
-    size_t share = (size_t)1 << (64 - block_table.shift - STRIPE_BITS);
-    for (size_t i = 0; i < 1 << STRIPE_BITS; i++) {
-        pthread_mutex_lock(&stripes[i].mutex);
-        for (size_t bucket = i * share; bucket < (i + 1) * share && stripes[i].count > 0; bucket++) {
-            for (Block *block = block_table.buckets[bucket]; block != NULL; block = block->next) {
-                visit(block, context);
+    for (size_t bucket = 0; bucket < (size_t)1 << bucket_bits; bucket++) {
+        for (const Group *group = LOAD_ACQUIRE(buckets[bucket]); group != NULL; group = group->next) {
+            for (int i = 0; i < GROUP_SLOTS; i++) {
+                if (LOAD_RELAXED(group->keys[i]) > CLAIMED) {
+                    visit_slot(group, i, visit, context);
+                }
             }
         }
-        pthread_mutex_unlock(&stripes[i].mutex);
     }
     mappings_each(visit, context);
 }

@@ -35,14 +35,16 @@ static Sum *sum_of(const Block *block) {
         return &table->sums[0];
     }
     table->slots[slot] = table->count;
+    trace_share(block->trace);
     table->sums[table->count].row = (CensusRow){
         .stack = (intptr_t)stack,
         .place = stack != NULL             ? 0
                  : trace->role == ROLE_JVM ? -1
-                                           : (intptr_t)trace->owner.address,
-        .library = trace->role == ROLE_JVM ? 0 : (intptr_t)trace->owner.library,
+                                           : (int64_t)trace->owner.library << 32 | trace->owner.offset,
+        .library = trace->role == ROLE_JVM ? 0 : (intptr_t)frame_library(trace->owner),
         .mapped = block->mapped,
         .trace = (intptr_t)trace,
+        .trace_hash = (int64_t)LOAD_RELAXED(trace->hash),
         .collectable = stack != NULL && stack->collectable,
         .frees_unseen = stack != NULL ? LOAD_RELAXED(stack->frees_unseen) : LOAD_RELAXED(trace->frees_unseen),
     };
@@ -68,18 +70,19 @@ static void add_loss(Sum *sum, const Block *block) {
     }
 }
 
-static void add_block(Block *block, void *context) {
+static void add_block(const Block *block, void *context) {
     (void)context;
     Sum *sum = sum_of(block);
     // What glibc takes for it. It gives a large block pages of its own, after a header.
     size_t taken = block->mapped ? block->size : block->size <= 24 ? 32 : (block->size + 23) / 16 * 16;
     bool in_arena =
         !block->mapped && !(block->size >= LARGE_BLOCK && (~block->hidden % PAGE == 16 || ~block->hidden % PAGE == 0));
-    int64_t footprint = llround((double)block->weight * (double)taken);
+    double weight = (double)block->weight / UNIT_WEIGHT;
+    int64_t footprint = llround(weight * (double)taken);
     int64_t age = (int64_t)LOAD_RELAXED(watch.seconds) - block->born;
 
-    sum->blocks += block->weight;
-    sum->row.bytes += llround((double)block->weight * (double)block->size);
+    sum->blocks += weight;
+    sum->row.bytes += llround(weight * (double)block->size);
     sum->row.samples++;
     sum->row.footprint += footprint;
     sum->row.in_arenas += in_arena ? footprint : 0;
@@ -121,6 +124,11 @@ CensusRow census_row(int32_t index) {
 }
 
 void census_end(void) {
+    for (int32_t i = 0; table != NULL && i < table->count; i++) {
+        if (table->sums[i].row.trace != 0) {
+            trace_leave((Trace *)table->sums[i].row.trace);
+        }
+    }
     pages_give_back(table, sizeof *table);
     table = NULL;
 }

@@ -4,9 +4,11 @@
 #include "pool.h"
 
 #include <errno.h>
-#include <unistd.h>
 
-enum { FREED_BITS = 15, LOCKS = 64, PATIENCE_MILLIS = 5000 };
+enum { FREED_BITS = 15, PATIENCE_MILLIS = 5000 };
+
+// What `hidden` is while a thread changes a record.
+enum { CLAIMED = 1 };
 
 // A block that has been freed lately. A later one with the same hash takes its place.
 typedef struct {
@@ -16,13 +18,9 @@ typedef struct {
 } Freed;
 
 static Freed *freed;
-static pthread_mutex_t locks[LOCKS];
 static WrongFree *wrong_frees;
 
 void frees_start(void) {
-    for (size_t i = 0; i < LOCKS; i++) {
-        pthread_mutex_init(&locks[i], NULL);
-    }
     if (watch.exact && !settings.attached && watch.allocator.end == 0) {
         blocks_notice_every_free();
         __atomic_store_n(&freed, pages_take(sizeof *freed << FREED_BITS), __ATOMIC_RELEASE);
@@ -34,18 +32,18 @@ static size_t place_of(const void *address) {
 }
 
 // Puts a record in the address's place, and returns the old one. A record without an address only replaces the
-// address's own.
+// address's own. If another thread is changing the place, that one's record wins, and this one is returned.
 static Freed exchange(const void *address, Freed record) {
-    size_t place = place_of(address);
-    Freed old = {0};
-    pthread_mutex_lock(&locks[place % LOCKS]);
-    if (record.hidden != 0 || freed[place].hidden == ~(uintptr_t)address) {
-        old = freed[place];
-        freed[place].allocated = record.allocated;
-        freed[place].free = record.free;
-        STORE_RELAXED(freed[place].hidden, record.hidden);
+    Freed *place = &freed[place_of(address)];
+    uintptr_t hidden = LOAD_RELAXED(place->hidden);
+    if (hidden == CLAIMED || (record.hidden == 0 && hidden != ~(uintptr_t)address) ||
+        !COMPARE_AND_SET(place->hidden, hidden, CLAIMED)) {
+        return record;
     }
-    pthread_mutex_unlock(&locks[place % LOCKS]);
+    Freed old = {hidden, place->allocated, place->free};
+    place->allocated = record.allocated;
+    place->free = record.free;
+    STORE_RELEASE(place->hidden, record.hidden);
     return old;
 }
 
@@ -60,55 +58,52 @@ void frees_forget(const void *address) {
 }
 
 // The real free may end the process, so the thread waits until the first one at each place is on disk.
-static void report(WrongFree found) {
+OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const Stack *stack, const Stack *allocated,
+                             const Stack *first_free) {
+    uintptr_t *return_slot;
+    Trace *trace = trace_take(java, &return_slot);
     for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
-        if (known->problem == found.problem && known->trace == found.trace && known->stack == found.stack) {
+        if (known->problem == problem && known->trace == trace && known->stack == stack) {
             __atomic_add_fetch(&known->count, 1, __ATOMIC_RELAXED);
+            trace_leave(trace);
             return;
         }
     }
     WrongFree *record = pool_take(&stack_pool, sizeof *record);
     if (record != NULL) {
-        *record = found;
+        *record = (WrongFree){NULL, problem, trace, stack, allocated, first_free, 1, false};
         PUBLISH(wrong_frees, record);
         for (int waited = 0; waited < PATIENCE_MILLIS && !LOAD_ACQUIRE(record->recorded); waited++) {
-            usleep(1000);
+            os_sleep_micros(1000);
         }
     }
 }
 
-// Taking the Java stack in a hook may wait for a safepoint. That is risked only where a fault is certain, or Java is
-// the caller.
-static const Stack *stack_now(uintptr_t java_frame) {
-    return java_frame == 0 ? NULL : stack_take(hotspot_env());
+// Taking the Java stack needs room, and may wait for a safepoint. That is risked only where a fault is certain or Java
+// is the caller, and only on the thread's own stack.
+static const Stack *stack_now(const JavaCall *java) {
+    return java->sp != 0 && trace_leads_plainly_to(java) ? stack_take(hotspot_env()) : NULL;
 }
 
-static void check(const void *address, const Block *block, const void *caller) {
-    uintptr_t java_frame = hotspot_java_frame();
-    uintptr_t *return_slot;
+OWN_FRAME static void check(const void *address, const Block *block, const void *caller) {
+    JavaCall java;
+    hotspot_java_call(&java);
     const Stack *allocated = block == NULL ? NULL : call_stack(block->call);
     if (block == NULL) {
         Freed first = exchange(address, (Freed){0});
         if (first.hidden != 0) {
-            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &return_slot);
-            report((WrongFree){NULL, FREED_TWICE, trace, stack_now(java_frame), first.allocated, call_stack(first.free),
-                               1, false});
+            report(FREED_TWICE, &java, stack_now(&java), first.allocated, call_stack(first.free));
             call_leave(first.free);
         }
     } else if (allocated != NULL && allocated->in_direct_buffer) {
-        const Stack *stack = stack_now(java_frame);
+        const Stack *stack = stack_now(&java);
         if (caller != NULL || (stack != NULL && !stack->in_buffer_cleaner)) {
-            const Trace *trace = trace_take((uintptr_t)caller, java_frame, &return_slot);
-            report((WrongFree){NULL, FREED_DIRECT_BUFFER, trace, stack, allocated, NULL, 1, false});
+            report(FREED_DIRECT_BUFFER, &java, stack, allocated, NULL);
         } else {
             call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, NULL}).free);
         }
     } else if (block->trace->role != ROLE_JVM) {
-        Call *call = NULL;
-        if (allocated != NULL && java_frame != 0) {
-            trace_take((uintptr_t)caller, java_frame, &return_slot);
-            call = cpu_can_divert_returns() ? call_join(java_frame, return_slot) : NULL;
-        }
+        Call *call = allocated != NULL && java.sp != 0 ? call_join(java.sp, trace_return_slot(&java)) : NULL;
         call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, call}).free);
     }
 }
@@ -118,9 +113,9 @@ void frees_check(const void *address, const Block *block, const void *caller) {
     if (wanted && !allocating.busy && LOAD_ACQUIRE(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
         !range_holds(watch.loader, (uintptr_t)caller)) {
         int error = errno;
-        allocating.busy = true;
+        bool was_busy = begin_busy();
         check(address, block, caller);
-        allocating.busy = false;
+        end_busy(was_busy);
         errno = error;
     }
 }

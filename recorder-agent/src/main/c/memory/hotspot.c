@@ -1,17 +1,26 @@
 #define _GNU_SOURCE
 #include "hotspot.h"
 
-#include "loaded.h"
-
 #include <dlfcn.h>
+#include <limits.h>
 #include <string.h>
 
 enum { IN_NATIVE = 4, MISSING = -1, THREAD_SIZE = 8192 };
 
-static JavaVM *vm;
 static void *libjvm;
-static intptr_t state_from_env, frame_from_env;
 static bool has_frames;
+
+// GetEnv reads the JVM's thread-local data, for which the dynamic linker may allocate. For its own signal handlers the
+// JVM also keeps each thread's record under this key.
+static pthread_key_t thread_key;
+
+// Where a JavaThread has its fields.
+static struct {
+    intptr_t env, state, java_sp, java_pc, stack_end, stack_size;
+} offsets;
+
+static const struct JNINativeInterface_ *jni_functions;
+static uintptr_t known_class;
 static Range heap;
 
 static uintptr_t exported(const char *name) {
@@ -36,18 +45,37 @@ static intptr_t field(const char *type, const char *name) {
     return MISSING;
 }
 
-static void find_frames(const JNIEnv *env, uintptr_t own_thread) {
-    intptr_t state = field("JavaThread", "_thread_state");
-    intptr_t anchor = field("JavaThread", "_anchor");
-    intptr_t frame = field("JavaFrameAnchor", "_last_Java_sp");
-    uintptr_t env_at = (uintptr_t)env - own_thread;
-    if (state != MISSING && anchor != MISSING && frame != MISSING && env_at < THREAD_SIZE) {
-        state_from_env = state - (intptr_t)env_at;
-        frame_from_env = anchor + frame - (intptr_t)env_at;
-        has_frames = true;
-        // This thread is in a native method, whose Java frame must lie a little way up the stack.
-        has_frames = hotspot_java_frame() - (uintptr_t)__builtin_frame_address(0) < 16 * PAGE;
+// Releases differ in which class declares it.
+static intptr_t thread_field(const char *name) {
+    intptr_t offset = field("JavaThread", name);
+    return offset != MISSING ? offset : field("Thread", name);
+}
+
+static bool find_thread_key(uintptr_t own_thread) {
+    while (thread_key < PTHREAD_KEYS_MAX && (uintptr_t)pthread_getspecific(thread_key) != own_thread) {
+        thread_key++;
     }
+    return thread_key < PTHREAD_KEYS_MAX;
+}
+
+static void find_frames(const JNIEnv *env, uintptr_t own_thread) {
+    intptr_t anchor = thread_field("_anchor");
+    intptr_t sp = field("JavaFrameAnchor", "_last_Java_sp"), pc = field("JavaFrameAnchor", "_last_Java_pc");
+    offsets.env = (intptr_t)((uintptr_t)env - own_thread);
+    offsets.state = thread_field("_thread_state");
+    offsets.java_sp = anchor + sp;
+    offsets.java_pc = anchor + pc;
+    offsets.stack_end = thread_field("_stack_base");
+    offsets.stack_size = thread_field("_stack_size");
+    jni_functions = *env;
+    has_frames = anchor != MISSING && sp != MISSING && pc != MISSING && offsets.state != MISSING &&
+                 offsets.stack_end != MISSING && offsets.stack_size != MISSING &&
+                 (uintptr_t)offsets.env < THREAD_SIZE && find_thread_key(own_thread);
+
+    // This thread is in a native method, whose Java frame must lie a little way up the stack.
+    JavaCall call;
+    hotspot_java_call(&call);
+    has_frames = range_holds(call.stack, (uintptr_t)&call) && call.sp - (uintptr_t)&call < 16 * PAGE;
 }
 
 static void find_heap(void) {
@@ -62,11 +90,15 @@ static void find_heap(void) {
     }
 }
 
+// Another agent may have replaced any function of JNI's, but none of JVMTI's.
+uintptr_t hotspot_function(void) {
+    return (uintptr_t)(*jvmti)->GetVersionNumber;
+}
+
 void hotspot_start(JNIEnv *env, uintptr_t own_thread) {
     Loaded library;
-    if (real.GetJavaVM(env, &vm) == JNI_OK && loaded_at((const void *)(*vm)->GetEnv, &library)) {
-        watch.jvm = loaded_range(&library);
-        libjvm = dlopen(library.dlpi_name, RTLD_LAZY | RTLD_NOLOAD);
+    if (loaded_at(hotspot_function(), &library)) {
+        libjvm = dlopen(library.path, RTLD_LAZY | RTLD_NOLOAD);
         find_frames(env, own_thread);
         find_heap();
     }
@@ -77,16 +109,40 @@ bool hotspot_has_frames(void) {
 }
 
 JNIEnv *hotspot_env(void) {
-    JNIEnv *env;
-    return (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_6) == JNI_OK ? env : NULL;
+    return (JNIEnv *)((char *)pthread_getspecific(thread_key) + offsets.env);
 }
 
-// In any other state the thread runs the JVM's own code, or a critical downcall, and its stack cannot be walked.
-uintptr_t hotspot_java_frame(void) {
-    intptr_t env = has_frames ? (intptr_t)hotspot_env() : 0;
-    return env != 0 && *(const int32_t *)(env + state_from_env) == IN_NATIVE
-               ? cpu_stack_pointer(*(const uintptr_t *)(env + frame_from_env))
-               : 0;
+static uintptr_t word_at(uintptr_t thread, intptr_t offset) {
+    return *(const uintptr_t *)(thread + (uintptr_t)offset);
+}
+
+// The collector's threads have smaller records, with no JNIEnv. A record's first word tells its C++ class.
+static bool is_java_thread(uintptr_t thread) {
+    if (word_at(thread, 0) == LOAD_RELAXED(known_class)) {
+        return true;
+    }
+    uintptr_t env = thread + (uintptr_t)offsets.env;
+    if (!range_is_readable((Range){env, env + sizeof env}) || *(JNIEnv *)env != jni_functions) {
+        return false;
+    }
+    STORE_RELAXED(known_class, word_at(thread, 0));
+    return true;
+}
+
+void hotspot_java_call(JavaCall *call) {
+    *call = (JavaCall){0};
+    uintptr_t thread = has_frames ? (uintptr_t)pthread_getspecific(thread_key) : 0;
+    // In any other state the thread runs the JVM's own code, or a critical downcall, and its stack cannot be walked.
+    if (thread != 0 && is_java_thread(thread) && *(const int32_t *)(thread + (uintptr_t)offsets.state) == IN_NATIVE) {
+        call->sp = cpu_stack_pointer(word_at(thread, offsets.java_sp));
+        call->pc = word_at(thread, offsets.java_pc);
+        call->stack.end = word_at(thread, offsets.stack_end);
+        call->stack.start = call->stack.end - word_at(thread, offsets.stack_size);
+    }
+}
+
+uintptr_t *hotspot_find_return_slot(const JavaCall *call, uintptr_t fp) {
+    return cpu_find_return_slot(call, fp, (int32_t)offsets.state, watch.jvm);
 }
 
 Range hotspot_heap(void) {

@@ -3,17 +3,23 @@
 
 #include "watch.h"
 
+// An address in the JVM's library.
+uintptr_t hotspot_function(void);
+
 // `own_thread` is the current thread's Thread.eetop. Where a field is missing, what needs it is done without.
 void hotspot_start(JNIEnv *env, uintptr_t own_thread);
 
-// Whether hotspot_java_frame can tell anything in this JVM.
+// Whether hotspot_java_call can tell anything in this JVM.
 bool hotspot_has_frames(void);
 
-// If the current thread is in native code that Java has called, returns the stack pointer of its last Java frame.
-// Otherwise it returns 0. It takes no lock.
-uintptr_t hotspot_java_frame(void);
+// Tells of the current thread's innermost call from Java, if the thread is in that call's native code. It runs none of
+// the JVM's code, and may change errno.
+void hotspot_java_call(JavaCall *call);
 
-// Returns NULL for a thread that is not the JVM's.
+// See cpu_find_return_slot.
+uintptr_t *hotspot_find_return_slot(const JavaCall *call, uintptr_t fp);
+
+// Only for a thread that is in a call from Java.
 JNIEnv *hotspot_env(void);
 
 // Empty if it is not known.

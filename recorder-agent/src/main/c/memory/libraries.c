@@ -1,17 +1,36 @@
 #define _GNU_SOURCE
 #include "libraries.h"
 
-#include "loaded.h"
 #include "pool.h"
 
 #include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
 static Library *known;
 
+static Range part_at(uintptr_t address, Range (*part)(const Loaded *)) {
+    Loaded library;
+    return loaded_at(address, &library) ? part(&library) : (Range){0, 0};
+}
+
+bool libraries_start(uintptr_t jvm_function, int64_t most_bytes) {
+    Range loader = part_at(getauxval(AT_BASE), loaded_code);
+    watch.loader = range_holds(loader, (uintptr_t)getpid) ? (Range){0, 0} : loader;
+    watch.self = part_at((uintptr_t)libraries_start, loaded_range);
+    watch.jvm = part_at(jvm_function, loaded_range);
+    return pool_start(&stack_pool, most_bytes);
+}
+
+// The segments' sizes in memory are left out, since patch_grow changes them.
 uint64_t libraries_stamp(const void *start) {
     uint64_t stamp = 0;
-    for (size_t i = 0; i < STAMPED_BYTES / sizeof stamp; i++) {
-        stamp = hash_more(stamp, ((const uint64_t *)start)[i]);
+    const ElfW(Ehdr) *header = start;
+    for (size_t at = 0; at < STAMPED_BYTES; at += sizeof stamp) {
+        size_t in_table = at - header->e_phoff;
+        bool is_size = in_table < header->e_phnum * sizeof(ElfW(Phdr)) &&
+                       in_table % sizeof(ElfW(Phdr)) == offsetof(ElfW(Phdr), p_memsz);
+        stamp = hash_more(stamp, is_size ? 0 : ((const uint64_t *)start)[at / sizeof stamp]);
     }
     return stamp;
 }
@@ -31,43 +50,37 @@ static Role role_of(const char *path, uintptr_t start) {
     return start == watch.allocator.start ? ROLE_RUNTIME : is_jdks(path) ? ROLE_JDK : ROLE_LIBRARY;
 }
 
-static const Library *remember(const Loaded *loaded, uintptr_t start) {
-    for (const Library *library = LOAD_ACQUIRE(known); library != NULL; library = library->next) {
-        if (library->base == loaded->dlpi_addr && strcmp(library->path, loaded->dlpi_name) == 0) {
-            return library;
-        }
+OWN_FRAME static const Library *remember(uintptr_t address) {
+    Loaded loaded;
+    if (!loaded_at(address, &loaded) || !range_holds(loaded_code(&loaded), address)) {
+        return NULL;
     }
-    Library *library = pool_take(&stack_pool, sizeof *library + strlen(loaded->dlpi_name) + 1);
+    Library *library = pool_take(&stack_pool, sizeof *library + strlen(loaded.path) + 1);
     if (library != NULL) {
-        library->base = loaded->dlpi_addr;
-        library->stamp = libraries_stamp((const void *)(start / PAGE * PAGE));
-        library->role = role_of(loaded->dlpi_name, start);
-        strcpy(library->path, loaded->dlpi_name);
+        library->base = loaded.base;
+        library->header = loaded_range(&loaded).start / PAGE * PAGE;
+        library->code = loaded_range_of(&loaded, loaded_holder(&loaded, address));
+        library->unwind_index = loaded_segment(&loaded, PT_GNU_EH_FRAME).start;
+        const ElfW(Phdr) *tables = loaded_holder(&loaded, library->unwind_index);
+        library->unwind_tables = tables == NULL ? (Range){0, 0} : loaded_range_of(&loaded, tables);
+        library->stamp = libraries_stamp((const void *)library->header);
+        library->role = role_of(loaded.path, loaded_range(&loaded).start);
+        strcpy(library->path, loaded.path);
         PUBLISH(known, library);
     }
     return library;
 }
 
-typedef struct {
-    const uintptr_t *addresses;
-    const Library **found;
-    size_t count;
-} Search;
-
-static int look_in(Loaded *loaded, size_t size, void *context) {
-    (void)size;
-    const Search *search = context;
-    Range range = loaded_range(loaded);
-    const Library *library = NULL;
-    for (size_t i = 0; i < search->count; i++) {
-        if (loaded_holds(loaded, search->addresses[i])) {
-            search->found[i] = library = library != NULL ? library : remember(loaded, range.start);
-        }
-    }
-    return 0;
+static bool is_still_loaded(const Library *library) {
+    return range_is_readable((Range){library->header, library->header + STAMPED_BYTES}) &&
+           libraries_stamp((const void *)library->header) == library->stamp;
 }
 
-// Unlike dladdr, dl_iterate_phdr does not wait for the lock that is held while libraries' constructors run.
-void libraries_find(const uintptr_t *addresses, const Library **found, size_t count) {
-    dl_iterate_phdr(look_in, &(Search){addresses, found, count});
+const Library *library_at(uintptr_t address) {
+    for (const Library *library = LOAD_ACQUIRE(known); library != NULL; library = library->next) {
+        if (range_holds(library->code, address) && is_still_loaded(library)) {
+            return library;
+        }
+    }
+    return remember(address);
 }

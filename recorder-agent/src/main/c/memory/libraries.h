@@ -13,15 +13,23 @@ typedef enum {
 typedef struct Library {
     struct Library *next;
     uintptr_t base;
+    uintptr_t header;
+    Range code;
+    uintptr_t unwind_index; // its .eh_frame_hdr, or 0
+    Range unwind_tables;    // the segment that holds that
     uint64_t stamp;
     Role role;
     char path[];
 } Library;
+
+// Notes where the JVM, the dynamic linker and this library lie, and starts the stack pool unless that has been done.
+// Returns false if there is no memory for it.
+bool libraries_start(uintptr_t jvm_function, int64_t most_bytes);
 
 // How many bytes at a file's start make its stamp. They hold its layout and its build id.
 enum { STAMPED_BYTES = 1024 };
 
 uint64_t libraries_stamp(const void *start);
 
-// Sets found[i] to the library that holds addresses[i]. Where there is none, or no room, it stays as it was.
-void libraries_find(const uintptr_t *addresses, const Library **found, size_t count);
+// Returns the library whose code holds an address, or NULL if there is none, or no room. It may change errno.
+const Library *library_at(uintptr_t address);

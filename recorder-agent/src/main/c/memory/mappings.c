@@ -1,15 +1,29 @@
 // A program may unmap any part of a mapping, or several at once, so these are kept in order of address. The highest
 // comes first, because the kernel gives out falling addresses and most new ones then go at the end.
+//
+// One thread at a time changes the table. A hook that finds it taken does not wait: it leaves its change for whoever
+// takes the table next.
+#define _GNU_SOURCE
 #include "blocks.h"
 #include "pool.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { MAX_MAPPINGS = 1 << 17 };
+enum { MAX_MAPPINGS = 1 << 17, PATIENCE_MILLIS = 1000 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+// A new mapping, or with no trace a range that has been unmapped.
+typedef struct Change {
+    struct Change *next;
+    Block block;
+} Change;
+
 static Block *mappings;
 static size_t count;
+static bool taken;
+static Change *waiting; // the newest first
+static Spares spare_changes = {.pool = &block_pool, .size = sizeof(Change)};
 
 bool mappings_start(void) {
     mappings = pages_take(MAX_MAPPINGS * sizeof *mappings);
@@ -30,68 +44,123 @@ static size_t first_below(uintptr_t address) {
     return low;
 }
 
-static void insert(Block block, Range range) {
-    if (range.start >= range.end) {
-        return;
-    }
+static Range range_of(const Block *block) {
+    return (Range){~block->hidden, ~block->hidden + block->size};
+}
+
+// Adds part of a mapping at an index.
+static void insert(size_t at, const Block *block, Range part) {
     if (count == MAX_MAPPINGS) {
         STORE_RELAXED(watch.overflowed, true);
         return;
     }
-    size_t at = first_below(range.start);
-    memmove(&mappings[at + 1], &mappings[at], (count++ - at) * sizeof block);
-    block.hidden = ~range.start;
-    block.size = range.end - range.start;
-    block.call = call_share(block.call);
-    mappings[at] = block;
+    memmove(&mappings[at + 1], &mappings[at], (count++ - at) * sizeof *block);
+    mappings[at] = *block;
+    mappings[at].hidden = ~part.start;
+    mappings[at].size = part.end - part.start;
+    block_share(&mappings[at]);
 }
 
 static bool cut_out(Range range) {
     size_t first = first_below(range.end), end = first;
-    while (end < count && ~mappings[end].hidden + mappings[end].size > range.start) {
-        end++;
-    }
-    if (first == end) {
+    if (first == count || range_of(&mappings[first]).end <= range.start) {
         return false;
     }
-    Block highest = mappings[first], lowest = mappings[end - 1];
-    call_share(highest.call);
-    call_share(lowest.call);
-    for (size_t i = first; i < end; i++) {
-        call_leave(mappings[i].call);
+    // What lies above the range becomes a mapping of its own, and what lies below it stays.
+    if (range_of(&mappings[first]).end > range.end) {
+        size_t before = count;
+        insert(first, &mappings[first], (Range){range.end, range_of(&mappings[first]).end});
+        end = first += count - before;
+    }
+    for (; end < count && range_of(&mappings[end]).start >= range.start; end++) {
+        block_leave(&mappings[end]);
+    }
+    if (end < count && range_of(&mappings[end]).end > range.start) {
+        mappings[end].size = range.start - range_of(&mappings[end]).start;
     }
     memmove(&mappings[first], &mappings[end], (count - end) * sizeof *mappings);
     count -= end - first;
-    insert(highest, (Range){range.end, ~highest.hidden + highest.size});
-    insert(lowest, (Range){~lowest.hidden, range.start});
-    call_leave(highest.call);
-    call_leave(lowest.call);
     return true;
 }
 
-void mappings_add(Block block) {
-    Range range = {~block.hidden, ~block.hidden + block.size};
-    pthread_mutex_lock(&mutex);
-    cut_out(range);
-    insert(block, range);
-    pthread_mutex_unlock(&mutex);
-    call_leave(block.call);
-}
-
-bool mappings_remove(Range range) {
-    if (!LOAD_ACQUIRE(watch.on) || range.start >= range.end) {
-        return false;
+// Returns whether it has replaced anything.
+static bool apply(const Block *change) {
+    bool found = cut_out(range_of(change));
+    if (change->trace != NULL) {
+        insert(first_below(~change->hidden), change, range_of(change));
+        block_leave(change);
     }
-    pthread_mutex_lock(&mutex);
-    bool found = cut_out(range);
-    pthread_mutex_unlock(&mutex);
     return found;
 }
 
-void mappings_each(BlockVisitor *visit, void *context) {
-    pthread_mutex_lock(&mutex);
-    for (size_t i = 0; i < count; i++) {
-        visit(&mappings[i], context);
+static bool try_to_take_table(void) {
+    if (__atomic_exchange_n(&taken, true, __ATOMIC_ACQUIRE)) {
+        return false;
     }
-    pthread_mutex_unlock(&mutex);
+    Change *oldest = NULL, *next;
+    for (Change *change = __atomic_exchange_n(&waiting, NULL, __ATOMIC_ACQUIRE); change != NULL; change = next) {
+        next = change->next;
+        change->next = oldest;
+        oldest = change;
+    }
+    for (Change *change = oldest; change != NULL; change = next) {
+        next = change->next;
+        apply(&change->block);
+        spares_give(&spare_changes, change);
+    }
+    return true;
+}
+
+OWN_FRAME static bool change_table(const Block *block) {
+    if (try_to_take_table()) {
+        bool found = apply(block);
+        STORE_RELEASE(taken, false);
+        return found;
+    }
+    Change *change = spares_take(&spare_changes);
+    if (change != NULL) {
+        change->block = *block;
+        PUBLISH(waiting, change);
+    } else {
+        STORE_RELAXED(watch.overflowed, true);
+        if (block->trace != NULL) {
+            block_leave(block);
+        }
+    }
+    return false;
+}
+
+void mappings_add(const Block *block) {
+    change_table(block);
+}
+
+bool mappings_remove(Range range) {
+    return LOAD_ACQUIRE(watch.on) && range.start < range.end &&
+           change_table(&(Block){.hidden = ~range.start, .size = range.end - range.start});
+}
+
+// Only direct calls of munmap reach the hook, and not one through a pointer or straight to the kernel.
+static bool is_gone(const Block *block) {
+    unsigned char resident;
+    return mincore((void *)~block->hidden, 1, &resident) != 0 && errno == ENOMEM;
+}
+
+void mappings_each(BlockVisitor *visit, void *context) {
+    for (int waited = 0; !try_to_take_table(); waited++) {
+        if (waited == PATIENCE_MILLIS) {
+            return;
+        }
+        os_sleep_micros(1000);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_gone(&mappings[i])) {
+            block_leave(&mappings[i]);
+        } else {
+            visit(&mappings[i], context);
+            mappings[kept++] = mappings[i];
+        }
+    }
+    count = kept;
+    STORE_RELEASE(taken, false);
 }

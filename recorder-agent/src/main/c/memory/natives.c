@@ -1,19 +1,17 @@
 // The native methods of io.nativescope.malloc.MallocHooks, which documents them.
 #define _GNU_SOURCE
 #include "../arrays.h"
+#include "abort.h"
 #include "account.h"
 #include "allocator.h"
 #include "census.h"
 #include "hotspot.h"
-#include "loaded.h"
+#include "loads.h"
 #include "pool.h"
 #include "search.h"
 #include "symbols.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
-#include <sys/auxv.h>
-#include <unistd.h>
 
 #define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_malloc_MallocHooks_##name
 #define UNUSED __attribute__((unused))
@@ -22,54 +20,39 @@ enum { MAX_TEXT = 32 << 10 };
 
 static bool wraps_unsafe;
 
-// Another thread may have held one of our locks, and it does not exist in the child.
+// Nothing would read its tables.
 static void stop_in_child(void) {
     STORE_RELAXED(watch.on, false);
 }
 
-static Range library_at(uintptr_t address, Range (*part)(const Loaded *)) {
-    Loaded library;
-    return loaded_at((const void *)address, &library) ? part(&library) : (Range){0, 0};
-}
-
-static const char *start(JNIEnv *env, uintptr_t own_thread) {
-
-    watch.self = library_at((uintptr_t)start, loaded_range);
-    watch.loader = library_at(getauxval(AT_BASE), loaded_code);
-    if (range_holds(watch.loader, (uintptr_t)getpid)) {
-        watch.loader = (Range){0, 0};
-        // Before that release its dynamic linker calls malloc with a lock held that the hooks need.
-        if (dlsym(RTLD_DEFAULT, "reallocarray") == NULL) {
-            return "that needs musl 1.2.2 or later";
-        }
-    }
+static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) {
     hotspot_start(env, own_thread);
-    if (watch.jvm.end == 0) {
-        return "the JVM cannot be found";
-    }
-    if (!blocks_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0) {
+    if (!libraries_start(hotspot_function(), max_memory / 4) || !pool_start(&block_pool, max_memory - max_memory / 4) ||
+        !blocks_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0) {
         return "there is no memory for its tables";
     }
-    const char *obstacle = allocator_hook();
-    if (obstacle == NULL) {
-        wraps_unsafe = unsafe_hook(env);
-        account_start();
-        frees_start();
-        sampling_start(cpu_can_divert_returns());
+    if (!allocator_prepare()) {
+        return "the allocator is not in a shared library";
     }
-    return obstacle;
+    abort_prepare();
+    if (!loads_start()) {
+        return "the system does not let the libraries' links to the allocator be changed";
+    }
+    wraps_unsafe = unsafe_hook(env);
+    account_start();
+    frees_start();
+    sampling_start();
+    return NULL;
 }
 
 NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlong max_memory, jlong own_thread) {
     watch.exact = exact;
-    block_pool.limit = max_memory - max_memory / 4;
-    stack_pool.limit = max_memory / 4;
-    const char *obstacle = start(env, (uintptr_t)own_thread);
+    const char *obstacle = start(env, max_memory, (uintptr_t)own_thread);
     return java_bytes(env, obstacle == NULL ? "" : obstacle);
 }
 
 NATIVE(jboolean, takesJavaStacks)(JNIEnv *env UNUSED, jclass type UNUSED) {
-    return hotspot_has_frames() && cpu_can_divert_returns() && LOAD_RELAXED(stack_pool.used) < stack_pool.limit;
+    return hotspot_has_frames() && cpu_can_divert_returns() && !LOAD_RELAXED(stack_pool.has_refused);
 }
 
 NATIVE(jboolean, wrapsUnsafe)(JNIEnv *env UNUSED, jclass type UNUSED) {
@@ -82,6 +65,7 @@ NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
 
 NATIVE(void, tick)(JNIEnv *env UNUSED, jclass type UNUSED) {
     sampling_tick();
+    loads_catch_up();
 }
 
 NATIVE(void, keepSymbols)(JNIEnv *env, jclass type UNUSED, jstring path) {

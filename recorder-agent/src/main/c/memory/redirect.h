@@ -3,19 +3,44 @@
 
 #include "watch.h"
 
+typedef enum {
+    // The allocator's. Nothing is watched without it.
+    NEEDED,
+    // Hooked only if the library that defines malloc defines it too.
+    IF_ALLOCATORS,
+    // Hooked wherever it is defined.
+    IF_DEFINED,
+    // The same, but its address always stays the real function's. Open MPI and UCX look munmap up and write over its
+    // first bytes, in order to hear of the calls that free makes inside the C library.
+    ONLY_CALLS,
+} Reach;
+
 typedef struct {
     const char *name;
     void *hook;
     void *real; // the variable that is to hold the function itself
+    Reach reach;
     bool frees;
-    bool optional; // it is hooked only if the library that defines malloc defines it too
 } Redirect;
 
-// Looks up the functions. Returns false if one that is not optional is missing.
-bool redirect_prepare(const Redirect *all, size_t count);
-
-// Redirects them, those that free first. Returns false if a page could not be written, and some calls may go unseen.
-bool redirect_apply(const Redirect *all, size_t count);
+// Looks up the functions. Returns false if one that is needed is missing.
+bool redirect_add(const Redirect *all, size_t count);
 
 // Whether an address lies in one of the real functions. musl's calloc, for one, calls the hook on malloc.
 bool redirect_is_inside(uintptr_t address);
+
+// The rest is for loads.c, on one thread at a time.
+
+// Says which functions are redirected from now on, and gives those their new addresses if that is still safe.
+void redirect_begin_round(bool frees_only);
+
+// Call it for every library of one load, before any of them is redirected.
+void redirect_note_allocator(const Loaded *library);
+
+void redirect_data(const Loaded *library);
+
+// Returns false if a slot was not bound yet. It may then still be bound past the hook, and is worth another look.
+bool redirect_call_slots(const Loaded *library);
+
+// Whether a page could not be written, so that some calls go unseen.
+bool redirect_has_failed(void);

@@ -1,39 +1,28 @@
 #include "returns.h"
 
 #include "hotspot.h"
+#include "loads.h"
 #include "pool.h"
 
 #include <errno.h>
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static Call *spare;
+static Spares spares = {.pool = &block_pool, .size = sizeof(Call)};
 
-Call *call_share(Call *call) {
-    if (call != NULL) {
-        __atomic_add_fetch(&call->users, 1, __ATOMIC_RELAXED);
+bool call_share(Call *call) {
+    int32_t users = call == NULL ? 0 : LOAD_RELAXED(call->users);
+    while (users > 0 && !COMPARE_AND_SET(call->users, users, users + 1)) {
     }
-    return call;
+    return call == NULL || users > 0;
 }
 
 void call_leave(Call *call) {
     if (call != NULL && __atomic_sub_fetch(&call->users, 1, __ATOMIC_ACQ_REL) == 0) {
-        pthread_mutex_lock(&mutex);
-        call->outer = spare;
-        spare = call;
-        pthread_mutex_unlock(&mutex);
+        spares_give(&spares, call);
     }
 }
 
 Stack *call_stack(const Call *call) {
-    return call == NULL ? NULL : __atomic_load_n(&call->stack, __ATOMIC_ACQUIRE);
-}
-
-static Call *new_call(void) {
-    pthread_mutex_lock(&mutex);
-    Call *call = spare;
-    spare = call == NULL ? NULL : call->outer;
-    pthread_mutex_unlock(&mutex);
-    return call != NULL ? call : pool_take(&block_pool, sizeof *call);
+    return call == NULL ? NULL : LOAD_ACQUIRE(call->stack);
 }
 
 // A longjmp may have left calls below this point on the stack, and they will never return.
@@ -41,49 +30,61 @@ static void abandon_calls_below(uintptr_t java_frame) {
     while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
         Call *call = allocating.call;
         allocating.call = call->outer;
-        call_leave(LOAD_ACQUIRE(watch.on) ? call : NULL);
+        call_leave(call);
     }
 }
 
-Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
-    if (return_slot == NULL) {
+OWN_FRAME Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
+    if (return_slot == NULL || !cpu_can_divert_returns()) {
         return NULL;
     }
     uintptr_t return_address = cpu_return_address(return_slot);
     if (return_address == (uintptr_t)diverted_return) {
         abandon_calls_below(java_frame);
-        return call_share(allocating.call);
+        // A signal handler may find the address still there when the call has just returned.
+        Call *call = allocating.call;
+        return call != NULL && call->java_frame == java_frame && call_share(call) ? call : NULL;
     }
     abandon_calls_below(java_frame + 1);
-    Call *call = new_call();
+    Call *call = spares_take(&spares);
     if (call == NULL) {
         return NULL;
     }
-    *call = (Call){allocating.call, java_frame, return_address, NULL, .users = 1};
     if (!cpu_divert_return(return_slot, java_frame)) {
-        call_leave(call);
+        spares_give(&spares, call);
         return NULL;
     }
-    allocating.call = call;
-    return call_share(call);
+    call->outer = allocating.call;
+    call->java_frame = java_frame;
+    call->return_address = return_address;
+    call->stack = NULL;
+    call->has_loaded = false;
+    STORE_RELEASE(call->users, 2);
+    return allocating.call = call;
+}
+
+static bool is_still_in_native(uintptr_t java_frame) {
+    JavaCall java;
+    hotspot_java_call(&java);
+    return java.sp == java_frame;
 }
 
 // Returns where the native call was to return.
 __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     int error = errno;
+    bool was_busy = begin_busy();
     abandon_calls_below(java_frame);
     Call *call = allocating.call;
     uintptr_t return_address = call->return_address;
     allocating.call = call->outer;
-    if (LOAD_ACQUIRE(watch.on)) {
-        if (LOAD_RELAXED(call->users) > 1 && hotspot_java_frame() == java_frame) {
-            bool was_busy = allocating.busy;
-            allocating.busy = true;
-            __atomic_store_n(&call->stack, stack_take(hotspot_env()), __ATOMIC_RELEASE);
-            allocating.busy = was_busy;
-        }
-        call_leave(call);
+    if (LOAD_ACQUIRE(watch.on) && call->has_loaded) {
+        loads_catch_up();
     }
+    if (LOAD_ACQUIRE(watch.on) && LOAD_RELAXED(call->users) > 1 && is_still_in_native(java_frame)) {
+        STORE_RELEASE(call->stack, stack_take(hotspot_env()));
+    }
+    call_leave(call);
+    end_busy(was_busy);
     errno = error;
     return return_address;
 }

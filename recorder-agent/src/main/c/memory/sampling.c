@@ -1,6 +1,6 @@
 // Each thread counts bytes down from a random number, so a block is offered with a chance that grows with its size.
 // A place that is offered too many then has only some of them recorded. Each place has its own rate, so that a busy one
-// does not hide a slow leak beside it.
+// does not hide a slow leak beside it. It is all done in whole numbers, since floating point would raise the caller's flags.
 #include "sampling.h"
 
 #include "frees.h"
@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <math.h>
 
 enum {
     INTERVAL = 32 << 10, // the mean number of bytes between offers
@@ -33,18 +32,32 @@ static Place places[1 << PLACE_BITS];
 static uint16_t quota = MOST_QUOTA;
 static uint8_t least_shift;
 static int64_t taken_in_all;
-static bool takes_java_stacks;
+static uint64_t seeds;
 
-// Above 0, and at most 1.
-static double next_random(void) {
+static uint64_t next_random(void) {
     uint64_t bits = allocating.random += 0x9E3779B97F4A7C15u;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
-    return (double)(((bits ^ bits >> 31) >> 11) + 1) * 0x1p-53;
+    return bits ^ bits >> 31;
 }
 
+// -ln(u) * INTERVAL for a random u below 1. Between two powers of 2, a parabola is within 0.01 of the logarithm.
 static uint64_t next_countdown(void) {
-    return (uint64_t)(-log(next_random()) * INTERVAL);
+    const uint64_t one = 1 << 16, bulge = 22540, ln2 = 45426; // 1, 0.3439 and 0.6931
+    uint64_t u = next_random() | 1, zeros = (uint64_t)__builtin_clzll(u);
+    uint64_t fraction = (u << zeros >> 47) - one;
+    uint64_t minus_log2 = (zeros + 1) * one - fraction - fraction * (one - fraction) / one * bulge / one;
+    return minus_log2 * ln2 / one * INTERVAL / one;
+}
+
+// The weight that makes up for the chance of being due, 1 - e^-x, where e^-x is taken as (1 - x / 4096)^4096.
+static uint64_t weight_of_being_due(size_t size) {
+    const uint64_t one = UINT64_C(1) << 62;
+    uint64_t missed = size < 32 * INTERVAL ? one - one / 4096 / INTERVAL * size : 0;
+    for (int power = 1; power < 4096; power *= 2) {
+        missed = (uint64_t)((unsigned __int128)missed * missed >> 62);
+    }
+    return one / ((one - missed) / UNIT_WEIGHT);
 }
 
 static Place *place_of(uintptr_t caller, size_t size) {
@@ -53,12 +66,12 @@ static Place *place_of(uintptr_t caller, size_t size) {
 }
 
 // Returns the block's weight, or 0 if it is not to be recorded.
-static float thin_out(uintptr_t caller, size_t size) {
+static uint64_t thin_out(uintptr_t caller, size_t size) {
     Place *place = place_of(caller, size);
     uint8_t own = LOAD_RELAXED(place->shift), least = LOAD_RELAXED(least_shift);
     uint8_t shift = own > least ? own : least;
-    double chance = (double)(size > INTERVAL ? size : INTERVAL) / (double)((uint64_t)INTERVAL << shift);
-    if (chance < 1 && next_random() > chance) {
+    uint64_t interval = (uint64_t)INTERVAL << shift, share = size > INTERVAL ? size : INTERVAL;
+    if ((next_random() & (interval - 1)) >= share) {
         return 0;
     }
     uint16_t taken = LOAD_RELAXED(place->taken) + 1;
@@ -68,7 +81,8 @@ static float thin_out(uintptr_t caller, size_t size) {
     }
     STORE_RELAXED(place->taken, taken);
     __atomic_add_fetch(&taken_in_all, 1, __ATOMIC_RELAXED);
-    return (float)(1 / ((chance < 1 ? chance : 1) * -expm1(-(double)size / INTERVAL)));
+    uint64_t weight = weight_of_being_due(size);
+    return share >= interval ? weight : share == INTERVAL ? weight << shift : weight * interval / share;
 }
 
 // An allocator may call its own functions, directly or with a jump that leaves our hook as the caller.
@@ -76,11 +90,11 @@ static bool is_allocators(uintptr_t caller) {
     return range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller);
 }
 
-static float weigh(uintptr_t caller, size_t size) {
+static uint64_t weigh(uintptr_t caller, size_t size) {
     // A thread's first block is due only because its countdown has not begun.
     bool first = allocating.random == 0;
     if (first) {
-        allocating.random = hash_more((uintptr_t)&allocating, (uint64_t)os_coarse_clock() + (uint64_t)taken_in_all) | 1;
+        allocating.random = hash_more((uintptr_t)&allocating, __atomic_add_fetch(&seeds, 1, __ATOMIC_RELAXED)) | 1;
     }
     allocating.countdown = watch.exact ? 0 : next_countdown();
     if (allocating.busy || !LOAD_ACQUIRE(watch.on) || size == 0 || is_allocators(caller)) {
@@ -91,45 +105,42 @@ static float weigh(uintptr_t caller, size_t size) {
     if (sampled && (first || watch.exact) && next_countdown() >= size) {
         return 0;
     }
-    return sampled ? thin_out(caller, size) : 1;
+    return sampled ? thin_out(caller, size) : UNIT_WEIGHT;
 }
 
-static void record(Block block, uintptr_t caller) {
-    // The dynamic linker may be setting up the very data that asking the JVM about this thread would need.
-    if (!range_holds(watch.jvm, caller) && !range_holds(watch.loader, caller)) {
-        uintptr_t *return_slot;
-        uintptr_t java_frame = hotspot_java_frame();
-        block.trace = trace_take(caller, java_frame, &return_slot);
-        block.call = takes_java_stacks && block.trace->role != ROLE_JVM ? call_join(java_frame, return_slot) : NULL;
-    }
-    if (block.mapped) {
-        mappings_add(block);
-    } else {
-        blocks_add(block);
-    }
+static void take_stacks(Block *block) {
+    JavaCall java;
+    uintptr_t *return_slot;
+    hotspot_java_call(&java);
+    block->trace = trace_take(&java, &return_slot);
+    block->call = block->trace->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
 }
 
-__attribute__((noinline)) void *sampling_offer(void *address, size_t size, size_t filled, bool mapped,
-                                               const void *caller) {
-    int error = errno;
+OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller) {
     if (watch.exact && LOAD_ACQUIRE(watch.on)) {
         frees_forget(address);
     }
-    float weight = weigh((uintptr_t)caller, size);
-    if (weight > 0 && address != NULL) {
-        allocating.busy = true;
-        if (watch.exact && filled < size) {
-            // realloc copies all the room that a block has. Unsafe's blocks, with no caller, may follow a header.
-            bool knows_room = watch.glibc && caller != NULL;
-            search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
-        }
-        record((Block){NULL, ~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped,
-                       HELD},
-               (uintptr_t)caller);
-        allocating.busy = false;
+    uint64_t weight = weigh((uintptr_t)caller, size);
+    if (weight == 0 || address == NULL) {
+        return address;
     }
+    int error = errno;
+    bool was_busy = begin_busy();
+    if (watch.exact && filled < size) {
+        // realloc copies all the room that a block has. Unsafe's blocks, with no caller, may follow a header.
+        bool knows_room = watch.glibc && caller != NULL;
+        search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
+    }
+    Block block = {~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped, HELD};
+    if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
+        trace_share(block.trace);
+    } else {
+        take_stacks(&block);
+    }
+    blocks_add(&block);
+    end_busy(was_busy);
     errno = error;
-    return address;
+    return (void *)~block.hidden;
 }
 
 void sampling_tick(void) {
@@ -153,7 +164,7 @@ void sampling_tick(void) {
     STORE_RELAXED(least_shift, (uint8_t)(crowding < MAX_SHIFT ? crowding : MAX_SHIFT));
 }
 
-void sampling_start(bool java_stacks) {
-    takes_java_stacks = java_stacks;
-    __atomic_store_n(&watch.on, true, __ATOMIC_RELEASE);
+void sampling_start(void) {
+    STORE_RELAXED(seeds, (uint64_t)os_precise_clock());
+    STORE_RELEASE(watch.on, true);
 }

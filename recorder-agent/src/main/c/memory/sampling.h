@@ -16,5 +16,4 @@ void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, con
 // Call it once a second.
 void sampling_tick(void);
 
-// Says whether blocks can get Java stacks.
-void sampling_start(bool java_stacks);
+void sampling_start(void);

@@ -1,10 +1,9 @@
-// Any aligned word whose value lies inside a block counts as a pointer to it. Other threads run on, and no lock is
-// held while memory is read, so the search works on a copy of the table and reads through the kernel.
+// Any aligned word whose value lies inside a block counts as a pointer to it. Other threads run on,
+// so the search works on a copy of the table and reads through the kernel.
 #define _GNU_SOURCE
 #include "search.h"
 
 #include "blocks.h"
-#include "loaded.h"
 #include "pool.h"
 #include "regions.h"
 
@@ -113,13 +112,22 @@ static void read_found_blocks(void) {
     }
 }
 
+static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size, void *context) {
+    (void)size;
+    Range *range = context;
+    Loaded library = loaded_from(listed);
+    range->end = loaded_holder(&library, range->start) != NULL ? loaded_range(&library).end : range->end;
+    return range->end != range->start;
+}
+
 // An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
 static void read_region(RegionKind kind, Range range, void *context) {
     (void)context;
     if (kind == REGION_ANONYMOUS && !watch.glibc) {
         // Only a library's zeroed variables are known not to be the allocator's.
-        Loaded library;
-        range.end = loaded_at((void *)range.start, &library) ? loaded_range(&library).end : range.start;
+        Range library = {range.start, range.start};
+        dl_iterate_phdr(extend_to_librarys_end, &library);
+        range.end = library.end;
     }
     if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS) {
         for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
@@ -167,14 +175,14 @@ static bool read_java_heap(void) {
            (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, NULL) == JVMTI_ERROR_NONE;
 }
 
-static void count_block(Block *block UNUSED, void *count) {
+static void count_block(const Block *block UNUSED, void *count) {
     ++*(size_t *)count;
 }
 
-static void copy_block(Block *block, void *context UNUSED) {
+static void copy_block(const Block *block, void *context UNUSED) {
     if (search.count < search.capacity) {
         search.entries[search.count++] = (Entry){*block, UNSEEN};
-        call_share(block->call);
+        block_share(block);
     }
 }
 
@@ -192,7 +200,7 @@ static Entry *entry_of(const Block *block) {
 }
 
 // The JVM keeps its pointers where the search cannot see. A block that is new may have taken over those of an old one.
-static void read_if_root(Block *block, void *context UNUSED) {
+static void read_if_root(const Block *block, void *context UNUSED) {
     if (entry_of(block) == NULL) {
         read_range(range_of(block));
     } else if (block->trace->role != ROLE_LIBRARY) {
@@ -219,18 +227,20 @@ static const Entry *leader_of(Entry *entry) {
     return entry;
 }
 
-static void set_fate(Block *block, void *context UNUSED) {
+static void set_fate(const Block *block, void *context UNUSED) {
     Entry *entry = entry_of(block);
     if (entry == NULL || entry->leader < 0) {
         return;
     }
     const Entry *leader = leader_of(entry);
-    block->fate = leader == entry || leader->block.mapped != block->mapped ? LOST : LOST_WITH_ANOTHER;
-    if (block->fate == LOST_WITH_ANOTHER) {
-        call_leave(block->call);
-        block->call = call_share(leader->block.call);
-        block->trace = leader->block.trace;
+    Block lost = *block;
+    lost.fate = leader == entry || leader->block.mapped != block->mapped ? LOST : LOST_WITH_ANOTHER;
+    if (lost.fate == LOST_WITH_ANOTHER) {
+        lost.call = leader->block.call;
+        lost.trace = leader->block.trace;
     }
+    block_share(&lost);
+    blocks_replace(&lost);
 }
 
 static const char *search_copy(void) {
@@ -272,7 +282,7 @@ const char *search_for_lost_blocks(bool swapping) {
         obstacle = search_copy();
     }
     for (size_t i = 0; i < search.count; i++) {
-        call_leave(search.entries[i].block.call);
+        block_leave(&search.entries[i].block);
     }
     pages_give_back(search.entries, bytes);
     if (search.memory >= 0) {

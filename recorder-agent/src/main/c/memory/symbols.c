@@ -1,7 +1,6 @@
 #define _GNU_SOURCE
 #include "symbols.h"
 
-#include "loaded.h"
 #include "pool.h"
 #include "regions.h"
 
@@ -96,14 +95,15 @@ typedef struct {
     Symbols *symbols;
 } Exports;
 
-static int find_exports(Loaded *loaded, size_t size, void *context) {
+static int find_exports(struct dl_phdr_info *listed, size_t size, void *context) {
     (void)size;
+    Loaded loaded = loaded_from(listed);
     Exports *exports = context;
-    bool same = loaded->dlpi_addr == exports->library->base && strcmp(loaded->dlpi_name, exports->library->path) == 0;
+    bool same = loaded.base == exports->library->base && strcmp(loaded.path, exports->library->path) == 0;
     if (same) {
-        *exports->symbols = (Symbols){.table = (uintptr_t)loaded_table(loaded, DT_SYMTAB),
-                                      .names = (uintptr_t)loaded_table(loaded, DT_STRTAB),
-                                      .count = loaded_symbol_count(loaded)};
+        *exports->symbols = (Symbols){.table = (uintptr_t)loaded_table(&loaded, DT_SYMTAB),
+                                      .names = (uintptr_t)loaded_table(&loaded, DT_STRTAB),
+                                      .count = loaded_symbol_count(&loaded)};
     }
     return same;
 }
@@ -150,16 +150,16 @@ static void make_readable(char *name) {
 }
 
 static void name_frame(int memory, NativeFrame frame, char *text) {
-    Name **bucket = &names[scatter(frame.address) >> (64 - CACHE_BITS)];
+    Name **bucket = &names[scatter((uint64_t)frame.library << 32 | frame.offset) >> (64 - CACHE_BITS)];
     for (const Name *name = LOAD_ACQUIRE(*bucket); name != NULL; name = name->next) {
-        if (name->frame.address == frame.address && name->frame.library == frame.library) {
+        if (name->frame.offset == frame.offset && name->frame.library == frame.library) {
             strcpy(text, name->text);
             return;
         }
     }
     // A return address may be the first byte after its function.
     text[0] = 0;
-    look_up(memory, symbols_of(frame.library), frame.address - 1 - frame.library->base, text);
+    look_up(memory, symbols_of(frame_library(frame)), frame.offset - 1, text);
     make_readable(text);
     Name *name = memory < 0 ? NULL : pool_take(&stack_pool, sizeof *name + strlen(text) + 1);
     if (name != NULL) {
@@ -181,14 +181,14 @@ void symbols_describe(const Trace *trace, char *text, size_t size) {
     for (uint32_t i = 0; i < trace->depth && used + 2 * MAX_NAME < size; i++) {
         NativeFrame frame = trace->frames[i];
         char name[MAX_NAME];
-        if (frame.library == NULL ||
-            (used == 0 && trace->owner.library != NULL && frame.library->role == ROLE_RUNTIME)) {
+        const Library *library = frame_library(frame);
+        if (used == 0 && trace->owner.library != 0 && library->role == ROLE_RUNTIME) {
             continue;
         }
         name_frame(memory, frame, name);
         if (used > 0 || strncmp(name, "operator new", 12) != 0) {
-            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(frame.library),
-                                     name, (size_t)(frame.address - frame.library->base));
+            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library),
+                                     name, (size_t)frame.offset);
         }
     }
     if (memory >= 0) {

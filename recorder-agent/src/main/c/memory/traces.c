@@ -1,161 +1,141 @@
-// Unwinding takes microseconds. So the watch notes where on the stack it found each return address, and later
-// recognises the same stack by looking at just those words.
+// A hook has no room for a list of frames. So one walk works out the stack's hash, and only a stack that is new is walked
+// again, into its record.
 #include "traces.h"
 
+#include "hotspot.h"
 #include "pool.h"
+#include "unwind.h"
 
-#include <string.h>
-#include <unwind.h>
+enum { MAX_STEPS = 1024, BUCKET_BITS = 13 };
 
-enum { KEPT_FRAMES = 32, NOTED_FRAMES = 64, MAX_STEPS = 1024, BUCKET_BITS = 12, MAX_HOPS = 32 };
-
-typedef struct {
-    uintptr_t address;
-    uintptr_t offset; // from the base, upwards
-} Word;
-
-typedef struct Shortcut {
-    struct Shortcut *next;
-    uint64_t key;
-    uintptr_t distance; // from the base to a fixed point further up the stack
-    Trace *trace;
-    uintptr_t return_offset; // of the slot that leads back to Java, or 0
-    uint32_t count;
-    Word words[];
-} Shortcut;
-
-typedef struct {
-    uintptr_t base, java_frame;
-    uintptr_t outermost;
-    uintptr_t *return_slot; // NULL until the walk has reached Java
-    bool irregular;         // a return address is not where calls put it, as in a signal's frame
-    uint32_t count;
-    Word words[NOTED_FRAMES];
-} Walk;
+// What `users` is while a record is written.
+#define BEING_WRITTEN (INT64_MIN / 2)
 
 Trace jvm_trace = {.role = ROLE_JVM};
 static Trace no_room = {.role = ROLE_LIBRARY};
-static Trace *traces[1 << BUCKET_BITS];
-static Shortcut *shortcuts[1 << BUCKET_BITS];
 
-static _Unwind_Reason_Code step(struct _Unwind_Context *frame, void *context) {
-    Walk *walk = context;
-    uintptr_t address = _Unwind_GetIP(frame), pointer = _Unwind_GetCFA(frame);
-    uintptr_t *slot = cpu_return_slot(frame);
-    bool regular = (uintptr_t)slot > walk->base && (uintptr_t)slot < pointer && cpu_return_address(slot) == address;
-    if (walk->java_frame != 0 && pointer == walk->java_frame) {
-        walk->return_slot = regular ? slot : NULL;
-        return _URC_END_OF_STACK;
-    }
-    if (address == 0 || walk->count == MAX_STEPS) {
-        return _URC_END_OF_STACK;
-    }
-    if (walk->count > 0 || !range_holds(watch.self, address)) {
-        walk->irregular |= !regular;
-        if (walk->count < NOTED_FRAMES) {
-            walk->words[walk->count] = (Word){address, (uintptr_t)slot - walk->base};
-        }
-        walk->count++;
-        walk->outermost = address;
-    }
-    return _URC_NO_REASON;
+// A record never leaves its bucket, so no thread can lose its way in one.
+static Trace *buckets[1 << BUCKET_BITS];
+
+const Library *frame_library(NativeFrame frame) {
+    return pool_record(&stack_pool, frame.library);
 }
 
-static Trace *add_trace(const uintptr_t *addresses, uint32_t depth, uint64_t hash) {
-    Trace *trace = pool_take(&stack_pool, sizeof *trace + depth * sizeof(NativeFrame));
-    if (trace == NULL) {
-        return &no_room;
-    }
-    const Library *libraries[KEPT_FRAMES] = {0};
-    libraries_find(addresses, libraries, depth);
-    *trace = (Trace){.hash = hash, .role = ROLE_LIBRARY, .depth = depth};
-    for (uint32_t i = depth; i-- > 0;) {
-        trace->frames[i] = (NativeFrame){addresses[i], libraries[i]};
-        if (libraries[i] != NULL && libraries[i]->role != ROLE_RUNTIME) {
-            trace->owner = trace->frames[i];
-            trace->role = libraries[i]->role;
-        }
-    }
-    PUBLISH(traces[hash >> (64 - BUCKET_BITS)], trace);
-    return trace;
-}
+typedef struct {
+    uint64_t hash;
+    uintptr_t *return_slot;
+    bool is_plain;
+} Walked;
 
-static Trace *trace_of(const Walk *walk) {
-    uintptr_t addresses[KEPT_FRAMES];
-    uint32_t depth = walk->count < KEPT_FRAMES ? walk->count : KEPT_FRAMES;
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < depth; i++) {
-        hash = hash_more(hash, addresses[i] = walk->words[i].address);
-    }
-    for (Trace *trace = LOAD_ACQUIRE(traces[hash >> (64 - BUCKET_BITS)]); trace != NULL; trace = trace->next) {
-        if (trace->hash == hash) {
-            return trace;
-        }
-    }
-    return add_trace(addresses, depth, hash);
-}
-
-// Shortcuts only save time, so they leave half the pool to stacks.
-static void add_shortcut(const Shortcut *found, const Walk *walk) {
-    bool wanted =
-        !walk->irregular && walk->count <= NOTED_FRAMES && LOAD_RELAXED(stack_pool.used) < stack_pool.limit / 2;
-    Shortcut *shortcut = wanted ? pool_take(&stack_pool, sizeof *found + walk->count * sizeof(Word)) : NULL;
-    if (shortcut != NULL) {
-        *shortcut = *found;
-        shortcut->count = walk->count;
-        memcpy(shortcut->words, walk->words, walk->count * sizeof(Word));
-        PUBLISH(shortcuts[found->key >> (64 - BUCKET_BITS)], shortcut);
+static void add_frame(Trace *trace, NativeFrame frame) {
+    trace->frames[trace->depth++] = frame;
+    if (trace->owner.library == 0 && frame_library(frame)->role != ROLE_RUNTIME) {
+        trace->owner = frame;
+        trace->role = frame_library(frame)->role;
     }
 }
 
-// How many of the shortcut's words, from the innermost on, are on this stack.
-static uint32_t matching_words(const Shortcut *shortcut, uintptr_t base) {
-    uint32_t count = 0;
-    while (count < shortcut->count && cpu_return_address((const uintptr_t *)(base + shortcut->words[count].offset)) ==
-                                          shortcut->words[count].address) {
-        count++;
+// `trace` may be NULL.
+OWN_FRAME static void walk_stack(const JavaCall *java, Walked *walked, Trace *trace) {
+    Walk walk;
+    cpu_registers(&walk.registers);
+    unwind_begin(&walk, java->stack);
+    *walked = (Walked){.is_plain = true};
+    bool in_jvm = false;
+    for (int steps = 0, depth = 0; steps < MAX_STEPS && walk.code.library != 0; steps++) {
+        uintptr_t pc = walk.registers.pc;
+        if (depth < TRACE_FRAMES && (depth > 0 || !range_holds(watch.self, pc))) {
+            NativeFrame frame = {walk.code.library, (uint32_t)(pc - unwind_library(&walk)->base)};
+            walked->hash = hash_more(walked->hash, (uint64_t)frame.library << 32 | frame.offset);
+            depth++;
+            if (trace != NULL) {
+                add_frame(trace, frame);
+            }
+        }
+        in_jvm = range_holds(watch.jvm, pc);
+        walked->is_plain &= !range_holds(watch.loader, pc);
+        if ((depth == TRACE_FRAMES && java->sp == 0) || !unwind_step(&walk) || walk.registers.sp == java->sp) {
+            break;
+        }
     }
-    return count;
+    bool reached_java = walk.registers.sp == java->sp;
+    walked->is_plain &= reached_java;
+    walked->return_slot = java->sp == 0 || in_jvm ? NULL
+                          : reached_java          ? walk.return_slot
+                                                  : hotspot_find_return_slot(java, walk.registers.fp);
 }
 
-// Many stacks end in one caller. Where a stack parts from a shortcut, the word that differs leads to the next one to
-// try. If none fits, *key is where this stack's own belongs, or 0.
-static const Shortcut *find_shortcut(uint64_t *key, uintptr_t distance, uintptr_t base) {
-    for (int hops = 0; hops < MAX_HOPS; hops++) {
-        const Shortcut *known = LOAD_ACQUIRE(shortcuts[*key >> (64 - BUCKET_BITS)]);
-        while (known != NULL && (known->key != *key || known->distance != distance)) {
-            known = known->next;
-        }
-        uint32_t matched = known == NULL ? 0 : matching_words(known, base);
-        if (known == NULL || matched == known->count) {
-            return known;
-        }
-        *key = hash_more(hash_more(*key, matched),
-                         cpu_return_address((const uintptr_t *)(base + known->words[matched].offset)));
+bool trace_share(Trace *trace) {
+    if (__atomic_add_fetch(&trace->users, 1, __ATOMIC_ACQ_REL) > 0) {
+        return true;
     }
-    *key = 0;
+    trace_leave(trace);
+    return false;
+}
+
+void trace_leave(Trace *trace) {
+    __atomic_sub_fetch(&trace->users, 1, __ATOMIC_ACQ_REL);
+}
+
+static Trace *find(Trace *first, uint64_t hash) {
+    for (Trace *trace = first; trace != NULL; trace = trace->next) {
+        if (LOAD_RELAXED(trace->hash) == hash && trace_share(trace)) {
+            if (LOAD_RELAXED(trace->hash) == hash) {
+                return trace;
+            }
+            trace_leave(trace);
+        }
+    }
     return NULL;
 }
 
-__attribute__((noinline)) Trace *trace_take(uintptr_t caller, uintptr_t java_frame, uintptr_t **return_slot) {
-    uintptr_t base = (uintptr_t)__builtin_frame_address(0);
-    // A thread's descriptor lies at the top of its stack. With the same distance, no noted word is beyond the top.
-    uintptr_t distance = java_frame != 0 ? java_frame - base : ((uintptr_t)pthread_self() - base) | 1;
-    uint64_t key = hash_more(scatter(caller), distance);
-    const Shortcut *known = find_shortcut(&key, distance, base);
-    if (known != NULL) {
-        *return_slot = known->return_offset == 0 ? NULL : (uintptr_t *)(base + known->return_offset);
-        return known->trace;
+// Returns a record in the bucket that is BEING_WRITTEN, or NULL.
+static Trace *claim(Trace **bucket) {
+    for (Trace *trace = LOAD_ACQUIRE(*bucket); trace != NULL; trace = trace->next) {
+        int64_t none = 0;
+        if (LOAD_RELAXED(trace->users) == 0 && COMPARE_AND_SET(trace->users, none, BEING_WRITTEN)) {
+            return trace;
+        }
     }
-
-    Walk walk = {.base = base, .java_frame = java_frame};
-    _Unwind_Backtrace(step, &walk);
-    Trace *trace = trace_of(&walk);
-    *return_slot = range_holds(watch.jvm, walk.outermost) ? NULL : walk.return_slot;
-    if (key != 0) {
-        add_shortcut(
-            &(Shortcut){NULL, key, distance, trace, *return_slot == NULL ? 0 : (uintptr_t)*return_slot - base, 0},
-            &walk);
+    Trace *trace = pool_take(&stack_pool, sizeof *trace);
+    if (trace != NULL) {
+        trace->users = BEING_WRITTEN;
+        PUBLISH(*bucket, trace);
     }
     return trace;
+}
+
+Trace *trace_take(const JavaCall *java, uintptr_t **return_slot) {
+    Walked walked;
+    walk_stack(java, &walked, NULL);
+    *return_slot = walked.return_slot;
+    Trace **bucket = &buckets[walked.hash >> (64 - BUCKET_BITS)];
+    Trace *trace = find(LOAD_ACQUIRE(*bucket), walked.hash);
+    if (trace != NULL) {
+        return trace;
+    }
+    trace = claim(bucket);
+    if (trace == NULL) {
+        trace_share(&no_room);
+        return &no_room;
+    }
+    trace->owner = (NativeFrame){0, 0};
+    trace->role = ROLE_LIBRARY;
+    trace->depth = 0;
+    walk_stack(java, &walked, trace);
+    STORE_RELAXED(trace->hash, walked.hash);
+    __atomic_add_fetch(&trace->users, 1 - BEING_WRITTEN, __ATOMIC_RELEASE);
+    return trace;
+}
+
+uintptr_t *trace_return_slot(const JavaCall *java) {
+    Walked walked;
+    walk_stack(java, &walked, NULL);
+    return walked.return_slot;
+}
+
+bool trace_leads_plainly_to(const JavaCall *java) {
+    Walked walked;
+    walk_stack(java, &walked, NULL);
+    return walked.is_plain;
 }

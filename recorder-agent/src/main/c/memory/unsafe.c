@@ -12,21 +12,15 @@ static bool wrapped;
 
 // The JVM's own call of malloc must not count as well.
 static jlong offer(jlong address, jlong size, jlong filled, bool was_busy) {
-    allocating.busy = was_busy;
+    end_busy(was_busy);
     if (sampling_is_due((size_t)size)) {
         sampling_offer((void *)address, (size_t)size, (size_t)filled, false, NULL);
     }
     return address;
 }
 
-static bool become_busy(void) {
-    bool was_busy = allocating.busy;
-    allocating.busy = true;
-    return was_busy;
-}
-
 static jlong wrap_allocate(JNIEnv *env, jobject unsafe, jlong size) {
-    bool was_busy = become_busy();
+    bool was_busy = begin_busy();
     return offer(real_allocate(env, unsafe, size), size, 0, was_busy);
 }
 
@@ -34,7 +28,7 @@ static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size)
     if (blocks_may_hold((void *)old)) {
         allocator_forget((void *)old, NULL);
     }
-    bool was_busy = become_busy();
+    bool was_busy = begin_busy();
     return offer(real_reallocate(env, unsafe, old, size), size, size, was_busy);
 }
 
@@ -44,9 +38,9 @@ static void wrap_free(JNIEnv *env, jobject unsafe, jlong address) {
         allocator_forget((void *)address, NULL);
     }
     // The JVM may jump to free, which then looks like a second call from Java.
-    bool was_busy = become_busy();
+    bool was_busy = begin_busy();
     real_free(env, unsafe, address);
-    allocating.busy = was_busy;
+    end_busy(was_busy);
 }
 
 static jint register_wrappers(JNIEnv *env, jclass type, const JNINativeMethod *methods, jint count) {

@@ -1,7 +1,15 @@
-// The state that all parts of the malloc watch share.
+// The state that all parts of the malloc watch share, and the rule that they all keep.
 //
-// Any code may call malloc, with any lock held. So what runs in a hook never waits for the JVM, never calls an
-// allocator while it holds a lock, and holds each lock for a few instructions only.
+// A hook may run on any stack, of any size, in a signal handler, and under any lock, the dynamic linker's too. So it
+//
+//  - takes no lock that can block, and calls no allocator,
+//  - never asks the dynamic linker or the JVM,
+//  - reads no address that it has not checked,
+//  - uses only a few hundred bytes of its caller's stack, and
+//  - changes neither errno nor the floating-point flags.
+//
+// Where that rules a stack trace out, it goes without. hooks_test.c holds the hooks to this. The one exception is a
+// free that is known to be wrong, which frees.c reports before it goes on.
 #pragma once
 
 #include "../jvm.h"
@@ -9,13 +17,12 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-typedef struct {
-    uintptr_t start, end;
-} Range;
+// Keeps a function's variables out of its caller's frame, where they would add to those of the caller's other callees.
+#define OWN_FRAME __attribute__((noinline))
 
-static inline bool range_holds(Range range, uintptr_t address) {
-    return address - range.start < range.end - range.start;
-}
+// Returns whether the field had the expected value. If not, `expected` gets the one that it had.
+#define COMPARE_AND_SET(field, expected, value) \
+    __atomic_compare_exchange_n(&(field), &(expected), (value), false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 
 typedef struct {
     bool on;          // false before the hooks are all in place, and in a forked child
@@ -23,6 +30,7 @@ typedef struct {
     bool overflowed;  // a block has been left out for lack of room
     bool glibc;       // whether the allocator is glibc's own
     uint32_t seconds; // counted by sampling_tick
+    uint32_t loads;   // changes when a library may have been loaded, perhaps where another was
     Range jvm, self;
     Range loader;    // empty with musl, where the C library is the dynamic linker too
     Range allocator; // empty if it is the C library's, whose other functions are callers like any other
@@ -35,10 +43,24 @@ typedef struct {
     uint64_t countdown; // bytes until the next block that may be sampled
     uint64_t random;
     struct Call *call; // the innermost native call whose return has been diverted
-    bool busy;         // what the thread allocates now is the watch's own
+    bool busy;         // the watch's own code is running, or a signal handler has interrupted it
+    bool aborting;     // the thread may hold the allocator's lock for good
 } Allocating;
 
 extern THREAD_LOCAL Allocating allocating;
+
+// Sets `busy`, and returns what to give to end_busy. The fences are for a signal handler on the same thread.
+static inline bool begin_busy(void) {
+    bool was_busy = allocating.busy;
+    allocating.busy = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return was_busy;
+}
+
+static inline void end_busy(bool was_busy) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    allocating.busy = was_busy;
+}
 
 static inline uint64_t scatter(uint64_t value) {
     return value * 0x9E3779B97F4A7C15u;

@@ -2,23 +2,78 @@
 #define _GNU_SOURCE
 #include "cpu.h"
 
-#include <elf.h>
+#include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
-enum { LINK_REGISTER = 30, MEMBARRIER = 283, BARRIER_IN_THIS_PROCESS = 8, REGISTER_FOR_IT = 16 };
+enum { MEMBARRIER = 283, BARRIER_IN_THIS_PROCESS = 8, REGISTER_FOR_IT = 16 };
 
-bool cpu_relocates_address(uint32_t type) {
-    return type == R_AARCH64_JUMP_SLOT || type == R_AARCH64_GLOB_DAT || type == R_AARCH64_ABS64;
+Relocation cpu_relocation(uint32_t type) {
+    return type == R_AARCH64_JUMP_SLOT  ? RELOCATION_CALL_SLOT
+           : type == R_AARCH64_GLOB_DAT ? RELOCATION_GOT_SLOT
+           : type == R_AARCH64_ABS64    ? RELOCATION_POINTER
+                                        : RELOCATION_OTHER;
 }
+
+void cpu_write_jump(uint8_t code[JUMP_BYTES], uintptr_t place, uintptr_t target) {
+    (void)place;
+    static const uint32_t jump[] = {0xD503245F, 0x58000070, 0xD61F0200, 0}; // bti c; ldr x16, .+12; br x16
+    memset(code, 0, JUMP_BYTES);
+    memcpy(code, jump, sizeof jump);
+    memcpy(code + sizeof jump, &target, sizeof target);
+}
+
+// Linkers for arm64 give calls a slot of their own, unless the code was built with -fno-plt.
+bool cpu_only_calls(Range code, uintptr_t slot) {
+    (void)code, (void)slot;
+    return false;
+}
+
+uintptr_t cpu_find_call(Range code, uintptr_t slot) {
+    (void)code, (void)slot;
+    return 0;
+}
+
+__asm__(".text\n.balign 4\n" ASSEMBLY_FUNCTION(cpu_registers) //
+        "    mov x1, sp\n"
+        "    stp x30, x1, [x0]\n"
+        "    stp x29, xzr, [x0, #16]\n"
+        "    ret\n");
+
+Registers cpu_interrupted_registers(const void *context) {
+    const mcontext_t *saved = &((const ucontext_t *)context)->uc_mcontext;
+    return (Registers){saved->pc, saved->sp, saved->regs[29], saved->regs[30]};
+}
+
+__asm__(".text\n.balign 4\n" ASSEMBLY_FUNCTION(cpu_call_on) //
+        "    stp x29, x30, [sp, #-16]!\n"
+        "    mov x29, sp\n"
+        "    mov sp, x0\n"
+        "    blr x1\n"
+        "    mov sp, x29\n"
+        "    ldp x29, x30, [sp], #16\n"
+        "    ret\n");
 
 // The interpreter notes its own stack pointer, which may lie a word above the processor's.
 uintptr_t cpu_stack_pointer(uintptr_t last_java_sp) {
     return last_java_sp & ~(uintptr_t)15;
 }
 
-// No call tells this. GCC's unwinder, which is linked in, begins its context with the place of each saved register.
-uintptr_t *cpu_return_slot(struct _Unwind_Context *frame) {
-    return ((uintptr_t **)frame)[LINK_REGISTER];
+// A frame pointer points to the caller's, with the return address after it. HotSpot notes that very address for a native
+// method, and a call into the JVM has the JVM's frames on the way.
+uintptr_t *cpu_find_return_slot(const JavaCall *call, uintptr_t fp, int32_t state_offset, Range jvm) {
+    (void)state_offset;
+    // What lies below this frame may be a guard page.
+    Range frames = {(uintptr_t)__builtin_frame_address(0), call->sp - 8};
+    while (range_holds(call->stack, frames.start) && range_holds(frames, fp) && fp % 8 == 0) {
+        uintptr_t *record = (uintptr_t *)fp, address = cpu_return_address(record + 1);
+        if (address == call->pc || address == (uintptr_t)diverted_return) {
+            return record + 1;
+        }
+        frames.start = fp + 8;
+        fp = range_holds(jvm, address) ? 0 : record[0];
+    }
+    return NULL;
 }
 
 uintptr_t cpu_return_address(const uintptr_t *slot) {
@@ -56,11 +111,7 @@ __asm__(".text\n"
         ".balign 4\n"
         ".cfi_startproc\n"
         ".cfi_undefined x30\n"
-        "    nop\n"
-        ".globl diverted_return\n"
-        ".hidden diverted_return\n"
-        ".type diverted_return, %function\n"
-        "diverted_return:\n"
+        "    nop\n" ASSEMBLY_FUNCTION(diverted_return) //
         "    sub sp, sp, #80\n"
         "    stp x0, x1, [sp]\n"
         "    stp q0, q1, [sp, #16]\n"

@@ -1,9 +1,10 @@
 #define _GNU_SOURCE
 #include "os.h"
 
+#include "loaded.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,48 +62,21 @@ Activity os_activity(void) {
 }
 
 // Looks for a JVMTI agent's entry points among the library's symbols. dlsym would take a lock that the thread may not.
-static bool is_agent(const struct dl_phdr_info *library) {
-    uintptr_t names = 0;
-    size_t size = 0;
-    for (int i = 0; i < library->dlpi_phnum; i++) {
-        if (library->dlpi_phdr[i].p_type != PT_DYNAMIC) {
-            continue;
-        }
-        const ElfW(Dyn) *entry = (const ElfW(Dyn) *)(library->dlpi_addr + library->dlpi_phdr[i].p_vaddr);
-        for (; entry->d_tag != DT_NULL; entry++) {
-            names = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : names;
-            size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
-        }
-    }
-    // Some dynamic linkers relocate this address, and some do not.
-    const void *text = (const void *)(names < library->dlpi_addr ? names + library->dlpi_addr : names);
-    return names != 0 && (memmem(text, size, "Agent_OnLoad", sizeof "Agent_OnLoad") != NULL ||
-                          memmem(text, size, "Agent_OnAttach", sizeof "Agent_OnAttach") != NULL);
-}
-
-typedef struct {
-    uintptr_t address;
-    void (*visit)(const char *path, bool is_agent, void *context);
-    void *context;
-} Search;
-
-static int visit_if_holder(struct dl_phdr_info *library, size_t size, void *context) {
-    (void)size;
-    const Search *search = context;
-    for (int i = 0; i < library->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            search->address - (library->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
-            search->visit(library->dlpi_name, is_agent(library), search->context);
-            return 1;
-        }
-    }
-    return 0;
+static bool is_agent(const Loaded *library) {
+    const void *names = loaded_table(library, DT_STRTAB);
+    size_t size = loaded_value(library, DT_STRSZ);
+    return names != NULL && (memmem(names, size, "Agent_OnLoad", sizeof "Agent_OnLoad") != NULL ||
+                             memmem(names, size, "Agent_OnAttach", sizeof "Agent_OnAttach") != NULL);
 }
 
 void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
                       void *context) {
-    dl_iterate_phdr(visit_if_holder, &(Search){(uintptr_t)address, visit, context});
+    int callers_errno = errno;
+    Loaded library;
+    if (loaded_at((uintptr_t)address, &library)) {
+        visit(library.path, is_agent(&library), context);
+    }
+    errno = callers_errno;
 }
 
 bool os_reserve_disk(const char *path, int64_t from, int64_t bytes) {

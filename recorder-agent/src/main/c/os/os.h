@@ -53,8 +53,8 @@ void os_sleep_micros(unsigned micros);
 // Writes to standard error, with no buffer and no lock.
 void os_print(const char *text);
 
-// Calls `visit` with the path of the library that holds an address, and whether that is a JVMTI agent. It takes no lock
-// that a library's constructor may hold, where the system allows that.
+// Calls `visit` with the path of the library that holds an address, and whether that is a JVMTI agent. It takes none of
+// the dynamic linker's locks, where the system allows that.
 void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
                       void *context);
 

@@ -1,17 +1,114 @@
+#define _GNU_SOURCE
 #include "cpu.h"
 
-#include <elf.h>
+#include <string.h>
+#include <ucontext.h>
 
-bool cpu_relocates_address(uint32_t type) {
-    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64;
+enum { CACHE_LINE = 64, IN_NATIVE = 4, LONGEST_CALL_SEQUENCE = 256 };
+
+Relocation cpu_relocation(uint32_t type) {
+    return type == R_X86_64_JUMP_SLOT  ? RELOCATION_CALL_SLOT
+           : type == R_X86_64_GLOB_DAT ? RELOCATION_GOT_SLOT
+           : type == R_X86_64_64       ? RELOCATION_POINTER
+                                       : RELOCATION_OTHER;
 }
+
+static int32_t number_at(uintptr_t address) {
+    int32_t number;
+    memcpy(&number, (const void *)address, sizeof number);
+    return number;
+}
+
+void cpu_write_jump(uint8_t code[JUMP_BYTES], uintptr_t place, uintptr_t target) {
+    int64_t distance = (int64_t)(target - (place + 5));
+    memset(code, 0xCC, JUMP_BYTES); // int3
+    if (distance == (int32_t)distance) {
+        code[0] = 0xE9; // jmp distance
+        memcpy(code + 1, &distance, 4);
+    } else {
+        memcpy(code, (const uint8_t[]){0xFF, 0x25, 0, 0, 0, 0}, 6); // jmp *0(%rip)
+        memcpy(code + 6, &target, 8);
+    }
+}
+
+// An instruction that uses a slot ends with its distance to it. Returns the address of the first such distance, or 0.
+static uintptr_t find_use(Range code, uintptr_t slot) {
+    for (uintptr_t at = code.start + 2; at + 4 <= code.end; at++) {
+        if (at + 4 + (uintptr_t)number_at(at) == slot) {
+            return at;
+        }
+    }
+    return 0;
+}
+
+// call *distance(%rip), or jmp *distance(%rip).
+static bool is_call(uintptr_t use) {
+    const uint8_t *code = (const uint8_t *)use;
+    return code[-2] == 0xFF && (code[-1] == 0x15 || code[-1] == 0x25);
+}
+
+bool cpu_only_calls(Range code, uintptr_t slot) {
+    do {
+        code.start = find_use(code, slot);
+    } while (code.start != 0 && is_call(code.start));
+    return code.start == 0;
+}
+
+// Other processors see a store as a whole only if it lies within one cache line.
+uintptr_t cpu_find_call(Range code, uintptr_t slot) {
+    do {
+        code.start = find_use(code, slot);
+    } while (code.start != 0 && !(is_call(code.start) && code.start % CACHE_LINE <= CACHE_LINE - 4));
+    return code.start;
+}
+
+__asm__(".text\n" ASSEMBLY_FUNCTION(cpu_registers) //
+        "    mov (%rsp), %rax\n"
+        "    mov %rax, (%rdi)\n"
+        "    lea 8(%rsp), %rax\n"
+        "    mov %rax, 8(%rdi)\n"
+        "    mov %rbp, 16(%rdi)\n"
+        "    movq $0, 24(%rdi)\n"
+        "    ret\n");
+
+Registers cpu_interrupted_registers(const void *context) {
+    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
+    return (Registers){(uintptr_t)saved[REG_RIP], (uintptr_t)saved[REG_RSP], (uintptr_t)saved[REG_RBP], 0};
+}
+
+__asm__(".text\n" ASSEMBLY_FUNCTION(cpu_call_on) //
+        "    push %rbp\n"
+        "    mov %rsp, %rbp\n"
+        "    mov %rdi, %rsp\n"
+        "    call *%rsi\n"
+        "    leave\n"
+        "    ret\n");
 
 uintptr_t cpu_stack_pointer(uintptr_t last_java_sp) {
     return last_java_sp;
 }
 
-uintptr_t *cpu_return_slot(struct _Unwind_Context *frame) {
-    return (uintptr_t *)_Unwind_GetCFA(frame) - 1;
+// Whether the last state that the code before this address gives its thread is "in native". HotSpot's code for a native
+// method or a downcall does that just before the call, and no other code of its does.
+static bool follows_step_into_native(uintptr_t address, int32_t state_offset) {
+    static const uint8_t store[] = {0x41, 0xC7, 0x87}; // movl $state, offset(%r15)
+    enum { LENGTH = sizeof store + 4 + 4 };
+    if (address < LONGEST_CALL_SEQUENCE || !range_is_readable((Range){address - LONGEST_CALL_SEQUENCE, address})) {
+        return false;
+    }
+    for (uintptr_t at = address - LENGTH; at >= address - LONGEST_CALL_SEQUENCE; at--) {
+        if (memcmp((const void *)at, store, sizeof store) == 0 && number_at(at + sizeof store) == state_offset) {
+            return number_at(at + sizeof store + 4) == IN_NATIVE;
+        }
+    }
+    return false;
+}
+
+// A call pushes its return address just below the caller's frame.
+uintptr_t *cpu_find_return_slot(const JavaCall *call, uintptr_t fp, int32_t state_offset, Range jvm) {
+    (void)fp, (void)jvm;
+    uintptr_t *slot = (uintptr_t *)call->sp - 1;
+    return *slot == (uintptr_t)diverted_return || follows_step_into_native(*slot, state_offset) ? slot : NULL;
 }
 
 uintptr_t cpu_return_address(const uintptr_t *slot) {
@@ -34,11 +131,7 @@ bool cpu_divert_return(uintptr_t *slot, uintptr_t stack_pointer) {
 __asm__(".text\n"
         ".cfi_startproc\n"
         ".cfi_undefined rip\n"
-        "    nop\n"
-        ".globl diverted_return\n"
-        ".hidden diverted_return\n"
-        ".type diverted_return, @function\n"
-        "diverted_return:\n"
+        "    nop\n" ASSEMBLY_FUNCTION(diverted_return) //
         "    mov %rsp, %rdi\n"
         "    sub $64, %rsp\n"
         "    mov %rax, (%rsp)\n"

@@ -9,6 +9,7 @@ import io.nativescope.ledger.sites.Site;
 import io.nativescope.terms.Mode;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Takes a census of the live blocks with each snapshot. */
@@ -74,18 +75,26 @@ final class BlockCensus implements SnapshotWriter {
         if (!started) {
             return;
         }
+        try {
+            write(Blocks.bySite(), all);
+        } finally {
+            MallocHooks.endCensus();
+        }
+    }
+
+    private void write(List<Blocks> census, boolean all) {
         Totals sums = new Totals();
         Map<Site, Blocks> live = new HashMap<>();
         Map<Site, Blocks> cached = new HashMap<>();
         int rank = 0;
-        for (Blocks blocks : Blocks.bySite()) {
+        for (Blocks blocks : census) {
             CensusRow row = blocks.first();
             BlockSites.Use use = sites.use(row);
             if (blocks.freesUnseen) {
                 note(
                         "blocks of " + sites.library(row),
                         Coverage.Status.PARTLY_WATCHED,
-                        "some are freed through a pointer that was taken before the agent came, and are left out");
+                        "some are freed through a pointer to free, which the agent came too late to watch, and are left out");
                 continue;
             }
             sums.add(use, sites.library(row), blocks);

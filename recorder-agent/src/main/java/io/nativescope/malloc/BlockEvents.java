@@ -111,18 +111,18 @@ final class BlockEvents {
             CensusRow row = rows.get(i);
             boolean worthIt = isRest ? row.bytes() >= 1 << 20 : i == 0 || 100 * row.bytes() >= blocks.bytes;
             if (worthIt && row.trace() != 0) {
-                text.add(stackId(row.trace()) + ":" + row.bytes() + ':' + row.blocks());
+                text.add(stackId(row) + ":" + row.bytes() + ':' + row.blocks());
             }
         }
         return text.toString();
     }
 
-    private int stackId(long trace) {
-        int id = stackIds.computeIfAbsent(trace, key -> stackIds.size());
-        if (stacksInChunk.add(trace)) {
+    private int stackId(CensusRow row) {
+        int id = stackIds.computeIfAbsent(row.traceHash(), key -> stackIds.size());
+        if (stacksInChunk.add(row.traceHash())) {
             NativeStackEvent event = new NativeStackEvent();
             event.stackId = id;
-            event.frames = new String(MallocHooks.nativeStack(trace), StandardCharsets.UTF_8);
+            event.frames = new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8);
             event.commit();
         }
         return id;

@@ -46,10 +46,9 @@ final class Blocks {
         return rows.get(0);
     }
 
-    /** Takes a census, and returns the blocks of each Java stack and library: the lost first, and then the largest. */
+    /** Takes a census, which the caller ends. Returns the blocks of each Java stack and library: the lost first, and then the largest. */
     static List<Blocks> bySite() {
         List<Blocks> all = new ArrayList<>();
-        try {
             Blocks last = null;
             for (int i = 0, rows = MallocHooks.takeCensus(); i < rows; i++) {
                 CensusRow row = CensusRow.of(MallocHooks.censusRow(i));
@@ -61,9 +60,6 @@ final class Blocks {
                     last.add(row);
                 }
             }
-        } finally {
-            MallocHooks.endCensus();
-        }
         all.sort((a, b) ->
                 a.lostBytes != b.lostBytes ? Long.compare(b.lostBytes, a.lostBytes) : Long.compare(b.bytes, a.bytes));
         return all;

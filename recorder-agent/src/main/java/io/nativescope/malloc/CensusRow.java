@@ -4,9 +4,10 @@ package io.nativescope.malloc;
  * The live blocks that have one Java stack and one native stack. The counts are those of {@code BlockSnapshotEvent}.
  *
  * @param stack the Java stack, or 0 if there is none
- * @param place if there is no Java stack, the address in the library that allocated, or -1 for the JVM itself
+ * @param place if there is no Java stack, a number for the place in a library that allocated, or -1 for the JVM itself
  * @param library 0 for the JVM's own blocks, and for those of Unsafe
- * @param trace the native stack
+ * @param trace the native stack, until the census ends
+ * @param traceHash tells that stack from others for good
  * @param inArenas the part of the footprint that lies in glibc's arenas, and not in pages of its own
  * @param freesUnseen whether one of the blocks was given out again, though no free of it was seen
  */
@@ -16,6 +17,7 @@ record CensusRow(
         long library,
         boolean mapped,
         long trace,
+        long traceHash,
         long blocks,
         long bytes,
         long samples,
@@ -47,8 +49,9 @@ record CensusRow(
                 row[13],
                 row[14],
                 row[15],
-                row[16] != 0,
-                row[17] != 0);
+                row[16],
+                row[17] != 0,
+                row[18] != 0);
     }
 
     boolean isJvms() {

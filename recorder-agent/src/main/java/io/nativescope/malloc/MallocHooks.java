@@ -1,6 +1,6 @@
 package io.nativescope.malloc;
 
-/** The C library's functions. Text is UTF-8, and a stack, a trace or a library is the address of a lasting record. */
+/** The C library's functions. Text is UTF-8, and a stack, a trace or a library is the address of a record. */
 final class MallocHooks {
     private MallocHooks() {}
 
@@ -14,7 +14,7 @@ final class MallocHooks {
     /** Whether a block has been left out for lack of room. */
     static native boolean overflowed();
 
-    /** Adjusts the sampling rates. Call it once a second. */
+    /** Adjusts the sampling rates, and looks for new libraries. Call it once a second. */
     static native void tick();
 
     /** Keeps a library's function names readable, though its file may be deleted. */
