@@ -25,7 +25,8 @@ public class Sqlite {
             }
         }
         if (args.length > 0) {
-            Connection connection = DriverManager.getConnection("jdbc:sqlite:a.db"); // connection
+            String url = "jdbc:sqlite:file:a.db?key=hunter2";
+            Connection connection = DriverManager.getConnection(url); // connection
             KEPT.add(connection);
             connection.getMetaData().getTypeInfo().close();
             connection.getMetaData().getSchemas().close();

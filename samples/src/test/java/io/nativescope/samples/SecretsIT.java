@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jdk.jfr.EventType;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
 
 /** People upload recordings, so the agent's own must hold nothing from the environment or a command line. */
 class SecretsIT extends EndToEnd {
@@ -33,6 +34,22 @@ class SecretsIT extends EndToEnd {
 
         assertThat(Files.readString(outcome.files().get(0), StandardCharsets.ISO_8859_1))
                 .contains("jdk.JVMInformation")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aKeyInADatabasesUrlIsLeftOutOfEveryEvent() throws IOException {
+        Files.writeString(folder.resolve("opens.jfc"), """
+                <configuration version="2.0">
+                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
+                </configuration>""");
+        Outcome outcome = recorder.options("settings=opens.jfc")
+                .run(Program.of("libs/Sqlite", Library.fromCentral("sqlite-jdbc-3.54.1.0")), "leak");
+
+        assertThat(outcome.text()).contains("such as file:a.db?...");
+        assertThat(outcome.events("nativescope.HandleOpen"))
+                .anyMatch(open -> "file:a.db?...".equals(open.getString("name")));
+        assertThat(Files.readString(outcome.files().get(0), StandardCharsets.ISO_8859_1))
                 .doesNotContain("hunter2");
     }
 

@@ -11,6 +11,7 @@ import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Secrets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -233,7 +234,8 @@ public abstract class LeakRule extends Rule {
                 count,
                 Draft.passive(site.kind().noun(), fate));
         draft.estimated = last.isEstimate();
-        draft.examples = last.examples().lines().toList();
+        // Recordings of release 0.1.0 have the names as they were.
+        draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();
         draft.trend = late(site) > 0 ? List.of() : site.counts().series().points();
         addEvidence(draft, site, verbs);
         if (!site.kind().traits().collectable()) {

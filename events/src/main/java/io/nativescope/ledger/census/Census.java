@@ -3,6 +3,7 @@ package io.nativescope.ledger.census;
 import io.nativescope.ledger.sites.Origin;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
+import io.nativescope.terms.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -121,7 +122,8 @@ public final class Census {
             row.oldest = Math.min(row.oldest, since);
         }
         if (name != null) {
-            row.examples.add(name.length() > EXAMPLE_LENGTH ? name.substring(0, EXAMPLE_LENGTH) + "..." : name);
+            String shown = Secrets.removeFrom(name);
+            row.examples.add(shown.length() > EXAMPLE_LENGTH ? shown.substring(0, EXAMPLE_LENGTH) + "..." : shown);
             if (row.examples.size() > EXAMPLES) {
                 row.examples.pollLast();
             }

@@ -5,6 +5,7 @@ import io.nativescope.events.HandleOpenEvent;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.census.Kind;
+import io.nativescope.terms.Secrets;
 
 /** The per-call events. Their settings are cached, so that a call for which they are off allocates nothing. */
 public final class CallEvents {
@@ -35,7 +36,7 @@ public final class CallEvents {
         HandleOpenEvent event = new HandleOpenEvent();
         event.kind = kind.name();
         event.handle = handle;
-        event.name = name;
+        event.name = Secrets.removeFrom(name);
         event.commit();
     }
 
