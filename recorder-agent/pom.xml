@@ -31,18 +31,10 @@
       <artifactId>asm-commons</artifactId>
       <version>${asm.version}</version>
     </dependency>
-    <!-- The agent needs none of it, and so does not carry it. -->
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-tree</artifactId>
-      <version>${asm.version}</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-util</artifactId>
       <version>${asm.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -18,10 +18,11 @@ public final class AgentErrors {
         try {
             long count =
                     counts.computeIfAbsent(subject, key -> new AtomicLong()).incrementAndGet();
-            coverage.set("errors in " + subject, Coverage.Status.DROPPED, count + ", the last " + error);
+            String text = error.toString().split("\n")[0];
+            coverage.set("errors in " + subject, Coverage.Status.DROPPED, count + ", the last " + text);
             // A full heap or stack, or a security manager's refusal, is no bug in the agent.
             if (count == 1 && !(error instanceof VirtualMachineError || error instanceof SecurityException)) {
-                Messages.say("internal error in " + subject + " (the application is not affected): " + error);
+                Messages.say("internal error in " + subject + " (the application is not affected): " + text);
             }
         } catch (VirtualMachineError exhausted) {
             // There is no room even to take a note.

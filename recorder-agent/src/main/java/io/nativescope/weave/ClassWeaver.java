@@ -3,7 +3,9 @@ package io.nativescope.weave;
 import io.nativescope.probe.Target;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -16,7 +18,7 @@ final class ClassWeaver extends ClassVisitor {
     private final boolean wrapNatives;
     private String owner;
     private boolean hasFrames;
-    private int woven;
+    private final Set<String> changed = new HashSet<>();
     private final List<Target> missed = new ArrayList<>();
     private final List<Target> wrapped = new ArrayList<>();
 
@@ -26,8 +28,9 @@ final class ClassWeaver extends ClassVisitor {
         this.wrapNatives = wrapNatives;
     }
 
-    int woven() {
-        return woven;
+    /** The name and descriptor of each Java method that has been given advice. */
+    Set<String> changed() {
+        return changed;
     }
 
     List<Target> wrapped() {
@@ -58,7 +61,9 @@ final class ClassWeaver extends ClassVisitor {
             }
             return super.visitMethod(access, name, descriptor, signature, thrown);
         }
-        woven++;
+        if (!target.isNative()) {
+            changed.add(name + descriptor);
+        }
         MethodVisitor next = super.visitMethod(access & ~Opcodes.ACC_NATIVE, name, descriptor, signature, thrown);
         MethodVisitor weaver = new MethodWeaver(next, target, advice, hasFrames);
         return target.isNative() ? wrap(target, weaver) : weaver;

@@ -2,6 +2,8 @@ package io.nativescope.weave;
 
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,9 @@ final class MethodWeaver extends AdviceAdapter {
     private final Target target;
     private final List<Advice> advice;
     private final boolean hasFrames;
-    private final Label body = new Label();
+
+    /** The starts and ends, in turn, of the code whose exceptions the advice sees. */
+    private final List<Label> guarded = new ArrayList<>();
 
     /** The body may assign to its parameters, so those that advice needs are copied on entry. */
     private final Map<Integer, Integer> copies = new HashMap<>();
@@ -32,21 +36,58 @@ final class MethodWeaver extends AdviceAdapter {
         this.hasFrames = hasFrames;
     }
 
+    /** A constructor that another agent has changed may call {@code super} on several paths, and each is an entry. */
+    @Override
+    public void visitCode() {
+        super.visitCode();
+        if (isConstructor()) {
+            copyValues();
+        }
+    }
+
     @Override
     protected void onMethodEnter() {
+        if (!isConstructor()) {
+            copyValues();
+        }
+        if (self >= 0) {
+            loadThis();
+            storeLocal(self);
+        }
+        call(Advice.Moment.ENTRY, -1);
+        setGuarded(true);
+    }
+
+    /** A constructor may not use {@code this} yet, so that copy begins as null. */
+    private void copyValues() {
         for (Advice call : advice) {
             for (Operand operand : call.operands()) {
                 if (operand instanceof Operand.Argument argument && !copies.containsKey(argument.index())) {
                     loadArg(argument.index());
                     copies.put(argument.index(), save(getArgumentTypes()[argument.index()]));
                 } else if (operand instanceof Operand.This && self < 0) {
-                    loadThis();
+                    mv.visitInsn(ACONST_NULL);
                     self = save(OBJECT);
                 }
             }
         }
-        call(Advice.Moment.ENTRY, -1);
-        mark(body);
+    }
+
+    /** One handler cannot serve the code both before and after the call of {@code super}. */
+    @Override
+    public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+        setGuarded(!Arrays.asList(locals).subList(0, localCount).contains(Opcodes.UNINITIALIZED_THIS));
+        super.visitFrame(type, localCount, locals, stackCount, stack);
+    }
+
+    private void setGuarded(boolean wanted) {
+        if (wanted == (guarded.size() % 2 == 0)) {
+            guarded.add(mark());
+        }
+    }
+
+    private boolean isConstructor() {
+        return target.name().equals("<init>");
     }
 
     @Override
@@ -83,10 +124,13 @@ final class MethodWeaver extends AdviceAdapter {
     public void visitMaxs(int maxStack, int maxLocals) {
         if (has(Advice.Moment.THROW)) {
             // Added last, so that the method's own handlers come first.
+            setGuarded(false);
             Label handler = mark();
-            mv.visitTryCatchBlock(body, handler, handler, null);
+            for (int i = 0; i < guarded.size(); i += 2) {
+                mv.visitTryCatchBlock(guarded.get(i), guarded.get(i + 1), handler, null);
+            }
             if (hasFrames) {
-                visitFrame(F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+                super.visitFrame(F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
             }
             call(Advice.Moment.THROW, -1);
             mv.visitInsn(ATHROW);

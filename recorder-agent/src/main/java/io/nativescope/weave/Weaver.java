@@ -161,7 +161,7 @@ public final class Weaver implements ClassFileTransformer {
         if (Thread.currentThread() instanceof AgentThread) {
             weaving.run();
         } else if (!helper.runAndWait(weaving, PATIENCE_MILLIS)) {
-            helper.submit(() -> standDown(loader, name, new TimeoutException("weaving took too long")));
+            helper.submit(weaving::abandon);
             return null;
         }
         return weaving.result;
@@ -190,20 +190,39 @@ public final class Weaver implements ClassFileTransformer {
         public void run() {
             try {
                 Woven woven = woven(loader, name);
-                byte[] bytes = original;
                 synchronized (woven) {
                     woven.applied = wanted;
                     if (loading) {
                         woven.atLoad = reflection != null && reflection.isInPlace() ? wanted : List.of();
                     }
-                    for (Plan plan : wanted) {
-                        bytes = weave(bytes, plan, loader, woven);
+                    try {
+                        result = weaveAll(woven, true);
+                    } catch (RuntimeException unsound) {
+                        standDown(loader, name, unsound);
+                        // The JVM refuses a retransformation that takes away members, and the members are sound.
+                        result = weaveAll(woven, false);
                     }
                 }
-                result = bytes == original ? null : bytes;
             } catch (Throwable error) {
                 standDown(loader, name, error);
             }
+        }
+
+        private byte[] weaveAll(Woven woven, boolean changesCode) throws NoSuchMethodException {
+            byte[] bytes = original;
+            for (Plan plan : wanted) {
+                bytes = weave(bytes, plan, loader, woven, changesCode);
+            }
+            return bytes == original ? null : bytes;
+        }
+
+        /** The class has been defined without the result. */
+        void abandon() {
+            Woven woven = woven(loader, name);
+            synchronized (woven) {
+                woven.atLoad = loading ? List.of() : woven.atLoad;
+            }
+            standDown(loader, name, new TimeoutException("weaving took too long"));
         }
     }
 
@@ -232,7 +251,8 @@ public final class Weaver implements ClassFileTransformer {
         return List.copyOf(all);
     }
 
-    private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, Woven woven) throws NoSuchMethodException {
+    private byte[] weave(byte[] bytes, Plan plan, ClassLoader loader, Woven woven, boolean changesCode)
+            throws NoSuchMethodException {
         boolean wrapNatives = woven.atLoad.contains(plan);
         ClassReader reader = new ClassReader(bytes);
         Shape shape = new Shape(reader, wrapNatives);
@@ -242,8 +262,17 @@ public final class Weaver implements ClassFileTransformer {
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
         ClassVisitor shaper = plan.reshape(shape, writer);
         Map<String, List<Advice>> known = woven.advice.computeIfAbsent(plan, key -> new HashMap<>());
-        ClassWeaver weaver = new ClassWeaver(shaper, method -> advise(plan, loader, method, known), wrapNatives);
+        ClassWeaver weaver = new ClassWeaver(
+                shaper,
+                method -> changesCode || method.isNative() ? advise(plan, loader, method, known) : List.of(),
+                wrapNatives);
         reader.accept(weaver, ClassReader.EXPAND_FRAMES);
+        boolean isSame = weaver.changed().isEmpty() && weaver.wrapped().isEmpty() && shaper == writer;
+        byte[] result = isSame ? bytes : writer.toByteArray();
+        // The JVM does not verify the JDK's own classes.
+        if (loader != null && !weaver.changed().isEmpty()) {
+            Verifier.check(result, weaver.changed());
+        }
         for (Target wrapper : weaver.wrapped()) {
             reflection.hide(loader, wrapper);
         }
@@ -254,7 +283,7 @@ public final class Weaver implements ClassFileTransformer {
                     Coverage.Status.PARTLY_WATCHED,
                     "it was loaded before the agent, so its native methods cannot be seen");
         }
-        return weaver.woven() == 0 && shaper == writer ? bytes : writer.toByteArray();
+        return result;
     }
 
     private static List<Advice> advise(Plan plan, ClassLoader loader, Target method, Map<String, List<Advice>> known) {

@@ -2,9 +2,15 @@ package io.nativescope.binding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.bridge.Hooks;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.probe.Operand;
 import io.nativescope.probe.Outline;
 import io.nativescope.probe.Target;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Plan;
+import java.util.Collection;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 
@@ -88,5 +94,42 @@ class WeavingTest {
                 .extracting(Target::name)
                 .containsExactly("open");
         assertThat(woven.ledger.coverage().entries().get("Test").status()).isEqualTo(Coverage.Status.PARTLY_WATCHED);
+    }
+
+    @Test
+    void aClassIsLeftAloneIfItsWovenCodeWouldNotVerify() throws Exception {
+        Woven woven = new Woven().probe(PROBE);
+        woven.weaver.add(new Plan() {
+            @Override
+            public String title() {
+                return "Faulty";
+            }
+
+            @Override
+            public Collection<String> classes() {
+                return List.of(Awkward.class.getName());
+            }
+
+            /** It stores an object in place of a number. */
+            @Override
+            public List<Advice> advise(ClassLoader loader, Target method) {
+                Operand none = Operand.NOTHING;
+                return method.name().equals("close")
+                        ? List.of(Advice.of(
+                                Advice.Moment.ENTRY,
+                                Hooks.class,
+                                "replace",
+                                new Operand.Constant(0),
+                                new Operand.Argument(0),
+                                none,
+                                none))
+                        : List.of();
+            }
+        });
+
+        woven.run(Awkward.class);
+
+        assertThat(woven.totals()).isEmpty();
+        assertThat(woven.ledger.coverage().entries().get("Test").status()).isEqualTo(Coverage.Status.FAILED);
     }
 }

@@ -29,7 +29,7 @@ public final class Woven extends ClassLoader {
     public final Ledger ledger = new Ledger(Mode.CHECK, 8 << 20);
     public final AgentErrors errors = new AgentErrors(ledger.coverage());
     public final AgentContext context;
-    private final Weaver weaver;
+    final Weaver weaver;
 
     public Woven() {
         super(Woven.class.getClassLoader());
