@@ -52,10 +52,10 @@ final class AgentFiles {
     }
 
     static Path unpack(Path folder) throws IOException {
-        // A JVM from an earlier run may still have the old jar open, so it is not overwritten. Windows would not even
-        // replace it.
+        // A JVM that is attached to again would keep a new file open beside the old one. And since it may have that
+        // open, one that differs is replaced and not overwritten.
         Path known = folder.resolve(JAR);
-        if (Windows.IS_HOST && Files.isRegularFile(known) && Arrays.equals(Files.readAllBytes(known), jar())) {
+        if (Files.isRegularFile(known) && Arrays.equals(Files.readAllBytes(known), jar())) {
             return known;
         }
         Path part = Files.write(Files.createTempFile(Files.createDirectories(folder), JAR, ""), jar());

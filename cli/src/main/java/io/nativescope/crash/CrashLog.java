@@ -94,12 +94,12 @@ public record CrashLog(
                 .toList();
     }
 
-    /** The frames inside the innermost Java one, less the agent's own hooks. */
+    /** The frames inside the innermost Java one. */
     private static String nativeStack(List<String> lines) {
         return lines.stream()
                 .takeWhile(line -> !JAVA.matcher(line).matches())
                 .map(NATIVE::matcher)
-                .filter(found -> found.matches() && !found.group(1).matches("(lib)?nativescope-.*"))
+                .filter(Matcher::matches)
                 .limit(MAX_FRAMES)
                 .map(found -> found.group(1) + '\t' + found.group(3) + '\t' + Long.parseLong(found.group(2), 16))
                 .collect(Collectors.joining("\n"));

@@ -25,6 +25,8 @@ public final class NativeCrashRule extends CoarseRule {
     private static final Pattern RUNTIME =
             Pattern.compile("(libc|libpthread|libstdc\\+\\+|ld-musl|ntdll|ucrtbase|libsystem_\\w+)[.-].*");
 
+    private static final Pattern AGENT = Pattern.compile("(lib)?nativescope[.-].*");
+
     public NativeCrashRule() {
         super(
                 new About(
@@ -47,7 +49,11 @@ public final class NativeCrashRule extends CoarseRule {
         if (!jvm.ending().equals(Ending.CRASH)) {
             return List.of();
         }
-        Draft draft = jvm.crash().map(crash -> logged(crash, jvm.stack(crash))).orElseGet(this::unlogged);
+        if (jvm.crash().filter(NativeCrashRule::isInAgent).isPresent()) {
+            return List.of(inAgent(jvm.crash().orElseThrow(), jvm));
+        }
+        Draft draft =
+                jvm.crash().map(crash -> logged(crash, jvm.stack(crash), "")).orElseGet(this::unlogged);
         Optional<Draft> cause = finer.stream()
                 .filter(other -> other.rule.canCrash() && other.severity == Severity.WARNING)
                 .min(Comparator.<Draft, Boolean>comparing(other -> !isAtSameLine(other, draft))
@@ -56,24 +62,47 @@ public final class NativeCrashRule extends CoarseRule {
         return List.of(draft);
     }
 
-    private Draft logged(AgentEvents.Crash crash, Stack stack) {
+    /** Further out, the agent's frame has only passed a call on. */
+    private static boolean isInAgent(AgentEvents.Crash crash) {
+        return NativeFrame.parse(crash.nativeStack()).stream().limit(1).anyMatch(NativeCrashRule::isAgents);
+    }
+
+    private static boolean isAgents(NativeFrame frame) {
+        return AGENT.matcher(frame.library()).matches();
+    }
+
+    /** No line of the application's is blamed. */
+    private Draft inAgent(AgentEvents.Crash crash, Jvm jvm) {
+        Draft draft = logged(crash, Stack.UNKNOWN, " inside nativescope's agent");
+        draft.problem += " in nativescope";
+        draft.details.put("inAgent", true);
+        draft.related = List.of(new LabelledStack("the call under way", jvm.stack(crash)));
+        draft.advice = (crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ")
+                + "This is a fault of nativescope's, unless other code had damaged its memory. Please report it with the log."
+                + " Until it is mended, the agent's option malloc=false takes out the hooks on the allocator, and jni=false all its native code.";
+        return draft;
+    }
+
+    private Draft logged(AgentEvents.Crash crash, Stack stack, String where) {
         Draft draft = new Draft(
                 this,
                 Severity.WARNING,
                 KIND,
                 stack,
                 1,
-                count -> (count == 1 ? "The JVM" : Words.count(count, "JVM")) + " crashed with " + crash.signal());
+                count -> (count == 1 ? "The JVM" : Words.count(count, "JVM")) + " crashed with " + crash.signal()
+                        + where);
         draft.problem = crash.signal();
         List<NativeFrame> frames = NativeFrame.parse(crash.nativeStack());
         List<NativeFrame> telling = frames.stream()
-                .dropWhile(frame -> RUNTIME.matcher(frame.library()).matches())
+                .dropWhile(frame -> RUNTIME.matcher(frame.library()).matches() || isAgents(frame))
                 .toList();
         draft.nativeStack = crash.signal().equals("SIGABRT") && !telling.isEmpty() ? telling : frames;
-        Stream.concat(telling.stream(), frames.stream()).findFirst().ifPresent(frame -> {
-            draft.evidence.add("in " + frame.library());
-            draft.details.put("frame", frame.toString());
-        });
+        (isInAgent(crash) || telling.isEmpty() ? frames : telling)
+                .stream().findFirst().ifPresent(frame -> {
+                    draft.evidence.add("in " + frame.library());
+                    draft.details.put("frame", frame.toString());
+                });
         if (!crash.thread().isEmpty()) {
             draft.evidence.add("on thread \"" + crash.thread() + '"');
             draft.details.put("thread", crash.thread());
