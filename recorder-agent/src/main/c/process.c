@@ -21,3 +21,8 @@ JNIEXPORT jlong JNICALL Java_io_nativescope_vitals_ProcessSize_fromSystem(JNIEnv
     os_process_size(sizes);
     return sizes[only_private ? 1 : 0];
 }
+
+JNIEXPORT void JNICALL Java_io_nativescope_clibrary_NativeLibrary_useUntranslatedMessages(JNIEnv *env, jclass type) {
+    (void)env, (void)type;
+    os_use_untranslated_messages();
+}

@@ -10,9 +10,16 @@ static Call call;
 static Trace trace;
 Trace jvm_trace;
 
-Call *call_share(Call *shared) {
-    __atomic_add_fetch(&shared->users, 1, __ATOMIC_RELAXED);
-    return shared;
+bool call_share(Call *shared) {
+    return __atomic_add_fetch(&shared->users, 1, __ATOMIC_RELAXED) > 0;
+}
+
+bool trace_share(Trace *shared) {
+    return __atomic_add_fetch(&shared->users, 1, __ATOMIC_RELAXED) > 0;
+}
+
+void trace_leave(Trace *left) {
+    CHECK(__atomic_sub_fetch(&left->users, 1, __ATOMIC_RELAXED) >= 0);
 }
 
 void call_leave(Call *left) {
@@ -23,11 +30,18 @@ Stack *call_stack(const Call *any) {
     return any->stack;
 }
 
-static Block block_at(uintptr_t address, size_t size) {
-    return (Block){.hidden = ~address, .size = size, .trace = &trace, .call = call_share(&call), .weight = 1};
+static void add(uintptr_t address, size_t size, bool mapped, uint32_t born) {
+    Block block = {~address, size, &trace, &call, UNIT_WEIGHT, born, mapped, HELD};
+    block_share(&block);
+    blocks_add(&block);
 }
 
-// Each worker has addresses of its own, which share buckets and locks with the others'.
+static void add_size(const Block *block, void *bytes) {
+    CHECK(block->trace == &trace && block->size > 0);
+    *(int64_t *)bytes += (int64_t)block->size;
+}
+
+// Each worker has addresses of its own, which share buckets with the others'. Now and then it takes a census.
 static void *add_and_remove(void *number) {
     unsigned seed = (unsigned)(uintptr_t)number;
     size_t *sizes = calloc(ADDRESSES, sizeof *sizes);
@@ -37,13 +51,16 @@ static void *add_and_remove(void *number) {
         int index = rand_r(&seed) % ADDRESSES;
         uintptr_t address = 16 * ((uintptr_t)index * WORKERS + (uintptr_t)number + 1);
         Block removed;
+        if (step % 50000 == 0) {
+            blocks_each(add_size, &(int64_t){0});
+        }
         if (sizes[index] == 0 && rand_r(&seed) % 2 == 0) {
             sizes[index] = 1 + (size_t)rand_r(&seed) % 1000;
-            blocks_add(block_at(address, sizes[index]));
+            add(address, sizes[index], false, 0);
             bytes += (intptr_t)sizes[index];
         } else if (blocks_may_hold((void *)address) && blocks_remove((void *)address, &removed)) {
             CHECK(removed.size == sizes[index]);
-            call_leave(removed.call);
+            block_leave(&removed);
             bytes -= (intptr_t)sizes[index];
             sizes[index] = 0;
         } else {
@@ -54,60 +71,84 @@ static void *add_and_remove(void *number) {
     return (void *)bytes;
 }
 
-static void add_size(Block *block, void *bytes) {
-    *(int64_t *)bytes += (int64_t)block->size;
-}
-
 static void blocks_agree_with_plain_sums(void) {
-    int64_t expected = in_parallel(add_and_remove), visited = 0;
+    int64_t added = in_parallel(add_and_remove), visited = 0;
     blocks_each(add_size, &visited);
-    CHECK(expected > 0 && visited == expected && call.users == blocks_count() && !trace.frees_unseen &&
-          !watch.overflowed);
+    CHECK(added > 0 && visited == added && call.users == blocks_count() && !trace.frees_unseen && !watch.overflowed);
 
-    blocks_add(block_at(8, 1));
-    blocks_add(block_at(8, 1));
+    add(8, 1, false, 0);
+    add(8, 1, false, 0);
     CHECK(trace.frees_unseen && call.users == blocks_count());
 }
 
-static void mark_pages(Block *block, void *owners) {
-    for (size_t page = ~block->hidden / PAGE; page < (~block->hidden + block->size) / PAGE; page++) {
+// Mappings that the kernel does not know are dropped, so the table's lie in real pages.
+static uintptr_t pages;
+
+static void mark_pages(const Block *block, void *owners) {
+    for (size_t page = (~block->hidden - pages) / PAGE; page < (~block->hidden - pages + block->size) / PAGE; page++) {
         CHECK(((int *)owners)[page] == 0);
-        ((int *)owners)[page] = block->born;
+        ((int *)owners)[page] = (int)block->born;
     }
     call.users--;
 }
 
+static int expected[WORKERS * PAGES];
+
+// Maps or unmaps some of a worker's pages. Returns false if an unmapping was wrong about whether it found any.
+static bool change_pages(unsigned *seed, size_t worker, int step) {
+    size_t first = worker * PAGES + (size_t)rand_r(seed) % (PAGES - 20), end = first + 1 + (size_t)rand_r(seed) % 20;
+    bool maps = rand_r(seed) % 2 == 0, overlaps = false;
+    for (size_t page = first; page < end; page++) {
+        overlaps |= expected[page] != 0;
+        expected[page] = maps ? step : 0;
+    }
+    if (maps) {
+        add(pages + first * PAGE, (end - first) * PAGE, true, (uint32_t)step);
+    }
+    return maps || mappings_remove((Range){pages + first * PAGE, pages + end * PAGE}) == overlaps;
+}
+
+static void check_pages(void) {
+    int owners[WORKERS * PAGES] = {0};
+    mappings_each(add_size, &(int64_t){0}); // makes the changes that are waiting
+    int32_t users = call.users;
+    mappings_each(mark_pages, owners);
+    CHECK(memcmp(owners, expected, sizeof owners) == 0 && call.users == 0);
+    call.users = users;
+}
+
+static void *change_pages_beside_others(void *number) {
+    unsigned seed = (unsigned)(uintptr_t)number;
+    for (int step = 1; step < 30000; step++) {
+        change_pages(&seed, (uintptr_t)number, step);
+    }
+    return NULL;
+}
+
+// As a signal handler does, that has interrupted the table's holder.
+static void change_pages_once(const Block *block, void *seed) {
+    (void)block;
+    change_pages(seed, 1, 7);
+}
+
 static void mappings_agree_with_a_table_of_pages(void) {
     unsigned seed = 9;
-    int expected[PAGES] = {0};
+    pages = (uintptr_t)pages_take(WORKERS * PAGES * PAGE);
     call.users = 0;
-    for (int step = 1; step < 20000; step++) {
-        size_t first = (size_t)rand_r(&seed) % (PAGES - 20), end = first + 1 + (size_t)rand_r(&seed) % 20;
-        bool maps = rand_r(&seed) % 2 == 0, overlaps = false;
-        for (size_t page = first; page < end; page++) {
-            overlaps |= expected[page] != 0;
-            expected[page] = maps ? step : 0;
-        }
-        if (maps) {
-            Block block = block_at(first * PAGE, (end - first) * PAGE);
-            block.born = step;
-            mappings_add(block);
-        } else {
-            CHECK(mappings_remove((Range){first * PAGE, end * PAGE}) == overlaps);
-        }
-
-        int owners[PAGES] = {0};
-        int64_t users = call.users;
-        mappings_each(mark_pages, owners);
-        CHECK(memcmp(owners, expected, sizeof owners) == 0 && call.users == 0);
-        call.users = users;
+    for (int step = 1; step < 3000; step++) {
+        CHECK(change_pages(&seed, 0, step));
+        check_pages();
     }
+    mappings_each(change_pages_once, &seed);
+    check_pages();
+    in_parallel(change_pages_beside_others);
+    check_pages();
+    CHECK(!watch.overflowed);
 }
 
 int main(void) {
-    block_pool.limit = 64 << 20;
     watch.on = true;
-    CHECK(blocks_start());
+    CHECK(pool_start(&block_pool, 64 << 20) && blocks_start());
     blocks_agree_with_plain_sums();
     mappings_agree_with_a_table_of_pages();
     puts("the tables are sound");

@@ -65,8 +65,7 @@ void account_start(void) {
 bool account_read(Account *account) {
     // Without an attach, the pools are among the regions that were reserved before the application began.
     int64_t records = LOAD_RELAXED(block_pool.used) + LOAD_RELAXED(stack_pool.used);
-    *account = (Account){.arenas_at_start = arenas_at_start,
-                         .freed = blocks_freed_bytes(),
-                         .records = settings.attached ? records : 0};
+    *account = (Account){
+        .arenas_at_start = arenas_at_start, .freed = blocks_freed_bytes(), .records = settings.attached ? records : 0};
     return hotspot_heap().end != 0 && list_regions(add_region, account);
 }

@@ -69,20 +69,20 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
 #define RESIZERS(X) X(realloc, NEEDED) X(rallocx, IF_ALLOCATORS) X(__libc_realloc, IF_ALLOCATORS)
 // clang-format on
 
-#define ALLOCATOR(name, size, reach)                                                                               \
+#define ALLOCATOR(name, size, reach)                                                                                  \
     static Allocate *real_##name;                                                                                     \
     static void *hook_##name(size_t a, size_t b, size_t c) {                                                          \
         return sampling_is_due(size) ? allocate_and_offer(a, b, c, real_##name, size, CALLER) : real_##name(a, b, c); \
     }
 
-#define RELEASER(name, reach)                                                                    \
+#define RELEASER(name, reach)                                                                       \
     static Release *real_##name;                                                                    \
     static void hook_##name(void *address, size_t b, size_t c) {                                    \
         LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                              \
                                           : forget_and_release(address, b, c, real_##name, CALLER); \
     }
 
-#define RESIZER(name, reach)                                                                       \
+#define RESIZER(name, reach)                                                                          \
     static Resize *real_##name;                                                                       \
     static void *hook_##name(void *old, size_t size, size_t c) {                                      \
         bool due = sampling_is_due(size);                                                             \

@@ -140,7 +140,8 @@ static void distrust(const Block *stale) {
     Stack *stack = call_stack(stale->call);
     if (stack != NULL) {
         STORE_RELAXED(stack->frees_unseen, true);
-    } else if (stale->trace != &jvm_trace && !__atomic_exchange_n(&stale->trace->frees_unseen, true, __ATOMIC_RELAXED)) {
+    } else if (stale->trace != &jvm_trace &&
+               !__atomic_exchange_n(&stale->trace->frees_unseen, true, __ATOMIC_RELAXED)) {
         trace_share(stale->trace); // so that the mark stays
     }
 }
@@ -193,8 +194,8 @@ int64_t blocks_freed_bytes(void) {
     return bytes;
 }
 
-// The block may be freed at any moment, and its trace and call then serve another. They are its own if it is still there
-// once they have been shared.
+// The block may be freed at any moment, and its trace and call then serve another. They are its own if it is still
+// there once they have been shared.
 static void visit_slot(const Group *group, int index, BlockVisitor *visit, void *context) {
     const Slot *slot = &group->slots[index];
     uintptr_t key = LOAD_ACQUIRE(group->keys[index]);

@@ -11,8 +11,8 @@ typedef enum { FROM_NOWHERE, FROM_SP, FROM_FP } FrameBase;
 
 // How to get from a frame to its caller's.
 typedef struct {
-    int32_t size;      // from the base to the caller's stack pointer
-    int32_t return_at; // from there to the return address, or 0 if that is still in its register
+    int32_t size;       // from the base to the caller's stack pointer
+    int32_t return_at;  // from there to the return address, or 0 if that is still in its register
     int32_t fp_at : 30; // from there to the caller's frame pointer, or 0 if that is still in its register
     uint32_t base : 2;  // FROM_NOWHERE if the stack ends here, or cannot be followed
 } FrameRule;

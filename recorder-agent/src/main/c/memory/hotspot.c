@@ -15,9 +15,7 @@ static bool has_frames;
 static pthread_key_t thread_key;
 
 // Where a JavaThread has its fields.
-static struct {
-    intptr_t env, state, java_sp, java_pc, stack_end, stack_size;
-} offsets;
+static struct { intptr_t env, state, java_sp, java_pc, stack_end, stack_size; } offsets;
 
 static const struct JNINativeInterface_ *jni_functions;
 static uintptr_t known_class;

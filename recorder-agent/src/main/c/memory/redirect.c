@@ -116,7 +116,8 @@ static void redirect_pointer(const Loaded *library, uintptr_t *word) {
 
 static Range code_of(const Loaded *library, size_t segment) {
     const ElfW(Phdr) *header = &library->segments[segment];
-    return header->p_type == PT_LOAD && (header->p_flags & PF_X) != 0 ? loaded_range_of(library, header) : (Range){0, 0};
+    return header->p_type == PT_LOAD && (header->p_flags & PF_X) != 0 ? loaded_range_of(library, header)
+                                                                      : (Range){0, 0};
 }
 
 // A library that takes a function's address calls it through the same slot. Those calls then get a slot of their own.

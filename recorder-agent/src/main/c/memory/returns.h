@@ -11,9 +11,9 @@ typedef struct Call {
     struct Call *outer;
     uintptr_t java_frame;
     uintptr_t return_address;
-    Stack *stack;     // NULL until it has returned
-    int32_t users;    // its live blocks, and its thread until it has returned
-    bool has_loaded;  // whether it has called dlopen
+    Stack *stack;    // NULL until it has returned
+    int32_t users;   // its live blocks, and its thread until it has returned
+    bool has_loaded; // whether it has called dlopen
 } Call;
 
 // Returns the call that the Java frame has made, with one more user. It returns NULL if there is no room, or no slot.

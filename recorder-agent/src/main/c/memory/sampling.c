@@ -1,6 +1,7 @@
 // Each thread counts bytes down from a random number, so a block is offered with a chance that grows with its size.
 // A place that is offered too many then has only some of them recorded. Each place has its own rate, so that a busy one
-// does not hide a slow leak beside it. It is all done in whole numbers, since floating point would raise the caller's flags.
+// does not hide a slow leak beside it. It is all done in whole numbers, since floating point would raise the caller's
+// flags.
 #include "sampling.h"
 
 #include "frees.h"

@@ -187,8 +187,8 @@ void symbols_describe(const Trace *trace, char *text, size_t size) {
         }
         name_frame(memory, frame, name);
         if (used > 0 || strncmp(name, "operator new", 12) != 0) {
-            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library),
-                                     name, (size_t)frame.offset);
+            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library), name,
+                                     (size_t)frame.offset);
         }
     }
     if (memory >= 0) {

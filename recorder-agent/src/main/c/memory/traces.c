@@ -1,5 +1,5 @@
-// A hook has no room for a list of frames. So one walk works out the stack's hash, and only a stack that is new is walked
-// again, into its record.
+// A hook has no room for a list of frames. So one walk works out the stack's hash, and only a stack that is new is
+// walked again, into its record.
 #include "traces.h"
 
 #include "hotspot.h"

@@ -8,7 +8,7 @@
 //  - uses only a few hundred bytes of its caller's stack, and
 //  - changes neither errno nor the floating-point flags.
 //
-// Where that rules a stack trace out, it goes without. hooks_test.c holds the hooks to this. The one exception is a
+// Where that rules a stack trace out, it goes without. HookRuleIT holds the hooks to this. The one exception is a
 // free that is known to be wrong, which frees.c reports before it goes on.
 #pragma once
 

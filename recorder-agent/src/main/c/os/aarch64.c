@@ -59,8 +59,8 @@ uintptr_t cpu_stack_pointer(uintptr_t last_java_sp) {
     return last_java_sp & ~(uintptr_t)15;
 }
 
-// A frame pointer points to the caller's, with the return address after it. HotSpot notes that very address for a native
-// method, and a call into the JVM has the JVM's frames on the way.
+// A frame pointer points to the caller's, with the return address after it. HotSpot notes that very address for a
+// native method, and a call into the JVM has the JVM's frames on the way.
 uintptr_t *cpu_find_return_slot(const JavaCall *call, uintptr_t fp, int32_t state_offset, Range jvm) {
     (void)state_offset;
     // What lies below this frame may be a guard page.

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,11 @@ Activity os_activity(void) {
     now.ended = os_read_clock(CLOCK_MONOTONIC);
     errno = callers_errno;
     return now;
+}
+
+// This locale is built in, so nothing is allocated or looked up.
+void os_use_untranslated_messages(void) {
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
 // Looks for a JVMTI agent's entry points among the library's symbols. dlsym would take a lock that the thread may not.

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+void os_use_untranslated_messages(void) {}
+
 void os_start(void) {}
 
 Activity os_activity(void) {

@@ -53,6 +53,9 @@ void os_sleep_micros(unsigned micros);
 // Writes to standard error, with no buffer and no lock.
 void os_print(const char *text);
 
+// Has the C library leave its messages in English on the calling thread, where it would read the environment otherwise.
+void os_use_untranslated_messages(void);
+
 // Calls `visit` with the path of the library that holds an address, and whether that is a JVMTI agent. It takes none of
 // the dynamic linker's locks, where the system allows that.
 void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),

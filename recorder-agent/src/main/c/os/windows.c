@@ -110,6 +110,8 @@ bool os_symbol(const void *address, Symbol *symbol) {
 }
 
 // The JVM's function table points into this library for ever.
+void os_use_untranslated_messages(void) {}
+
 void os_start(void) {
     HMODULE self;
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, (const void *)os_start,

@@ -6,8 +6,10 @@ import io.nativescope.binding.JarScanner;
 import io.nativescope.binding.LoadedLibraries;
 import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
+import io.nativescope.bridge.Carrier;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Tests;
+import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.JdkInternals;
@@ -21,6 +23,7 @@ import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.malloc.MallocWatch;
 import io.nativescope.misuse.OwnerField;
 import io.nativescope.options.Options;
+import io.nativescope.recording.DefaultZone;
 import io.nativescope.recording.Flusher;
 import io.nativescope.recording.Halt;
 import io.nativescope.recording.Repository;
@@ -92,7 +95,7 @@ public final class Agent {
 
     /** Called by {@code Entry}, which catches whatever this throws. */
     public static synchronized void start(String text, Instrumentation instrumentation, boolean attached)
-            throws InterruptedException {
+            throws InterruptedException, ReflectiveOperationException {
         Options options = Options.parse(text, Messages::say);
         Optional<String> obstacle = failed ? Optional.of("an earlier start failed") : obstacle();
         if (obstacle.isPresent()) {
@@ -137,8 +140,11 @@ public final class Agent {
         return Optional.of("the JDK cannot read the agent's jar at its path; move it to one of ASCII characters");
     }
 
-    private void watch(Options options, boolean attached) throws InterruptedException {
+    private void watch(Options options, boolean attached) throws InterruptedException, ReflectiveOperationException {
+        DefaultZone zone = new DefaultZone(internals);
+        weaver.add(zone);
         helper.start();
+        housekeeper.submit(NativeLibrary::keepThreadOutOfEnvironment);
         // Starting JFR takes long and keeps one core busy, so the weaving is made ready beside it.
         Thread weaving = beside("weaving", () -> {
             try {
@@ -162,6 +168,7 @@ public final class Agent {
         // Only now, since a close that JFR's set-up made in a class that was not yet woven would be missed. But before
         // the first chunk, which JFR must not be able to abort for.
         weaver.catchUp(attached);
+        zone.release();
         Api.countInto(ledger);
         recording.ifPresent(this::record);
         Thread preloading = beside("snapshots", ClassPreloader::events);
@@ -172,6 +179,7 @@ public final class Agent {
         preloading.join();
         Tests.countInto(ledger);
         beans.registerIfWanted();
+        helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
         housekeeper.start();
     }
 
@@ -188,6 +196,7 @@ public final class Agent {
     /** JFR also calls its periodic hooks on any thread that starts or stops a recording. */
     private Runnable periodic(Runnable task) {
         Runnable guarded = errors.guard("snapshots", () -> {
+            NativeLibrary.keepThreadOutOfEnvironment();
             Hooks.deliverErrors();
             task.run();
         });
@@ -202,6 +211,7 @@ public final class Agent {
 
     private void weave(Options options) {
         try {
+            Carrier.prepare(internals);
             repository.plans(helper, errors).forEach(weaver::add);
             weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
             weaver.add(OwnerField.install(internals, errors));

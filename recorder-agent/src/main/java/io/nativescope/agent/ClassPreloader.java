@@ -41,6 +41,7 @@ import io.nativescope.ledger.tables.ObjectTable;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
+import io.nativescope.terms.Secrets;
 import io.nativescope.testing.TestRunners;
 import io.nativescope.vitals.DeadlockWatch;
 import java.lang.invoke.MethodHandles;
@@ -83,6 +84,7 @@ final class ClassPreloader {
                 LedgerView.class,
                 Binding.class,
                 Refusal.class,
+                Secrets.class,
                 RunningTests.class,
                 TestRunners.class);
         api(ledger);

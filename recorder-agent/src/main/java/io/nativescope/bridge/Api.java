@@ -27,10 +27,20 @@ public final class Api {
     }
 
     public void opened(long handle, String label, long bytes) {
-        kind.opened(handle, label, bytes);
+        Carrier.pin();
+        try {
+            kind.opened(handle, label, bytes);
+        } finally {
+            Carrier.unpin();
+        }
     }
 
     public void closed(long handle) {
-        kind.closed(handle);
+        Carrier.pin();
+        try {
+            kind.closed(handle);
+        } finally {
+            Carrier.unpin();
+        }
     }
 }

@@ -37,7 +37,12 @@ public final class Hooks {
     @ForceInline
     public static void called(int hook, long number, Object object, Object detail) {
         try {
-            get(hook).called(number, object, detail);
+            Carrier.pin();
+            try {
+                get(hook).called(number, object, detail);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Throwable error) {
             errors[hook] = error;
         }
@@ -47,7 +52,12 @@ public final class Hooks {
     @ForceInline
     public static void check(int hook, long number, Object object, Object detail) {
         try {
-            get(hook).called(number, object, detail);
+            Carrier.pin();
+            try {
+                get(hook).called(number, object, detail);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Refusal refusal) {
             throw refusal.exception;
         } catch (Throwable error) {
@@ -59,7 +69,12 @@ public final class Hooks {
     public static void calledWithDetails(
             int hook, long number, Object object, long result, Object name, Object owner, long size, Object sized) {
         try {
-            get(hook).calledWithDetails(number, object, result, name, owner, size, sized);
+            Carrier.pin();
+            try {
+                get(hook).calledWithDetails(number, object, result, name, owner, size, sized);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Throwable error) {
             errors[hook] = error;
         }
@@ -68,7 +83,12 @@ public final class Hooks {
     /** Returns what a woven method is to use in place of {@code value}. */
     public static Object replace(int hook, Object value, Object first, Object second) {
         try {
-            return get(hook).replace(value, first, second);
+            Carrier.pin();
+            try {
+                return get(hook).replace(value, first, second);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Throwable error) {
             errors[hook] = error;
             return value;
@@ -77,7 +97,12 @@ public final class Hooks {
 
     public static void threw(int hook, long number, Object object) {
         try {
-            get(hook).threw(number, object);
+            Carrier.pin();
+            try {
+                get(hook).threw(number, object);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Throwable error) {
             errors[hook] = error;
         }

@@ -32,8 +32,13 @@ public final class Mpi {
             int peer,
             int tag) {
         try {
-            ((PostHook) Hooks.get(hook))
-                    .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
+            Carrier.pin();
+            try {
+                ((PostHook) Hooks.get(hook))
+                        .posted(request, owner, buffer, count, type, secondBuffer, secondCount, secondType, peer, tag);
+            } finally {
+                Carrier.unpin();
+            }
         } catch (Throwable error) {
             Hooks.errors[hook] = error;
         }

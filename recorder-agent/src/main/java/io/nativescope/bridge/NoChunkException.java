@@ -4,11 +4,7 @@ package io.nativescope.bridge;
 public final class NoChunkException extends IllegalStateException {
     private static final long serialVersionUID = 1;
 
-    private NoChunkException(String message) {
+    NoChunkException(String message) {
         super(message);
-    }
-
-    public static void raise(String message) {
-        throw new NoChunkException(message);
     }
 }

@@ -41,7 +41,12 @@ public final class Tests {
 
     /** The events of the live handles and the faults that arose in these tests: fields by name, and the type under {@code @type}. */
     public static List<Map<String, Object>> leftBy(List<String> names) {
-        return TestEvents.of(ledger, names);
+        Carrier.pin();
+        try {
+            return TestEvents.of(ledger, names);
+        } finally {
+            Carrier.unpin();
+        }
     }
 
     /** Why no test can be judged, or null. */

@@ -23,6 +23,19 @@ public final class NativeLibrary {
         return loaded;
     }
 
+    /**
+     * Call it first on each thread that works for the agent beside the application. As the JVM links a native method, the C
+     * library reads the environment in order to translate "undefined symbol". That crashes if another thread is just
+     * changing the environment, as {@code MPI_Init} does.
+     */
+    public static void keepThreadOutOfEnvironment() {
+        if (loaded) {
+            useUntranslatedMessages();
+        }
+    }
+
+    private static native void useUntranslatedMessages();
+
     /** Reads a stack as the library writes it: on each line a class, a method, a file and a line number, between tabs. */
     public static StackTraceElement[] stack(byte[] text) {
         List<StackTraceElement> frames = new ArrayList<>();

@@ -62,7 +62,10 @@ public final class JniWatch {
                 housekeeper.everySecond(sections::review);
                 housekeeper.everySecond(() -> Upcalls.reportError(context.errors()));
                 housekeeper.submit(sections::beginChunk);
-                AgentThread.start("nativescope-watchdog", () -> JniHooks.watch(PRINT_AFTER_NANOS));
+                AgentThread.start("nativescope-watchdog", () -> {
+                    NativeLibrary.keepThreadOutOfEnvironment();
+                    JniHooks.watch(PRINT_AFTER_NANOS);
+                });
                 return true;
             }
         }

@@ -49,17 +49,17 @@ final class Blocks {
     /** Takes a census, which the caller ends. Returns the blocks of each Java stack and library: the lost first, and then the largest. */
     static List<Blocks> bySite() {
         List<Blocks> all = new ArrayList<>();
-            Blocks last = null;
-            for (int i = 0, rows = MallocHooks.takeCensus(); i < rows; i++) {
-                CensusRow row = CensusRow.of(MallocHooks.censusRow(i));
-                if (row.samples() > 0) {
-                    if (last == null || !row.hasSiteOf(last.first())) {
-                        last = new Blocks();
-                        all.add(last);
-                    }
-                    last.add(row);
+        Blocks last = null;
+        for (int i = 0, rows = MallocHooks.takeCensus(); i < rows; i++) {
+            CensusRow row = CensusRow.of(MallocHooks.censusRow(i));
+            if (row.samples() > 0) {
+                if (last == null || !row.hasSiteOf(last.first())) {
+                    last = new Blocks();
+                    all.add(last);
                 }
+                last.add(row);
             }
+        }
         all.sort((a, b) ->
                 a.lostBytes != b.lostBytes ? Long.compare(b.lostBytes, a.lostBytes) : Long.compare(b.bytes, a.bytes));
         return all;

@@ -1,5 +1,6 @@
 package io.nativescope.recording;
 
+import io.nativescope.bridge.Jfr;
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
@@ -20,6 +21,8 @@ import org.objectweb.asm.Type;
  */
 final class ChunkGuard implements Plan {
     private static final String NO_CHUNK = Type.getInternalName(NoChunkException.class);
+    private static final String JFR = Type.getInternalName(Jfr.class);
+    private static final String OLD_OBJECTS = "jdk.jfr.internal.OldObjectSample";
 
     private volatile boolean abortRemoved;
     private volatile boolean rotationGuarded;
@@ -37,7 +40,7 @@ final class ChunkGuard implements Plan {
 
     @Override
     public Collection<String> classes() {
-        return List.of(Repository.JFR_REPOSITORY, Repository.JFR_RECORDER);
+        return List.of(Repository.JFR_REPOSITORY, Repository.JFR_RECORDER, OLD_OBJECTS);
     }
 
     @Override
@@ -60,6 +63,7 @@ final class ChunkGuard implements Plan {
                 return switch (name) {
                     case "newChunk" -> new ThrowInPlaceOfAbort(method);
                     case "rotateDisk" -> descriptor.equals("()V") ? new ReturnWithoutChunk(method) : method;
+                    case "isEnabled" -> shape.type().equals(OLD_OBJECTS) ? new OncePerChunk(method) : method;
                     default -> method;
                 };
             }
@@ -77,11 +81,33 @@ final class ChunkGuard implements Plan {
                 super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
                 return;
             }
-            super.visitMethodInsn(Opcodes.INVOKESTATIC, NO_CHUNK, "raise", descriptor, false);
+            super.visitMethodInsn(Opcodes.INVOKESTATIC, JFR, "noChunk", descriptor, false);
             if (opcode != Opcodes.INVOKESTATIC) {
                 super.visitInsn(Opcodes.POP);
             }
             abortRemoved = true;
+        }
+
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.ARETURN) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, JFR, "madeChunk", "()V", false);
+            }
+            super.visitInsn(opcode);
+        }
+    }
+
+    private static final class OncePerChunk extends MethodVisitor {
+        OncePerChunk(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.IRETURN) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, JFR, "mayWriteOldObjects", "(Z)Z", false);
+            }
+            super.visitInsn(opcode);
         }
     }
 

@@ -22,6 +22,11 @@ final class DiskReserve {
         return folder.getUsableSpace() >= BYTES;
     }
 
+    /** Whether there is so much more that a recording which starts now will not have to pause again at once. */
+    static boolean isAmpleIn(File folder) {
+        return folder.getUsableSpace() >= 3 * BYTES;
+    }
+
     /** Moves the room along, and returns whether it is safe to go on. Call it every second, and after ending a chunk. */
     boolean extend(File current) throws IOException {
         if (current == null) {
@@ -48,7 +53,7 @@ final class DiskReserve {
     }
 
     /** Frees what a finished chunk did not use. */
-    private void giveBack() throws IOException {
+    void giveBack() throws IOException {
         if (allocatedTo > 0 && chunk.exists()) {
 
             try (RandomAccessFile file = new RandomAccessFile(chunk, "rw")) {

@@ -58,6 +58,7 @@ final class JvmInformation implements FlightRecorderListener {
     @Override
     public void recordingStateChanged(Recording changed) {
         if (changed == recording && changed.getState() == RecordingState.CLOSED) {
+            FlightRecorder.removeListener(this);
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 if (channel.size() > 0) {
                     SmallChunk.append(chunk(), channel);

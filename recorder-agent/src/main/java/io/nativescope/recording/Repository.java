@@ -12,12 +12,14 @@ import io.nativescope.weave.Plan;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import jdk.jfr.FlightRecorder;
+import jdk.jfr.Recording;
 
 /** JFR's folder of chunks, which is all that a killed JVM leaves. There is one for the whole JVM. */
 public final class Repository {
@@ -79,6 +81,33 @@ public final class Repository {
                         .method(metadata, "flush")
                         .invoke(internals.method(metadata, "getInstance").invoke(null));
             }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Gives a new recording the chunks of one that has stopped. Its limits and its file then cover those too. */
+    void passChunks(Recording from, Recording to) {
+        try {
+            String type = "jdk.jfr.internal.PlatformRecording";
+            Field internal = internals.field("jdk.jfr.Recording", "internal");
+            Method add = internals.method(type, "add", internals.open("jdk.jfr.internal.RepositoryChunk"));
+            synchronized (recorder()) {
+                for (Object chunk :
+                        (List<?>) internals.method(type, "getChunks").invoke(internal.get(from))) {
+                    add.invoke(internal.get(to), chunk);
+                }
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The folder under which JFR makes its chunks. */
+    File place() {
+        try {
+            return new File(
+                    internals.field(JFR_REPOSITORY, "baseLocation").get(jfrs()).toString());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

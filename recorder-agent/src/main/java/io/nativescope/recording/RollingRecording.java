@@ -1,5 +1,6 @@
 package io.nativescope.recording;
 
+import io.nativescope.bridge.Jfr;
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
@@ -13,6 +14,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import jdk.jfr.Recording;
@@ -29,39 +33,74 @@ public final class RollingRecording {
     private static final int SECONDS_BEFORE_REMAKING = 3;
 
     private final Options options;
-    private final Recording recording;
     private final Repository repository;
     private final Path folder;
     private final File file;
     private final Coverage coverage;
     private final JdkInternals internals;
-    private final JvmInformation information;
     private final DiskReserve diskReserve = new DiskReserve();
-    private long chunkStart = System.nanoTime();
+    private final long began = System.nanoTime();
+
+    private Recording recording;
+    private JvmInformation information;
+
+    /** Whether it is waiting for room on the disk. */
+    private boolean paused;
+
+    private long chunkStart = began;
     private int secondsMissing;
     private boolean saidUnwritable;
 
-    private RollingRecording(
-            Options options, Recording recording, Repository repository, Path folder, Coverage coverage) {
+    private RollingRecording(Options options, Repository repository, Path folder, Path file, Coverage coverage)
+            throws IOException {
         this.options = options;
-        this.recording = recording;
         this.repository = repository;
         this.folder = folder;
+        this.file = file.toFile();
         this.coverage = coverage;
-        file = recording.getDestination().toFile();
         internals = repository.internals();
-        information = new JvmInformation(recording, internals);
+        makeRecording(options.duration());
+    }
+
+    private void makeRecording(Duration duration) throws IOException {
+        Recording made = new Recording(Settings.of(options));
+        made.setName(NAME);
+        made.setToDisk(true);
+        made.setMaxAge(options.maxAge());
+        made.setMaxSize(options.maxSize());
+        made.setDumpOnExit(true);
+        made.setDuration(duration);
+        try {
+            made.setDestination(file.toPath());
+        } catch (IOException e) {
+            made.close();
+            throw e;
+        }
+        recording = made;
+        information = new JvmInformation(made, internals);
     }
 
     /** Makes the recording ready to start, or says why it cannot. Other recordings get our events either way. */
     public static Optional<RollingRecording> prepare(Options options, Repository repository, Coverage coverage) {
         String problem = null;
+        List<Path> nearlyFull = new ArrayList<>();
         for (String out : options.outs()) {
             try {
-                return Optional.of(prepare(usable(out), options, repository, coverage));
+                Path place = usable(out);
+                if (DiskReserve.existsIn(place.toFile())) {
+                    return Optional.of(prepare(place, options, repository, coverage));
+                }
+                nearlyFull.add(place);
             } catch (IOException | InvalidPathException | SecurityException e) {
                 problem = problem != null ? problem : "cannot write to " + new File(out).getAbsolutePath() + ": " + e;
             }
+        }
+        try {
+            if (!nearlyFull.isEmpty()) {
+                return Optional.of(prepare(nearlyFull.get(0), options, repository, coverage));
+            }
+        } catch (IOException | SecurityException e) {
+            problem = "cannot write to " + nearlyFull.get(0) + ": " + e;
         }
         Messages.say("not recording: " + problem);
         return Optional.empty();
@@ -72,24 +111,13 @@ public final class RollingRecording {
         String name = ThisJvm.uniqueName() + options.nameSuffix();
         Path file = Files.createFile(out.resolve(name + ".jfr"));
         repository.moveUnlessChosen(out.resolve(name));
-        Recording recording = new Recording(Settings.of(options));
-        recording.setName(NAME);
-        recording.setToDisk(true);
-        recording.setMaxAge(options.maxAge());
-        recording.setMaxSize(options.maxSize());
-        recording.setDestination(file);
-        recording.setDumpOnExit(true);
-        recording.setDuration(options.duration());
-        return new RollingRecording(options, recording, repository, out.resolve(name), coverage);
+        return new RollingRecording(options, repository, out.resolve(name), file, coverage);
     }
 
     private static Path usable(String name) throws IOException {
         requireNameable(new File(name).getAbsolutePath());
         Path out = Files.createDirectories(Path.of(name).toAbsolutePath());
         requireNameable(out.toRealPath().toString());
-        if (!DiskReserve.existsIn(out.toFile())) {
-            throw new IOException("the disk is nearly full");
-        }
         return out;
     }
 
@@ -103,10 +131,14 @@ public final class RollingRecording {
         }
     }
 
-    /** Returns whether it runs. */
-    public boolean start() {
+    /** Returns whether it runs, or will once the disk has room. */
+    public synchronized boolean start() {
         try {
-            recording.start();
+            if (DiskReserve.existsIn(repository.place())) {
+                recording.start();
+            } else {
+                notePause();
+            }
             CrashLogs.leaveNote(folder, internals);
             return true;
         } catch (NoChunkException e) {
@@ -120,14 +152,28 @@ public final class RollingRecording {
     /** Call it once the C library has been loaded, if it can be. What can wait is left to the worker. */
     public void prepareForSuddenDeath(Worker worker) {
         CrashLogs.watchAborts(folder);
-        worker.submit(() -> information.leaveIn(folder));
+        worker.submit(this::leaveInformation);
+    }
+
+    private synchronized void leaveInformation() {
+        information.leaveIn(folder);
     }
 
     /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
-        if (recording.getState() != RecordingState.RUNNING) {
-            return;
+        try {
+            if (paused) {
+                resumeIfThereIsRoom();
+            }
+            if (recording.getState() == RecordingState.RUNNING) {
+                keepRolling();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+    }
+
+    private void keepRolling() throws IOException {
         secondsMissing = isMissing() ? secondsMissing + 1 : 0;
         if (secondsMissing > 0) {
             if (secondsMissing % SECONDS_BEFORE_REMAKING != 0) {
@@ -135,24 +181,29 @@ public final class RollingRecording {
             }
             remake();
         }
-        try {
-            boolean safe = diskReserve.extend(repository.currentChunk());
-            if (safe && isChunkDue()) {
-                endChunk();
-                safe = diskReserve.extend(repository.currentChunk());
-            }
-            if (!safe) {
-                stopForLackOfSpace();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        boolean safe = diskReserve.extend(repository.currentChunk());
+        if (safe && isChunkDue()) {
+            endChunk();
+            safe = diskReserve.extend(repository.currentChunk());
+        }
+        if (!safe) {
+            pause();
         }
     }
 
     /** The JVM is ending, and JFR is about to copy the chunks into the file. */
     public synchronized void finish() {
-        if (recording.getState() == RecordingState.RUNNING && isMissing()) {
-            remake();
+        try {
+            if (paused) {
+                resumeIfThereIsRoom();
+            }
+            if (paused) {
+                endWhilePaused();
+            } else if (recording.getState() == RecordingState.RUNNING && isMissing()) {
+                remake();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -193,23 +244,66 @@ public final class RollingRecording {
     }
 
     private boolean isChunkDue() {
-        return System.nanoTime() - chunkStart >= options.maxAge().toMillis() * 1e6 / CHUNKS
+        return Jfr.lacksChunk()
+                || System.nanoTime() - chunkStart >= options.maxAge().toMillis() * 1e6 / CHUNKS
                 || diskReserve.chunkLength() > options.maxSize() / CHUNKS;
     }
 
-    /** If there is no room for the final copy, the chunks get second names, as JFR deletes its repository at exit. */
-    private void stopForLackOfSpace() throws IOException {
-        Messages.say("the recording has stopped, because its disk is nearly full");
-        coverage.set("recording", Coverage.Status.DROPPED, "it stopped early, because its disk was nearly full");
-        if (folder.getParent().toFile().getUsableSpace() > options.maxSize() + 2 * DiskReserve.BYTES) {
-            recording.stop();
-            return;
-        }
+    /** A recording that has stopped keeps its chunks until it is closed. */
+    private void pause() throws IOException {
+        notePause();
         recording.setDestination(null);
-        recording.stop();
-        Files.createDirectories(folder);
-        for (File chunk : repository.chunks()) {
-            Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
+        try {
+            recording.stop();
+        } finally {
+            paused = recording.getState() != RecordingState.RUNNING;
+            if (!paused) {
+                recording.setDestination(file.toPath());
+            }
+        }
+        diskReserve.giveBack();
+    }
+
+    private void notePause() {
+        paused = true;
+        Messages.say("the recording waits, because its disk is nearly full");
+        coverage.set("recording", Coverage.Status.DROPPED, "it paused while its disk was nearly full");
+    }
+
+    private void resumeIfThereIsRoom() throws IOException {
+        Duration left = options.duration() == null ? null : options.duration().minusNanos(System.nanoTime() - began);
+        if (left != null && left.isNegative()) {
+            endWhilePaused();
+        } else if (Repository.isWritable(repository.place())
+                && DiskReserve.isAmpleIn(repository.place())
+                && Repository.isWritable(file.getParentFile())) {
+            Recording earlier = recording;
+            makeRecording(left);
+            try (earlier) {
+                repository.passChunks(earlier, recording);
+            }
+            recording.start();
+            paused = false;
+            chunkStart = System.nanoTime();
+            CrashLogs.leaveNote(folder, internals);
+            leaveInformation();
+            Messages.say("the recording goes on, since its disk has room again");
+        }
+    }
+
+    /** If there is no room for the file, the chunks get second names, as JFR deletes its repository at exit. */
+    private void endWhilePaused() throws IOException {
+        paused = false;
+        try (Recording ending = recording) {
+            if (ending.getSize() > 0
+                    && folder.getParent().toFile().getUsableSpace() > ending.getSize() + DiskReserve.BYTES) {
+                ending.dump(file.toPath());
+            } else {
+                Files.createDirectories(folder);
+                for (File chunk : repository.chunks()) {
+                    Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
+                }
+            }
         }
     }
 }

@@ -1,0 +1,61 @@
+package io.nativescope.bridge;
+
+import io.nativescope.isolation.JdkInternals;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+
+/**
+ * Keeps a virtual thread on its carrier while it runs the agent's code. From JDK 24 it could otherwise leave in the middle
+ * of a hook, holding a monitor or next in line for one. Threads that cannot leave, such as those that native code has
+ * called, would then fill every carrier while they wait for it.
+ */
+public final class Carrier {
+    /** After this many calls the JDK makes a class for a method handle, which must not happen in a hook. */
+    private static final int WARM_UP = 200;
+
+    private static MethodHandle foundPin;
+    private static MethodHandle foundUnpin;
+
+    /** Constants, so that the compiler turns each call into a few instructions, or none. */
+    private static final class Calls {
+        static final MethodHandle PIN = foundPin;
+        static final MethodHandle UNPIN = foundUnpin;
+    }
+
+    private Carrier() {}
+
+    /** Call it before any hook runs. */
+    public static void prepare(JdkInternals internals) throws ReflectiveOperationException {
+        if (Runtime.version().feature() >= 24) {
+            String continuation = "jdk.internal.vm.Continuation";
+            foundUnpin = MethodHandles.lookup().unreflect(internals.method(continuation, "unpin"));
+            foundPin = MethodHandles.lookup().unreflect(internals.method(continuation, "pin"));
+        }
+        for (int i = 0; i < WARM_UP; i++) {
+            pin();
+            unpin();
+        }
+    }
+
+    static void pin() {
+        if (Calls.PIN != null) {
+            call(Calls.PIN);
+        }
+    }
+
+    static void unpin() {
+        if (Calls.PIN != null) {
+            call(Calls.UNPIN);
+        }
+    }
+
+    private static void call(MethodHandle method) {
+        try {
+            method.invokeExact();
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.nativescope.recording;
+
+import io.nativescope.bridge.Jfr;
+import io.nativescope.isolation.JdkInternals;
+import io.nativescope.probe.Target;
+import io.nativescope.weave.Advice;
+import io.nativescope.weave.Plan;
+import io.nativescope.weave.Shape;
+import java.lang.reflect.Field;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Leaves the choice of the default time zone to the application. The JDK fixes it at its first use, from the property
+ * {@code user.timezone} as it is then, and JFR uses it as it starts and for each chunk.
+ */
+public final class DefaultZone implements Plan {
+    private static final String PROPERTY = "user.timezone";
+
+    /** For each call without arguments that would fix the zone, the method of {@link Jfr} that takes its place. */
+    private static final Map<String, String> REPLACEMENTS = Map.of(
+            "java/util/TimeZone.getDefault", "timeZone",
+            "java/time/LocalDateTime.now", "localDateTime",
+            "java/time/ZonedDateTime.now", "zonedDateTime");
+
+    private final Field fixedZone;
+    private final boolean wasFixed;
+    private final String property = System.getProperty(PROPERTY);
+
+    /** Make it before JFR starts. */
+    public DefaultZone(JdkInternals internals) throws ReflectiveOperationException {
+        fixedZone = internals.field("java.util.TimeZone", "defaultTimeZone");
+        wasFixed = fixedZone.get(null) != null;
+    }
+
+    /** Undoes what JFR has done before it was woven. Call it after that, and before the application runs. */
+    public void release() {
+        TimeZone atStart = TimeZone.getDefault();
+        Jfr.useZone(() -> (TimeZone) fixedOr(atStart).clone());
+        // This initialises the classes that it needs.
+        Jfr.localDateTime();
+        if (!wasFixed) {
+            TimeZone.setDefault(null);
+            if (property == null) {
+                System.clearProperty(PROPERTY);
+            } else {
+                System.setProperty(PROPERTY, property);
+            }
+        }
+    }
+
+    private TimeZone fixedOr(TimeZone other) {
+        try {
+            return fixedZone.get(null) instanceof TimeZone fixed ? fixed : other;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public String title() {
+        return "JFR's time zone";
+    }
+
+    @Override
+    public Collection<String> classes() {
+        return List.of(Repository.JFR_REPOSITORY, "jdk.jfr.internal.MetadataDescriptor");
+    }
+
+    @Override
+    public List<Advice> advise(ClassLoader loader, Target method) {
+        return List.of();
+    }
+
+    @Override
+    public ClassVisitor reshape(Shape shape, ClassVisitor next) {
+        return new ClassVisitor(Opcodes.ASM9, next) {
+            @Override
+            public MethodVisitor visitMethod(
+                    int access, String name, String descriptor, String signature, String[] thrown) {
+                return new ReplaceCalls(super.visitMethod(access, name, descriptor, signature, thrown));
+            }
+        };
+    }
+
+    private static final class ReplaceCalls extends MethodVisitor {
+        ReplaceCalls(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+            String replacement = descriptor.startsWith("()") ? REPLACEMENTS.get(owner + '.' + name) : null;
+            if (replacement == null) {
+                super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+            } else {
+                super.visitMethodInsn(opcode, Type.getInternalName(Jfr.class), replacement, descriptor, false);
+            }
+        }
+    }
+}
