@@ -141,6 +141,10 @@
                 <item><groupId>org.rocksdb</groupId><artifactId>rocksdbjni</artifactId><version>11.8.1</version><classifier>linux64</classifier></item>
                 <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.21.0.1</version></item>
                 <item><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.54.1.0</version></item>
+                <item><groupId>org.mockito</groupId><artifactId>mockito-core</artifactId><version>5.20.0</version></item>
+                <item><groupId>net.bytebuddy</groupId><artifactId>byte-buddy</artifactId><version>1.17.7</version></item>
+                <item><groupId>net.bytebuddy</groupId><artifactId>byte-buddy-agent</artifactId><version>1.17.7</version></item>
+                <item><groupId>org.objenesis</groupId><artifactId>objenesis</artifactId><version>3.3</version></item>
                 <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.8</version></item>
                 <item><groupId>org.hdrhistogram</groupId><artifactId>HdrHistogram</artifactId><version>2.1.9</version></item>
                 <item><groupId>org.springframework.boot</groupId><artifactId>spring-boot-loader</artifactId><version>2.7.18</version></item>

@@ -1,4 +1,5 @@
 #include <jni.h>
+#include <signal.h>
 #include <stdlib.h>
 
 JNIEXPORT jint JNICALL Java_Crashing_read(JNIEnv *env, jclass type, jlong address) {
@@ -30,4 +31,10 @@ JNIEXPORT jint JNICALL Java_Crashing_corrupt(JNIEnv *env, jclass type) {
     ((volatile size_t *)block)[-1] += 16;
     free(block);
     return 0;
+}
+
+// The agent's hook is the first to read the pointer.
+JNIEXPORT jint JNICALL Java_Crashing_setAbortAction(JNIEnv *env, jclass type, jlong address) {
+    (void)env, (void)type;
+    return sigaction(SIGABRT, (const struct sigaction *)address, NULL) + 1;
 }

@@ -14,6 +14,8 @@ public class Crashing {
 
     static native int corrupt();
 
+    static native int setAbortAction(long address);
+
     public static void main(String[] args) {
         System.loadLibrary("Crashing");
         switch (args[0]) {
@@ -23,6 +25,7 @@ public class Crashing {
                 read(16); // segfault
             }
             case "corrupt" -> corrupt(); // corrupt
+            case "agent" -> setAbortAction(16); // agent
             case "twice" -> {
                 long block = allocate(1000); // allocated
                 free(block); // freed

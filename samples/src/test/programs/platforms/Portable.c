@@ -34,3 +34,11 @@ JNIEXPORT jdouble JNICALL Java_Portable_lose(JNIEnv *env, jclass type, jdouble v
     make_block(777);
     return 2 * value;
 }
+
+// musl's own functions have no unwind tables.
+JNIEXPORT jint JNICALL Java_Portable_copy(JNIEnv *env, jclass type) {
+    (void)env, (void)type;
+    last = strdup("a text");
+    last = NULL;
+    return 0;
+}

@@ -8,6 +8,8 @@ public class Portable {
 
     static native double lose(double value);
 
+    static native int copy();
+
     native void store(double wanted);
 
     public static void main(String[] args) throws InterruptedException {
@@ -18,6 +20,7 @@ public class Portable {
             fill(new byte[16], 17); // overrun
             wrong += first(new int[] {i}) == i ? 0 : 1; // pin
             wrong += lose(i) == 2.0 * i ? 0 : 1; // block
+            wrong += copy(); // text
         }
         // A thread's first use of thread-local data must not change the registers that hold arguments.
         for (int i = 0; i < 20; i++) {

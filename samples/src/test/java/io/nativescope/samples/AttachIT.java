@@ -5,6 +5,11 @@ import static io.nativescope.samples.LeakingServer.assertNamesOnlyTheLeak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -75,6 +80,39 @@ class AttachIT extends EndToEnd {
                 .as(attach.out() + attach.err() + server.err())
                 .isZero();
         assertThat(attach.out()).contains("hdf5.dataspace");
+    }
+
+    @Test
+    void changesNoAddressSeesCallsBesideThemAndLeavesNoMoreOpenTheSecondTime() throws IOException {
+        Program program = Program.of("harm/Addresses");
+        Child bare = recorder.startWithoutAgent(program);
+        Child server = recorder.startWithoutAgent(program, "stop").await("serving");
+
+        Child first = attach(server, "13s");
+        assertThat(first.finish()).as(first.out() + first.err()).isEqualTo(1);
+        assertThat(first.out()).contains("native-memory-leak", "Java_Addresses_lose");
+        List<String> open = openFiles(server);
+        attach(server, "1s").finish();
+        assertThat(openFiles(server)).isEqualTo(open);
+
+        Files.createFile(folder.resolve("stop"));
+        assertThat(server.succeed().out()).isEqualTo(bare.succeed().out());
+    }
+
+    /** What the agent reads for a moment under /proc and /sys, and a recording that is just ending, do not count. */
+    private static List<String> openFiles(Child child) throws IOException {
+        List<String> files = new ArrayList<>();
+        for (File descriptor : new File("/proc/" + child.process().pid() + "/fd").listFiles()) {
+            try {
+                files.add(Files.readSymbolicLink(descriptor.toPath()).toString());
+            } catch (NoSuchFileException closedMeanwhile) {
+                // It does not stay open.
+            }
+        }
+        return files.stream()
+                .filter(file -> !file.matches("/(proc|sys)/.*|.*\\.jfr.*"))
+                .sorted()
+                .toList();
     }
 
     @Test

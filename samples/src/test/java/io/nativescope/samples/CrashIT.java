@@ -57,6 +57,24 @@ class CrashIT extends EndToEnd {
     }
 
     @Test
+    void anAbortOnASmallAlternateStackBesideBusyThreadsIsReportedAtItsLine() {
+        Program aborts = Program.of("harm/Aborts");
+        Child child = recorder.options("mode=production").start(aborts, "tight");
+
+        assertThat(child.finish()).isEqualTo(134);
+        assertThat(recorder.report(aborts, child).warnings()).containsExactly("native-crash jvm.crash 1 at abort");
+    }
+
+    @Test
+    void aCrashInsideTheAgentSaysSoAndBlamesNoLine() {
+        Outcome outcome = crash("agent");
+
+        assertThat(outcome.warnings()).containsExactly("native-crash jvm.crash 1 at nowhere");
+        assertThat(outcome.related(outcome.warnings().get(0))).containsExactly("the call under way at agent");
+        assertThat(outcome.text()).contains("crashed with SIGSEGV inside nativescope's agent", "libnativescope");
+    }
+
+    @Test
     void aSecondFreeIsOnDiskBeforeItAbortsAndExplainsTheCrash() {
         Outcome outcome = crash("twice");
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -21,6 +22,13 @@ class HarmlessIT extends EndToEnd {
     static final Path PROBE =
             Path.of("samples/src/test/programs/harm/harm.probe").toAbsolutePath();
     static final Library JNA = fromCentral("jna-5.14.0");
+
+    static final Library MOCKITO =
+            fromCentral("mockito-core-5.20.0", "byte-buddy-1.17.7", "byte-buddy-agent-1.17.7", "objenesis-3.3");
+    static final Library[] MOCKED = {MOCKITO, fromCentral("rocksdbjni-11.8.1-linux64", "zstd-jni-1.6.0-1")};
+    static final String MOCKITOS_AGENT = "-javaagent:" + MOCKITO.installedJars().get(0);
+
+    private static final Map<String, Integer> STATUSES = Map.of("harm/Halting", 3, "harm/Aborts", 134);
 
     /** A program, and how to run it. */
     private record Case(
@@ -76,6 +84,18 @@ class HarmlessIT extends EndToEnd {
             Case.of("harm/ShutdownHooks").args("own recording"),
             Case.of("harm/Halting"),
             Case.of("harm/Interrupted", fromCentral("zstd-jni-1.6.0-1")),
+            Case.of("harm/Environment").under("env", "LC_ALL=C.UTF-8").options("max-age=6s"),
+            Case.of("harm/OddPlaces"),
+            Case.of("harm/Addresses").options("max-age=1s"),
+            Case.of("harm/Rdma", OPEN_MPI).args("open-mpi"),
+            Case.of("harm/Rdma")
+                    .under("env", "UCX_HANDLE_ERRORS=none", "UCX_ERROR_SIGNALS=")
+                    .args("ucx"),
+            Case.of("harm/Aborts").args("chained"),
+            Case.of("harm/Aborts").args("tight"),
+            // With class sharing, the JVM would warn of Mockito's classes on the boot path.
+            Case.of("harm/Mocked", MOCKED).flags("-Xshare:off", MOCKITOS_AGENT),
+            Case.of("jdk25/PinnedCallers").flags("-Djdk.virtualThreadScheduler.parallelism=4"),
             Case.of("jni/Correct"),
             Case.of("hdf5/AppendFixed", HDF5_1_14).args("3000"),
             Case.of("libs/Sqlite", fromCentral("sqlite-jdbc-3.54.1.0")),
@@ -84,7 +104,10 @@ class HarmlessIT extends EndToEnd {
                     .args("fixed"));
 
     static Stream<Arguments> cases() {
-        return Jdk.installed().stream().flatMap(jdk -> CASES.stream().map(each -> Arguments.of(each, jdk)));
+        return Jdk.installed().stream()
+                .flatMap(jdk -> CASES.stream()
+                        .filter(each -> jdk.feature() >= 25 || !each.name().startsWith("jdk25/"))
+                        .map(each -> Arguments.of(each, jdk)));
     }
 
     @ParameterizedTest
@@ -93,7 +116,7 @@ class HarmlessIT extends EndToEnd {
         Child bare = start(each, jdk, "bare");
         List<Child> watched = List.of(start(each, jdk, "production"), start(each, jdk, "check"));
         int status = bare.finish();
-        assertThat(status).as(bare.err()).isEqualTo(each.name().equals("harm/Halting") ? 3 : 0);
+        assertThat(status).as(bare.err()).isEqualTo(STATUSES.getOrDefault(each.name(), 0));
 
         for (Child child : watched) {
             assertThat(child.finish()).as(child.out() + child.err()).isEqualTo(status);

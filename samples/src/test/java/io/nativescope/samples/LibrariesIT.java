@@ -183,4 +183,11 @@ class LibrariesIT extends EndToEnd {
         assertThat(outcome.faults()).isEmpty();
         assertThat(outcome.watched()).contains("zip not-watched");
     }
+
+    @Test
+    void classesThatMockitoHasChangedFirstAreStillWatched() {
+        Outcome outcome = recorder.flags(HarmlessIT.MOCKITOS_AGENT).run(Program.of("harm/Mocked", HarmlessIT.MOCKED));
+
+        assertThat(outcome.warnings()).singleElement().asString().matches("handle-leak rocksdb\\S+ 1 at leak");
+    }
 }

@@ -76,6 +76,16 @@ class LostBlocksIT extends EndToEnd {
     }
 
     @OnEachJdk
+    void codeWithoutUnwindTablesGetsItsJavaLinesAndAnUnseenUnmapIsNoLeak() {
+        Outcome outcome = recorder.run(Program.of("memory/NoTables"));
+
+        assertThat(outcome.child().out()).isEqualTo(2999 * 3000 / 2 + "\n");
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "native-memory-leak malloc 3000 at block", "native-memory-leak mmap 60 at mapping");
+    }
+
+    @OnEachJdk
     void aCallThroughJnaIsNamed() {
         Outcome outcome = recorder.run(Program.of("memory/ThroughJna", Library.fromCentral("jna-5.14.0")));
 

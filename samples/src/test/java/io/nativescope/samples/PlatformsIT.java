@@ -27,7 +27,8 @@ class PlatformsIT extends EndToEnd {
                 .containsExactlyInAnyOrder(
                         "array-overrun jni.critical 600 at overrun",
                         "pin-leak jni.array-elements 600 at pin",
-                        "native-memory-leak malloc 600 at block");
+                        "native-memory-leak malloc 600 at block",
+                        "native-memory-leak malloc 600 at text");
         assertThat(outcome.text())
                 .contains("by Java_Portable_fill in libPortable.so", "in Java_Portable_lose (libPortable.so)");
     }
