@@ -112,9 +112,19 @@ static void write_log(void) {
     close(log_file);
 }
 
+static const struct sigaction by_default = {.sa_handler = SIG_DFL};
+
+static void end_as_if_killed(int number) {
+    _exit(128 + number);
+}
+
 static void write_log_in_time(void) {
     int timer;
     if (start_timer(&timer)) {
+        // The kernel never applies the default action to the first process of a container.
+        if (process == 1) {
+            sigaction(SIGABRT, &(struct sigaction){.sa_handler = end_as_if_killed}, NULL);
+        }
         bool was_busy = begin_busy();
         allocating.aborting = true;
         stand_in_for_allocator();
@@ -122,12 +132,12 @@ static void write_log_in_time(void) {
         allocating.aborting = false;
         end_busy(was_busy);
         syscall(SYS_timer_delete, timer);
+        sigaction(SIGABRT, &by_default, NULL);
     }
 }
 
 static void on_abort(int number, siginfo_t *info, void *context);
 
-static const struct sigaction by_default = {.sa_handler = SIG_DFL};
 static const struct sigaction logging = {.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO | SA_ONSTACK};
 
 // It stands for the default action, however it is reached. The stack that it is given may be a very small one.
@@ -183,8 +193,8 @@ static Handler *hook_signal(int number, Handler *handler) {
 }
 
 void abort_prepare(void) {
-    static const Redirect redirects[] = {{"sigaction", hook_sigaction, &real_sigaction, IF_DEFINED, false},
-                                         {"signal", hook_signal, &real_signal, IF_DEFINED, false}};
+    static const Redirect redirects[] = {{"sigaction", hook_sigaction, &real_sigaction, IF_DEFINED, false, NULL},
+                                         {"signal", hook_signal, &real_signal, IF_DEFINED, false, NULL}};
     redirect_add(redirects, sizeof redirects / sizeof *redirects);
 }
 

@@ -48,7 +48,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
 
 // clang-format off
 #define ALLOCATORS(X) \
-    X(malloc, a, NEEDED) X(calloc, a * b, NEEDED) X(memalign, b, NEEDED) X(aligned_alloc, b, NEEDED) X(valloc, a, NEEDED) \
+    X(calloc, a * b, NEEDED) X(memalign, b, NEEDED) X(aligned_alloc, b, NEEDED) X(valloc, a, NEEDED) \
     /* A preloaded allocator has its own operator new, in eight forms. The usual one calls malloc. */ \
     X(_Znwm, a, IF_ALLOCATORS) X(_ZnwmRKSt9nothrow_t, a, IF_ALLOCATORS) \
     X(_Znam, a, IF_ALLOCATORS) X(_ZnamRKSt9nothrow_t, a, IF_ALLOCATORS) \
@@ -59,7 +59,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
 
 // One way to free that is missing here would look like a leak.
 #define RELEASERS(X) \
-    X(free, NEEDED) X(cfree, IF_ALLOCATORS) X(__libc_free, IF_ALLOCATORS) X(free_sized, IF_ALLOCATORS) X(free_aligned_sized, IF_ALLOCATORS) \
+    X(cfree, IF_ALLOCATORS) X(__libc_free, IF_ALLOCATORS) X(free_sized, IF_ALLOCATORS) X(free_aligned_sized, IF_ALLOCATORS) \
     X(dallocx, IF_ALLOCATORS) X(sdallocx, IF_ALLOCATORS) X(tc_free, IF_ALLOCATORS) X(tc_free_sized, IF_ALLOCATORS) X(mi_free, IF_ALLOCATORS) \
     X(_ZdlPv, IF_ALLOCATORS) X(_ZdlPvm, IF_ALLOCATORS) X(_ZdlPvRKSt9nothrow_t, IF_ALLOCATORS) \
     X(_ZdaPv, IF_ALLOCATORS) X(_ZdaPvm, IF_ALLOCATORS) X(_ZdaPvRKSt9nothrow_t, IF_ALLOCATORS) \
@@ -90,12 +90,15 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
                                            : real_##name(old, size, c);                               \
     }
 
+ALLOCATOR(malloc, a, NEEDED)
+RELEASER(free, NEEDED)
 ALLOCATORS(ALLOCATOR)
 RELEASERS(RELEASER)
 RESIZERS(RESIZER)
 
 static int (*real_posix_memalign)(void **, size_t, size_t);
-static void *(*real_mmap)(void *, size_t, int, int, int, off_t);
+typedef void *Map(void *, size_t, int, int, int, off_t);
+static Map *real_mmap, *real_mmap64;
 static int (*real_munmap)(void *, size_t);
 static void *(*real_mremap)(void *, size_t, size_t, int, ...);
 
@@ -119,16 +122,24 @@ static void offer_mapping(void *address, size_t size, const void *caller) {
     }
 }
 
-static void *hook_mmap(void *wanted, size_t size, int protection, int flags, int file, off_t offset) {
-    void *address = real_mmap(wanted, size, protection, flags, file, offset);
+static void *note_mapping(void *address, size_t size, int protection, int flags, const void *caller) {
     if (address != MAP_FAILED && (flags & MAP_FIXED) != 0) {
         mappings_remove(pages_at(address, size));
     }
     // What cannot be written is only reserved.
     if (address != MAP_FAILED && (flags & MAP_ANONYMOUS) != 0 && (protection & PROT_WRITE) != 0) {
-        offer_mapping(address, size, CALLER);
+        offer_mapping(address, size, caller);
     }
     return address;
+}
+
+// A preloaded library may define one of these and not the other.
+static void *hook_mmap(void *wanted, size_t size, int protection, int flags, int file, off_t offset) {
+    return note_mapping(real_mmap(wanted, size, protection, flags, file, offset), size, protection, flags, CALLER);
+}
+
+static void *hook_mmap64(void *wanted, size_t size, int protection, int flags, int file, off_t offset) {
+    return note_mapping(real_mmap64(wanted, size, protection, flags, file, offset), size, protection, flags, CALLER);
 }
 
 static int hook_munmap(void *address, size_t size) {
@@ -157,18 +168,30 @@ void allocator_swap(Allocator *other) {
     STORE_RELEASE(real_malloc, new.allocate);
 }
 
-#define REDIRECT(name, reach, frees) {#name, hook_##name, &real_##name, reach, frees},
+static void describe_sampling_is_due(Entrance *entrance) {
+    entrance->countdown = &allocating.countdown;
+}
+
+static void describe_blocks_may_hold(Entrance *entrance) {
+    entrance->filter = address_filter;
+    entrance->filter_factor = scatter(1);
+    entrance->filter_shift = 64 - FILTER_BITS;
+}
+
+#define REDIRECT(name, reach, frees) {#name, hook_##name, &real_##name, reach, frees, NULL},
 #define ALLOCATES(name, size, reach) REDIRECT(name, reach, false)
 #define FREES(name, reach) REDIRECT(name, reach, true)
 
 // clang-format off
 static const Redirect redirects[] = {
+    {"malloc", hook_malloc, &real_malloc, NEEDED, false, describe_sampling_is_due},
+    {"free", hook_free, &real_free, NEEDED, true, describe_blocks_may_hold},
     ALLOCATORS(ALLOCATES)
     RELEASERS(FREES)
     RESIZERS(FREES)
     REDIRECT(posix_memalign, NEEDED, false)
     FREES(mmap, ONLY_CALLS)
-    {"mmap64", hook_mmap, &real_mmap, ONLY_CALLS, true},
+    FREES(mmap64, ONLY_CALLS)
     FREES(munmap, ONLY_CALLS)
     FREES(mremap, ONLY_CALLS)
 };

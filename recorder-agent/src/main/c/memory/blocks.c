@@ -157,6 +157,9 @@ OWN_FRAME static void add(const Block *block, bool replaces) {
             distrust(&old);
         }
         block_leave(&old);
+    } else if (replaces) {
+        block_leave(block); // it has been freed meanwhile
+        return;
     }
     put_in(block);
 }

@@ -137,6 +137,10 @@ void hotspot_java_call(JavaCall *call) {
         call->stack.end = word_at(thread, offsets.stack_end);
         call->stack.start = call->stack.end - word_at(thread, offsets.stack_size);
     }
+    // A record may lie where a JavaThread's once did, and so only look like one.
+    if (call->sp != 0 && !range_holds(call->stack, call->sp)) {
+        *call = (JavaCall){0};
+    }
 }
 
 uintptr_t *hotspot_find_return_slot(const JavaCall *call, uintptr_t fp) {

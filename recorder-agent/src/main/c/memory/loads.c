@@ -144,7 +144,7 @@ static void *hook_dlopen(const char *path, int flags) {
 
 // The second round also catches a free that another thread was binding during the first.
 bool loads_start(void) {
-    static const Redirect loading = {"dlopen", hook_dlopen, &real_dlopen, ONLY_CALLS, false};
+    static const Redirect loading = {"dlopen", hook_dlopen, &real_dlopen, ONLY_CALLS, false, NULL};
     redirect_add(&loading, 1);
     for (int round = 0; round < 2 && !redirect_has_failed(); round++) {
         redirect_begin_round(round == 0);

@@ -65,6 +65,9 @@ NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
 
 NATIVE(void, tick)(JNIEnv *env UNUSED, jclass type UNUSED) {
     sampling_tick();
+}
+
+NATIVE(void, watchNewLibraries)(JNIEnv *env UNUSED, jclass type UNUSED) {
     loads_catch_up();
 }
 

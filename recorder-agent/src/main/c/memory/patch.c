@@ -2,7 +2,6 @@
 #include "patch.h"
 
 #include <linux/futex.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -84,14 +83,15 @@ uintptr_t patch_add_word(const Loaded *library, uintptr_t value) {
     return place != 0 && patch_word(library, (uintptr_t *)place, value) ? place : 0;
 }
 
-uintptr_t patch_add_jump(const Loaded *library, uintptr_t target) {
-    uintptr_t place = patch_grow(library, JUMP_BYTES, PF_X);
+uintptr_t patch_add_entrance(const Loaded *library, const Entrance *entrance) {
+    size_t size = cpu_entrance_size(entrance);
+    uintptr_t place = patch_grow(library, size, PF_X);
     int protection = place == 0 ? REFUSED : open_page(library, place);
     if (protection == REFUSED) {
         return 0;
     }
-    cpu_write_jump((uint8_t *)place, place, target);
-    __builtin___clear_cache((char *)place, (char *)place + JUMP_BYTES);
+    cpu_write_entrance(entrance, (uint8_t *)place);
+    __builtin___clear_cache((char *)place, (char *)place + size);
     close_page(place, protection);
     return place;
 }

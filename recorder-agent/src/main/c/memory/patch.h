@@ -9,4 +9,4 @@ bool patch_distance(const Loaded *library, uintptr_t place, int32_t distance);
 
 // These two add to the library, in the unused rest of a segment's last page. They return the address, or 0.
 uintptr_t patch_add_word(const Loaded *library, uintptr_t value);
-uintptr_t patch_add_jump(const Loaded *library, uintptr_t target);
+uintptr_t patch_add_entrance(const Loaded *library, const Entrance *entrance);

@@ -91,14 +91,18 @@ bool redirect_add(const Redirect *all, size_t count) {
     return true;
 }
 
-// With no room for the jump, only dladdr can tell the difference.
+// With no room in its library, only dladdr can tell the difference.
 static void give_new_address(Function *function) {
     Loaded library;
     if (!loaded_at(function->real.start, &library)) {
         return;
     }
-    uintptr_t hook = (uintptr_t)function->redirect->hook, jump = patch_add_jump(&library, hook);
-    function->new_address = jump != 0 ? jump : hook;
+    Entrance entrance = {.hook = (uintptr_t)function->redirect->hook, .real = function->real.start};
+    if (function->redirect->describe_common_path != NULL) {
+        function->redirect->describe_common_path(&entrance);
+    }
+    uintptr_t place = patch_add_entrance(&library, &entrance);
+    function->new_address = place != 0 ? place : entrance.hook;
     ElfW(Sym) *symbols = loaded_table(&library, DT_SYMTAB);
     for (size_t i = 0, count = loaded_symbol_count(&library); i < count; i++) {
         if (defines(&library, &symbols[i], function->real.start)) {

@@ -21,6 +21,7 @@ typedef struct {
     void *real; // the variable that is to hold the function itself
     Reach reach;
     bool frees;
+    void (*describe_common_path)(Entrance *entrance); // may be NULL
 } Redirect;
 
 // Looks up the functions. Returns false if one that is needed is missing.

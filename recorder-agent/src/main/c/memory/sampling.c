@@ -86,9 +86,11 @@ static uint64_t thin_out(uintptr_t caller, size_t size) {
     return share >= interval ? weight : share == INTERVAL ? weight << shift : weight * interval / share;
 }
 
-// An allocator may call its own functions, directly or with a jump that leaves our hook as the caller.
+// An allocator may call its own functions, directly or with a jump that leaves our hook as the caller. A native method
+// that ends in a jump to malloc leaves its own return address, which may have been diverted.
 static bool is_allocators(uintptr_t caller) {
-    return range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller);
+    return caller != (uintptr_t)diverted_return &&
+           (range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller));
 }
 
 static uint64_t weigh(uintptr_t caller, size_t size) {
@@ -97,7 +99,7 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
     if (first) {
         allocating.random = hash_more((uintptr_t)&allocating, __atomic_add_fetch(&seeds, 1, __ATOMIC_RELAXED)) | 1;
     }
-    allocating.countdown = watch.exact ? 0 : next_countdown();
+    allocating.countdown = watch.exact || allocating.aborting ? 0 : next_countdown();
     if (allocating.busy || !LOAD_ACQUIRE(watch.on) || size == 0 || is_allocators(caller)) {
         return 0;
     }

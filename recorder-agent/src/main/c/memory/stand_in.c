@@ -47,5 +47,8 @@ void stand_in_for_allocator(void) {
     if (LOAD_ACQUIRE(watch.on) && stand_ins.start == 0 && pool_start(&stand_ins, 16 << 20)) {
         usual = (Allocator){stand_in_malloc, stand_in_calloc, stand_in_realloc, stand_in_free};
         allocator_swap(&usual);
+        // These two keep its calls from going round the hooks.
+        allocating.countdown = 0;
+        blocks_notice_every_free();
     }
 }

@@ -15,12 +15,15 @@ Relocation cpu_relocation(uint32_t type) {
                                         : RELOCATION_OTHER;
 }
 
-void cpu_write_jump(uint8_t code[JUMP_BYTES], uintptr_t place, uintptr_t target) {
-    (void)place;
+size_t cpu_entrance_size(const Entrance *entrance) {
+    (void)entrance;
+    return 32;
+}
+
+void cpu_write_entrance(const Entrance *entrance, uint8_t *place) {
     static const uint32_t jump[] = {0xD503245F, 0x58000070, 0xD61F0200, 0}; // bti c; ldr x16, .+12; br x16
-    memset(code, 0, JUMP_BYTES);
-    memcpy(code, jump, sizeof jump);
-    memcpy(code + sizeof jump, &target, sizeof target);
+    memcpy(place, jump, sizeof jump);
+    memcpy(place + sizeof jump, &entrance->hook, sizeof entrance->hook);
 }
 
 // Linkers for arm64 give calls a slot of their own, unless the code was built with -fno-plt.

@@ -3,15 +3,15 @@
 
 #include "loaded.h"
 
-// DWARF's numbers for the stack pointer and the frame pointer, and the room that cpu_write_jump fills.
+// DWARF's numbers for the stack pointer and the frame pointer.
 #ifdef __x86_64__
 #define PAGE ((size_t)4096)
-enum { DWARF_SP = 7, DWARF_FP = 6, JUMP_BYTES = 16 };
+enum { DWARF_SP = 7, DWARF_FP = 6 };
 #else
 #include <sys/auxv.h>
 // Kernels for arm64 have pages of 4, 16 or 64 kB.
 #define PAGE ((size_t)getauxval(AT_PAGESZ))
-enum { DWARF_SP = 31, DWARF_FP = 29, JUMP_BYTES = 32 };
+enum { DWARF_SP = 31, DWARF_FP = 29 };
 #endif
 
 // What a relocation makes of a function's address.
@@ -24,8 +24,21 @@ typedef enum {
 
 Relocation cpu_relocation(uint32_t type);
 
-// Writes the instructions that jump to `target` when they are copied to `place`.
-void cpu_write_jump(uint8_t code[JUMP_BYTES], uintptr_t place, uintptr_t target);
+// The code at a function's new address. It jumps to the hook. To make up for that jump it may take the hook's common
+// path itself, and go straight to the real function if
+//  - the first argument is less than the thread's `countdown`, from which it is then taken, or
+//  - the first argument's count in `filter` is 0. Its index is (argument * filter_factor) >> filter_shift.
+typedef struct {
+    uintptr_t hook, real;
+    const uint64_t *countdown; // the calling thread's, or NULL
+    const uint8_t *filter;     // or NULL
+    uint64_t filter_factor;
+    uint8_t filter_shift;
+} Entrance;
+
+// The room that it takes, which is also enough for a program's own patch.
+size_t cpu_entrance_size(const Entrance *entrance);
+void cpu_write_entrance(const Entrance *entrance, uint8_t *place);
 
 // Whether this code is known to do nothing with a slot but jump through it.
 bool cpu_only_calls(Range code, uintptr_t slot);

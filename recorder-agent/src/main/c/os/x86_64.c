@@ -19,16 +19,44 @@ static int32_t number_at(uintptr_t address) {
     return number;
 }
 
-void cpu_write_jump(uint8_t code[JUMP_BYTES], uintptr_t place, uintptr_t target) {
-    int64_t distance = (int64_t)(target - (place + 5));
-    memset(code, 0xCC, JUMP_BYTES); // int3
-    if (distance == (int32_t)distance) {
-        code[0] = 0xE9; // jmp distance
-        memcpy(code + 1, &distance, 4);
-    } else {
-        memcpy(code, (const uint8_t[]){0xFF, 0x25, 0, 0, 0, 0}, 6); // jmp *0(%rip)
-        memcpy(code + 6, &target, 8);
+// Writes an instruction's first bytes and then a number, and returns its end.
+#define WRITE(at, number_size, number, ...) \
+    write_instruction(at, (const uint8_t[]){__VA_ARGS__}, sizeof(const uint8_t[]){__VA_ARGS__}, number, number_size)
+
+static uint8_t *write_instruction(uint8_t *at, const uint8_t *start, size_t size, uint64_t number, size_t number_size) {
+    memcpy(at, start, size);
+    memcpy(at + size, &number, number_size);
+    return at + size + number_size;
+}
+
+size_t cpu_entrance_size(const Entrance *entrance) {
+    return entrance->countdown != NULL || entrance->filter != NULL ? 64 : 16;
+}
+
+// The real function is in the same library, and so within reach of a 32-bit distance.
+void cpu_write_entrance(const Entrance *entrance, uint8_t *place) {
+    uint8_t *at = memset(place, 0xCC, cpu_entrance_size(entrance)); // int3
+#ifdef __GLIBC__
+    // With musl the variable has no fixed distance from the thread's pointer.
+    if (entrance->countdown != NULL) {
+        uintptr_t thread;
+        __asm__("mov %%fs:0, %0" : "=r"(thread));
+        uint64_t offset = (uintptr_t)entrance->countdown - thread;
+        at = WRITE(at, 4, offset, 0x64, 0x48, 0x39, 0x3C, 0x25);       // cmp %rdi, %fs:offset
+        at = WRITE(at, 1, 9 + 5, 0x76);                                // jbe past the next two
+        at = WRITE(at, 4, offset, 0x64, 0x48, 0x29, 0x3C, 0x25);       // sub %rdi, %fs:offset
+        at = WRITE(at, 4, entrance->real - ((uintptr_t)at + 5), 0xE9); // jmp real
     }
+#endif
+    if (entrance->filter != NULL) {
+        at = WRITE(at, 8, entrance->filter_factor, 0x48, 0xB8);              // mov $factor, %rax
+        at = WRITE(at, 0, 0, 0x48, 0x0F, 0xAF, 0xC7);                        // imul %rdi, %rax
+        at = WRITE(at, 1, entrance->filter_shift, 0x48, 0xC1, 0xE8);         // shr $shift, %rax
+        at = WRITE(at, 8, (uintptr_t)entrance->filter, 0x49, 0xBB);          // mov $filter, %r11
+        at = WRITE(at, 1, 0, 0x41, 0x80, 0x3C, 0x03);                        // cmpb $0, (%r11,%rax)
+        at = WRITE(at, 4, entrance->real - ((uintptr_t)at + 6), 0x0F, 0x84); // je real
+    }
+    WRITE(WRITE(at, 8, entrance->hook, 0x49, 0xBB), 0, 0, 0x41, 0xFF, 0xE3); // mov $hook, %r11; jmp *%r11
 }
 
 // An instruction that uses a slot ends with its distance to it. Returns the address of the first such distance, or 0.

@@ -19,6 +19,11 @@ NATIVE(jlong, lose, jlong result) {
     return result;
 }
 
+// It ends in a jump to realloc, whose caller then seems to be the agent's diverted return.
+NATIVE(jlong, loseByAJump) {
+    return (jlong)realloc(last = malloc(10), 4000);
+}
+
 // It takes the address of mmap, so its calls go through the same slot.
 NATIVE(void, loseMapping) {
     last = mmap;

@@ -2,6 +2,8 @@
 public class NoTables {
     static native long lose(long result);
 
+    static native long loseByAJump();
+
     static native void loseMapping();
 
     static native void unmapThroughAPointer();
@@ -13,6 +15,7 @@ public class NoTables {
             sum += lose(i); // block
         }
         for (int i = 0; i < 60; i++) {
+            loseByAJump(); // jump
             loseMapping(); // mapping
         }
         unmapThroughAPointer();

@@ -19,8 +19,9 @@ public final class Secrets {
         }
         int scheme = schemeLength(name);
         String rest = name.substring(scheme);
-        int settings = startOfSettings(rest, scheme > 0);
-        int at = scheme > 0 ? rest.lastIndexOf('@') : -1;
+        boolean isUrl = scheme > 0 || isLogin(name);
+        int settings = startOfSettings(rest, isUrl);
+        int at = isUrl ? rest.lastIndexOf('@') : -1;
         if (at >= settings) {
             // Either the password has a '?' in it, or a setting has an '@'. Nothing is sure to be harmless.
             return name.substring(0, scheme) + LEFT_OUT;
@@ -35,9 +36,17 @@ public final class Secrets {
     private static int schemeLength(String name) {
         int colon = name.indexOf(':');
         if (colon < 2 || name.lastIndexOf('/', colon) >= 0 || name.lastIndexOf('=', colon) >= 0) {
-            return 0;
+            // A URL may follow other text, as in GDAL's /vsicurl/https://.
+            int inner = name.indexOf("://");
+            return inner > 0 && startOfSettings(name.substring(0, inner + 1), false) == inner + 1 ? inner + 3 : 0;
         }
         return colon + (name.startsWith("//", colon + 1) ? 3 : 1);
+    }
+
+    /** As in {@code user/password@host:port}. */
+    private static boolean isLogin(String name) {
+        int at = name.indexOf('@');
+        return at > 0 && name.charAt(0) != '/' && name.indexOf(':') > at;
     }
 
     /** Where what is left out begins: after a URL's path, or at the value of the first secret setting. */

@@ -14,8 +14,11 @@ final class MallocHooks {
     /** Whether a block has been left out for lack of room. */
     static native boolean overflowed();
 
-    /** Adjusts the sampling rates, and looks for new libraries. Call it once a second. */
+    /** Adjusts the sampling rates. Call it once a second. */
     static native void tick();
+
+    /** Hooks the libraries that no call from Java has loaded. It waits while any library's constructor runs. */
+    static native void watchNewLibraries();
 
     /** Keeps a library's function names readable, though its file may be deleted. */
     static native void keepSymbols(String path);

@@ -1,8 +1,10 @@
 package io.nativescope.malloc;
 
 import io.nativescope.binding.AgentContext;
+import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.terms.Mode;
 import io.nativescope.weave.Plan;
@@ -49,6 +51,10 @@ public final class MallocWatch {
         // Linking a native method takes the dynamic linker's lock, which a later caller might have to wait for.
         MallocHooks.keepSymbols("");
         context.housekeeper().everySecond(MallocHooks::tick);
+        Worker loader = new Worker("nativescope-libraries", context.errors());
+        loader.submit(NativeLibrary::keepThreadOutOfEnvironment);
+        loader.everySecond(MallocHooks::watchNewLibraries);
+        loader.start();
         if (context.ledger().mode() == Mode.CHECK) {
             WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
             context.ledger().add(frees);

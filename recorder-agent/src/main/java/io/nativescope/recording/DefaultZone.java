@@ -32,25 +32,28 @@ public final class DefaultZone implements Plan {
     private final Field fixedZone;
     private final boolean wasFixed;
     private final String property = System.getProperty(PROPERTY);
+    private final TimeZone atStart;
+    private final String propertyOnceFixed;
 
     /** Make it before JFR starts. */
     public DefaultZone(JdkInternals internals) throws ReflectiveOperationException {
         fixedZone = internals.field("java.util.TimeZone", "defaultTimeZone");
         wasFixed = fixedZone.get(null) != null;
+        atStart = fixedOr(TimeZone.getDefault());
+        propertyOnceFixed = System.getProperty(PROPERTY, "");
     }
 
-    /** Undoes what JFR has done before it was woven. Call it after that, and before the application runs. */
+    /** Call it once JFR has been woven. What the application has chosen during an attach stays. */
     public void release() {
-        TimeZone atStart = TimeZone.getDefault();
         Jfr.useZone(() -> (TimeZone) fixedOr(atStart).clone());
         // This initialises the classes that it needs.
         Jfr.localDateTime();
-        if (!wasFixed) {
+        if (!wasFixed && fixedOr(null) == atStart) {
             TimeZone.setDefault(null);
             if (property == null) {
-                System.clearProperty(PROPERTY);
+                System.getProperties().remove(PROPERTY, propertyOnceFixed);
             } else {
-                System.setProperty(PROPERTY, property);
+                System.getProperties().replace(PROPERTY, propertyOnceFixed, property);
             }
         }
     }

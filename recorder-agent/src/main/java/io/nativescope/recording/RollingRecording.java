@@ -32,6 +32,9 @@ public final class RollingRecording {
     /** Whoever deleted the folder, such as {@code mvn clean}, may fail if it comes back before they have finished. */
     private static final int SECONDS_BEFORE_REMAKING = 3;
 
+    /** More than the last snapshot and the end of a chunk take. */
+    private static final long LAST_BYTES = 2 << 20;
+
     private final Options options;
     private final Repository repository;
     private final Path folder;
@@ -197,10 +200,15 @@ public final class RollingRecording {
             if (paused) {
                 resumeIfThereIsRoom();
             }
+            if (recording.getState() == RecordingState.RUNNING && isMissing()) {
+                remake();
+            }
             if (paused) {
                 endWhilePaused();
-            } else if (recording.getState() == RecordingState.RUNNING && isMissing()) {
-                remake();
+            } else if (recording.getState() == RecordingState.RUNNING && file.exists() && !isRoomForFile()) {
+                keepChunks();
+                recording.setDumpOnExit(false);
+                recording.setDestination(null);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -282,7 +290,11 @@ public final class RollingRecording {
             try (earlier) {
                 repository.passChunks(earlier, recording);
             }
-            recording.start();
+            try {
+                recording.start();
+            } catch (NoChunkException noDescriptors) {
+                return;
+            }
             paused = false;
             chunkStart = System.nanoTime();
             CrashLogs.leaveNote(folder, internals);
@@ -291,19 +303,26 @@ public final class RollingRecording {
         }
     }
 
-    /** If there is no room for the file, the chunks get second names, as JFR deletes its repository at exit. */
     private void endWhilePaused() throws IOException {
         paused = false;
         try (Recording ending = recording) {
-            if (ending.getSize() > 0
-                    && folder.getParent().toFile().getUsableSpace() > ending.getSize() + DiskReserve.BYTES) {
+            if (ending.getState() == RecordingState.STOPPED && isRoomForFile()) {
                 ending.dump(file.toPath());
             } else {
-                Files.createDirectories(folder);
-                for (File chunk : repository.chunks()) {
-                    Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
-                }
+                keepChunks();
             }
+        }
+    }
+
+    private boolean isRoomForFile() {
+        return file.getParentFile().getUsableSpace() > recording.getSize() + diskReserve.chunkLength() + LAST_BYTES;
+    }
+
+    /** Gives the chunks second names, since JFR deletes its repository at exit. */
+    private void keepChunks() throws IOException {
+        Files.createDirectories(folder);
+        for (File chunk : repository.chunks()) {
+            Files.createLink(folder.resolve(chunk.getName()), chunk.toPath());
         }
     }
 }

@@ -95,7 +95,9 @@ class HarmlessIT extends EndToEnd {
             Case.of("harm/Aborts").args("tight"),
             // With class sharing, the JVM would warn of Mockito's classes on the boot path.
             Case.of("harm/Mocked", MOCKED).flags("-Xshare:off", MOCKITOS_AGENT),
-            Case.of("jdk25/PinnedCallers").flags("-Djdk.virtualThreadScheduler.parallelism=4"),
+            Case.of("jdk25/Carried")
+                    .flags("-Djdk.virtualThreadScheduler.parallelism=1", "-Djdk.virtualThreadScheduler.maxPoolSize=1")
+                    .options("probe=" + PROBE),
             Case.of("jni/Correct"),
             Case.of("hdf5/AppendFixed", HDF5_1_14).args("3000"),
             Case.of("libs/Sqlite", fromCentral("sqlite-jdbc-3.54.1.0")),

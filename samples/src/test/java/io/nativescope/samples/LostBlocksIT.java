@@ -82,7 +82,9 @@ class LostBlocksIT extends EndToEnd {
         assertThat(outcome.child().out()).isEqualTo(2999 * 3000 / 2 + "\n");
         assertThat(outcome.warnings())
                 .containsExactlyInAnyOrder(
-                        "native-memory-leak malloc 3000 at block", "native-memory-leak mmap 60 at mapping");
+                        "native-memory-leak malloc 3000 at block",
+                        "native-memory-leak malloc 60 at jump",
+                        "native-memory-leak mmap 60 at mapping");
     }
 
     @OnEachJdk
