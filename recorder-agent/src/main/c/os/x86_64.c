@@ -20,10 +20,8 @@ static int32_t number_at(uintptr_t address) {
 }
 
 // Writes an instruction's first bytes and then a number, and returns its end.
-#define WRITE(at, number_size, number, ...) \
-    write_instruction(at, (const uint8_t[]){__VA_ARGS__}, sizeof(const uint8_t[]){__VA_ARGS__}, number, number_size)
-
-static uint8_t *write_instruction(uint8_t *at, const uint8_t *start, size_t size, uint64_t number, size_t number_size) {
+static uint8_t *write_code(uint8_t *at, const char *start, uint64_t number, size_t number_size) {
+    size_t size = strlen(start);
     memcpy(at, start, size);
     memcpy(at + size, &number, number_size);
     return at + size + number_size;
@@ -42,21 +40,22 @@ void cpu_write_entrance(const Entrance *entrance, uint8_t *place) {
         uintptr_t thread;
         __asm__("mov %%fs:0, %0" : "=r"(thread));
         uint64_t offset = (uintptr_t)entrance->countdown - thread;
-        at = WRITE(at, 4, offset, 0x64, 0x48, 0x39, 0x3C, 0x25);       // cmp %rdi, %fs:offset
-        at = WRITE(at, 1, 9 + 5, 0x76);                                // jbe past the next two
-        at = WRITE(at, 4, offset, 0x64, 0x48, 0x29, 0x3C, 0x25);       // sub %rdi, %fs:offset
-        at = WRITE(at, 4, entrance->real - ((uintptr_t)at + 5), 0xE9); // jmp real
+        at = write_code(at, "\x64\x48\x39\x3C\x25", offset, 4);               // cmp %rdi, %fs:offset
+        at = write_code(at, "\x76", 9 + 5, 1);                                // jbe past the next two
+        at = write_code(at, "\x64\x48\x29\x3C\x25", offset, 4);               // sub %rdi, %fs:offset
+        at = write_code(at, "\xE9", entrance->real - ((uintptr_t)at + 5), 4); // jmp real
     }
 #endif
     if (entrance->filter != NULL) {
-        at = WRITE(at, 8, entrance->filter_factor, 0x48, 0xB8);              // mov $factor, %rax
-        at = WRITE(at, 0, 0, 0x48, 0x0F, 0xAF, 0xC7);                        // imul %rdi, %rax
-        at = WRITE(at, 1, entrance->filter_shift, 0x48, 0xC1, 0xE8);         // shr $shift, %rax
-        at = WRITE(at, 8, (uintptr_t)entrance->filter, 0x49, 0xBB);          // mov $filter, %r11
-        at = WRITE(at, 1, 0, 0x41, 0x80, 0x3C, 0x03);                        // cmpb $0, (%r11,%rax)
-        at = WRITE(at, 4, entrance->real - ((uintptr_t)at + 6), 0x0F, 0x84); // je real
+        at = write_code(at, "\x48\xB8", entrance->filter_factor, 8);              // mov $factor, %rax
+        at = write_code(at, "\x48\x0F\xAF\xC7", 0, 0);                            // imul %rdi, %rax
+        at = write_code(at, "\x48\xC1\xE8", entrance->filter_shift, 1);           // shr $shift, %rax
+        at = write_code(at, "\x49\xBB", (uintptr_t)entrance->filter, 8);          // mov $filter, %r11
+        at = write_code(at, "\x41\x80\x3C\x03", 0, 1);                            // cmpb $0, (%r11,%rax)
+        at = write_code(at, "\x0F\x84", entrance->real - ((uintptr_t)at + 6), 4); // je real
     }
-    WRITE(WRITE(at, 8, entrance->hook, 0x49, 0xBB), 0, 0, 0x41, 0xFF, 0xE3); // mov $hook, %r11; jmp *%r11
+    at = write_code(at, "\x49\xBB", entrance->hook, 8); // mov $hook, %r11
+    write_code(at, "\x41\xFF\xE3", 0, 0);               // jmp *%r11
 }
 
 // An instruction that uses a slot ends with its distance to it. Returns the address of the first such distance, or 0.

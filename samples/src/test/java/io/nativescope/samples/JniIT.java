@@ -174,6 +174,13 @@ class JniIT extends EndToEnd {
         assertSound(files, "thread");
     }
 
+    @Test
+    void theWalkOfNativeStacksAgreesWithGccsAndSurvivesDamagedTables() {
+        assertSound(
+                "memory/cfi.c memory/unwind.c memory/libraries.c memory/pool.c os/loaded.c os/x86_64.c ../../test/c/unwind_test.c",
+                "address,undefined");
+    }
+
     /** ThreadSanitizer goes by what the C standard promises, so it also finds the races that only arm64 would show. */
     private void assertSound(String files, String sanitizers) {
         Path c = Path.of("recorder-agent/src/main/c").toAbsolutePath();
