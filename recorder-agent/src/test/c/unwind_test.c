@@ -5,7 +5,6 @@
 #include "memory/pool.h"
 #include "memory/unwind.h"
 
-#include <alloca.h>
 #include <ftw.h>
 #include <unwind.h>
 
@@ -71,9 +70,10 @@ static int visit_and_descend(const char *path, const struct stat *status, int ty
 __attribute__((noinline)) static void descend(void) {
     int way = calls_left-- > 0 ? rand_r(&seed) % 4 : -1;
     if (way == 0) {
-        volatile char *room = alloca(1 + (size_t)rand_r(&seed) % 20000);
+        volatile char room[1 + rand_r(&seed) % 20000];
         room[0] = 0;
         descend();
+        CHECK(room[0] == 0);
     } else if (way == 1) {
         char letters[] = "unwind";
         qsort(letters, 2 + (size_t)rand_r(&seed) % 4, 1, compare_and_descend);

@@ -71,7 +71,9 @@ static void count_block(uintptr_t hidden, int change) {
     uint8_t *filter = blocks_filter_count((const void *)~hidden), count = LOAD_RELAXED(*filter);
     while (count != UINT8_MAX && !COMPARE_AND_SET(*filter, count, (uint8_t)(count + change))) {
     }
-    __atomic_add_fetch(&counters_of(hidden)->count, change, __ATOMIC_RELAXED);
+    if (!watch.exact) {
+        __atomic_add_fetch(&counters_of(hidden)->count, change, __ATOMIC_RELAXED);
+    }
 }
 
 static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {

@@ -53,7 +53,7 @@ void blocks_replace(const Block *block);
 // Call it before the real free, after which another thread may get the address. The caller gets the shares.
 bool blocks_remove(const void *address, Block *removed);
 
-// How many are in the table, roughly.
+// How many samples are in the table, roughly. It is 0 if every block is recorded.
 int64_t blocks_count(void);
 
 // The bytes that are known to have been freed, estimated from the samples.

@@ -61,7 +61,7 @@ void frees_forget(const void *address) {
 OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const Stack *stack, const Stack *allocated,
                              const Stack *first_free) {
     uintptr_t *return_slot;
-    Trace *trace = trace_take(java, &return_slot);
+    Trace *trace = trace_take(NULL, java, &return_slot);
     for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
         if (known->problem == problem && known->trace == trace && known->stack == stack) {
             __atomic_add_fetch(&known->count, 1, __ATOMIC_RELAXED);
@@ -103,7 +103,7 @@ OWN_FRAME static void check(const void *address, const Block *block, const void 
             call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, NULL}).free);
         }
     } else if (block->trace->role != ROLE_JVM) {
-        Call *call = allocated != NULL && java.sp != 0 ? call_join(java.sp, trace_return_slot(&java)) : NULL;
+        Call *call = allocated != NULL && java.sp != 0 ? call_join(java.sp, trace_return_slot(caller, &java)) : NULL;
         call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, call}).free);
     }
 }

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { IN_NATIVE = 4, MISSING = -1, THREAD_SIZE = 8192 };
+enum { IN_NATIVE = 4, MISSING = -1, THREAD_SIZE = 8192, LARGEST_STEP = 128 << 10 };
 
 static void *libjvm;
 static bool has_frames;
@@ -127,6 +127,18 @@ static bool is_java_thread(uintptr_t thread) {
     return true;
 }
 
+// A thread's descriptor lies at the end of its stack, and a guard page below it. What can be read from `here` up to
+// there is that stack, and not a coroutine's.
+static Range stack_so_far(uintptr_t here) {
+    Range known = {allocating.stack_start, (uintptr_t)pthread_self()};
+    known.start = known.start != 0 ? known.start : known.end;
+    Range more = {here / PAGE * PAGE - PAGE, known.start};
+    if (more.end - more.start <= LARGEST_STEP && range_is_readable(more)) {
+        known.start = allocating.stack_start = more.start;
+    }
+    return known;
+}
+
 void hotspot_java_call(JavaCall *call) {
     *call = (JavaCall){0};
     uintptr_t thread = has_frames ? (uintptr_t)pthread_getspecific(thread_key) : 0;
@@ -140,6 +152,9 @@ void hotspot_java_call(JavaCall *call) {
     // A record may lie where a JavaThread's once did, and so only look like one.
     if (call->sp != 0 && !range_holds(call->stack, call->sp)) {
         *call = (JavaCall){0};
+    }
+    if (call->stack.end == 0) {
+        call->stack = stack_so_far((uintptr_t)call);
     }
 }
 

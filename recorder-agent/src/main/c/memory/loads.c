@@ -127,7 +127,7 @@ OWN_FRAME static void catch_up_at_return(void) {
     bool was_busy = begin_busy();
     JavaCall java;
     hotspot_java_call(&java);
-    Call *call = call_join(java.sp, trace_return_slot(&java));
+    Call *call = call_join(java.sp, trace_return_slot(NULL, &java));
     if (call != NULL) {
         call->has_loaded = true;
         call_leave(call);

@@ -22,11 +22,12 @@ typedef struct {
 
 static Function functions[MOST_FUNCTIONS];
 static size_t function_count;
+static Range all_functions = {UINTPTR_MAX, 0};
 
 static bool only_frees, failed, has_second_allocator;
 
 bool redirect_is_inside(uintptr_t address) {
-    for (size_t i = 0; i < function_count; i++) {
+    for (size_t i = 0; range_holds(all_functions, address) && i < function_count; i++) {
         if (range_holds(functions[i].real, address)) {
             return true;
         }
@@ -82,7 +83,10 @@ bool redirect_add(const Redirect *all, size_t count) {
                      (redirect->reach != IF_ALLOCATORS || loaded_holder(&library, allocate) != NULL);
         if (found) {
             *(uintptr_t *)redirect->real = address;
-            functions[function_count++] = (Function){redirect, {address, address + size_of(&library, address)}, 0};
+            Range code = {address, address + size_of(&library, address)};
+            functions[function_count++] = (Function){redirect, code, 0};
+            all_functions.start = code.start < all_functions.start ? code.start : all_functions.start;
+            all_functions.end = code.end > all_functions.end ? code.end : all_functions.end;
         } else if (redirect->reach == NEEDED) {
             return false;
         }

@@ -111,11 +111,11 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
     return sampled ? thin_out(caller, size) : UNIT_WEIGHT;
 }
 
-static void take_stacks(Block *block) {
+static void take_stacks(Block *block, const void *caller) {
     JavaCall java;
     uintptr_t *return_slot;
     hotspot_java_call(&java);
-    block->trace = trace_take(&java, &return_slot);
+    block->trace = trace_take(caller, &java, &return_slot);
     block->call = block->trace->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
 }
 
@@ -138,7 +138,7 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool m
     if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
         trace_share(block.trace);
     } else {
-        take_stacks(&block);
+        take_stacks(&block, caller);
     }
     blocks_add(&block);
     end_busy(was_busy);
@@ -163,7 +163,7 @@ void sampling_tick(void) {
     } else if (taken < SAMPLES_A_SECOND / 4 && quota < MOST_QUOTA) {
         STORE_RELAXED(quota, quota * 2);
     }
-    int64_t crowding = watch.exact ? 0 : blocks_count() / ROOMY_COUNT;
+    int64_t crowding = blocks_count() / ROOMY_COUNT;
     STORE_RELAXED(least_shift, (uint8_t)(crowding < MAX_SHIFT ? crowding : MAX_SHIFT));
 }
 

@@ -42,9 +42,10 @@ extern Watch watch;
 typedef struct {
     uint64_t countdown; // bytes until the next block that may be sampled
     uint64_t random;
-    struct Call *call; // the innermost native call whose return has been diverted
-    bool busy;         // the watch's own code is running, or a signal handler has interrupted it
-    bool aborting;     // the thread may hold the allocator's lock for good
+    uintptr_t stack_start; // on a thread that is not in a call from Java: how far down its stack is known to reach
+    struct Call *call;     // the innermost native call whose return has been diverted
+    bool busy;             // the watch's own code is running, or a signal handler has interrupted it
+    bool aborting;         // the thread may hold the allocator's lock for good
 } Allocating;
 
 extern THREAD_LOCAL Allocating allocating;

@@ -71,7 +71,7 @@ uintptr_t cpu_stack_pointer(uintptr_t last_java_sp);
 typedef struct {
     uintptr_t sp; // 0 if there is none
     uintptr_t pc; // what HotSpot has noted for it
-    Range stack;  // the thread's own
+    Range stack;  // the thread's own, or as much of it as is known, even if there is no such call
 } JavaCall;
 
 // Finds where the call keeps its return address, with no unwind tables. Returns NULL unless it is sure that this is a

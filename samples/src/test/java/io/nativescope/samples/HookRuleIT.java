@@ -24,8 +24,8 @@ class HookRuleIT extends EndToEnd {
     private static final Pattern CALL = Pattern.compile("sourcename: \"([^\"]+)\" targetname: \"([^\"]+)\"");
 
     /** None of these takes a lock, allocates or asks the dynamic linker. A hook's only indirect call is of the real function. */
-    private static final List<String> HARMLESS =
-            List.of(("__indirect_call __errno_location syscall sigaction pthread_getspecific malloc_usable_size"
+    private static final List<String> HARMLESS = List.of(
+            ("__indirect_call __errno_location syscall sigaction pthread_getspecific pthread_self malloc_usable_size"
                             + " memcpy memmove memcmp strlen strcpy strrchr strncmp")
                     .split(" "));
 
@@ -95,7 +95,7 @@ class HookRuleIT extends EndToEnd {
             Child child =
                     recorder.options("mode=" + mode).start(program, "measure").succeed();
 
-            assertThat(Integer.parseInt(child.out().strip()) - bare).as(mode).isBetween(1, 640);
+            assertThat(Integer.parseInt(child.out().strip()) - bare).as(mode).isBetween(1, 700);
         }
     }
 }
