@@ -87,6 +87,25 @@ class DiskIT extends EndToEnd {
                 .isPositive();
     }
 
+    @Test
+    void chunksThatDoNotFitOnTheDiskTwiceOutliveTheJvm() throws IOException {
+        Files.writeString(folder.resolve("opens.jfc"), """
+                <configuration version="2.0">
+                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
+                </configuration>""");
+        recorder.options("out=small/out,mode=production,settings=opens.jfc")
+                .launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT + """
+                        "$@" 2>said &
+                        until [ "$(du -sk small | cut -f1)" -gt 12500 ]; do sleep 0.1; done
+                        kill $! && wait $!
+                        cp -r small/out out1""", "sh"));
+
+        Child child = recorder.start(SERVER, "30000").succeed();
+
+        assertThat(recorder.report(SERVER, child).total("hdf5.dataspace", "opened"))
+                .isGreaterThan(50_000);
+    }
+
     @OnEachJdk
     void aTimeWithoutDescriptorsDamagesNoChunkEvenIfItLastsToTheEnd() {
         Program program = Program.of("harm/NoDescriptors");
