@@ -21,6 +21,10 @@ typedef struct {
     uint8_t fate;
 } Block;
 
+static inline Range block_range(const Block *block) {
+    return (Range){~block->hidden, ~block->hidden + block->size};
+}
+
 // Takes more shares, for a copy of the block.
 void block_share(const Block *block);
 void block_leave(const Block *block);

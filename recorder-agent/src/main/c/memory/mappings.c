@@ -44,10 +44,6 @@ static size_t first_below(uintptr_t address) {
     return low;
 }
 
-static Range range_of(const Block *block) {
-    return (Range){~block->hidden, ~block->hidden + block->size};
-}
-
 // Adds part of a mapping at an index.
 static void insert(size_t at, const Block *block, Range part) {
     if (count == MAX_MAPPINGS) {
@@ -63,20 +59,20 @@ static void insert(size_t at, const Block *block, Range part) {
 
 static bool cut_out(Range range) {
     size_t first = first_below(range.end), end = first;
-    if (first == count || range_of(&mappings[first]).end <= range.start) {
+    if (first == count || block_range(&mappings[first]).end <= range.start) {
         return false;
     }
     // What lies above the range becomes a mapping of its own, and what lies below it stays.
-    if (range_of(&mappings[first]).end > range.end) {
+    if (block_range(&mappings[first]).end > range.end) {
         size_t before = count;
-        insert(first, &mappings[first], (Range){range.end, range_of(&mappings[first]).end});
+        insert(first, &mappings[first], (Range){range.end, block_range(&mappings[first]).end});
         end = first += count - before;
     }
-    for (; end < count && range_of(&mappings[end]).start >= range.start; end++) {
+    for (; end < count && block_range(&mappings[end]).start >= range.start; end++) {
         block_leave(&mappings[end]);
     }
-    if (end < count && range_of(&mappings[end]).end > range.start) {
-        mappings[end].size = range.start - range_of(&mappings[end]).start;
+    if (end < count && block_range(&mappings[end]).end > range.start) {
+        mappings[end].size = range.start - block_range(&mappings[end]).start;
     }
     memmove(&mappings[first], &mappings[end], (count - end) * sizeof *mappings);
     count -= end - first;
@@ -85,9 +81,9 @@ static bool cut_out(Range range) {
 
 // Returns whether it has replaced anything.
 static bool apply(const Block *change) {
-    bool found = cut_out(range_of(change));
+    bool found = cut_out(block_range(change));
     if (change->trace != NULL) {
-        insert(first_below(~change->hidden), change, range_of(change));
+        insert(first_below(~change->hidden), change, block_range(change));
         block_leave(change);
     }
     return found;

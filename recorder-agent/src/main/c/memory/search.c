@@ -47,10 +47,6 @@ void search_clear_old_pointers(void *block, size_t filled, size_t size) {
     }
 }
 
-static Range range_of(const Block *block) {
-    return (Range){~block->hidden, ~block->hidden + block->size};
-}
-
 static bool is_late(void) {
     return os_coarse_clock() > search.deadline;
 }
@@ -60,7 +56,7 @@ static size_t first_ending_above(uintptr_t address) {
     size_t low = 0, high = search.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (range_of(&search.entries[middle].block).end <= address) {
+        if (block_range(&search.entries[middle].block).end <= address) {
             low = middle + 1;
         } else {
             high = middle;
@@ -108,7 +104,7 @@ static void read_range(Range range) {
 
 static void read_found_blocks(void) {
     while (search.to_read_count > 0) {
-        read_range(range_of(&search.entries[search.to_read[--search.to_read_count]].block));
+        read_range(block_range(&search.entries[search.to_read[--search.to_read_count]].block));
     }
 }
 
@@ -131,7 +127,7 @@ static void read_region(RegionKind kind, Range range, void *context) {
     }
     if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS) {
         for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
-            Range block = range_of(&search.entries[i].block);
+            Range block = block_range(&search.entries[i].block);
             if (block.start > range.start) {
                 read_range((Range){range.start, block.start < range.end ? block.start : range.end});
             }
@@ -202,7 +198,7 @@ static Entry *entry_of(const Block *block) {
 // The JVM keeps its pointers where the search cannot see. A block that is new may have taken over those of an old one.
 static void read_if_root(const Block *block, void *context UNUSED) {
     if (entry_of(block) == NULL) {
-        read_range(range_of(block));
+        read_range(block_range(block));
     } else if (block->trace->role != ROLE_LIBRARY) {
         follow(~block->hidden);
     }

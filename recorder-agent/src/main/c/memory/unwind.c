@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CACHE_BITS = 14, SMALLEST_PAGE = 4096, LARGEST_FRAME = 8 << 20 };
+enum { CACHE_BITS = 14, LARGEST_FRAME = 8 << 20 };
 
 // What has been found for one return address. Threads write entries without a lock, so one counts only if its check
 // fits all its words.

@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SMALLEST_PAGE = 4096, MOST_LIBRARIES = 8192, MOST_FIXED = 64 };
+enum { MOST_LIBRARIES = 8192, MOST_FIXED = 64 };
 
 static const struct link_map *program;
 

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { SMALLEST_PAGE = 4096 };
+
 typedef struct {
     uintptr_t start, end;
 } Range;

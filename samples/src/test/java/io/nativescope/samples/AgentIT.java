@@ -57,12 +57,7 @@ class AgentIT extends EndToEnd {
 
     @OnEachJdk
     void perCallEventsFollowJfrSettings() throws IOException {
-        Files.writeString(folder.resolve("calls.jfc"), """
-                <configuration version="2.0">
-                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
-                  <event name="nativescope.HandleClose"><setting name="enabled">true</setting></event>
-                </configuration>""");
-        Outcome outcome = recorder.options("settings=calls.jfc").run(LEAK, "10");
+        Outcome outcome = recorder.enabling("HandleOpen", "HandleClose").run(LEAK, "10");
 
         assertThat(outcome.events("nativescope.HandleOpen"))
                 .filteredOn(open -> open.getString("kind").startsWith("hdf5."))

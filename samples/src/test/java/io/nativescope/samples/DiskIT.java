@@ -89,11 +89,8 @@ class DiskIT extends EndToEnd {
 
     @Test
     void chunksThatDoNotFitOnTheDiskTwiceOutliveTheJvm() throws IOException {
-        Files.writeString(folder.resolve("opens.jfc"), """
-                <configuration version="2.0">
-                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
-                </configuration>""");
-        recorder.options("out=small/out,mode=production,settings=opens.jfc")
+        recorder.options("out=small/out,mode=production")
+                .enabling("HandleOpen")
                 .launcher(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", MOUNT + """
                         "$@" 2>said &
                         until [ "$(du -sk small | cut -f1)" -gt 12500 ]; do sleep 0.1; done

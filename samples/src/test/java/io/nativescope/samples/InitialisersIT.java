@@ -4,7 +4,6 @@ import static io.nativescope.samples.Library.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,13 +16,6 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class InitialisersIT extends EndToEnd {
     private static final Program WATCH = Program.of("harm/InitWatch");
-    private static final String EVERY_EVENT = """
-            <configuration version="2.0">
-              <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
-              <event name="nativescope.HandleClose"><setting name="enabled">true</setting></event>
-              <event name="nativescope.MpiPost"><setting name="enabled">true</setting></event>
-              <event name="nativescope.MpiRequest"><setting name="enabled">true</setting></event>
-            </configuration>""";
 
     static Stream<Arguments> programs() {
         return Jdk.installed().stream()
@@ -65,10 +57,10 @@ class InitialisersIT extends EndToEnd {
     @ParameterizedTest(name = "{0}, {index}")
     @MethodSource("programs")
     void noneRunsUnderTheAgentsCode(Jdk jdk, Program program, String options, String args) throws IOException {
-        Files.writeString(folder.resolve("all.jfc"), EVERY_EVENT);
         recorder.on(jdk)
                 .flags("-Xmx256m", "-agentpath:" + WATCH.classes().resolve("libInitWatch.so"))
-                .options("settings=all.jfc," + options)
+                .enabling("HandleOpen", "HandleClose", "MpiPost", "MpiRequest")
+                .options(options)
                 .launcher(program.libraries().contains(OPEN_MPI) ? Program.mpirun(2) : List.of());
         Child child = recorder.start(program, args.isEmpty() ? new String[0] : args.split(" "));
 

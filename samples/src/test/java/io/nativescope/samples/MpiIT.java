@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -94,11 +93,7 @@ class MpiIT extends EndToEnd {
 
     @Test
     void everyMethodThatReturnsARequestIsFollowed() throws IOException {
-        Files.writeString(folder.resolve("mpi.jfc"), """
-                <configuration version="2.0">
-                  <event name="nativescope.MpiRequest"><setting name="enabled">true</setting></event>
-                </configuration>""");
-        Outcome outcome = recorder.options("settings=mpi.jfc").run(SCENES, "everyPost");
+        Outcome outcome = recorder.enabling("MpiRequest").run(SCENES, "everyPost");
         List<RecordedEvent> requests = outcome.events("nativescope.MpiRequest");
 
         assertThat(outcome.warnings()).isEmpty();

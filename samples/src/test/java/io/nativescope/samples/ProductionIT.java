@@ -116,11 +116,8 @@ class ProductionIT extends EndToEnd {
 
     @Test
     void maxSizeHolds() throws Exception {
-        Path jfc = Files.writeString(folder.resolve("calls.jfc"), """
-        <configuration version="2.0">
-          <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
-        </configuration>""");
-        Child child = serveUntilNamed("period=500ms,max-size=1m,settings=" + jfc, "10000");
+        recorder.enabling("HandleOpen");
+        Child child = serveUntilNamed("period=500ms,max-size=1m", "10000");
         eventually().until(() -> recorder.report(SERVER, child).total("hdf5.dataspace", "opened") >= 90_000);
         child.process().destroy();
         child.finish();

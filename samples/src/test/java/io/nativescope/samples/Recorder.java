@@ -1,10 +1,13 @@
 package io.nativescope.samples;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs programs in child JVMs under the built agent, in check mode unless told otherwise. */
@@ -34,6 +37,14 @@ final class Recorder {
     Recorder options(String more) {
         options += ',' + more;
         return this;
+    }
+
+    /** Turns on some of the agent's events, such as HandleOpen, with a settings file. */
+    Recorder enabling(String... events) throws IOException {
+        String settings = Stream.of(events)
+                .map("<event name='nativescope.%s'><setting name='enabled'>true</setting></event>"::formatted)
+                .collect(Collectors.joining("\n", "<configuration version='2.0'>", "</configuration>"));
+        return options("settings=" + Files.writeString(folder.get().resolve("events.jfc"), settings));
     }
 
     Recorder flags(String... more) {

@@ -39,11 +39,7 @@ class SecretsIT extends EndToEnd {
 
     @Test
     void aKeyInADatabasesUrlIsLeftOutOfEveryEvent() throws IOException {
-        Files.writeString(folder.resolve("opens.jfc"), """
-                <configuration version="2.0">
-                  <event name="nativescope.HandleOpen"><setting name="enabled">true</setting></event>
-                </configuration>""");
-        Outcome outcome = recorder.options("settings=opens.jfc")
+        Outcome outcome = recorder.enabling("HandleOpen")
                 .run(Program.of("libs/Sqlite", Library.fromCentral("sqlite-jdbc-3.54.1.0")), "leak");
 
         assertThat(outcome.text()).contains("such as file:a.db?...");

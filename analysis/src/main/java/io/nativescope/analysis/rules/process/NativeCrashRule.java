@@ -77,7 +77,7 @@ public final class NativeCrashRule extends CoarseRule {
         draft.problem += " in nativescope";
         draft.details.put("inAgent", true);
         draft.related = List.of(new LabelledStack("the call under way", jvm.stack(crash)));
-        draft.advice = (crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ")
+        draft.advice = whereTheLogIs(crash)
                 + "This is a fault of nativescope's, unless other code had damaged its memory. Please report it with the log."
                 + " Until it is mended, the agent's option malloc=false takes out the hooks on the allocator, and jni=false all its native code.";
         return draft;
@@ -114,9 +114,13 @@ public final class NativeCrashRule extends CoarseRule {
         if (!crash.log().isEmpty()) {
             draft.details.put("log", crash.log());
         }
-        draft.advice = (crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ")
+        draft.advice = whereTheLogIs(crash)
                 + "Check what this call passes to native code. If that is sound, memory was damaged earlier, and check mode may show where.";
         return draft;
+    }
+
+    private static String whereTheLogIs(AgentEvents.Crash crash) {
+        return crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ";
     }
 
     private Draft unlogged() {
