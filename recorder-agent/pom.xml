@@ -98,10 +98,6 @@
                 <relocation>
                   <pattern>io.nativescope.ledger</pattern>
                   <shadedPattern>io.nativescope.shaded.ledger</shadedPattern>
-                  <excludes>
-                    <!-- Only the first release's API has it, and the agent names it in order to weave it. -->
-                    <exclude>io.nativescope.ledger.Host*</exclude>
-                  </excludes>
                 </relocation>
                 <relocation>
                   <pattern>io.nativescope.terms</pattern>

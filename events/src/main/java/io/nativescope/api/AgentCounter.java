@@ -38,17 +38,12 @@ final class AgentCounter implements Counter {
         }
     }
 
-    /** Null if no agent has been loaded. The first release's has its own HandleKind, with the same three methods. */
+    /** Null if no agent has been loaded. */
     static Class<?> agentsClass() {
         try {
             return Class.forName("java.nativescope.Api");
-        } catch (ClassNotFoundException noLaterAgent) {
-            try {
-                Class<?> first = Class.forName(HandleKind.class.getName(), true, null);
-                return first == HandleKind.class ? null : first;
-            } catch (ClassNotFoundException | SecurityException noAgent) {
-                return null;
-            }
+        } catch (ClassNotFoundException | SecurityException noAgent) {
+            return null;
         }
     }
 

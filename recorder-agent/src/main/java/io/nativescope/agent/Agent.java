@@ -1,7 +1,6 @@
 package io.nativescope.agent;
 
 import io.nativescope.binding.AgentContext;
-import io.nativescope.binding.FirstReleaseApi;
 import io.nativescope.binding.JarScanner;
 import io.nativescope.binding.LoadedLibraries;
 import io.nativescope.binding.WaitingProbes;
@@ -223,7 +222,6 @@ public final class Agent {
         weaver.add(beans);
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
         weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
-        weaver.add(new FirstReleaseApi(context));
         weaver.add(new TestRunners(ledger.sites().tests(), errors));
         malloc.plans().forEach(weaver::add);
         probes.addBuiltIn();

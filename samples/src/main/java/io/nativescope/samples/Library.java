@@ -37,11 +37,6 @@ public record Library(String name, List<Path> jars, List<String> flags) {
     public static final Library JUNIT_EXTENSION = new Library(
             "extension", List.of(Path.of("junit/target/nativescope-junit.jar").toAbsolutePath()), List.of());
 
-    public static final Library FIRST_API = new Library(
-            "first API",
-            List.of(Path.of("samples/src/test/releases/format-1-events.jar").toAbsolutePath()),
-            List.of());
-
     /** Jars that the samples module has copied from Maven Central. */
     public static Library fromCentral(String... jars) {
         return new Library(jars[0], central(jars), List.of());

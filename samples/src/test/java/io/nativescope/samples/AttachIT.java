@@ -11,10 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class AttachIT extends EndToEnd {
     private Child attach(Child jvm, String duration) {
@@ -38,15 +35,10 @@ class AttachIT extends EndToEnd {
         assertThat(server.process().isAlive()).isTrue();
     }
 
-    static Stream<Library> apis() {
-        return Stream.of(Library.API, Library.FIRST_API);
-    }
-
-    @ParameterizedTest
-    @MethodSource("apis")
-    void seesTheHandlesOfALibraryThatUsesTheApi(Library api) {
-        Child server =
-                recorder.startWithoutAgent(Program.of("api/Reporter", api)).await("serving");
+    @Test
+    void seesTheHandlesOfALibraryThatUsesTheApi() {
+        Child server = recorder.startWithoutAgent(Program.of("api/Reporter", Library.API))
+                .await("serving");
 
         Child attach = attach(server, "6s");
 

@@ -51,29 +51,6 @@ class CompatibilityIT extends EndToEnd {
         assertThat(report.out()).contains("KNOWN").doesNotContain("Fixed");
     }
 
-    @OnEachJdk
-    void theFirstApiJarReportsToTodaysAgent() {
-        Outcome outcome = recorder.run(Program.of("api/Cursors", Library.FIRST_API));
-
-        assertThat(outcome.warnings()).singleElement().asString().startsWith("handle-leak store.cursor 123 at");
-        assertThat(outcome.text()).contains("such as orders", "holding 492 kB");
-    }
-
-    @Test
-    void todaysApiJarReportsToTheFirstAgent() throws IOException {
-        Path agent = Files.copy(
-                Path.of("samples/src/test/releases/format-1-agent.jar"), folder.resolve("nativescope-agent.jar"));
-        Program cursors = Program.of("api/Cursors", Library.API);
-
-        Child child =
-                recorder.flags("-javaagent:" + agent + "=mode=check,out=out1").startWithoutAgent(cursors);
-
-        assertThat(recorder.report(cursors, child.succeed()).warnings())
-                .singleElement()
-                .asString()
-                .startsWith("handle-leak store.cursor 123 at");
-    }
-
     @Test
     void theAgentHidesNoClassOfALaterApiJar() throws IOException {
         try (JarFile jar = new JarFile(Child.AGENT.toFile())) {
