@@ -18,7 +18,6 @@ import java.util.stream.Stream;
  * One fault at one site, in all the processes that had it.
  *
  * @param fingerprint names the finding in a way that survives moved lines
- * @param countsByFirstFingerprint its count under each name that version 1 of the fingerprints, which knows no caller, gives it
  * @param evidence how we know, in short phrases
  * @param examples paths or names of some of the handles
  * @param trend the count over time, or nothing
@@ -34,7 +33,6 @@ public record Finding(
         long count,
         boolean estimated,
         String fingerprint,
-        Map<String, Long> countsByFirstFingerprint,
         String summary,
         String advice,
         Stack stack,

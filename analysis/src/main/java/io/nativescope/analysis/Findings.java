@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,7 +36,6 @@ final class Findings {
         long count;
         long bytes;
         boolean estimated;
-        final Map<String, Long> byFirstFingerprint = new TreeMap<>();
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
         final SortedSet<Integer> ranks = new TreeSet<>();
@@ -48,7 +46,6 @@ final class Findings {
     private final Set<Stack> steady;
     private final Set<Stack> chancyInFindings = new HashSet<>();
     private final Fingerprints fingerprints;
-    private final Fingerprints firstVersion;
     private final Map<Key, Merged> merged = new HashMap<>();
 
     /** Only the {@code steady} stacks may bear on other findings' fingerprints, since the rest differ from run to run. */
@@ -56,7 +53,6 @@ final class Findings {
         this.steady = steady;
         chancy = all.stream().filter(stack -> !steady.contains(stack)).collect(Collectors.toSet());
         fingerprints = new Fingerprints(steady);
-        firstVersion = new Fingerprints(steady.stream().map(Stack::byPackages).toList());
     }
 
     void add(Draft draft, int rank) {
@@ -68,7 +64,6 @@ final class Findings {
         if (chancy.contains(draft.stack)) {
             chancyInFindings.add(draft.stack);
         }
-        all.byFirstFingerprint.merge(firstVersion.of(draft, draft.stack.byPackages()), draft.count, Long::sum);
         all.estimated |= draft.estimated;
         all.tests.add(draft.stack.tests());
         all.examples.addAll(draft.examples);
@@ -106,8 +101,7 @@ final class Findings {
                 draft.kind,
                 all.count,
                 all.estimated,
-                fingerprints.of(draft, draft.stack),
-                all.byFirstFingerprint,
+                fingerprints.of(draft),
                 (all.estimated ? "About " : "") + draft.summary.apply(all.count),
                 draft.advice,
                 draft.stack,

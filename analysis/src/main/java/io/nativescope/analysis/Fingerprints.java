@@ -7,16 +7,18 @@ import io.nativescope.terms.Frame;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Names findings without line numbers. Where a method makes the same call on several lines, a line is named by its
  * place among them. All recorded sites count for that, the blameless too, so mending one leak renames no other.
  */
-final class Fingerprints {
+public final class Fingerprints {
     /** The site and its nearest callers. Further out lie test runners and frameworks, which change for other reasons. */
     private static final int DEPTH = 3;
 
@@ -34,7 +36,25 @@ final class Fingerprints {
         }
     }
 
-    String of(Draft draft, Stack stack) {
+    /** The calls by which a stack is named, from the site outwards. They have no line numbers. */
+    public static List<String> calls(Stack stack) {
+        return IntStream.of(named(stack)).mapToObj(i -> call(stack, i)).toList();
+    }
+
+    /** The lines of the {@link #calls}. */
+    public static List<Integer> lines(Stack stack) {
+        return IntStream.of(named(stack))
+                .mapToObj(i -> stack.frames().get(i).line())
+                .toList();
+    }
+
+    /** A frame's class and method, in a form that survives edits elsewhere in its file. */
+    public static String method(Frame frame) {
+        return withoutNumbers(frame.type() + '.' + frame.method());
+    }
+
+    String of(Draft draft) {
+        Stack stack = draft.stack;
         StringJoiner name =
                 new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
         for (int i : named(stack)) {
@@ -54,12 +74,13 @@ final class Fingerprints {
         return stack.decisive().limit(DEPTH).toArray();
     }
 
-    /** Lambdas and anonymous classes are numbered by their place in the file, which is a line number in disguise. */
     private static String call(Stack stack, int index) {
-        Frame frame = stack.frames().get(index);
         String callee = index == 0 ? "" : stack.frames().get(index - 1).function();
-        return GENERATED
-                .matcher(frame.type() + '.' + frame.method() + '>' + callee)
-                .replaceAll("");
+        return method(stack.frames().get(index)) + '>' + withoutNumbers(callee);
+    }
+
+    /** Lambdas and anonymous classes are numbered by their place in the file, so moving code changes the numbers. */
+    private static String withoutNumbers(String name) {
+        return GENERATED.matcher(name).replaceAll("");
     }
 }

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 
 /** An earlier JSON report. Findings are compared by fingerprint, and the counts of those that share one are added. */
 public final class Baseline {
-    public static final Baseline NONE = new Baseline(Map.of(), List.of(), false);
+    public static final Baseline NONE = new Baseline(Map.of(), List.of(), List.of());
 
-    /** A report that names no version has version 1, whose fingerprints know no caller. */
+    /** A report that names no version has version 1, which {@link FirstFingerprints} migrates. */
     public static final int FINGERPRINT_VERSION = 2;
 
     private static final int SCHEMA = 1;
@@ -74,16 +74,16 @@ public final class Baseline {
 
     private record SavedJvm(List<RecordedJvm.Watched> watched) {}
 
+    /** By fingerprint. After a migration, several fingerprints may share an entry. */
     private final Map<String, Entry> entries;
 
     private final List<String> watched;
+    private final List<FirstFingerprints.Saved> toMigrate;
 
-    private final boolean isFirstVersion;
-
-    private Baseline(Map<String, Entry> entries, List<String> watched, boolean isFirstVersion) {
-        this.isFirstVersion = isFirstVersion;
+    private Baseline(Map<String, Entry> entries, List<String> watched, List<FirstFingerprints.Saved> toMigrate) {
         this.entries = entries;
         this.watched = watched;
+        this.toMigrate = toMigrate;
     }
 
     public static Baseline read(Path file) throws BadInput {
@@ -93,8 +93,10 @@ public final class Baseline {
     static Baseline parse(String file, String text) throws BadInput {
         String hint = "; make a baseline with --format json --output FILE";
         Saved saved;
+        List<FirstFingerprints.Saved> toMigrate;
         try {
             saved = new Gson().fromJson(text, Saved.class);
+            toMigrate = saved != null && saved.fingerprintVersion() == null ? FirstFingerprints.read(text) : List.of();
         } catch (JsonParseException | NumberFormatException e) {
             Matcher place = Pattern.compile(" at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
             throw new BadInput(file + ": it is not a JSON report"
@@ -112,7 +114,7 @@ public final class Baseline {
             if (entry.fingerprint() == null) {
                 throw new BadInput(file + ": a finding has no 'fingerprint'" + hint);
             }
-            entries.merge(entry.fingerprint().strip().toLowerCase(Locale.ROOT), entry, Entry::plus);
+            entries.merge(normalised(entry.fingerprint()), entry, Entry::plus);
         }
         return new Baseline(
                 entries,
@@ -122,11 +124,15 @@ public final class Baseline {
                         .map(RecordedJvm.Watched::subject)
                         .distinct()
                         .toList(),
-                saved.fingerprintVersion() == null);
+                toMigrate);
+    }
+
+    static String normalised(String fingerprint) {
+        return fingerprint.strip().toLowerCase(Locale.ROOT);
     }
 
     /** A comma that is left after deleting the last item reads as a null. */
-    private static <T> Stream<T> all(List<T> list) {
+    static <T> Stream<T> all(List<T> list) {
         return Stream.ofNullable(list).flatMap(List::stream).filter(Objects::nonNull);
     }
 
@@ -137,36 +143,31 @@ public final class Baseline {
                 .toList();
     }
 
-    /** A finding's count under each fingerprint that this baseline may know it by. */
-    Map<String, Long> names(Finding finding) {
-        return isFirstVersion ? finding.countsByFirstFingerprint() : Map.of(finding.fingerprint(), finding.count());
+    /** The same baseline, in which the findings can be looked up by their fingerprints of today. */
+    Baseline migratedTo(List<Finding> findings) {
+        return new Baseline(FirstFingerprints.migrate(toMigrate, entries, findings), watched, List.of());
+    }
+
+    /** The fingerprint under which a finding is counted, together with the others that have the same entry. */
+    String name(Finding finding) {
+        Entry earlier = entries.get(finding.fingerprint());
+        return earlier == null ? finding.fingerprint() : earlier.fingerprint();
     }
 
     long count(Finding finding) {
-        return names(finding).keySet().stream()
-                .map(entries::get)
-                .filter(Objects::nonNull)
-                .mapToLong(Entry::count)
-                .sum();
+        Entry earlier = entries.get(finding.fingerprint());
+        return earlier == null ? 0 : earlier.count();
     }
 
-    /** {@code counts} are those of all today's findings, by their {@link #names}. */
-    Standing standing(Finding finding, Map<String, Long> counts) {
-        Standing standing = Standing.KNOWN;
-        for (String name : names(finding).keySet()) {
-            Entry earlier = entries.get(name);
-            if (earlier == null) {
-                return Standing.NEW;
-            }
-            long count = counts.get(name);
-            boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
-            if (more
-                    || !newTests(finding).isEmpty()
-                    || finding.severity() == Severity.WARNING && !earlier.isWarning()) {
-                standing = Standing.GROWN;
-            }
+    /** {@code count} is the sum over all of today's findings that have its {@link #name}. */
+    Standing standing(Finding finding, long count) {
+        Entry earlier = entries.get(finding.fingerprint());
+        if (earlier == null) {
+            return Standing.NEW;
         }
-        return standing;
+        boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
+        boolean graver = finding.severity() == Severity.WARNING && !earlier.isWarning();
+        return more || graver || !newTests(finding).isEmpty() ? Standing.GROWN : Standing.KNOWN;
     }
 
     /** The tests that surely have a known finding now, and did not then. */
@@ -182,7 +183,7 @@ public final class Baseline {
     /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
     List<Entry> fixed(List<Finding> findings) {
         Map<String, Entry> left = new LinkedHashMap<>(entries);
-        findings.forEach(finding -> left.keySet().removeAll(names(finding).keySet()));
+        findings.forEach(finding -> left.remove(finding.fingerprint()));
         return left.values().stream().filter(Entry::isWarning).toList();
     }
 }

@@ -38,17 +38,17 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                             entry -> suppressed.add(new Verdict.Suppressed(finding, entry)),
                             () -> standing.add(finding));
         }
-        Map<String, Long> counts = standing.stream()
-                .flatMap(finding -> baseline.names(finding).entrySet().stream())
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Long::sum));
+        Baseline earlier = baseline.migratedTo(report.findings());
+        Map<String, Long> counts =
+                standing.stream().collect(Collectors.toMap(earlier::name, Finding::count, Long::sum));
         List<Verdict.Judged> findings = standing.stream()
-                .map(finding -> judge(finding, baseline.standing(finding, counts)))
+                .map(finding -> judge(finding, earlier, counts.get(earlier.name(finding))))
                 .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
                 .toList();
         // What was not read may hold the very findings that seem to be gone.
         boolean whole = problems.isEmpty();
-        List<String> unwatched = baseline.unwatched(report.recordings());
-        List<Baseline.Entry> fixed = baseline.fixed(report.findings()).stream()
+        List<String> unwatched = earlier.unwatched(report.recordings());
+        List<Baseline.Entry> fixed = earlier.fixed(report.findings()).stream()
                 .filter(entry -> whole && wasLookedFor(entry, report.recordings(), unwatched.isEmpty()))
                 .toList();
         return new Verdict(
@@ -74,13 +74,14 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                                 .anyMatch(total -> total.kind().equals(entry.kind())));
     }
 
-    private Verdict.Judged judge(Finding finding, Standing standing) {
+    private Verdict.Judged judge(Finding finding, Baseline earlier, long count) {
+        Standing standing = earlier.standing(finding, count);
         boolean grave = failOn == FailOn.INFO || failOn == FailOn.WARNING && finding.severity() == Severity.WARNING;
         return new Verdict.Judged(
                 finding,
                 standing,
-                baseline.count(finding),
-                baseline.newTests(finding),
+                earlier.count(finding),
+                earlier.newTests(finding),
                 grave && standing != Standing.KNOWN);
     }
 }

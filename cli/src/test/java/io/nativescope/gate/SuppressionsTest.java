@@ -39,7 +39,6 @@ class SuppressionsTest {
                 count,
                 false,
                 fingerprint,
-                Map.of(fingerprint, count),
                 "leak",
                 "",
                 stack,

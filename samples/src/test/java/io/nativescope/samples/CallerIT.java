@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CallerIT extends EndToEnd {
     private static final Program TWICE = Program.of("libs/DecodeTwice", fromCentral("HdrHistogram-2.1.8"));
     private static final String LEAD = "DecodeTwice.load(DecodeTwice.java:18)";
+    private static final Path FIRST_BASELINE =
+            Path.of("samples/src/test/baselines/format-1-decode-twice.json").toAbsolutePath();
 
     @TempDir
     static Path scratch;
@@ -80,11 +82,30 @@ class CallerIT extends EndToEnd {
     /** The first release made this baseline from the same program. */
     @Test
     void aBaselineThatKnowsNoCallersStillAccepts() {
-        Cli report = Cli.run(
-                "report", "--baseline", "samples/src/test/baselines/format-1-decode-twice.json", twice.recordings());
+        Cli report = Cli.run("report", "--baseline", FIRST_BASELINE, twice.recordings());
 
         assertThat(report.status()).as(report.out()).isZero();
         assertThat(report.out()).contains("KNOWN").doesNotContain("Fixed");
+    }
+
+    @Test
+    void thatBaselineAcceptsMovedLinesAndFailsANewCaller() throws IOException {
+        Files.writeString(
+                folder.resolve("DecodeTwice.java"),
+                "\n".repeat(7)
+                        + Files.readString(TWICE.source())
+                                .replace(
+                                        "reload();",
+                                        "reload();\nHistogram.decodeFromCompressedByteBuffer(BUFFER.clear(), 0);"));
+        String jar = TWICE.libraries().get(0).installedJars().get(0).toString();
+        recorder.start(List.of(Jdk.CURRENT.tool("javac"), "-cp", jar, "-d", "classes", "DecodeTwice.java"))
+                .succeed();
+        Child child = recorder.start(recorder.nativescope(
+                List.of("run", "--baseline", FIRST_BASELINE.toString(), "--"),
+                List.of(Jdk.CURRENT.tool("java"), "-cp", jar + ":classes", "DecodeTwice")));
+
+        assertThat(child.finish()).isEqualTo(1);
+        assertThat(child.out()).contains("1 new warning, 2 known.");
     }
 
     @Test

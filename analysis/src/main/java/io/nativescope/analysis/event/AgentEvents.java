@@ -51,8 +51,7 @@ public final class AgentEvents {
         }
     }
 
-    public record Site(
-            long siteId, String site, String caller, String outsidePackages, String stack, String jar, String tests) {}
+    public record Site(long siteId, String site, String caller, String stack, String jar, String tests) {}
 
     public record Kind(
             String kind, String noun, String advice, String family, String unit, boolean collectable, String packages) {

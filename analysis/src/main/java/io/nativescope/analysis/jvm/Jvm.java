@@ -117,7 +117,7 @@ public final class Jvm {
     }
 
     public Stack stack(AgentEvents.Crash logged) {
-        return stacks.parse(logged.stack(), logged.site(), logged.caller(), "", "");
+        return stacks.parse(logged.stack(), logged.site(), logged.caller(), "");
     }
 
     /** Whether anything but a crash log has told of it. */
@@ -131,9 +131,7 @@ public final class Jvm {
 
     private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
-                event.siteId(),
-                id -> stacks.parse(
-                        event.stack(), event.site(), event.caller(), event.outsidePackages(), event.tests()));
+                event.siteId(), id -> stacks.parse(event.stack(), event.site(), event.caller(), event.tests()));
         if (!event.jar().isEmpty()) {
             jars.put(event.siteId(), event.jar());
         }

@@ -13,29 +13,27 @@ import java.util.stream.Stream;
  *
  * @param blamed the index of the frame to blame, or -1 if there are no frames
  * @param own the index of the first frame in the application's own code, or -1 if that is the blamed one or there is none
- * @param outsidePackages the index of the first frame outside the watched libraries' packages
  * @param tests the test that it arose in. If there are several they ran at once, and it is not known which it was.
  */
-public record Stack(List<Frame> frames, int blamed, int own, int outsidePackages, List<String> tests) {
-    public static final Stack UNKNOWN = new Stack(List.of(), -1, -1, -1, List.of());
+public record Stack(List<Frame> frames, int blamed, int own, List<String> tests) {
+    public static final Stack UNKNOWN = new Stack(List.of(), -1, -1, List.of());
 
     private static final List<String> RUNNERS = List.of("org.junit.", "junit.", "org.testng.", "org.apache.maven.");
 
     /** For a stack in which the agent has blamed no frame, so that libraries are not known. */
     public static Stack of(List<Frame> frames) {
-        int site = Blame.site(frames, 0, frame -> false);
-        return new Stack(frames, site, -1, site, List.of());
+        return blaming(frames, Blame.site(frames, 0, frame -> false));
+    }
+
+    /** A stack with no caller, whose site is the frame at this index. */
+    public static Stack blaming(List<Frame> frames, int site) {
+        return new Stack(frames, site, -1, List.of());
     }
 
     /** The same stack, with the first frame that passes the test as its caller. What started a test runner is no caller. */
     public Stack ownedBy(Predicate<Frame> isOwn) {
         int caller = Blame.caller(frames, blamed, isOwn);
-        return new Stack(frames, blamed, callers().anyMatch(i -> i == caller) ? caller : -1, outsidePackages, tests);
-    }
-
-    /** The stack as version 1 of the fingerprints sees it: blamed by packages alone, and with no caller. */
-    public Stack byPackages() {
-        return new Stack(frames, outsidePackages, -1, outsidePackages, List.of());
+        return new Stack(frames, blamed, callers().anyMatch(i -> i == caller) ? caller : -1, tests);
     }
 
     /** Whether this is work of the agent or of JFR. */

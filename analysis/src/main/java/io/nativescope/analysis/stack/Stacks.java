@@ -18,21 +18,15 @@ public final class Stacks {
         this.ownPackages = List.copyOf(ownPackages);
     }
 
-    /** The three in the middle are frames of the stack, or empty. {@code tests} has a name on each line. */
-    public Stack parse(String stack, String site, String caller, String outsidePackages, String tests) {
+    /** {@code site} and {@code caller} are frames of the stack, or empty. {@code tests} has a name on each line. */
+    public Stack parse(String stack, String site, String caller, String tests) {
         List<String> lines = stack.isEmpty() ? List.of() : List.of(stack.split("\n"));
         List<Frame> parsed = lines.stream()
                 .map(line -> frames.computeIfAbsent(line, Frame::parse))
                 .toList();
         int blamed = lines.isEmpty() ? -1 : Math.max(0, lines.indexOf(site));
-        int outside = outsidePackages.isEmpty() ? blamed : Math.max(0, lines.indexOf(outsidePackages));
         Frame recorded = frames.get(caller);
-        Stack whole = new Stack(
-                        parsed,
-                        blamed,
-                        -1,
-                        Math.min(outside, lines.size() - 1),
-                        tests.lines().toList())
+        Stack whole = new Stack(parsed, blamed, -1, tests.lines().toList())
                 .ownedBy(frame -> ownPackages.isEmpty() ? frame.equals(recorded) : frame.isIn(ownPackages));
         return stacks.computeIfAbsent(whole, same -> same);
     }
