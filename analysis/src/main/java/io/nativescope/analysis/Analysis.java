@@ -7,12 +7,12 @@ import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.SiteBlocks;
 import io.nativescope.analysis.jvm.SiteHandles;
-import io.nativescope.analysis.memory.BlockSite;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Places;
 import io.nativescope.analysis.stack.Stack;
@@ -132,7 +132,7 @@ public final class Analysis {
     public List<SiteBlocks> blocksBySite() {
         return jvms.values().stream()
                 .flatMap(jvm -> jvm.blocks().live().stream()
-                        .map(BlockSite::last)
+                        .map(SiteSeries::last)
                         .map(last -> new SiteBlocks(
                                 last.kind(),
                                 last.library(),

@@ -2,6 +2,7 @@ package io.nativescope.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,55 @@ class LeakShapesTest {
         assertThat(Tape.findings(tape.snapshot(0).end("exit")))
                 .hasSize(findings)
                 .allMatch(finding -> finding.summary().equals("390 things were closed only at the very end"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 1", "0, 0"})
+    void anEstimateWhoseSamplesStayAsManyIsALeakOnlyIfItsOwnSiteGoesOnOpening(int opensEachSecond, int findings) {
+        for (int second = 1; second <= SECONDS; second++) {
+            tape.snapshot()
+                    .add(
+                            "HandleSnapshot",
+                            Map.of(
+                                    "snapshot",
+                                    second,
+                                    "kind",
+                                    "lib.thing",
+                                    "opened",
+                                    5000 + opensEachSecond * second,
+                                    "live",
+                                    5000 + 1000 * second,
+                                    "confirmed",
+                                    4000 - second,
+                                    "oldestAge",
+                                    Duration.ofSeconds(second)));
+            total(5000 + 1000 * second, 0);
+        }
+
+        assertThat(Tape.findings(tape)).hasSize(findings).allMatch(Finding::estimated);
+    }
+
+    @Test
+    void aStackThatComesAgainUnderANewIdIsOneFindingWithWhatIsLiveNow() {
+        tape.site(2, "App.fill(App.java:5)").snapshot(500).snapshot();
+        for (int second = 1; second <= SECONDS; second++) {
+            tape.snapshot()
+                    .add(
+                            "HandleSnapshot",
+                            Map.of(
+                                    "snapshot",
+                                    2 + second,
+                                    "siteId",
+                                    2,
+                                    "kind",
+                                    "lib.thing",
+                                    "live",
+                                    10 * second,
+                                    "confirmed",
+                                    10 * second));
+        }
+
+        assertThat(Tape.findings(tape)).extracting(Finding::summary).containsExactly("400 things were never closed");
     }
 
     @Test

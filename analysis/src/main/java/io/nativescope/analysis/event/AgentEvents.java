@@ -107,8 +107,29 @@ public final class AgentEvents {
             long liveSize,
             long lateSize,
             Duration oldestAge,
-            String examples) {
+            String examples)
+            implements SiteSnapshot {
+        @Override
+        public long sequence() {
+            return snapshot;
+        }
 
+        @Override
+        public long level() {
+            return live;
+        }
+
+        @Override
+        public boolean isInBytes() {
+            return false;
+        }
+
+        @Override
+        public long samples() {
+            return confirmed;
+        }
+
+        @Override
         public boolean isEstimate() {
             return confirmed < live || confirmedLate < late;
         }
@@ -244,7 +265,29 @@ public final class AgentEvents {
             long losses,
             long losingCalls,
             boolean collectable,
-            String nativeStacks) {
+            String nativeStacks)
+            implements SiteSnapshot {
+        @Override
+        public long sequence() {
+            return census;
+        }
+
+        @Override
+        public long level() {
+            return bytes;
+        }
+
+        @Override
+        public boolean isInBytes() {
+            return true;
+        }
+
+        @Override
+        public long settled() {
+            return 0;
+        }
+
+        @Override
         public boolean isEstimate() {
             return samples < blocks;
         }

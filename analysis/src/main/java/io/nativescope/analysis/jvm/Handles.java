@@ -1,52 +1,46 @@
 package io.nativescope.analysis.jvm;
 
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.jvm.RecordedJvm.Total;
+import io.nativescope.analysis.site.SiteSeries;
+import io.nativescope.analysis.site.SiteTable;
 import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** One JVM's snapshots of its ledger. */
 public final class Handles {
     private static final int TRACKS = 6;
-    private static final int QUARTERS = 4;
 
     private final Map<String, AgentEvents.Kind> kinds = new HashMap<>();
     private final Map<String, Latest<AgentEvents.HandleTotal>> totals = new TreeMap<>();
-    private final Map<Long, SiteCounts> sites = new TreeMap<>();
+    private final SiteTable<HandleSnapshot> sites;
     private final Map<String, Long> lastOpens = new HashMap<>();
     private final Map<String, Series> levels = new HashMap<>();
-    /** Like the levels, but less the closes of handles that were not seen to open. */
+    /** The same, with the closes of handles that were not seen to open subtracted. */
     private final Map<String, Series> netLevels = new HashMap<>();
 
     private long firstTime = Long.MAX_VALUE;
     private long firstSnapshot = Long.MAX_VALUE;
     private long lastSnapshot;
-    private long lastComplete;
     private long lastTime;
 
     Handles(Router router) {
+        sites = new SiteTable<>(router);
         router.on(AgentEvents.Kind.class, event -> kinds.put(event.kind(), event))
                 .on(AgentEvents.Snapshot.class, this::addSnapshot)
                 .on(AgentEvents.HandleTotal.class, this::addTotal)
-                .on(
-                        AgentEvents.HandleSnapshot.class,
-                        event -> site(event.siteId()).add(event))
-                .on(
-                        AgentEvents.HandleHistory.class,
-                        event -> site(event.siteId()).add(event));
+                .on(HandleSnapshot.class, sites::add);
     }
 
     private void addSnapshot(AgentEvents.Snapshot event) {
@@ -54,7 +48,9 @@ public final class Handles {
         firstTime = Math.min(firstTime, event.time());
         firstSnapshot = Math.min(firstSnapshot, event.snapshot());
         lastSnapshot = Math.max(lastSnapshot, event.snapshot());
-        lastComplete = Math.max(lastComplete, event.complete() ? event.snapshot() : 0);
+        if (event.complete()) {
+            sites.markComplete(event.snapshot());
+        }
     }
 
     private void addTotal(AgentEvents.HandleTotal event) {
@@ -68,49 +64,33 @@ public final class Handles {
         }
     }
 
-    private SiteCounts site(long id) {
-        return sites.computeIfAbsent(id, SiteCounts::new);
-    }
-
-    /** The sites that have live handles or late frees. One that a complete snapshot left out has nothing live, though the chunk that said so may be gone. */
-    public List<SiteCounts> suspects() {
-        return sites.values().stream()
-                .filter(site -> site.last() != null
-                        && site.last().live() + site.last().late() > 0
-                        && site.last().snapshot() >= lastComplete)
+    /** The sites that have live handles or late frees. */
+    public List<SiteSeries<HandleSnapshot>> suspects() {
+        return sites.all()
+                .filter(site -> sites.isCurrent(site)
+                        && site.last().live() + site.last().late() > 0)
                 .toList();
     }
 
     /** The sites that gave back nearly all their handles at once, just before the last snapshot. */
-    public List<SiteCounts> sweptAtTheEnd() {
+    public List<SiteSeries<HandleSnapshot>> sweptAtTheEnd() {
         long lately = lastTime - Math.max(5 * period() / 2, span() / 5);
-        return sites.values().stream()
-                .filter(site -> site.last() != null
-                        && site.highest().time() >= lately
+        return sites.all()
+                .filter(site -> site.highest().time() >= lately
                         && 10 * site.last().live() < site.highest().live()
                         && site.last().late() == 0)
                 .toList();
     }
 
-    /**
-     * Whether a kind's total stayed level while one of its sites grew. Then that site's handles only took the place of others, as in
-     * a cache that is filled on one line and refreshed on another, or a pool that was filled before an attach.
-     */
-    public boolean staysLevel(String kind, Growth growth, boolean attached) {
-        Series total = (attached ? netLevels : levels).getOrDefault(kind, new Series());
-        long over = growth.over().toMillis();
-        LongSummaryStatistics seen = IntStream.range(0, QUARTERS)
-                .mapToLong(quarter -> total.at(lastTime - over * quarter / QUARTERS))
-                .summaryStatistics();
-        return total.start() <= lastTime - over * (QUARTERS - 1) / QUARTERS
-                && seen.getMax() - seen.getMin() < growth.rise() / 5;
+    /** A kind's live count over time. After an attach, closes of handles that were opened before it are subtracted. */
+    public Series level(String kind, boolean attached) {
+        return (attached ? netLevels : levels).getOrDefault(kind, new Series());
     }
 
     boolean isCollectable(long siteId) {
-        SiteCounts site = sites.get(siteId);
-        return site != null
-                && site.last() != null
-                && kind(site.last().kind()).traits().collectable();
+        return sites.last(siteId)
+                .filter(last -> kind(last.kind()).traits().collectable())
+                .isPresent();
     }
 
     /** Whether handles of the kinds whose names begin like this were seen, and none is live. */
@@ -122,7 +102,7 @@ public final class Handles {
     }
 
     /** The mean time between snapshots, in milliseconds. */
-    public long period() {
+    long period() {
         return span() / Math.max(1, lastSnapshot - firstSnapshot);
     }
 
@@ -132,11 +112,10 @@ public final class Handles {
     }
 
     public List<SiteHandles> bySite(LongFunction<Stack> stacks) {
-        return sites.values().stream()
-                .filter(site -> site.last() != null)
+        return sites.all()
                 .map(site -> {
-                    AgentEvents.HandleSnapshot last = site.last();
-                    long live = last.snapshot() >= lastComplete ? last.live() : 0;
+                    HandleSnapshot last = site.last();
+                    long live = sites.level(site);
                     Stack stack = stacks.apply(site.siteId());
                     return new SiteHandles(
                             last.kind(),
@@ -152,14 +131,11 @@ public final class Handles {
 
     /** The live counts of the sites with the highest peaks. */
     List<Timeline.Track> tracks(LongFunction<Stack> stacks) {
-        return sites.values().stream()
-                .filter(site ->
-                        site.last() != null && !stacks.apply(site.siteId()).isRecorders())
+        return sites.all()
+                .filter(site -> !stacks.apply(site.siteId()).isRecorders())
                 .map(site -> {
                     Series series = site.series();
-                    series.add(
-                            lastTime,
-                            site.last().snapshot() >= lastComplete ? site.last().live() : 0);
+                    series.add(lastTime, sites.level(site));
                     Stack stack = stacks.apply(site.siteId());
                     String place = stack.fromSite().stream()
                             .limit(2)

@@ -10,6 +10,7 @@ import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.memory.ThreadStarts;
+import io.nativescope.analysis.site.GrowthJudge;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
@@ -219,6 +220,10 @@ public final class Jvm {
 
     public Blocks blocks() {
         return blocks;
+    }
+
+    public GrowthJudge growthJudge() {
+        return new GrowthJudge(handles.lastTime(), handles.period());
     }
 
     public ThreadStarts threads() {

@@ -1,13 +1,16 @@
 package io.nativescope.analysis.memory;
 
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.site.SiteSeries;
+import io.nativescope.analysis.site.SiteTable;
 import io.nativescope.analysis.stack.NativeFrame;
+import io.nativescope.analysis.trend.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** One JVM's censuses of the blocks that native code has allocated. */
@@ -17,62 +20,52 @@ public final class Blocks {
     /** The part of a site's blocks that has one native stack. */
     public record Share(List<NativeFrame> nativeStack, long bytes, long blocks) {}
 
-    private final Map<Long, BlockSite> sites = new TreeMap<>();
+    private final SiteTable<BlockSnapshot> sites;
     private final Map<Long, String> nativeStacks = new HashMap<>();
-    private long lastComplete;
 
     public Blocks(Router router) {
-        router.on(AgentEvents.BlockSnapshot.class, this::add)
-                .on(
-                        AgentEvents.HandleHistory.class,
-                        event -> site(event.siteId()).add(event))
+        sites = new SiteTable<>(router);
+        router.on(BlockSnapshot.class, this::add)
                 .on(
                         AgentEvents.NativeStack.class,
                         event ->
                                 nativeStacks.put(event.stackId(), event.frames().intern()));
     }
 
-    private void add(AgentEvents.BlockSnapshot event) {
-        site(event.siteId()).add(event);
-        lastComplete = Math.max(lastComplete, event.complete() ? event.census() : 0);
-    }
-
-    private BlockSite site(long id) {
-        return sites.computeIfAbsent(id, key -> new BlockSite());
+    private void add(BlockSnapshot event) {
+        sites.add(event);
+        if (event.complete()) {
+            sites.markComplete(event.census());
+        }
     }
 
     public boolean hasSite(long id) {
-        return sites.containsKey(id) && sites.get(id).last() != null;
+        return sites.last(id).isPresent();
     }
 
-    /** The sites that have live blocks. One that a complete census left out has none. */
-    public List<BlockSite> live() {
-        return sites.values().stream()
-                .filter(site -> site.last() != null
-                        && site.last().bytes() > 0
-                        && site.last().census() >= lastComplete)
-                .toList();
+    /** The sites that have live blocks. */
+    public List<SiteSeries<BlockSnapshot>> live() {
+        return sites.all().filter(site -> sites.level(site) > 0).toList();
     }
 
-    /** One library's sites, those that have nothing left too. */
-    public List<BlockSite> ofLibrary(String library) {
-        return sites.values().stream()
-                .filter(site -> site.last() != null && site.last().library().equals(library))
+    /** The live bytes of each of a library's sites, including those that have nothing left. */
+    public List<Series> levels(String library) {
+        return sites.all()
+                .filter(site -> site.last().library().equals(library))
+                .map(SiteSeries::series)
                 .toList();
     }
 
     /** The native stack that held most at the site's last census. */
     public List<NativeFrame> mainStack(long siteId) {
-        return hasSite(siteId)
-                ? shares(sites.get(siteId).last()).stream()
-                        .findFirst()
-                        .map(Share::nativeStack)
-                        .orElse(List.of())
-                : List.of();
+        return sites.last(siteId)
+                .flatMap(last -> shares(last).stream().findFirst())
+                .map(Share::nativeStack)
+                .orElse(List.of());
     }
 
     /** The site's native stacks, the worst first. Those that were too small to record come last, as one with no frames. */
-    public List<Share> shares(AgentEvents.BlockSnapshot site) {
+    public List<Share> shares(BlockSnapshot site) {
         List<Share> shares = new ArrayList<>(SHARE.matcher(site.nativeStacks())
                 .results()
                 .map(share -> new Share(

@@ -5,7 +5,8 @@ import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Handles;
 import io.nativescope.analysis.jvm.Jvm;
-import io.nativescope.analysis.jvm.SiteCounts;
+import io.nativescope.analysis.site.GrowthJudge;
+import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
@@ -41,7 +42,8 @@ public abstract class LeakRule extends Rule {
     public record Verbs(String begun, String live, String ended, String lost) {}
 
     /** What is known of one site. {@code last} is the snapshot to judge it by. */
-    public record Suspect(Jvm jvm, SiteCounts counts, HandleSnapshot last, Stack stack, AgentEvents.Kind kind) {
+    public record Suspect(
+            Jvm jvm, SiteSeries<HandleSnapshot> counts, HandleSnapshot last, Stack stack, AgentEvents.Kind kind) {
         /** The library that holds the site's code, if it is not the program's own. */
         public Optional<String> jar() {
             return jvm.jar(counts.siteId());
@@ -86,9 +88,9 @@ public abstract class LeakRule extends Rule {
         long minGrowth = limits.value(MIN_GROWTH);
         Stream<Draft> swept = jvm.ending().equals(Ending.UNKNOWN)
                 ? Stream.empty()
-                : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteCounts::highest, limits)
+                : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteSeries::highest, limits)
                         .flatMap(site -> judgeSwept(site, minGrowth).stream());
-        Stream<Draft> left = suspects(jvm, jvm.handles().suspects(), SiteCounts::last, limits)
+        Stream<Draft> left = suspects(jvm, jvm.handles().suspects(), SiteSeries::last, limits)
                 .flatMap(site -> (site.kind().traits().collectable()
                                 ? judgeCollectable(site, limits)
                                 : judge(site, minGrowth, brokeDown))
@@ -98,7 +100,10 @@ public abstract class LeakRule extends Rule {
     }
 
     private Stream<Suspect> suspects(
-            Jvm jvm, List<SiteCounts> sites, Function<SiteCounts, HandleSnapshot> judged, Thresholds limits) {
+            Jvm jvm,
+            List<SiteSeries<HandleSnapshot>> sites,
+            Function<SiteSeries<HandleSnapshot>, HandleSnapshot> judged,
+            Thresholds limits) {
         return sites.stream()
                 .map(site -> new Suspect(
                         jvm,
@@ -112,8 +117,9 @@ public abstract class LeakRule extends Rule {
     /** Handles that pile up for most of a run are a leak, even if their owner closes them as it shuts down. */
     private Optional<Draft> judgeSwept(Suspect site, long minGrowth) {
         long least = Math.max(LEAST_PILING_MILLIS, site.jvm().handles().span() / 2);
-        return site.counts()
-                .growthToHighest(minGrowth)
+        return site.jvm()
+                .growthJudge()
+                .growthToHighest(site.counts(), minGrowth)
                 .filter(growth -> growth.over().toMillis() >= least
                         && !site.kind().traits().collectable()
                         && site.kind().traits().family() != KindTraits.Family.SEGMENT)
@@ -131,10 +137,8 @@ public abstract class LeakRule extends Rule {
     private Optional<Draft> judge(Suspect site, long minGrowth, boolean brokeDown) {
         Jvm jvm = site.jvm();
         HandleSnapshot last = site.last();
-        Optional<Growth> growth = site.counts()
-                .growth(jvm.handles().lastTime(), minGrowth, jvm.handles().period())
-                .filter(found -> !jvm.handles().staysLevel(last.kind(), found, jvm.wasAttachedTo()))
-                .or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
+        Optional<Growth> growth =
+                growth(site, minGrowth).or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
         boolean piling = growth.isPresent() || filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
         boolean dropped = last.lost() + last.late() > 0 && !site.stack().isAllJdk();
@@ -160,13 +164,10 @@ public abstract class LeakRule extends Rule {
         Handles handles = site.jvm().handles();
         HandleSnapshot last = site.last();
         boolean large = last.liveSize() >= limits.value(MIN_HELD);
-        Optional<Growth> growth = site.counts()
-                .growth(handles.lastTime(), limits.value(MIN_GROWTH), handles.period())
-                .filter(found ->
-                        !handles.staysLevel(last.kind(), found, site.jvm().wasAttachedTo()));
+        Optional<Growth> growth = growth(site, limits.value(MIN_GROWTH));
         boolean lasting = growth.filter(found -> found.over().toMillis() >= LEAST_PILING_MILLIS
                         && (large || found.rise() >= limits.value(MIN_REFERENCES))
-                        && last.oldestAge().compareTo(found.over().dividedBy(2)) >= 0
+                        && !GrowthJudge.isTurningOver(last, found)
                         && site.jvm().heap().wasCollectedThroughout(found.over(), handles.lastTime()))
                 .isPresent();
         if (!lasting && !large) {
@@ -183,6 +184,15 @@ public abstract class LeakRule extends Rule {
         return Optional.of(draft);
     }
 
+    private static Optional<Growth> growth(Suspect site, long minGrowth) {
+        Jvm jvm = site.jvm();
+        return jvm.growthJudge()
+                .growth(
+                        site.counts(),
+                        minGrowth,
+                        () -> List.of(jvm.handles().level(site.last().kind(), jvm.wasAttachedTo())));
+    }
+
     private static long late(Suspect site) {
         return site.kind().traits().collectable() ? 0 : site.last().late();
     }
@@ -191,8 +201,9 @@ public abstract class LeakRule extends Rule {
     private static Optional<Growth> growthBeforeDying(Suspect site, long minGrowth) {
         Handles handles = site.jvm().handles();
         long stopped = handles.lastOpen(site.last().kind());
-        return site.counts()
-                .growthAt(stopped, minGrowth)
+        return site.jvm()
+                .growthJudge()
+                .growthAt(site.counts(), stopped, minGrowth)
                 .filter(growth -> handles.lastTime() - stopped <= growth.over().toMillis());
     }
 
@@ -206,7 +217,7 @@ public abstract class LeakRule extends Rule {
     private static boolean isAnothersOverflow(Suspect site) {
         return site.stack().frames().isEmpty()
                 && site.jvm().handles().suspects().stream()
-                        .map(SiteCounts::last)
+                        .map(SiteSeries::last)
                         .anyMatch(other -> other != site.last()
                                 && other.kind().equals(site.last().kind())
                                 && filledLedger(site.jvm(), other));

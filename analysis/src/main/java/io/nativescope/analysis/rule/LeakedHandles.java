@@ -2,7 +2,7 @@ package io.nativescope.analysis.rule;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Jvm;
-import io.nativescope.analysis.memory.BlockSite;
+import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.util.Comparator;
@@ -35,7 +35,7 @@ public final class LeakedHandles {
                 .sorted(Comparator.<Draft, Severity>comparing(draft -> draft.severity)
                         .thenComparing(draft -> -draft.count))
                 .toList();
-        for (BlockSite site : jvm.blocks().live()) {
+        for (SiteSeries<AgentEvents.BlockSnapshot> site : jvm.blocks().live()) {
             openedWith(site.last())
                     .ifPresent(leak -> libraries
                             .computeIfAbsent(leak, key -> new HashSet<>())

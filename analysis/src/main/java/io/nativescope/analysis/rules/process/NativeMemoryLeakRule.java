@@ -3,7 +3,6 @@ package io.nativescope.analysis.rules.process;
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
-import io.nativescope.analysis.memory.BlockSite;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakedHandles;
@@ -11,6 +10,7 @@ import io.nativescope.analysis.rule.LibraryAdvice;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
@@ -53,7 +53,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         LeakedHandles handles = new LeakedHandles(jvm, finer);
         List<Draft> drafts = new ArrayList<>();
-        for (BlockSite site : jvm.blocks().live()) {
+        for (SiteSeries<BlockSnapshot> site : jvm.blocks().live()) {
             BlockSnapshot last = site.last();
             Optional<Draft> draft =
                     jvm.stack(last.siteId()).isRecorders() ? Optional.empty() : judge(jvm, site, limits);
@@ -67,7 +67,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         return drafts;
     }
 
-    private Optional<Draft> judge(Jvm jvm, BlockSite site, Thresholds limits) {
+    private Optional<Draft> judge(Jvm jvm, SiteSeries<BlockSnapshot> site, Thresholds limits) {
         BlockSnapshot last = site.last();
         Optional<Growth> growth = growth(jvm, site, limits);
         Optional<Draft> lost = last.lostBlocks() > 0 ? Optional.of(lost(jvm, last)) : keptInTables(jvm, last);
@@ -78,33 +78,18 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         return draft;
     }
 
-    private static Optional<Growth> growth(Jvm jvm, BlockSite site, Thresholds limits) {
+    private static Optional<Growth> growth(Jvm jvm, SiteSeries<BlockSnapshot> site, Thresholds limits) {
         BlockSnapshot last = site.last();
-        // Blocks without a site are many sites' small change, which takes longer to settle.
-        boolean hasSite = !jvm.stack(last.siteId()).frames().isEmpty();
-        return Growth.find(
-                        site.bytes(),
-                        jvm.handles().lastTime(),
-                        limits.value(hasSite ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH))
+        // Blocks without a stack are the sum of the sites that are too small to list, which takes longer to settle.
+        boolean hasStack = !jvm.stack(last.siteId()).frames().isEmpty();
+        long minRise = limits.value(hasStack ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH);
+        return jvm.growthJudge()
+                .growth(site, minRise, () -> jvm.blocks().levels(last.library()))
                 .filter(growth -> growth.over().compareTo(LEAST_TIME) >= 0)
                 .filter(growth -> last.samples() >= LEAST_SAMPLES || !last.isEstimate() && last.blocks() > 0)
-                // A pool's estimate can rise by chance. A leak's early blocks are still live, unless realloc moved
-                // them.
-                .filter(growth -> !last.isEstimate()
-                        || last.oldestAge().compareTo(growth.over().dividedBy(2)) >= 0)
                 // After an attach, code may free through a pointer that goes round the hooks.
                 .filter(growth -> !jvm.wasAttachedTo()
-                        || 2 * Point.rise(growth.during(jvm.process().outsideJava())) >= growth.rise())
-                .filter(growth -> !staysLevel(jvm, last, growth));
-    }
-
-    /** Blocks may only take the place of others, as in a cache that is filled on one line and refreshed on another. */
-    private static boolean staysLevel(Jvm jvm, BlockSnapshot grown, Growth growth) {
-        long since = jvm.handles().lastTime() - growth.over().toMillis() / 2;
-        long rise = jvm.blocks().ofLibrary(grown.library()).stream()
-                .mapToLong(site -> site.last().bytes() - site.bytes().at(since))
-                .sum();
-        return 10 * rise < growth.rise();
+                        || 2 * Point.rise(growth.during(jvm.process().outsideJava())) >= growth.rise());
     }
 
     private Draft growing(Jvm jvm, BlockSnapshot last, Growth growth) {
@@ -205,11 +190,11 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         return draft;
     }
 
-    private static void addGrowth(Draft draft, BlockSite site, Growth growth) {
+    private static void addGrowth(Draft draft, SiteSeries<BlockSnapshot> site, Growth growth) {
         draft.evidence.add(
                 "growing " + Words.bytes(Math.round(growth.perSecond())) + "/s (from " + Words.bytes(growth.from())
                         + " to " + Words.bytes(growth.to()) + " in " + Words.duration(growth.over()) + ')');
         draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
-        draft.trend = site.bytes().points();
+        draft.trend = site.series().points();
     }
 }

@@ -1,0 +1,68 @@
+package io.nativescope.analysis.site;
+
+import io.nativescope.analysis.event.AgentEvents.HandleHistory;
+import io.nativescope.analysis.event.SiteSnapshot;
+import io.nativescope.analysis.trend.Latest;
+import io.nativescope.analysis.trend.Series;
+import java.util.Comparator;
+
+/** One site's live handles, or live bytes, over time. */
+public final class SiteSeries<S extends SiteSnapshot> {
+    private static final Comparator<SiteSnapshot> BY_HEIGHT =
+            Comparator.comparingLong(SiteSnapshot::level).thenComparingLong(SiteSnapshot::sequence);
+
+    private final Series levels = new Series();
+    private final Series settled = new Series();
+    private final Latest<HandleHistory> earliestHistory = new Latest<>();
+    private S first;
+    private S last;
+    private S highest;
+
+    void add(S snapshot) {
+        levels.add(snapshot.time(), snapshot.level());
+        if (snapshot.settled() > 0) {
+            settled.add(snapshot.time(), snapshot.settled());
+        }
+        highest = highest == null || BY_HEIGHT.compare(snapshot, highest) > 0 ? snapshot : highest;
+        first = first == null || snapshot.sequence() < first.sequence() ? snapshot : first;
+        last = last == null || snapshot.sequence() > last.sequence() ? snapshot : last;
+    }
+
+    void add(HandleHistory history) {
+        earliestHistory.offer(-history.time(), history);
+    }
+
+    /** The snapshots, and before them what is known of the time that they do not cover. */
+    public Series series() {
+        HandleHistory history = earliestHistory.value();
+        if (first.isInBytes() && (history == null || history.time() > first.time())) {
+            // A site of blocks is first written when it has become large. It held nothing before its oldest block.
+            Series whole = levels.copy();
+            whole.add(first.time() - first.oldestAge().toMillis() - 1, 0);
+            return whole;
+        }
+        // The agent remembers chunks that are gone, and keeps bytes there as kilobytes.
+        return history == null ? levels.copy() : history.before(levels, first.isInBytes() ? 1024 : 1);
+    }
+
+    Series settled() {
+        return settled;
+    }
+
+    S first() {
+        return first;
+    }
+
+    public S last() {
+        return last;
+    }
+
+    /** The latest of the snapshots with the highest level. */
+    public S highest() {
+        return highest;
+    }
+
+    public long siteId() {
+        return last.siteId();
+    }
+}
