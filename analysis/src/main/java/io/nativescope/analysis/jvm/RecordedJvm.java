@@ -74,6 +74,6 @@ public record RecordedJvm(
         }
     }
 
-    /** The counts for one kind. */
+    /** The counts for one kind. Only earlier agents left handles {@code untracked}. */
     public record Total(String kind, KindTraits traits, long opened, long closed, long live, long untracked) {}
 }

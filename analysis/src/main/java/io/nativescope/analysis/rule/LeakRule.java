@@ -139,7 +139,7 @@ public abstract class LeakRule extends Rule {
         HandleSnapshot last = site.last();
         Optional<Growth> growth =
                 growth(site, minGrowth).or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
-        boolean piling = growth.isPresent() || filledLedger(jvm, last);
+        boolean piling = growth.isPresent() || UntrackedHandles.filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
         boolean dropped = last.lost() + last.late() > 0 && !site.stack().isAllJdk();
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
@@ -150,7 +150,7 @@ public abstract class LeakRule extends Rule {
         // In a running JVM, what is live beside the dropped ones may be in use.
         long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
         long count = last.late() + (piling || ended ? last.live() : lost);
-        boolean certain = (piling || dropped || isLeftInCheck(site)) && !isAnothersOverflow(site);
+        boolean certain = (piling || dropped || isLeftInCheck(site)) && !UntrackedHandles.areAnotherSites(jvm, last);
         Verbs verbs = verbs(site);
         Draft draft = certain
                 ? draft(site, Severity.WARNING, count, "never " + verbs.ended())
@@ -213,27 +213,6 @@ public abstract class LeakRule extends Rule {
                 && !mayBeLibrarysOneOff(site);
     }
 
-    /** The handles for which there was no room have no line. If the site that filled the ledger has, it is the warning. */
-    private static boolean isAnothersOverflow(Suspect site) {
-        return site.stack().frames().isEmpty()
-                && site.jvm().handles().suspects().stream()
-                        .map(SiteSeries::last)
-                        .anyMatch(other -> other != site.last()
-                                && other.kind().equals(site.last().kind())
-                                && filledLedger(site.jvm(), other));
-    }
-
-    /** Once the ledger is full, the site that filled it can no longer be seen to grow. */
-    private static boolean filledLedger(Jvm jvm, HandleSnapshot last) {
-        return jvm.handles()
-                .total(last.kind())
-                .filter(total -> total.untracked() > 0
-                        && last.live() != total.untracked()
-                        && 2 * last.live() > total.live() - total.untracked()
-                        && total.untracked() > last.live() / 4)
-                .isPresent();
-    }
-
     private Draft draft(Suspect site, Severity severity, long count, String fate) {
         HandleSnapshot last = site.last();
         Verbs verbs = verbs(site);
@@ -274,7 +253,7 @@ public abstract class LeakRule extends Rule {
                             ? " at exit"
                             : ending.equals(Ending.TEST) ? " after the test" : " when the JVM " + ending.words()));
         }
-        if (filledLedger(site.jvm(), last)) {
+        if (UntrackedHandles.filledLedger(site.jvm(), last)) {
             draft.evidence.add("they filled the ledger, so there may be many more");
         }
     }
