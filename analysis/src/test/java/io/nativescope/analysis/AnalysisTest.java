@@ -100,6 +100,21 @@ class AnalysisTest {
                         .isEqualTo(blamed));
     }
 
+    @ParameterizedTest
+    @CsvSource({"check, '', 1", "production, '', 0", "check, java.util.zip.ZipFile.getInputStream(ZipFile.java:5), 0"})
+    void inCheckModeAHandleWithNoStackIsNotTakenForTheJdksOwn(String mode, String caller, int warnings) {
+        String opener = "java.util.zip.Deflater.<init>(Deflater.java)";
+        Tape tape = new Tape(mode, -1)
+                .add("Site", Map.of("siteId", 0, "site", opener, "stack", (opener + '\n' + caller).strip()))
+                .snapshot(1)
+                .end("exit");
+
+        assertThat(Tape.findings(tape))
+                .hasSize(warnings)
+                .allMatch(finding -> finding.severity() == Severity.WARNING
+                        && finding.evidence().contains("opened by new Deflater, from a caller that is not known"));
+    }
+
     @Test
     void aJvmWhoseFirstEventIsDamagedLastedNoTime() {
         Analysis analysis = new Analysis();

@@ -10,7 +10,6 @@ import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
-import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Secrets;
 import java.util.List;
@@ -47,6 +46,14 @@ public abstract class LeakRule extends Rule {
         /** The library that holds the site's code, if it is not the program's own. */
         public Optional<String> jar() {
             return jvm.jar(counts.siteId());
+        }
+
+        /**
+         * Whether the JDK opened these for itself. In production mode, most handles without a stack are just unsampled. Check mode
+         * takes every stack that it has room for, so there a missing one excuses nothing.
+         */
+        public boolean isJdksOwn() {
+            return stack.isAllJdk() && !(jvm.isChecking() && stack.isCalleeOnly());
         }
     }
 
@@ -141,7 +148,7 @@ public abstract class LeakRule extends Rule {
                 growth(site, minGrowth).or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
         boolean piling = growth.isPresent() || UntrackedHandles.filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
-        boolean dropped = last.lost() + last.late() > 0 && !site.stack().isAllJdk();
+        boolean dropped = last.lost() + last.late() > 0 && !site.isJdksOwn();
         boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
         if (!piling && !dropped && (!ended || isKeptOnPurpose(site))) {
             return Optional.empty();
@@ -262,8 +269,8 @@ public abstract class LeakRule extends Rule {
         if (stack.frames().isEmpty()) {
             return "no stack is known";
         }
-        boolean sampled = stack.frames().size() > 1 || stack.frames().get(0).line() == Frame.NATIVE;
-        return verbs.begun() + " by " + stack.callee() + (sampled ? "" : ", from a caller that is not known");
+        return verbs.begun() + " by " + stack.callee()
+                + (stack.isCalleeOnly() ? ", from a caller that is not known" : "");
     }
 
     private static void addFates(Draft draft, HandleSnapshot last, Verbs verbs) {

@@ -98,6 +98,11 @@ public record Stack(List<Frame> frames, int blamed, int own, List<String> tests)
         return known > 0 && ours.subList(0, known).equals(others.subList(0, known));
     }
 
+    /** Whether the agent took no stack, and knows only the Java method that was called. */
+    public boolean isCalleeOnly() {
+        return frames.size() == 1 && frames.get(0).line() != Frame.NATIVE;
+    }
+
     public boolean isAllJdk() {
         return !frames.isEmpty() && frames.stream().allMatch(Frame::isJdk);
     }

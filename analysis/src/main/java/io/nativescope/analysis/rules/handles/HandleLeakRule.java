@@ -41,7 +41,7 @@ public final class HandleLeakRule extends LeakRule {
     @Override
     protected boolean isKeptOnPurpose(Suspect site) {
         Stack stack = site.stack();
-        return stack.isAllJdk() || (cannotBeClosed(site) ? stack.isInInitialiser() : stack.isLibrarySetUp());
+        return site.isJdksOwn() || (cannotBeClosed(site) ? stack.isInInitialiser() : stack.isLibrarySetUp());
     }
 
     /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
