@@ -147,15 +147,12 @@ final class TopCommand implements Callable<Integer> {
     private void print(Subject subject, Analysis analysis, List<Problem> problems) throws IOException {
         TopReport report = new TopReport((int) Math.min(limit, Integer.MAX_VALUE), stacks);
         PrintWriter out = spec.commandLine().getOut();
-        List<Table> tables = subject.tables(analysis);
         List<Table> bytes = what == What.NATIVE ? List.of(new LiveMemory(analysis).table()) : List.of();
+        List<Table> tables =
+                Stream.concat(bytes.stream(), subject.tables(analysis).stream()).toList();
         switch (format) {
-            case TEXT ->
-                report.writeText(
-                        Stream.concat(bytes.stream(), tables.stream()).toList(), new Terminal(out, Screen.hasColour()));
-            // Programs may take the first table for that of the handles.
-            case JSON ->
-                report.writeJson(Stream.concat(tables.stream(), bytes.stream()).toList(), problems, out);
+            case TEXT -> report.writeText(tables, new Terminal(out, Screen.hasColour()));
+            case JSON -> report.writeJson(tables, problems, out);
             case COLLAPSED -> Profiles.writeCollapsed(new LiveMemory(analysis).holdings(), out);
             case HTML -> Profiles.writeFlameGraph(new LiveMemory(analysis).holdings(), out);
             case PPROF -> Profiles.writePprof(new LiveMemory(analysis).holdings(), System.out);
