@@ -64,8 +64,7 @@ final class Footer {
                 .flatMap(jvm -> jvm.watched().stream())
                 .filter(watched -> !watched.isWhole() && !watched.lacksProbe())
                 .filter(watched -> !matchedElsewhere(watched, jvms))
-                .map(watched -> capitalised(watched.status().replace('-', ' ')) + ": " + watched.subject() + ": "
-                        + watched.detail() + '.')
+                .map(watched -> label(watched) + ": " + watched.subject() + ": " + watched.detail() + '.')
                 .distinct()
                 .forEach(lines::add);
         lines.addAll(withoutProbe(jvms));
@@ -82,6 +81,11 @@ final class Footer {
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
 
         return lines;
+    }
+
+    /** Earlier agents gave a failed subject the status not-watched. Both read alike, and {@link #errors} tells of the failure. */
+    private static String label(Watched watched) {
+        return watched.failed() ? "Not watched" : capitalised(watched.status().replace('-', ' '));
     }
 
     private static List<String> withoutProbe(List<RecordedJvm> jvms) {

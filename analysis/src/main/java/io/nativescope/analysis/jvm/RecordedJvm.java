@@ -56,9 +56,9 @@ public record RecordedJvm(
     /**
      * One subject of the agent's watching.
      *
-     * @param status watched, partly-watched, no-probe, not-watched or dropped
+     * @param status watched, partly-watched, no-probe, not-watched, dropped or failed
      * @param unmatched whether all that is wrong is that a probe's lines matched no method
-     * @param failed whether the agent meant to watch it and could not
+     * @param failed whether the agent meant to watch it and could not. Earlier agents then gave the status not-watched.
      */
     public record Watched(String subject, String status, String detail, boolean unmatched, boolean failed) {
         public boolean isWhole() {
