@@ -1,13 +1,14 @@
 package io.nativescope.read;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.XmlStreamReader;
+import org.apache.commons.io.input.BOMInputStream;
 
-/** Reads a file that a person or a shell has saved. */
+/** Reads a file that a person or a shell has saved: in UTF-8, or in the encoding that its byte order mark names. */
 public final class TextFile {
     private TextFile() {}
 
@@ -19,9 +20,16 @@ public final class TextFile {
             if (Files.size(file) > (long) maxMegabytes << 20) {
                 throw new IOException("it is larger than the limit of " + maxMegabytes + " MB");
             }
-            // Despite its name, this reads any text: UTF-8, or what a byte order mark says.
-            try (Reader reader = XmlStreamReader.builder().setPath(file).get()) {
-                return IOUtils.toString(reader);
+            try (BOMInputStream in = BOMInputStream.builder()
+                    .setPath(file)
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_32BE,
+                            ByteOrderMark.UTF_32LE)
+                    .get()) {
+                return IOUtils.toString(in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
             }
         } catch (IOException e) {
             throw new BadInput(Problem.of(file, e));
