@@ -1,43 +1,51 @@
 package io.nativescope.format;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.annotations.SerializedName;
+import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 
-/** Builds and prints JSON out of maps, lists and records. */
+/** Prints records as JSON. Their components are the keys, in the same order. */
 final class Json {
+    private static final Gson WITHOUT_NULLS =
+            new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
+    private static final Gson WITH_NULLS =
+            WITHOUT_NULLS.newBuilder().serializeNulls().create();
+
+    /** A frame. What is not known is null. */
+    record Place(@SerializedName("class") String type, String method, String file, Integer line) {
+        static final Place UNKNOWN = new Place(null, null, null, null);
+
+        static Place of(Frame frame) {
+            return new Place(frame.type(), frame.method(), frame.file(), frame.line() > 0 ? frame.line() : null);
+        }
+
+        static List<Place> all(Stack stack) {
+            return stack.frames().stream().map(Place::of).toList();
+        }
+    }
+
     private Json() {}
 
-    /** An object of keys and values in turn, which keeps their order. */
-    static Map<String, Object> object(Object... keysAndValues) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        for (int i = 0; i < keysAndValues.length; i += 2) {
-            object.put((String) keysAndValues[i], keysAndValues[i + 1]);
-        }
-        return object;
+    /** One object with the keys of both records. */
+    static JsonObject joined(Record first, Record second) {
+        JsonObject both = WITH_NULLS.toJsonTree(first).getAsJsonObject();
+        WITH_NULLS.toJsonTree(second).getAsJsonObject().asMap().forEach(both::add);
+        return both;
     }
 
-    static Map<String, Object> frame(Frame frame) {
-        return object(
-                "class",
-                frame.type(),
-                "method",
-                frame.method(),
-                "file",
-                frame.file(),
-                "line",
-                frame.line() > 0 ? frame.line() : null);
+    static void print(Record json, PrintWriter out) {
+        WITH_NULLS.toJson(json, out);
+        out.println();
     }
 
-    static void print(Object json, PrintWriter out) {
-        new GsonBuilder()
-                .setPrettyPrinting()
-                .serializeNulls()
-                .disableHtmlEscaping()
-                .create()
-                .toJson(json, out);
+    /** Leaves out the keys whose values are null. */
+    static void printWithoutNulls(Record json, PrintWriter out) {
+        WITHOUT_NULLS.toJson(json, out);
         out.println();
     }
 }

@@ -1,195 +1,213 @@
 package io.nativescope.format;
 
+import com.google.gson.JsonObject;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.format.Json.Place;
 import io.nativescope.gate.Baseline;
+import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
-import io.nativescope.terms.Frame;
+import io.nativescope.read.Problem;
 import io.nativescope.terms.Part;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.SortedSet;
 
 /** The report for programs. Keys may be added, and are never changed or removed. */
 final class JsonReport {
     private static final int SCHEMA = 1;
 
+    private record Report(
+            int schema,
+            int fingerprintVersion,
+            List<Recording> recordings,
+            List<JsonObject> findings,
+            List<JsonObject> suppressed,
+            List<Suppressions.Entry> unusedSuppressions,
+            List<Baseline.Entry> fixed,
+            List<Problem> problems,
+            List<Problem> notes) {}
+
+    private record Recording(
+            long pid,
+            String host,
+            Integer rank,
+            String program,
+            String module,
+            long tests,
+            String jvm,
+            String collector,
+            String mode,
+            boolean attached,
+            String start,
+            String end,
+            String ending,
+            List<Watched> watched,
+            List<Total> totals,
+            List<RecordedJvm.Pinned> criticalSections,
+            List<String> privateEvents,
+            Memory memory) {}
+
+    private record Watched(String subject, String status, String detail) {}
+
+    private record Total(String kind, long opened, long closed, long live, long untracked) {}
+
+    private record Memory(
+            Range resident,
+            Range heapAfterCollection,
+            Range direct,
+            Range handles,
+            Map<String, Range> parts,
+            Map<String, Range> mallocByLibrary,
+            Container container,
+            List<Related> outOfMemory) {}
+
+    private record Range(long first, long last, long peak) {}
+
+    private record Container(long limit, long used, Long secondsLeft) {}
+
+    private record Related(String label, List<Place> stack) {}
+
+    /** The keys of any finding. Those of {@link Judged} or of {@link Suppressed} follow them. */
+    private record Found(
+            String rule,
+            String severity,
+            String kind,
+            long count,
+            boolean estimated,
+            String fingerprint,
+            String summary,
+            String advice,
+            List<String> evidence,
+            List<String> examples,
+            Map<String, Object> details,
+            SortedSet<Integer> ranks,
+            List<Related> related,
+            Place site,
+            Place caller,
+            List<Place> stack,
+            List<NativeFrame> nativeStack,
+            List<String> tests,
+            SortedSet<String> uncertainTests) {}
+
+    private record Judged(boolean fails, InBaseline baseline) {}
+
+    private record InBaseline(String standing, long count) {}
+
+    private record Suppressed(Suppressions.Entry suppression) {}
+
     private JsonReport() {}
 
     static void write(Verdict verdict, PrintWriter out) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("schema", SCHEMA);
-        json.put("fingerprintVersion", Baseline.FINGERPRINT_VERSION);
-        json.put(
-                "recordings",
-                verdict.recordings().stream().map(JsonReport::recording).toList());
-        json.put(
-                "findings",
-                verdict.findings().stream()
-                        .map(judged -> judged(judged, verdict.hasBaseline()))
-                        .toList());
-        json.put(
-                "suppressed",
-                verdict.suppressed().stream().map(JsonReport::suppressed).toList());
-        json.put("unusedSuppressions", verdict.unusedSuppressions());
-        json.put("fixed", verdict.fixed());
-        json.put("problems", verdict.problems());
-        json.put("notes", verdict.notes());
-        Json.print(json, out);
+        Json.print(
+                new Report(
+                        SCHEMA,
+                        Baseline.FINGERPRINT_VERSION,
+                        verdict.recordings().stream().map(JsonReport::recording).toList(),
+                        verdict.findings().stream()
+                                .map(each -> judged(each, verdict.hasBaseline()))
+                                .toList(),
+                        verdict.suppressed().stream()
+                                .map(each -> Json.joined(found(each.finding()), new Suppressed(each.by())))
+                                .toList(),
+                        verdict.unusedSuppressions(),
+                        verdict.fixed(),
+                        verdict.problems(),
+                        verdict.notes()),
+                out);
     }
 
-    private static Map<String, Object> judged(Verdict.Judged judged, boolean hasBaseline) {
-        Map<String, Object> json = finding(judged.finding());
-        json.put("fails", judged.fails());
-        json.put(
-                "baseline",
-                hasBaseline ? Json.object("standing", judged.standing().id(), "count", judged.earlierCount()) : null);
-        return json;
+    private static JsonObject judged(Verdict.Judged judged, boolean hasBaseline) {
+        InBaseline baseline = hasBaseline ? new InBaseline(judged.standing().id(), judged.earlierCount()) : null;
+        return Json.joined(found(judged.finding()), new Judged(judged.fails(), baseline));
     }
 
-    private static Map<String, Object> suppressed(Verdict.Suppressed suppressed) {
-        Map<String, Object> json = finding(suppressed.finding());
-        json.put("suppression", suppressed.by());
-        return json;
-    }
-
-    private static Map<String, Object> recording(RecordedJvm jvm) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("pid", jvm.pid());
-        json.put("host", jvm.host());
-        json.put("rank", jvm.rank() < 0 ? null : jvm.rank());
-        json.put("program", jvm.program());
-        json.put("module", jvm.module().isEmpty() ? null : jvm.module());
-        json.put("tests", jvm.tests());
-        json.put("jvm", jvm.javaVersion());
-        json.put("collector", jvm.collector());
-        json.put("mode", jvm.mode());
-        json.put("attached", jvm.attached());
-        json.put("start", jvm.start().toString());
-        json.put("end", jvm.end().toString());
-        json.put("ending", jvm.ending().id());
-        json.put(
-                "watched",
+    private static Recording recording(RecordedJvm jvm) {
+        return new Recording(
+                jvm.pid(),
+                jvm.host(),
+                jvm.rank() < 0 ? null : jvm.rank(),
+                jvm.program(),
+                jvm.module().isEmpty() ? null : jvm.module(),
+                jvm.tests(),
+                jvm.javaVersion(),
+                jvm.collector(),
+                jvm.mode(),
+                jvm.attached(),
+                jvm.start().toString(),
+                jvm.end().toString(),
+                jvm.ending().id(),
                 jvm.watched().stream()
-                        .map(each -> Json.object(
-                                "subject", each.subject(), "status", each.status(), "detail", each.detail()))
+                        .map(each -> new Watched(each.subject(), each.status(), each.detail()))
+                        .toList(),
+                jvm.totals().stream()
+                        .map(each ->
+                                new Total(each.kind(), each.opened(), each.closed(), each.live(), each.untracked()))
+                        .toList(),
+                jvm.pinned(),
+                jvm.privateEvents(),
+                memory(jvm.memory()));
+    }
+
+    private static Memory memory(MemoryAccount memory) {
+        Map<String, Range> parts = new LinkedHashMap<>();
+        for (Part part : Part.values()) {
+            parts.put(part.id(), range(memory.parts().get(part)));
+        }
+        Map<String, Range> libraries = new LinkedHashMap<>();
+        memory.libraries().forEach((name, points) -> libraries.put(name, range(points)));
+        return new Memory(
+                range(memory.resident()),
+                range(memory.heap()),
+                range(memory.direct()),
+                range(memory.handles()),
+                parts,
+                libraries,
+                memory.limit()
+                        .map(limit -> new Container(
+                                limit.bytes(),
+                                limit.used(),
+                                limit.timeLeft().map(Duration::toSeconds).orElse(null)))
+                        .orElse(null),
+                memory.failures().stream()
+                        .map(failure -> new Related(failure.what(), Place.all(failure.stack())))
                         .toList());
-        json.put("totals", jvm.totals().stream().map(JsonReport::total).toList());
-        json.put("criticalSections", jvm.pinned());
-        json.put("privateEvents", jvm.privateEvents());
-        MemoryAccount memory = jvm.memory();
-        json.put(
-                "memory",
-                Json.object(
-                        "resident",
-                        range(memory.resident()),
-                        "heapAfterCollection",
-                        range(memory.heap()),
-                        "direct",
-                        range(memory.direct()),
-                        "handles",
-                        range(memory.handles()),
-                        "parts",
-                        parts(memory),
-                        "mallocByLibrary",
-                        ranges(memory.libraries()),
-                        "container",
-                        memory.limit()
-                                .map(limit -> Json.object(
-                                        "limit",
-                                        limit.bytes(),
-                                        "used",
-                                        limit.used(),
-                                        "secondsLeft",
-                                        limit.timeLeft()
-                                                .map(Duration::toSeconds)
-                                                .orElse(null)))
-                                .orElse(null),
-                        "outOfMemory",
-                        memory.failures().stream()
-                                .map(failure -> related(failure.what(), failure.stack()))
-                                .toList()));
-        return json;
     }
 
-    private static Object parts(MemoryAccount memory) {
-        Map<String, List<Point>> parts = new LinkedHashMap<>();
-        Stream.of(Part.values())
-                .forEach(part -> parts.put(part.id(), memory.parts().get(part)));
-        return ranges(parts);
-    }
-
-    private static Object ranges(Map<String, List<Point>> named) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        named.forEach((name, points) -> json.put(name, range(points)));
-        return json;
-    }
-
-    private static Object total(RecordedJvm.Total total) {
-        return Json.object(
-                "kind",
-                total.kind(),
-                "opened",
-                total.opened(),
-                "closed",
-                total.closed(),
-                "live",
-                total.live(),
-                "untracked",
-                total.untracked());
-    }
-
-    private static Object range(List<Point> points) {
+    private static Range range(List<Point> points) {
         return points.isEmpty()
                 ? null
-                : Json.object(
-                        "first",
-                        points.get(0).value(),
-                        "last",
-                        points.get(points.size() - 1).value(),
-                        "peak",
-                        Point.peak(points));
+                : new Range(points.get(0).value(), points.get(points.size() - 1).value(), Point.peak(points));
     }
 
-    private static Object related(String label, Stack stack) {
-        return Json.object(
-                "label",
-                label,
-                "stack",
-                stack.frames().stream().map(Json::frame).toList());
-    }
-
-    private static Map<String, Object> finding(Finding finding) {
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("rule", finding.rule().id());
-        json.put("severity", finding.severity().id());
-        json.put("kind", finding.kind());
-        json.put("count", finding.count());
-        json.put("estimated", finding.estimated());
-        json.put("fingerprint", finding.fingerprint());
-        json.put("summary", finding.summary());
-        json.put("advice", finding.advice());
-        json.put("evidence", finding.evidence());
-        json.put("examples", finding.examples());
-        json.put("details", finding.details());
-        json.put("ranks", finding.ranks());
-        json.put(
-                "related",
+    private static Found found(Finding finding) {
+        return new Found(
+                finding.rule().id(),
+                finding.severity().id(),
+                finding.kind(),
+                finding.count(),
+                finding.estimated(),
+                finding.fingerprint(),
+                finding.summary(),
+                finding.advice(),
+                finding.evidence(),
+                finding.examples(),
+                finding.details(),
+                finding.ranks(),
                 finding.related().stream()
-                        .map(each -> related(each.label(), each.stack()))
-                        .toList());
-        json.put("site", Json.frame(finding.stack().site().orElse(new Frame(null, null, null, 0))));
-        json.put("caller", finding.stack().caller().map(Json::frame).orElse(null));
-        json.put("stack", finding.stack().frames().stream().map(Json::frame).toList());
-        json.put("nativeStack", finding.nativeStack());
-        json.put("tests", finding.tests().all());
-        json.put("uncertainTests", finding.tests().parallel());
-        return json;
+                        .map(each -> new Related(each.label(), Place.all(each.stack())))
+                        .toList(),
+                finding.stack().site().map(Place::of).orElse(Place.UNKNOWN),
+                finding.stack().caller().map(Place::of).orElse(null),
+                Place.all(finding.stack()),
+                finding.nativeStack(),
+                finding.tests().all(),
+                finding.tests().parallel());
     }
 }

@@ -1,6 +1,5 @@
 package io.nativescope.format;
 
-import static io.nativescope.format.Json.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.analysis.Finding;
@@ -9,6 +8,7 @@ import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.gate.Standing;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import io.nativescope.terms.Frame;
@@ -17,7 +17,6 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** SARIF 2.1.0, for code scanning. */
@@ -39,138 +38,104 @@ final class SarifReport {
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         SarifReport report = new SarifReport(sources);
-        List<Object> results = new ArrayList<>();
-        for (Verdict.Judged judged : verdict.findings()) {
-            Map<String, Object> result = report.result(judged.finding(), judged.facts());
-            if (verdict.hasBaseline()) {
-                result.put(
-                        "baselineState",
-                        switch (judged.standing()) {
-                            case NEW -> "new";
-                            case GROWN -> "updated";
-                            case KNOWN -> "unchanged";
-                        });
-            }
-            results.add(result);
-        }
+        List<Sarif.Result> results = verdict.findings().stream()
+                .map(each -> report.result(
+                        each.finding(), each.facts(), verdict.hasBaseline() ? state(each.standing()) : null, null))
+                .toList();
         // GitHub would raise an alert for a result that is marked as suppressed, so those stand apart.
-        List<Object> suppressed = new ArrayList<>();
-        for (Verdict.Suppressed each : verdict.suppressed()) {
-            Map<String, Object> result =
-                    report.result(each.finding(), each.finding().evidence());
-            result.put(
-                    "suppressions",
-                    List.of(object(
-                            "kind", "external", "justification", each.by().reason())));
-            suppressed.add(result);
-        }
-        Object driver = object(
-                "name",
-                "nativescope",
-                "rules",
-                Rules.ALL.stream().map(SarifReport::rule).toList());
-        Object run = object(
-                "tool",
-                object("driver", driver),
-                "invocations",
+        List<Sarif.Result> suppressed = verdict.suppressed().stream()
+                .map(each -> report.result(
+                        each.finding(),
+                        each.finding().evidence(),
+                        null,
+                        List.of(new Sarif.Suppression("external", each.by().reason()))))
+                .toList();
+        Sarif.Run run = new Sarif.Run(
+                new Sarif.Tool(new Sarif.Driver(
+                        "nativescope", Rules.ALL.stream().map(SarifReport::rule).toList())),
                 List.of(invocation(verdict)),
-                "results",
                 results.subList(0, Math.min(results.size(), MAX_RESULTS)),
-                "properties",
-                object("suppressedResults", suppressed, "resultsLeftOut", Math.max(0, results.size() - MAX_RESULTS)));
-        Json.print(object("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run)), out);
+                new Sarif.RunProperties(suppressed, Math.max(0, results.size() - MAX_RESULTS)));
+        Json.printWithoutNulls(new Sarif.Log(SCHEMA, "2.1.0", List.of(run)), out);
     }
 
-    private static Object rule(Rule rule) {
-        return object(
-                "id",
-                rule.id(),
-                "shortDescription",
-                text(rule.title()),
-                "fullDescription",
-                text(rule.description()),
-                "help",
-                text(
-                        rule.description()
-                                + " Each alert says how it was found and what to do. To accept one, put it in a baseline or a suppressions file."));
+    private static String state(Standing standing) {
+        return switch (standing) {
+            case NEW -> "new";
+            case GROWN -> "updated";
+            case KNOWN -> "unchanged";
+        };
     }
 
-    private static Object invocation(Verdict verdict) {
-        return object(
-                "executionSuccessful", verdict.problems().isEmpty(),
-                "toolExecutionNotifications",
-                        Stream.concat(
-                                        Footer.notes(verdict).stream()
-                                                .map(line -> object("level", "note", "message", text(line))),
-                                        Footer.errors(verdict).stream()
-                                                .map(line -> object("level", "error", "message", text(line))))
-                                .toList());
+    private static Sarif.ReportingDescriptor rule(Rule rule) {
+        String help = rule.description()
+                + " Each alert says how it was found and what to do. To accept one, put it in a baseline or a suppressions file.";
+        return new Sarif.ReportingDescriptor(rule.id(), text(rule.title()), text(rule.description()), text(help));
     }
 
-    private Map<String, Object> result(Finding finding, List<String> facts) {
+    private static Sarif.Invocation invocation(Verdict verdict) {
+        Stream<Sarif.Notification> notes =
+                Footer.notes(verdict).stream().map(line -> new Sarif.Notification("note", text(line)));
+        Stream<Sarif.Notification> errors =
+                Footer.errors(verdict).stream().map(line -> new Sarif.Notification("error", text(line)));
+        return new Sarif.Invocation(
+                verdict.problems().isEmpty(), Stream.concat(notes, errors).toList());
+    }
+
+    private Sarif.Result result(
+            Finding finding, List<String> facts, String baselineState, List<Sarif.Suppression> suppressions) {
         Stack stack = finding.stack();
-        Map<String, Object> result = object(
-                "ruleId", finding.rule().id(),
-                "ruleIndex", Rules.ALL.indexOf(finding.rule()),
-                "level", finding.severity() == Severity.WARNING ? "warning" : "note",
-                "message", text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
-                "partialFingerprints", object("nativescope/v1", finding.fingerprint()),
-                "properties",
-                        object(
-                                "kind",
-                                finding.kind(),
-                                "count",
-                                finding.count(),
-                                "estimated",
-                                finding.estimated(),
-                                "nativeStack",
-                                finding.nativeStack(),
-                                "tests",
-                                finding.tests().all()));
         // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
         Frame shown = stack.fromLead().stream()
                 .filter(frame -> sources.find(frame).isPresent())
                 .findFirst()
                 .or(stack::lead)
                 .orElse(new Frame("", finding.kind(), UNKNOWN_FILE, 0));
-        result.put("locations", List.of(location(shown)));
-        if (!finding.stacks().isEmpty()) {
-            result.put(
-                    "stacks",
-                    finding.stacks().stream()
-                            .map(each -> object(
-                                    "message",
-                                    title(each, finding),
-                                    "frames",
-                                    steps(each.stack().frames())))
-                            .toList());
-            // GitHub shows these and not the stacks. A flow runs from the outermost call inwards.
-            result.put(
-                    "codeFlows",
-                    finding.stacks().stream()
-                            .filter(each -> !each.stack().frames().isEmpty())
-                            .map(each -> flow(each, finding))
-                            .toList());
-        }
-        return result;
+        List<Sarif.CallStack> stacks = finding.stacks().stream()
+                .map(each -> new Sarif.CallStack(
+                        title(each, finding), steps(each.stack().frames())))
+                .toList();
+        // GitHub shows these and not the stacks.
+        List<Sarif.CodeFlow> flows = finding.stacks().stream()
+                .filter(each -> !each.stack().frames().isEmpty())
+                .map(each -> flow(each, finding))
+                .toList();
+        return new Sarif.Result(
+                finding.rule().id(),
+                Rules.ALL.indexOf(finding.rule()),
+                finding.severity() == Severity.WARNING ? "warning" : "note",
+                text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
+                new Sarif.PartialFingerprints(finding.fingerprint()),
+                new Sarif.ResultProperties(
+                        finding.kind(),
+                        finding.count(),
+                        finding.estimated(),
+                        finding.nativeStack(),
+                        finding.tests().all()),
+                List.of(location(shown)),
+                stacks.isEmpty() ? null : stacks,
+                stacks.isEmpty() ? null : flows,
+                baselineState,
+                suppressions);
     }
 
-    private Object flow(LabelledStack labelled, Finding finding) {
+    /** A flow runs from the outermost call inwards. */
+    private Sarif.CodeFlow flow(LabelledStack labelled, Finding finding) {
         List<Frame> frames = new ArrayList<>(labelled.stack().frames());
         Collections.reverse(frames);
-        return object("message", title(labelled, finding), "threadFlows", List.of(object("locations", steps(frames))));
+        return new Sarif.CodeFlow(title(labelled, finding), List.of(new Sarif.ThreadFlow(steps(frames))));
     }
 
-    private static Object title(LabelledStack labelled, Finding finding) {
+    private static Sarif.Message title(LabelledStack labelled, Finding finding) {
         return text(labelled.label().isEmpty() ? finding.summary() : labelled.label());
     }
 
-    private List<Map<String, Object>> steps(List<Frame> frames) {
-        return frames.stream().map(frame -> object("location", location(frame))).toList();
+    private List<Sarif.Step> steps(List<Frame> frames) {
+        return frames.stream().map(frame -> new Sarif.Step(location(frame))).toList();
     }
 
     /** GitHub refuses a whole file if one result lacks a file and a line, so what is not known is guessed. */
-    private Object location(Frame frame) {
+    private Sarif.Location location(Frame frame) {
         String file = frame.file() != null
                 ? frame.file()
                 : Frame.recorded(frame.type(), frame.method(), 0, false).file();
@@ -178,20 +143,15 @@ final class SarifReport {
                 (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + file;
         String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);
         String uri = URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
-        return object(
-                "physicalLocation",
-                        object(
-                                "artifactLocation",
-                                object("uri", uri),
-                                "region",
-                                object("startLine", Math.max(1, frame.line()))),
-                "logicalLocations",
-                        List.of(object("fullyQualifiedName", frame.type() + '.' + frame.method(), "kind", "function")),
-                "message", text(frame.function()));
+        return new Sarif.Location(
+                new Sarif.PhysicalLocation(
+                        new Sarif.ArtifactLocation(uri), new Sarif.Region(Math.max(1, frame.line()))),
+                List.of(new Sarif.LogicalLocation(frame.type() + '.' + frame.method(), "function")),
+                text(frame.function()));
     }
 
     /** In a message, brackets make a link and braces a placeholder. */
-    private static Object text(String text) {
-        return object("text", Terminal.safe(text).replace("](", "\\](").replaceAll("[{}]", "$0$0"));
+    private static Sarif.Message text(String text) {
+        return new Sarif.Message(Terminal.safe(text).replace("](", "\\](").replaceAll("[{}]", "$0$0"));
     }
 }

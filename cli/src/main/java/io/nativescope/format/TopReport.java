@@ -1,6 +1,7 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.text.Words;
+import io.nativescope.format.Json.Place;
 import io.nativescope.read.Problem;
 import io.nativescope.top.Table;
 import java.io.PrintWriter;
@@ -8,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Prints ranked tables, as text or as JSON. */
@@ -20,6 +20,16 @@ public final class TopReport {
     private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.$])(?:[a-z]\\w{0,40}\\.){1,20}(?=[A-Z])");
 
     private record Ranked(int rank, double share, double runningShare, Table.Row row) {}
+
+    private record JsonTables(int schema, List<JsonTable> tables, List<Problem> problems) {}
+
+    private record JsonTable(
+            String id, String title, String unit, boolean sampled, String note, long total, List<Object> rows) {}
+
+    private record JsonRow(
+            int rank, double share, double runningShare, String label, long value, long count, Place site) {}
+
+    private record JsonStack(List<Place> stack) {}
 
     private final int limit;
     private final boolean stacks;
@@ -74,56 +84,20 @@ public final class TopReport {
     }
 
     public void writeJson(List<Table> tables, List<Problem> problems, PrintWriter out) {
-        Json.print(
-                Json.object(
-                        "schema",
-                        SCHEMA,
-                        "tables",
-                        tables.stream().map(this::json).toList(),
-                        "problems",
-                        problems),
-                out);
+        Json.print(new JsonTables(SCHEMA, tables.stream().map(this::json).toList(), problems), out);
     }
 
-    private Object json(Table table) {
+    private JsonTable json(Table table) {
         List<Object> rows = new ArrayList<>();
         for (Ranked ranked : ranked(table)) {
             Table.Row row = ranked.row();
-            Map<String, Object> json = Json.object(
-                    "rank",
-                    ranked.rank(),
-                    "share",
-                    ranked.share(),
-                    "runningShare",
-                    ranked.runningShare(),
-                    "label",
-                    row.label(),
-                    "value",
-                    row.value(),
-                    "count",
-                    row.second(),
-                    "site",
-                    row.stack().site().map(Json::frame).orElse(null));
-            if (hasStacks(table)) {
-                json.put("stack", row.stack().frames().stream().map(Json::frame).toList());
-            }
-            rows.add(json);
+            Place site = row.stack().site().map(Place::of).orElse(null);
+            JsonRow json = new JsonRow(
+                    ranked.rank(), ranked.share(), ranked.runningShare(), row.label(), row.value(), row.second(), site);
+            rows.add(hasStacks(table) ? Json.joined(json, new JsonStack(Place.all(row.stack()))) : json);
         }
-        return Json.object(
-                "id",
-                table.id(),
-                "title",
-                table.title(),
-                "unit",
-                table.unit(),
-                "sampled",
-                table.sampled(),
-                "note",
-                table.note(),
-                "total",
-                table.total(),
-                "rows",
-                rows);
+        return new JsonTable(
+                table.id(), table.title(), table.unit(), table.sampled(), table.note(), table.total(), rows);
     }
 
     private boolean hasStacks(Table table) {
