@@ -25,6 +25,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>1.17.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <version>${junit.version}</version>
@@ -42,6 +48,15 @@
     <finalName>nativescope-junit</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Byte Buddy's classes have annotations from FindBugs, which is not on the class path. -->
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-classfile</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -52,6 +67,7 @@
               <artifactSet>
                 <includes>
                   <include>io.nativescope:nativescope-cli</include>
+                  <include>net.bytebuddy:byte-buddy-agent</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -67,6 +83,15 @@
                     <include>org/apache/commons/io/**</include>
                     <include>com/google/gson/**</include>
                     <include>META-INF/NOTICE.txt</include>
+                  </includes>
+                </filter>
+                <!-- Its own agent and its libraries for Windows are not used. -->
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy-agent</artifact>
+                  <includes>
+                    <include>net/bytebuddy/agent/Attacher.class</include>
+                    <include>net/bytebuddy/agent/ByteBuddyAgent*.class</include>
+                    <include>net/bytebuddy/agent/VirtualMachine*.class</include>
                   </includes>
                 </filter>
               </filters>
@@ -85,6 +110,14 @@
                 <relocation>
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>io.nativescope.junit.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.bytebuddy.agent</pattern>
+                  <shadedPattern>io.nativescope.junit.shaded.bytebuddy</shadedPattern>
+                  <!-- This property's name is also inside a longer string, which would not be renamed with it. -->
+                  <excludes>
+                    <exclude>net.bytebuddy.agent.attacher.dump</exclude>
+                  </excludes>
                 </relocation>
               </relocations>
             </configuration>

@@ -3,8 +3,6 @@ package io.nativescope.junit;
 import io.nativescope.analysis.event.PlainEvent;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import net.bytebuddy.agent.Attacher;
+import net.bytebuddy.agent.ByteBuddyAgent;
 
 /** The agent in this JVM: the one that is there already, or else the one that this jar carries. */
 final class Agent {
@@ -63,34 +63,40 @@ final class Agent {
             Path jar = folder.resolve(JAR);
             jar.toFile().deleteOnExit();
             Files.copy(agent, jar);
-            // Each test has sites of its own, so a suite needs more room than a service. Blocks are judged only at a
-            // JVM's end.
+            // Each test has sites of its own, so a suite needs more room than a service.
+            // Blocks are judged only at a JVM's end, so malloc is left alone.
             String options = "mode=check,record=false,malloc=false,max-memory="
                     + (Math.min(Runtime.getRuntime().maxMemory() / 8, MOST_MEMORY) >> 10) + "k,"
                     + System.getProperty("nativescope.options", "");
-            ProcessBuilder attacher = new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
-                    "-cp",
-                    Path.of(Agent.class
-                                    .getProtectionDomain()
-                                    .getCodeSource()
-                                    .getLocation()
-                                    .toURI())
-                            .toString(),
-                    Attacher.class.getName(),
-                    Long.toString(ProcessHandle.current().pid()),
-                    jar.toString(),
-                    options);
-            attacher.environment()
-                    .keySet()
-                    .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-            try (InputStream said = attacher.redirectErrorStream(true).start().getInputStream()) {
-                return new String(said.readAllBytes(), StandardCharsets.UTF_8).strip();
-            }
-        } catch (IOException | URISyntaxException e) {
+            return load(jar, options);
+        } catch (IOException e) {
             return e.toString();
         }
+    }
+
+    /** Byte Buddy attaches from a process of its own, which can tell why it failed only through a file. */
+    private static String load(Path jar, String options) throws IOException {
+        Path dump = jar.resolveSibling("attach.txt");
+        String earlier = System.setProperty(Attacher.DUMP_PROPERTY, dump.toString());
+        try {
+            ByteBuddyAgent.attach(
+                    jar.toFile(), Long.toString(ProcessHandle.current().pid()), options);
+            return "";
+        } catch (IllegalStateException e) {
+            return Files.exists(dump) ? rootCause(Files.readAllLines(dump)) : e.getMessage();
+        } finally {
+            // Mockito's copy of Byte Buddy reads the same property.
+            System.getProperties().compute(Attacher.DUMP_PROPERTY, (name, ours) -> earlier);
+            Files.deleteIfExists(dump);
+        }
+    }
+
+    private static String rootCause(List<String> stackTrace) {
+        return stackTrace.stream()
+                .filter(line -> !line.startsWith("\t"))
+                .reduce((outer, inner) -> inner)
+                .orElse("")
+                .replaceFirst("^(Caused by: )?[\\w.$]+: ", "");
     }
 
     /** Returns what ends the test again. */

@@ -10,9 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
@@ -78,6 +82,36 @@ class SuitesIT extends EndToEnd {
                         "failed usesAfterClose(): WARNING 1 call used a closed HDF5 dataspace use-after-close in H5Sget_select_npoints",
                         "failed WholeSuite$Cases: WARNING 1 HDF5 property list was never closed handle-leak in H5Pcreate");
         assertThat(child.err()).doesNotContain("nativescope: ");
+    }
+
+    private Child runBesideMockito(String order) {
+        Program program = Program.of("suites/BesideMockito", JUNIT_6, Library.JUNIT_EXTENSION, HarmlessIT.MOCKITO);
+        return recorder.startWithoutAgent(program, order).succeed();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"first", "second"})
+    void theExtensionAndMockitoEachAttachWithTheirOwnByteBuddy(String order) throws IOException {
+        Child child = runBesideMockito(order);
+
+        assertThat(child.out()).contains("mocked 0");
+        assertThat(child.out().lines().filter(line -> line.startsWith("failed ")))
+                .singleElement()
+                .asString()
+                .contains("leaks()", "1 Deflater was never closed");
+        try (JarFile jar = new JarFile(EXTENSION.toFile())) {
+            assertThat(jar.stream().map(JarEntry::getName)).noneMatch(name -> name.contains("net/bytebuddy"));
+        }
+    }
+
+    @Test
+    void whereAttachingIsForbiddenACheckedTestFailsAndSaysWhy() {
+        recorder.flags("-XX:+DisableAttachMechanism");
+
+        assertThat(runBesideMockito("second").out())
+                .contains(
+                        "cannot load its agent: The VM does not support the attach mechanism. Start the tests' JVM with -javaagent:")
+                .doesNotContain("mocked");
     }
 
     @Test
