@@ -2,15 +2,19 @@ package io.nativescope.analysis.trend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tries the rule on seeded families of shapes. The rates that it prints are those in the manual. */
 class GrowthTest {
     private static final int TRIALS = 1000;
+    private static final long DEFAULT_PERIOD = 10_000;
+    private static final long MINUTE = 60_000;
 
     enum Shape {
         STEADY_LEAK(true, (random, size) -> time -> size * time),
@@ -19,7 +23,7 @@ class GrowthTest {
             int bursts = 10 + random.nextInt(20);
             return time -> size * Math.floor(time * bursts);
         }),
-        LEAK_THAT_STARTS_LATE(true, (random, size) -> {
+        LEAK_THAT_STARTS_IN_THE_FIRST_HALF(true, (random, size) -> {
             double start = 0.45 * random.nextDouble();
             return time -> size * (1 + Math.max(0, time - start));
         }),
@@ -70,6 +74,35 @@ class GrowthTest {
     @ParameterizedTest
     @EnumSource
     void tellsLeaksFromTheirLookalikes(Shape shape) {
+        assertThat(wrongVerdicts(shape, 1000)).isZero();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void tellsThemApartAtTheDefaultPeriod(Shape shape) {
+        assertThat(wrongVerdicts(shape, DEFAULT_PERIOD)).isZero();
+    }
+
+    /** The rule looks at no less than the last quarter of a series, so a leak that starts late must last a part of the JVM's life. */
+    @ParameterizedTest
+    @CsvSource({"1, 1", "15, 5", "360, 90", "10080, 2520"})
+    void aLeakAfterAHealthyTimeIsNamedWithinSoManyMinutes(long healthyMinutes, long mostMinutes) {
+        long leakStart = healthyMinutes * MINUTE;
+        Series series = new Series();
+        long time = 0;
+        do {
+            time += DEFAULT_PERIOD;
+            series.add(time, 20 + Math.max(0, time - leakStart) / 200);
+        } while (time <= leakStart
+                || time <= leakStart + mostMinutes * MINUTE
+                        && Growth.findInCounts(series, time, 10, DEFAULT_PERIOD).isEmpty());
+        Duration delay = Duration.ofMillis(time - leakStart);
+        System.out.println("After " + healthyMinutes + " healthy minutes: called growth in " + delay);
+
+        assertThat(delay).isLessThanOrEqualTo(Duration.ofMinutes(mostMinutes));
+    }
+
+    private static int wrongVerdicts(Shape shape, long period) {
         Random random = new Random(shape.ordinal());
         int named = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
@@ -78,15 +111,14 @@ class GrowthTest {
             long start = random.nextInt(1 << 30);
             Series series = new Series();
             for (int i = 1; i <= snapshots; i++) {
-                series.add(start + 1000L * i, (long) live.applyAsDouble((double) i / snapshots));
+                series.add(start + period * i, (long) live.applyAsDouble((double) i / snapshots));
             }
-            named += Growth.findInCounts(series, start + 1000L * snapshots, 10, 1000)
+            named += Growth.findInCounts(series, start + period * snapshots, 10, period)
                             .isPresent()
                     ? 1
                     : 0;
         }
-        System.out.println(shape + ": called growth in " + named + " of " + TRIALS);
-
-        assertThat(shape.leaks ? TRIALS - named : named).as("wrong verdicts").isZero();
+        System.out.println(shape + ", every " + period + " ms: called growth in " + named + " of " + TRIALS);
+        return shape.leaks ? TRIALS - named : named;
     }
 }

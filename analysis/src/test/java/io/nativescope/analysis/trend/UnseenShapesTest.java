@@ -12,8 +12,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Simulated programs that were written after the rule, and that it must not be tuned on. Each count is what the rule gives
- * today, right or wrong, and stands in the manual.
+ * Simulated programs that were written after the rule, and that it must not be tuned on. Each number is the most wrong
+ * verdicts that the manual admits to, in a thousand trials.
  */
 class UnseenShapesTest {
     private static final int TRIALS = 1000;
@@ -24,20 +24,20 @@ class UnseenShapesTest {
     }
 
     enum Shape {
-        LEAK_ON_RANDOM_ERRORS(999, (random, snapshots) -> {
+        LEAK_ON_RANDOM_ERRORS(1, (random, snapshots) -> {
             double rate = 0.5 + 5 * random.nextDouble();
             return sum(snapshots, i -> poisson(random, rate));
         }),
         LEAK_IN_RANDOM_STORMS(
-                758,
+                242,
                 (random, snapshots) ->
                         sum(snapshots, i -> random.nextDouble() < 12.0 / snapshots ? 20L + random.nextInt(200) : 0)),
-        LEAK_THAT_FOLLOWS_THE_LOAD(965, (random, snapshots) -> {
+        LEAK_THAT_FOLLOWS_THE_LOAD(35, (random, snapshots) -> {
             double days = 2 + 4 * random.nextDouble();
             return sum(snapshots, i -> poisson(random, 5 + 5 * Math.sin(2 * Math.PI * days * i / snapshots)));
         }),
-        LEAK_THAT_SPEEDS_UP(1000, (random, snapshots) -> sum(snapshots, i -> poisson(random, 20.0 * i / snapshots))),
-        LEAK_BESIDE_REQUESTS_IN_FLIGHT(996, (random, snapshots) -> {
+        LEAK_THAT_SPEEDS_UP(0, (random, snapshots) -> sum(snapshots, i -> poisson(random, 20.0 * i / snapshots))),
+        LEAK_BESIDE_REQUESTS_IN_FLIGHT(4, (random, snapshots) -> {
             long[] live = sum(snapshots, i -> poisson(random, 3));
             Arrays.setAll(live, i -> live[i] + poisson(random, 100));
             return live;
@@ -81,11 +81,11 @@ class UnseenShapesTest {
             return live;
         });
 
-        final int calledALeak;
+        final int mostWrong;
         final Simulation simulation;
 
-        Shape(int calledALeak, Simulation simulation) {
-            this.calledALeak = calledALeak;
+        Shape(int mostWrong, Simulation simulation) {
+            this.mostWrong = mostWrong;
             this.simulation = simulation;
         }
     }
@@ -108,7 +108,7 @@ class UnseenShapesTest {
 
     @ParameterizedTest
     @EnumSource
-    void givesTheRatesInTheManual(Shape shape) {
+    void isWrongNoMoreOftenThanTheManualSays(Shape shape) {
         Random random = new Random(shape.ordinal());
         int named = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
@@ -123,6 +123,9 @@ class UnseenShapesTest {
                     : 0;
         }
 
-        assertThat(named).isEqualTo(shape.calledALeak);
+        int wrong = shape.name().startsWith("LEAK_") ? TRIALS - named : named;
+        System.out.println(shape + ": called growth in " + named + " of " + TRIALS);
+
+        assertThat(wrong).as("wrong verdicts").isLessThanOrEqualTo(shape.mostWrong);
     }
 }
