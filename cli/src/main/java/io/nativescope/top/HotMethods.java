@@ -29,7 +29,7 @@ public final class HotMethods implements Subject {
     }
 
     private static void add(Ranking<String> ranking, String thread, Stack stack) {
-        // The agent's watchdog sleeps in native code while it keeps the time.
+        // Where JFR has sampled the agent's watchdog, that was asleep in native code.
         if (!stack.frames().isEmpty() && !thread.equals("nativescope-watchdog")) {
             Frame top = stack.frames().get(0);
             ranking.add(stack.isRecorders() ? Table.siteOrRecorder(stack) : top.type() + '.' + top.method(), 1, stack);

@@ -83,7 +83,11 @@ class SymptomsIT extends EndToEnd {
         assertThat(outcome.faults()).isEmpty();
         assertThat(outcome.top("cpu", "cpu-java")).contains(" Spinner.spin ");
         assertThat(outcome.top("locks", "lock-sites")).matches("[2-9]\\d{9} Spinner\\$Ticket at .*");
-        assertThat(Cli.run("top", "cpu", outcome.recordings()).out()).doesNotContain("Natives.watch");
+        assertThat(Cli.run("top", "cpu", "--limit", "1000", outcome.recordings())
+                        .out())
+                .as("the recorder's own work is not listed by method")
+                .contains("Spinner.spin")
+                .doesNotContain("io.nativescope.", "jdk.jfr.");
     }
 
     @OnEachJdk
