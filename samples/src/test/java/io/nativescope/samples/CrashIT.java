@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CrashIT extends EndToEnd {
     private static final Program CRASHING = Program.of("misuse/Crashing");
@@ -85,6 +87,26 @@ class CrashIT extends EndToEnd {
                 .containsExactly("first freed at freed", "allocated at allocated");
         assertThat(outcome.related("native-crash jvm.crash 1 at freed again").get(0))
                 .startsWith("the cause (handle-misuse)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"check", "production"})
+    void byDefaultAUseAfterCloseInRocksDbIsReportedAndThenCrashes(String mode) {
+        Program program = Program.of("misuse/RocksCrash", Library.fromCentral("rocksdbjni-11.8.1-linux64"));
+        // glibc overwrites the freed iterator, so that the crash does not depend on what lay there.
+        Child child = recorder.launcher(List.of("env", "MALLOC_PERTURB_=165"))
+                .options("mode=" + mode)
+                .start(program);
+
+        assertThat(child.finish()).isNotZero();
+        Outcome outcome = recorder.report(program, child);
+        assertThat(outcome.warnings())
+                .containsExactlyInAnyOrder(
+                        "use-after-close rocksdb.iterator 1 at used", "native-crash jvm.crash 1 at used");
+        assertThat(outcome.related("use-after-close rocksdb.iterator 1 at used"))
+                .containsExactly("closed by thread \"main\" at closed", "opened by thread \"main\" at opened");
+        assertThat(outcome.related("native-crash jvm.crash 1 at used").get(0))
+                .startsWith("the cause (use-after-close)");
     }
 
     @OnEachJdk
