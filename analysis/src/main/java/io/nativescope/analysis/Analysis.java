@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The fold. Give a {@link #source} every event whose type it {@link #wants}, then ask for the {@link #report}. */
+/** Gathers events into findings. Give a {@link #source} every event whose type it {@link #wants}, then ask for the {@link #report}. */
 public final class Analysis {
     private static final List<String> FAULT_EVENTS =
             Rules.ALL.stream().flatMap(rule -> rule.faultEvents().stream()).toList();
@@ -85,8 +85,8 @@ public final class Analysis {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
-        Findings findings =
-                new Findings(stacks.all(), allJvms().flatMap(Jvm::steadyStacks).collect(Collectors.toSet()));
+        Findings findings = new Findings(
+                stacks.all(), allJvms().flatMap(Jvm::repeatableStacks).collect(Collectors.toSet()));
         for (Jvm jvm : inOrder) {
             judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }
@@ -94,7 +94,7 @@ public final class Analysis {
                 inOrder.stream().filter(Jvm::wasRecorded).map(Jvm::describe).toList(), findings.worstFirst());
     }
 
-    /** Every JVM of the agent's, those that crashed before they had recorded anything too. */
+    /** Every JVM that had the agent, including those that crashed before they had recorded anything. */
     public List<RecordedJvm> jvms() {
         return jvms.values().stream().map(Jvm::describe).toList();
     }

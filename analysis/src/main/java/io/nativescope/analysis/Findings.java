@@ -26,7 +26,7 @@ final class Findings {
 
     private record Key(Rule rule, String kind, String problem, List<Frame> usersPart) {}
 
-    /** The gravest and then the largest draft gives its words to the finding. The rest of the order only makes it certain. */
+    /** A finding takes its text from the most severe draft, and then the largest. The stack only breaks ties. */
     private static final Comparator<Draft> WORST_FIRST = Comparator.<Draft, Severity>comparing(draft -> draft.severity)
             .thenComparing(draft -> -draft.count)
             .thenComparing(draft -> draft.stack.frames().toString());
@@ -42,17 +42,17 @@ final class Findings {
         final Tests tests = Tests.none();
     }
 
-    private final Set<Stack> chancy;
-    private final Set<Stack> steady;
-    private final Set<Stack> chancyInFindings = new HashSet<>();
+    private final Set<Stack> sampled;
+    private final Set<Stack> repeatable;
+    private final Set<Stack> sampledInFindings = new HashSet<>();
     private final Fingerprints fingerprints;
     private final Map<Key, Merged> merged = new HashMap<>();
 
-    /** Only the {@code steady} stacks may bear on other findings' fingerprints, since the rest differ from run to run. */
-    Findings(Collection<Stack> all, Set<Stack> steady) {
-        this.steady = steady;
-        chancy = all.stream().filter(stack -> !steady.contains(stack)).collect(Collectors.toSet());
-        fingerprints = new Fingerprints(steady);
+    /** Only the {@code repeatable} stacks may affect other findings' fingerprints, since the rest differ from run to run. */
+    Findings(Collection<Stack> all, Set<Stack> repeatable) {
+        this.repeatable = repeatable;
+        sampled = all.stream().filter(stack -> !repeatable.contains(stack)).collect(Collectors.toSet());
+        fingerprints = new Fingerprints(repeatable);
     }
 
     void add(Draft draft, int rank) {
@@ -61,8 +61,8 @@ final class Findings {
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
         all.count += draft.count;
         all.bytes += draft.bytes;
-        if (chancy.contains(draft.stack)) {
-            chancyInFindings.add(draft.stack);
+        if (sampled.contains(draft.stack)) {
+            sampledInFindings.add(draft.stack);
         }
         all.estimated |= draft.estimated;
         all.tests.add(draft.stack.tests());
@@ -74,12 +74,12 @@ final class Findings {
     }
 
     List<Finding> worstFirst() {
-        Fingerprints wider = chancyInFindings.isEmpty()
+        Fingerprints wider = sampledInFindings.isEmpty()
                 ? fingerprints
-                : new Fingerprints(Stream.concat(steady.stream(), chancyInFindings.stream())
+                : new Fingerprints(Stream.concat(repeatable.stream(), sampledInFindings.stream())
                         .toList());
         return merged.values().stream()
-                .map(all -> finding(all, chancy.contains(all.worst.stack) ? wider : fingerprints))
+                .map(all -> finding(all, sampled.contains(all.worst.stack) ? wider : fingerprints))
                 .sorted(Comparator.comparing(Finding::severity)
                         .thenComparing(finding -> -finding.count())
                         .thenComparing(Finding::fingerprint))

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /**
  * Names findings without line numbers. Where a method makes the same call on several lines, a line is named by its
- * place among them. All recorded sites count for that, the blameless too, so mending one leak renames no other.
+ * place among them. All recorded sites count for that, even those with no finding, so fixing one leak renames no other.
  */
 public final class Fingerprints {
     /** The site and its nearest callers. Further out lie test runners and frameworks, which change for other reasons. */

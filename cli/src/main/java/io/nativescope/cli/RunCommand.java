@@ -60,8 +60,8 @@ final class RunCommand implements Callable<Integer> {
         builder.environment().merge(TOOL_OPTIONS, flag, (theirs, ours) -> ours + ' ' + theirs);
         if (mode == Mode.CHECK) {
             // Starting JFR makes glibc raise this, and a write to a freed buffer then corrupts malloc's own lists,
-            // which can hang the JVM's crash handler. At glibc's first value the write faults at once, as it does
-            // alone.
+            // which can hang the JVM's crash handler. At glibc's first value the write faults at once,
+            // as it does without the agent.
             builder.environment().putIfAbsent("MALLOC_MMAP_THRESHOLD_", "131072");
         }
         Process process;

@@ -61,9 +61,8 @@ final class Signals {
     }
 
     private static void send(String name, Process process) {
-        // A terminal sends its Ctrl-C to the command too, and mpirun takes a second one for "abort at once". Windows
-        // tells every
-        // process of the console, and has no way to tell one.
+        // A terminal sends its Ctrl-C to the command too, and mpirun takes a second one for "abort at once".
+        // Windows tells every process of the console, and has no way to tell only one.
         if (!Windows.IS_HOST && process.isAlive() && !(name.equals("INT") && isInForeground())) {
             try {
                 new ProcessBuilder("sh", "-c", "kill -s " + name + ' ' + process.pid()).start();

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The foot of every report: what was recorded and watched, so that silence can be told from blindness. */
+/** The foot of every report: what was recorded and watched, so that "nothing was found" can be told from "nothing was watched". */
 final class Footer {
 
     private static final int LISTED_JVMS = 4;

@@ -28,7 +28,7 @@ public final class Baseline {
     private static final int SCHEMA = 1;
     private static final int MAX_MEGABYTES = 64;
 
-    /** Counts vary from run to run, so growth is half as many again, and at least this many more. */
+    /** Counts vary from run to run, so a count has grown only if it rose by more than half, and by at least this many. */
     private static final long LEAST_GROWTH = 5;
 
     /** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */

@@ -88,7 +88,7 @@ final class Native {
                 && handleArgument() >= 0;
     }
 
-    /** The lower, the surer its name says that it frees something. */
+    /** Ranks how clearly its name says that it frees something. Lower is clearer. */
     int doubtOfClosing() {
         return (int) CLOSING.stream().takeWhile(verb -> !words.contains(verb)).count();
     }
@@ -114,7 +114,7 @@ final class Native {
         return takenFrom.getOrDefault(handleArgument(), Set.of());
     }
 
-    /** The name less its verb, as "cursor" of openCursor and of closeCursor. */
+    /** The name without its verb, as "cursor" of openCursor and of closeCursor. */
     String subject() {
         return words.stream()
                 .filter(word -> !isVerb(word) && !FILLERS.contains(word))

@@ -12,7 +12,7 @@ import java.util.List;
  * @param unit what the values count: bytes, nanoseconds, samples or handles
  * @param secondName what the second figure of each row is
  * @param sampled whether the values are estimates
- * @param total the sum of the values, those that are not listed too
+ * @param total the sum of the values, including those that are not listed
  */
 public record Table(
         String id,

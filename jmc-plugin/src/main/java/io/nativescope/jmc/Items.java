@@ -26,7 +26,7 @@ public final class Items {
 
     static Analysis fold(IItemCollection items) {
         Analysis analysis = new Analysis();
-        // JFR's own word of a crash names no JVM, so beside a crash log it could only blame another one.
+        // JFR's own record of a crash names no JVM, so beside a crash log it could only blame another one.
         boolean hasCrashLog =
                 items.stream().anyMatch(ofOneType -> type(ofOneType).equals(AgentEvents.CRASH));
         try (Source source = analysis.source()) {

@@ -85,7 +85,7 @@ final class Leftovers {
                         .toList();
     }
 
-    /** No later test answers for these. Leaks that are {@code putOff} are looked at again when their class ends. */
+    /** Makes sure that no later test fails for these. Leaks that are {@code putOff} are looked at again when their class ends. */
     void settle(boolean putOff) {
         SEEN.putAll(counts);
         fresh.forEach((key, more) -> JUDGED.merge(key, putOff && key.problem() == null ? 0 : more, Long::sum));

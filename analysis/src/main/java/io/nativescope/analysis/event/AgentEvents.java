@@ -152,8 +152,8 @@ public final class AgentEvents {
     /** Any of the events that extend {@code FaultEvent}. */
     public record Fault(long siteId, String kind, String problem, long count, String detail) {}
 
-    /** What the events that extend {@code ClosedHandleEvent} have besides. */
-    public record Story(
+    /** The open and the close that came before a wrong call, from the events that extend {@code ClosedHandleEvent}. */
+    public record EarlierCalls(
             long siteId,
             String kind,
             String problem,

@@ -121,7 +121,7 @@ public final class Jvm {
         return stacks.parse(logged.stack(), logged.site(), logged.caller(), "");
     }
 
-    /** Whether anything but a crash log has told of it. */
+    /** Whether it is known from a recording, and not only from a crash log. */
     public boolean wasRecorded() {
         return hasAgent && (crash == null || identity.pid() != 0);
     }
@@ -231,7 +231,7 @@ public final class Jvm {
     }
 
     /** The stacks of the sites that every run records. Those of blocks and buffers depend on chance and on the collector. */
-    public Stream<Stack> steadyStacks() {
+    public Stream<Stack> repeatableStacks() {
         return sites.keySet().stream()
                 .filter(id -> !blocks.hasSite(id) && !handles.isCollectable(id))
                 .map(sites::get);

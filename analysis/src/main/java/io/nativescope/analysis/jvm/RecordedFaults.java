@@ -18,12 +18,12 @@ public final class RecordedFaults {
     }
 
     private final Map<String, Map<Key, Latest<AgentEvents.Fault>>> byEvent = new HashMap<>();
-    private final Map<Key, Latest<AgentEvents.Story>> stories = new HashMap<>();
+    private final Map<Key, Latest<AgentEvents.EarlierCalls>> earlierCalls = new HashMap<>();
 
     RecordedFaults(Router router, Collection<String> eventNames) {
         for (String name : eventNames) {
             router.on(name, AgentEvents.Fault.class, fault -> add(name, fault))
-                    .on(name, AgentEvents.Story.class, this::addStory);
+                    .on(name, AgentEvents.EarlierCalls.class, this::addEarlierCalls);
         }
     }
 
@@ -33,9 +33,10 @@ public final class RecordedFaults {
                 .offer(fault.count(), fault);
     }
 
-    private void addStory(AgentEvents.Story story) {
-        stories.computeIfAbsent(new Key(story.siteId(), story.kind(), story.problem()), key -> new Latest<>())
-                .offer(story.count(), story);
+    private void addEarlierCalls(AgentEvents.EarlierCalls earlier) {
+        earlierCalls
+                .computeIfAbsent(new Key(earlier.siteId(), earlier.kind(), earlier.problem()), key -> new Latest<>())
+                .offer(earlier.count(), earlier);
     }
 
     /** The latest count of each problem at each site. */
@@ -45,8 +46,8 @@ public final class RecordedFaults {
                 .toList();
     }
 
-    /** Its texts are empty if the event tells none. */
-    public AgentEvents.Story storyOf(AgentEvents.Fault fault) {
-        return stories.get(new Key(fault)).value();
+    /** Its strings are empty if the event names no earlier call. */
+    public AgentEvents.EarlierCalls earlierCalls(AgentEvents.Fault fault) {
+        return earlierCalls.get(new Key(fault)).value();
     }
 }

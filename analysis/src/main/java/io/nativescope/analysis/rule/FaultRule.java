@@ -73,23 +73,23 @@ public abstract class FaultRule extends Rule {
 
     /** Adds the close and the open that came before, if the event has them. */
     private static void tell(Jvm jvm, AgentEvents.Fault fault, Draft draft) {
-        AgentEvents.Story story = jvm.faults().storyOf(fault);
+        AgentEvents.EarlierCalls earlier = jvm.faults().earlierCalls(fault);
         boolean isBlock = fault.kind().equals("malloc");
-        String closed = story.closedKind().equals(fault.kind())
+        String closed = earlier.closedKind().equals(fault.kind())
                 ? isBlock ? "first freed" : "closed"
-                : "its " + jvm.handles().kind(story.closedKind()).noun() + " was closed";
+                : "its " + jvm.handles().kind(earlier.closedKind()).noun() + " was closed";
         List<LabelledStack> related = new ArrayList<>();
-        if (!story.closeSite().isEmpty()) {
-            related.add(step(closed, story.closeThread(), jvm.stack(story.closeSiteId())));
+        if (!earlier.closeSite().isEmpty()) {
+            related.add(step(closed, earlier.closeThread(), jvm.stack(earlier.closeSiteId())));
         }
-        if (!story.openSite().isEmpty()) {
-            related.add(step(isBlock ? "allocated" : "opened", story.openThread(), jvm.stack(story.openSiteId())));
+        if (!earlier.openSite().isEmpty()) {
+            related.add(step(isBlock ? "allocated" : "opened", earlier.openThread(), jvm.stack(earlier.openSiteId())));
         }
         draft.related = related;
-        draft.nativeStack = NativeFrame.parse(story.nativeStack());
-        if (!story.thread().isEmpty()) {
-            draft.evidence.add("on thread \"" + story.thread() + '"');
-            draft.details.put("thread", story.thread());
+        draft.nativeStack = NativeFrame.parse(earlier.nativeStack());
+        if (!earlier.thread().isEmpty()) {
+            draft.evidence.add("on thread \"" + earlier.thread() + '"');
+            draft.details.put("thread", earlier.thread());
         }
     }
 

@@ -231,7 +231,7 @@ public abstract class LeakRule extends Rule {
                 count,
                 Draft.passive(site.kind().noun(), fate));
         draft.estimated = last.isEstimate();
-        // Recordings of release 0.1.0 have the names as they were.
+        // Early recordings hold these names with their secrets still in them.
         draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();
         draft.trend = late(site) > 0 ? List.of() : site.counts().series().points();
         addEvidence(draft, site, verbs);
@@ -239,7 +239,7 @@ public abstract class LeakRule extends Rule {
             addFates(draft, last, verbs);
         }
         addAdvice(draft, site);
-        // The count may have those freed late, and of the live ones only some.
+        // The count may include handles that were freed late, and may leave out some live ones.
         draft.bytes = Math.round((double) last.liveSize() * (count - late(site)) / Math.max(1, last.live()))
                 + (late(site) > 0 ? last.lateSize() : 0);
         draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;

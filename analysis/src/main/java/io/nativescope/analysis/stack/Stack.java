@@ -130,7 +130,7 @@ public record Stack(List<Frame> frames, int blamed, int own, List<String> tests)
         return Stream.concat(called, decisive().mapToObj(frames::get)).toList();
     }
 
-    /** The indexes of the site and its callers, less those between the site and the application's own code. */
+    /** The indexes of the site and its callers, without those between the site and the application's own code. */
     public IntStream decisive() {
         return callers().filter(i -> i == blamed || i >= own);
     }

@@ -71,7 +71,7 @@ public record Growth(long from, long to, Duration over) {
         boolean keepsPace = 8 * Math.min(floor[STEPS] - floor[STEPS - 2], floor[STEPS - 1] - floor[STEPS - 3]) >= rise;
         Duration over =
                 Duration.ofMillis(slices.get(last).time() - slices.get(first).time());
-        // Seen from close by, the tail of a filling cache is straight too. It rose much faster just before.
+        // Over a short time a filling cache looks like a leak too, but it rose much faster just before.
         boolean isTail = floor[0] - slices.get(Math.max(0, 2 * first - last)).low() > 2 * rise;
         return aboveNoise && inEveryQuarter && keepsPace && !isTail
                 ? Optional.of(new Growth(floor[0], floor[STEPS], over))

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** A value at a time in milliseconds since the epoch. */
 public record Point(long time, long value) {
-    /** The last value less the first, or 0 if there is none. */
+    /** The last value minus the first, or 0 if there is none. */
     public static long rise(List<Point> points) {
         return points.isEmpty()
                 ? 0

@@ -74,7 +74,7 @@ class DecoderTest {
                     assertFits(type, name);
                 }
             }
-        } else if (type == AgentEvents.Story.class) {
+        } else if (type == AgentEvents.EarlierCalls.class) {
             assertFits(type, "nativescope.UseAfterClose");
             assertFits(type, "nativescope.HandleMisuse");
         } else if (type == AgentEvents.AtSite.class) {

@@ -13,7 +13,7 @@ import java.util.Set;
 /** Handles of a library that has a probe, or that reports them through the API. */
 public final class HandleLeakRule extends LeakRule {
 
-    /** What a library keeps for itself is a leak from this many on. */
+    /** Of the handles that a library keeps for itself, this many or more from one line are reported. */
     private static final int ONE_OFFS = 10;
 
     public HandleLeakRule() {
@@ -44,7 +44,7 @@ public final class HandleLeakRule extends LeakRule {
         return site.isJdksOwn() || (cannotBeClosed(site) ? stack.isInInitialiser() : stack.isLibrarySetUp());
     }
 
-    /** What a class loader opens in the JDK to read a class, however it treats that, is one for each class at most. */
+    /** A class loader opens at most one of the JDK's handles for each class that it reads, so those cannot pile up. */
     @Override
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
         if (site.last().live() + site.last().late() < ONE_OFFS

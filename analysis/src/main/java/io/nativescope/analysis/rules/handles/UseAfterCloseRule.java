@@ -27,8 +27,9 @@ public final class UseAfterCloseRule extends FaultRule {
     @Override
     protected LongFunction<String> summary(Jvm jvm, AgentEvents.Fault fault) {
         String noun = jvm.handles().kind(fault.kind()).noun();
-        String closed =
-                jvm.handles().kind(jvm.faults().storyOf(fault).closedKind()).noun();
+        String closed = jvm.handles()
+                .kind(jvm.faults().earlierCalls(fault).closedKind())
+                .noun();
         return count -> Words.count(count, "call")
                 + switch (fault.problem()) {
                     case USED -> " used a closed " + noun;

@@ -112,7 +112,7 @@ public final class LongCriticalSectionRule extends Rule {
         return draft;
     }
 
-    /** The longest time for which a thread worked or blocked in a section. The rest is the machine's doing. */
+    /** The longest time for which a thread worked or blocked in a section. The rest of the time, it waited for a core. */
     private static Duration active(AgentEvents.LongSections sections) {
         return sections.longest().minus(sections.waitedForCore());
     }

@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** Memory that the program has freed, and that glibc keeps. */
 public final class AllocatorRetentionRule extends Rule {
-    /** An allocator always keeps something. This many times the least growth is worth a word even if it has levelled. */
+    /** An allocator always keeps something. This many times the least growth is reported even if it has stopped growing. */
     private static final int MUCH = 4;
 
     public AllocatorRetentionRule() {

@@ -53,8 +53,8 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
         return Growth.find(process.outsideJava(), 0, least).stream()
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
                 .filter(growth -> growth.rise() >= least + climb(process.uncertainty(), growth) + explained)
-                // The heap can give back what it has touched, which an estimate of it takes for growth of something
-                // else.
+                // The heap can give back what it has touched.
+                // An estimate of the heap takes that for growth of something else.
                 .filter(growth -> 2 * climb(process.resident(), growth) >= growth.rise())
                 .map(growth -> draft(process, growth))
                 .toList();
