@@ -22,7 +22,7 @@ static void remember_stack(Thread *thread, CallerStats *stats, int64_t time) {
         return;
     }
     if (stats->stack == NULL) {
-        __atomic_store_n(&stats->stack, calloc(1, sizeof(JavaStack)), __ATOMIC_RELEASE);
+        __atomic_store_n(&stats->stack, calloc(1, sizeof(SectionStack)), __ATOMIC_RELEASE);
     }
     if (stats->stack != NULL) {
         (*jvmti)->GetStackTrace(jvmti, NULL, 0, MAX_FRAMES, stats->stack->frames, &stats->stack->depth);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static void write_stack(JNIEnv *env, const Thread *thread, const char *format, char *text, size_t size) {
-    const JavaStack *stack = __atomic_load_n(&LOAD_RELAXED(thread->stats)->stack, __ATOMIC_ACQUIRE);
+    const SectionStack *stack = __atomic_load_n(&LOAD_RELAXED(thread->stats)->stack, __ATOMIC_ACQUIRE);
     size_t used = 0;
     text[0] = 0;
     for (jint i = 0; stack != NULL && i < LOAD_RELAXED(stack->depth) && used + 4 * NAME < size; i++) {

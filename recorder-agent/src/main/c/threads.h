@@ -12,7 +12,7 @@ enum { CALLERS_A_THREAD = 16, MAX_NESTED = 32, MAX_FRAMES = 32, MAX_PENDING = 4,
 typedef struct {
     jint depth;
     jvmtiFrameInfo frames[MAX_FRAMES];
-} JavaStack;
+} SectionStack;
 
 // One thread's counts for one caller's critical sections.
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     int64_t sections;
     int64_t nanos;
     int64_t stack_due;
-    JavaStack *stack; // of a recent section, in case one is never released
+    SectionStack *stack; // of a recent section, in case one is never released
 } CallerStats;
 
 // JniFaults.java has the same order.

@@ -7,18 +7,18 @@ enum { ADDRESSES = 30000, PAGES = 300 };
 
 // Each block has a share of this call, so its count of users shows whether a share was lost or dropped twice.
 static Call call;
-static Trace trace;
-Trace jvm_trace;
+static NativeStack native_stack;
+NativeStack jvm_native_stack;
 
 bool call_share(Call *shared) {
     return __atomic_add_fetch(&shared->users, 1, __ATOMIC_RELAXED) > 0;
 }
 
-bool trace_share(Trace *shared) {
+bool native_stack_share(NativeStack *shared) {
     return __atomic_add_fetch(&shared->users, 1, __ATOMIC_RELAXED) > 0;
 }
 
-void trace_leave(Trace *left) {
+void native_stack_leave(NativeStack *left) {
     CHECK(__atomic_sub_fetch(&left->users, 1, __ATOMIC_RELAXED) >= 0);
 }
 
@@ -26,18 +26,18 @@ void call_leave(Call *left) {
     CHECK(__atomic_sub_fetch(&left->users, 1, __ATOMIC_RELAXED) >= 0);
 }
 
-Stack *call_stack(const Call *any) {
+JavaStack *call_stack(const Call *any) {
     return any->stack;
 }
 
 static void add(uintptr_t address, size_t size, bool mapped, uint32_t born) {
-    Block block = {~address, size, &trace, &call, UNIT_WEIGHT, born, mapped, HELD};
+    Block block = {~address, size, &native_stack, &call, UNIT_WEIGHT, born, mapped, HELD};
     block_share(&block);
     blocks_add(&block);
 }
 
 static void add_size(const Block *block, void *bytes) {
-    CHECK(block->trace == &trace && block->size > 0);
+    CHECK(block->native_stack == &native_stack && block->size > 0);
     *(int64_t *)bytes += (int64_t)block->size;
 }
 
@@ -74,11 +74,12 @@ static void *add_and_remove(void *number) {
 static void blocks_agree_with_plain_sums(void) {
     int64_t added = in_parallel(add_and_remove), visited = 0;
     blocks_each(add_size, &visited);
-    CHECK(added > 0 && visited == added && call.users == blocks_count() && !trace.frees_unseen && !watch.overflowed);
+    CHECK(added > 0 && visited == added && call.users == blocks_count() && !native_stack.frees_unseen &&
+          !watch.overflowed);
 
     add(8, 1, false, 0);
     add(8, 1, false, 0);
-    CHECK(trace.frees_unseen && call.users == blocks_count());
+    CHECK(native_stack.frees_unseen && call.users == blocks_count());
 }
 
 // Mappings that the kernel does not know are dropped, so the table's lie in real pages.

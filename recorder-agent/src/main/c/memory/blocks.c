@@ -13,7 +13,7 @@ enum { EMPTY, CLAIMED };
 typedef struct {
     size_t size;
     uint64_t weight;
-    Trace *trace;
+    NativeStack *native_stack;
     Call *call;
     uint32_t born;
     uint8_t fate;
@@ -38,12 +38,12 @@ static int bucket_bits;
 static Counters counters[1 << COUNTER_BITS];
 
 void block_share(const Block *block) {
-    trace_share(block->trace);
+    native_stack_share(block->native_stack);
     call_share(block->call);
 }
 
 void block_leave(const Block *block) {
-    trace_leave(block->trace);
+    native_stack_leave(block->native_stack);
     call_leave(block->call);
 }
 
@@ -79,7 +79,7 @@ static void count_block(uintptr_t hidden, int change) {
 static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {
     *block = (Block){.hidden = hidden,
                      .size = LOAD_RELAXED(slot->size),
-                     .trace = LOAD_ACQUIRE(slot->trace),
+                     .native_stack = LOAD_ACQUIRE(slot->native_stack),
                      .call = LOAD_ACQUIRE(slot->call),
                      .weight = LOAD_RELAXED(slot->weight),
                      .born = LOAD_RELAXED(slot->born),
@@ -88,7 +88,7 @@ static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {
 
 static void write_slot(Slot *slot, const Block *block) {
     STORE_RELAXED(slot->size, block->size);
-    STORE_RELEASE(slot->trace, block->trace);
+    STORE_RELEASE(slot->native_stack, block->native_stack);
     STORE_RELEASE(slot->call, block->call);
     STORE_RELAXED(slot->weight, block->weight);
     STORE_RELAXED(slot->born, block->born);
@@ -139,12 +139,12 @@ static void put_in(const Block *block) {
 
 // Code that calls free through a pointer from before the hooks goes round them. Its blocks only seem to stay.
 static void distrust(const Block *stale) {
-    Stack *stack = call_stack(stale->call);
+    JavaStack *stack = call_stack(stale->call);
     if (stack != NULL) {
         STORE_RELAXED(stack->frees_unseen, true);
-    } else if (stale->trace != &jvm_trace &&
-               !__atomic_exchange_n(&stale->trace->frees_unseen, true, __ATOMIC_RELAXED)) {
-        trace_share(stale->trace); // so that the mark stays
+    } else if (stale->native_stack != &jvm_native_stack &&
+               !__atomic_exchange_n(&stale->native_stack->frees_unseen, true, __ATOMIC_RELAXED)) {
+        native_stack_share(stale->native_stack); // so that the mark stays
     }
 }
 
@@ -199,24 +199,24 @@ int64_t blocks_freed_bytes(void) {
     return bytes;
 }
 
-// The block may be freed at any moment, and its trace and call then serve another. They are its own if it is still
-// there once they have been shared.
+// The block may be freed at any moment, and its native stack and call then serve another. They are its own if it is
+// still there once they have been shared.
 static void visit_slot(const Group *group, int index, BlockVisitor *visit, void *context) {
     const Slot *slot = &group->slots[index];
     uintptr_t key = LOAD_ACQUIRE(group->keys[index]);
     Block block;
     read_slot(slot, key, &block);
-    if (key <= CLAIMED || !trace_share(block.trace)) {
+    if (key <= CLAIMED || !native_stack_share(block.native_stack)) {
         return;
     }
     if (call_share(block.call)) {
-        if (LOAD_ACQUIRE(slot->trace) == block.trace && LOAD_ACQUIRE(slot->call) == block.call &&
+        if (LOAD_ACQUIRE(slot->native_stack) == block.native_stack && LOAD_ACQUIRE(slot->call) == block.call &&
             LOAD_ACQUIRE(group->keys[index]) == key) {
             visit(&block, context);
         }
         call_leave(block.call);
     }
-    trace_leave(block.trace);
+    native_stack_leave(block.native_stack);
 }
 
 void blocks_each(BlockVisitor *visit, void *context) {

@@ -1,19 +1,19 @@
 // The live blocks that have been sampled: those from the allocator by address, and mappings by range.
 #pragma once
 
+#include "native_stacks.h"
 #include "returns.h"
-#include "traces.h"
 
 typedef enum { HELD, LOST, LOST_WITH_ANOTHER } Fate;
 
 // The weight of a block that stands only for itself.
 enum { UNIT_WEIGHT = 1 << 16 };
 
-// Whoever holds a block has a share of its trace and of its call.
+// Whoever holds a block has a share of its native stack and of its call.
 typedef struct {
     uintptr_t hidden; // its address with every bit flipped, so that the search for pointers finds none here
     size_t size;
-    Trace *trace;
+    NativeStack *native_stack;
     Call *call;
     uint64_t weight; // how many blocks it stands for
     uint32_t born;

@@ -21,12 +21,12 @@ static struct {
 } * table;
 
 static Sum *sum_of(const Block *block) {
-    const Stack *stack = call_stack(block->call);
-    const Trace *trace = block->trace;
-    size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)trace + block->mapped) >> (64 - SLOT_BITS);
+    const JavaStack *stack = call_stack(block->call);
+    const NativeStack *native_stack = block->native_stack;
+    size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)native_stack + block->mapped) >> (64 - SLOT_BITS);
     for (; table->slots[slot] != 0; slot = (slot + 1) % (1 << SLOT_BITS)) {
         Sum *sum = &table->sums[table->slots[slot]];
-        if (sum->row.stack == (intptr_t)stack && sum->row.trace == (intptr_t)trace &&
+        if (sum->row.stack == (intptr_t)stack && sum->row.native_stack == (intptr_t)native_stack &&
             sum->row.mapped == block->mapped) {
             return sum;
         }
@@ -35,18 +35,19 @@ static Sum *sum_of(const Block *block) {
         return &table->sums[0];
     }
     table->slots[slot] = table->count;
-    trace_share(block->trace);
+    native_stack_share(block->native_stack);
     table->sums[table->count].row = (CensusRow){
         .stack = (intptr_t)stack,
-        .place = stack != NULL             ? 0
-                 : trace->role == ROLE_JVM ? -1
-                                           : (int64_t)trace->owner.library << 32 | trace->owner.offset,
-        .library = trace->role == ROLE_JVM ? 0 : (intptr_t)frame_library(trace->owner),
+        .place = stack != NULL ? 0
+                 : native_stack->role == ROLE_JVM
+                     ? -1
+                     : (int64_t)native_stack->owner.library << 32 | native_stack->owner.offset,
+        .library = native_stack->role == ROLE_JVM ? 0 : (intptr_t)frame_library(native_stack->owner),
         .mapped = block->mapped,
-        .trace = (intptr_t)trace,
-        .trace_hash = (int64_t)LOAD_RELAXED(trace->hash),
+        .native_stack = (intptr_t)native_stack,
+        .native_stack_hash = (int64_t)LOAD_RELAXED(native_stack->hash),
         .collectable = stack != NULL && stack->collectable,
-        .frees_unseen = stack != NULL ? LOAD_RELAXED(stack->frees_unseen) : LOAD_RELAXED(trace->frees_unseen),
+        .frees_unseen = stack != NULL ? LOAD_RELAXED(stack->frees_unseen) : LOAD_RELAXED(native_stack->frees_unseen),
     };
     return &table->sums[table->count++];
 }
@@ -125,8 +126,8 @@ CensusRow census_row(int32_t index) {
 
 void census_end(void) {
     for (int32_t i = 0; table != NULL && i < table->count; i++) {
-        if (table->sums[i].row.trace != 0) {
-            trace_leave((Trace *)table->sums[i].row.trace);
+        if (table->sums[i].row.native_stack != 0) {
+            native_stack_leave((NativeStack *)table->sums[i].row.native_stack);
         }
     }
     pages_give_back(table, sizeof *table);

@@ -6,7 +6,7 @@
 // CensusRow.java has the same order, and describes the fields.
 typedef struct {
     int64_t stack, place, library, mapped;
-    int64_t trace, trace_hash;
+    int64_t native_stack, native_stack_hash;
     int64_t blocks, bytes, samples, footprint, in_arenas, oldest_seconds;
     int64_t lost_blocks, lost_bytes, losses, losing_calls, calls;
     int64_t collectable, frees_unseen;
@@ -17,5 +17,5 @@ typedef struct {
 int32_t census_take(void);
 CensusRow census_row(int32_t index);
 
-// The rows' traces stay valid until this.
+// The rows' native stacks stay valid until this.
 void census_end(void);

@@ -13,7 +13,7 @@ enum { CLAIMED = 1 };
 // A block that has been freed lately. A later one with the same hash takes its place.
 typedef struct {
     uintptr_t hidden;
-    const Stack *allocated;
+    const JavaStack *allocated;
     Call *free; // NULL if the call that allocated it also freed it
 } Freed;
 
@@ -58,20 +58,20 @@ void frees_forget(const void *address) {
 }
 
 // The real free may end the process, so the thread waits until the first one at each place is on disk.
-OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const Stack *stack, const Stack *allocated,
-                             const Stack *first_free) {
+OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const JavaStack *stack,
+                             const JavaStack *allocated, const JavaStack *first_free) {
     uintptr_t *return_slot;
-    Trace *trace = trace_take(NULL, java, &return_slot);
+    NativeStack *native_stack = native_stack_take(NULL, java, &return_slot);
     for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
-        if (known->problem == problem && known->trace == trace && known->stack == stack) {
+        if (known->problem == problem && known->native_stack == native_stack && known->stack == stack) {
             __atomic_add_fetch(&known->count, 1, __ATOMIC_RELAXED);
-            trace_leave(trace);
+            native_stack_leave(native_stack);
             return;
         }
     }
     WrongFree *record = pool_take(&stack_pool, sizeof *record);
     if (record != NULL) {
-        *record = (WrongFree){NULL, problem, trace, stack, allocated, first_free, 1, false};
+        *record = (WrongFree){NULL, problem, native_stack, stack, allocated, first_free, 1, false};
         PUBLISH(wrong_frees, record);
         for (int waited = 0; waited < PATIENCE_MILLIS && !LOAD_ACQUIRE(record->recorded); waited++) {
             os_sleep_micros(1000);
@@ -81,14 +81,14 @@ OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const St
 
 // Taking the Java stack needs room, and may wait for a safepoint. That is risked only where a fault is certain or Java
 // is the caller, and only on the thread's own stack.
-static const Stack *stack_now(const JavaCall *java) {
-    return java->sp != 0 && trace_leads_plainly_to(java) ? stack_take(hotspot_env()) : NULL;
+static const JavaStack *stack_now(const JavaCall *java) {
+    return java->sp != 0 && native_stack_leads_plainly_to(java) ? java_stack_take(hotspot_env()) : NULL;
 }
 
 OWN_FRAME static void check(const void *address, const Block *block, const void *caller) {
     JavaCall java;
     hotspot_java_call(&java);
-    const Stack *allocated = block == NULL ? NULL : call_stack(block->call);
+    const JavaStack *allocated = block == NULL ? NULL : call_stack(block->call);
     if (block == NULL) {
         Freed first = exchange(address, (Freed){0});
         if (first.hidden != 0) {
@@ -96,14 +96,15 @@ OWN_FRAME static void check(const void *address, const Block *block, const void 
             call_leave(first.free);
         }
     } else if (allocated != NULL && allocated->in_direct_buffer) {
-        const Stack *stack = stack_now(&java);
+        const JavaStack *stack = stack_now(&java);
         if (caller != NULL || (stack != NULL && !stack->in_buffer_cleaner)) {
             report(FREED_DIRECT_BUFFER, &java, stack, allocated, NULL);
         } else {
             call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, NULL}).free);
         }
-    } else if (block->trace->role != ROLE_JVM) {
-        Call *call = allocated != NULL && java.sp != 0 ? call_join(java.sp, trace_return_slot(caller, &java)) : NULL;
+    } else if (block->native_stack->role != ROLE_JVM) {
+        Call *call =
+            allocated != NULL && java.sp != 0 ? call_join(java.sp, native_stack_return_slot(caller, &java)) : NULL;
         call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, call}).free);
     }
 }

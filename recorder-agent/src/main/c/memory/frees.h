@@ -10,8 +10,8 @@ typedef enum { FREED_TWICE, FREED_DIRECT_BUFFER } FreeProblem;
 typedef struct WrongFree {
     struct WrongFree *next;
     FreeProblem problem;
-    const Trace *trace;
-    const Stack *stack, *allocated, *first_free; // each may be NULL
+    const NativeStack *native_stack;
+    const JavaStack *stack, *allocated, *first_free; // each may be NULL
     int64_t count;
     bool recorded; // Java has put it on disk
 } WrongFree;

@@ -2,9 +2,9 @@
 #include "loads.h"
 
 #include "hotspot.h"
+#include "native_stacks.h"
 #include "redirect.h"
 #include "returns.h"
-#include "traces.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -127,7 +127,7 @@ OWN_FRAME static void catch_up_at_return(void) {
     bool was_busy = begin_busy();
     JavaCall java;
     hotspot_java_call(&java);
-    Call *call = call_join(java.sp, trace_return_slot(NULL, &java));
+    Call *call = call_join(java.sp, native_stack_return_slot(NULL, &java));
     if (call != NULL) {
         call->has_loaded = true;
         call_leave(call);

@@ -13,7 +13,7 @@
 
 enum { MAX_MAPPINGS = 1 << 17, PATIENCE_MILLIS = 1000 };
 
-// A new mapping, or with no trace a range that has been unmapped.
+// A new mapping, or with no native stack a range that has been unmapped.
 typedef struct Change {
     struct Change *next;
     Block block;
@@ -82,7 +82,7 @@ static bool cut_out(Range range) {
 // Returns whether it has replaced anything.
 static bool apply(const Block *change) {
     bool found = cut_out(block_range(change));
-    if (change->trace != NULL) {
+    if (change->native_stack != NULL) {
         insert(first_below(~change->hidden), change, block_range(change));
         block_leave(change);
     }
@@ -119,7 +119,7 @@ OWN_FRAME static bool change_table(const Block *block) {
         PUBLISH(waiting, change);
     } else {
         STORE_RELAXED(watch.overflowed, true);
-        if (block->trace != NULL) {
+        if (block->native_stack != NULL) {
             block_leave(block);
         }
     }

@@ -119,7 +119,7 @@ NATIVE(jlongArray, wrongFree)(JNIEnv *env, jclass type UNUSED, jlong previous) {
                       (next->first_free != NULL && next->first_free->in_buffer_cleaner);
     int64_t fields[] = {(intptr_t)next,
                         next->problem,
-                        (intptr_t)next->trace,
+                        (intptr_t)next->native_stack,
                         (intptr_t)next->stack,
                         (intptr_t)next->allocated,
                         (intptr_t)next->first_free,
@@ -133,7 +133,7 @@ NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong record)
 }
 
 NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, jint depth) {
-    const Stack *stack = (const Stack *)address;
+    const JavaStack *stack = (const JavaStack *)address;
     char text[MAX_TEXT] = "";
     size_t used = 0;
     for (jint i = 0; i < stack->depth && i < depth && used + 1024 < sizeof text; i++) {
@@ -142,9 +142,9 @@ NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, ji
     return java_bytes(env, text);
 }
 
-NATIVE(jbyteArray, nativeStack)(JNIEnv *env, jclass type UNUSED, jlong trace) {
+NATIVE(jbyteArray, nativeStack)(JNIEnv *env, jclass type UNUSED, jlong native_stack) {
     char text[MAX_TEXT];
-    symbols_describe((const Trace *)trace, text, sizeof text);
+    symbols_describe((const NativeStack *)native_stack, text, sizeof text);
     return java_bytes(env, text);
 }
 

@@ -21,7 +21,7 @@ void call_leave(Call *call) {
     }
 }
 
-Stack *call_stack(const Call *call) {
+JavaStack *call_stack(const Call *call) {
     return call == NULL ? NULL : LOAD_ACQUIRE(call->stack);
 }
 
@@ -81,7 +81,7 @@ __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
         loads_catch_up();
     }
     if (LOAD_ACQUIRE(watch.on) && LOAD_RELAXED(call->users) > 1 && is_still_in_native(java_frame)) {
-        STORE_RELEASE(call->stack, stack_take(hotspot_env()));
+        STORE_RELEASE(call->stack, java_stack_take(hotspot_env()));
     }
     call_leave(call);
     end_busy(was_busy);

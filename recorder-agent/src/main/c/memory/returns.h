@@ -5,15 +5,15 @@
 // freed before then, and their calls need no stack at all.
 #pragma once
 
-#include "stacks.h"
+#include "java_stacks.h"
 
 typedef struct Call {
     struct Call *outer;
     uintptr_t java_frame;
     uintptr_t return_address;
-    Stack *stack;    // NULL until it has returned
-    int32_t users;   // its live blocks, and its thread until it has returned
-    bool has_loaded; // whether it has called dlopen
+    JavaStack *stack; // NULL until it has returned
+    int32_t users;    // its live blocks, and its thread until it has returned
+    bool has_loaded;  // whether it has called dlopen
 } Call;
 
 // Returns the call that the Java frame has made, with one more user. It returns NULL if there is no room, or no slot.
@@ -23,4 +23,4 @@ Call *call_join(uintptr_t java_frame, uintptr_t *return_slot);
 // Adds a user, unless the call has none left. This and the next two accept NULL.
 bool call_share(Call *call);
 void call_leave(Call *call);
-Stack *call_stack(const Call *call);
+JavaStack *call_stack(const Call *call);

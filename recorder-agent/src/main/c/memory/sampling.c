@@ -115,8 +115,8 @@ static void take_stacks(Block *block, const void *caller) {
     JavaCall java;
     uintptr_t *return_slot;
     hotspot_java_call(&java);
-    block->trace = trace_take(caller, &java, &return_slot);
-    block->call = block->trace->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
+    block->native_stack = native_stack_take(caller, &java, &return_slot);
+    block->call = block->native_stack->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
 }
 
 OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller) {
@@ -134,9 +134,10 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool m
         bool knows_room = watch.glibc && caller != NULL;
         search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
     }
-    Block block = {~(uintptr_t)address, size, &jvm_trace, NULL, weight, LOAD_RELAXED(watch.seconds), mapped, HELD};
+    Block block = {
+        ~(uintptr_t)address, size, &jvm_native_stack, NULL, weight, LOAD_RELAXED(watch.seconds), mapped, HELD};
     if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
-        trace_share(block.trace);
+        native_stack_share(block.native_stack);
     } else {
         take_stacks(&block, caller);
     }

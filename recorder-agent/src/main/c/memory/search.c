@@ -191,7 +191,7 @@ static Entry *entry_of(const Block *block) {
     size_t index = first_ending_above(~block->hidden);
     const Block *copy = &search.entries[index].block;
     bool same = index < search.count && copy->hidden == block->hidden && copy->size == block->size &&
-                copy->trace == block->trace && copy->call == block->call;
+                copy->native_stack == block->native_stack && copy->call == block->call;
     return same ? &search.entries[index] : NULL;
 }
 
@@ -199,7 +199,7 @@ static Entry *entry_of(const Block *block) {
 static void read_if_root(const Block *block, void *context UNUSED) {
     if (entry_of(block) == NULL) {
         read_range(block_range(block));
-    } else if (block->trace->role != ROLE_LIBRARY) {
+    } else if (block->native_stack->role != ROLE_LIBRARY) {
         follow(~block->hidden);
     }
 }
@@ -233,7 +233,7 @@ static void set_fate(const Block *block, void *context UNUSED) {
     lost.fate = leader == entry || leader->block.mapped != block->mapped ? LOST : LOST_WITH_ANOTHER;
     if (lost.fate == LOST_WITH_ANOTHER) {
         lost.call = leader->block.call;
-        lost.trace = leader->block.trace;
+        lost.native_stack = leader->block.native_stack;
     }
     block_share(&lost);
     blocks_replace(&lost);

@@ -174,15 +174,15 @@ const char *symbols_library_name(const Library *library) {
     return slash != NULL ? slash + 1 : library->path[0] == 0 ? "the launcher" : library->path;
 }
 
-void symbols_describe(const Trace *trace, char *text, size_t size) {
+void symbols_describe(const NativeStack *native_stack, char *text, size_t size) {
     int memory = memory_open();
     size_t used = 0;
     text[0] = 0;
-    for (uint32_t i = 0; i < trace->depth && used + 2 * MAX_NAME < size; i++) {
-        NativeFrame frame = trace->frames[i];
+    for (uint32_t i = 0; i < native_stack->depth && used + 2 * MAX_NAME < size; i++) {
+        NativeFrame frame = native_stack->frames[i];
         char name[MAX_NAME];
         const Library *library = frame_library(frame);
-        if (used == 0 && trace->owner.library != 0 && library->role == ROLE_RUNTIME) {
+        if (used == 0 && native_stack->owner.library != 0 && library->role == ROLE_RUNTIME) {
             continue;
         }
         name_frame(memory, frame, name);

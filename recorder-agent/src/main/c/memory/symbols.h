@@ -1,13 +1,13 @@
 // The names of native functions.
 #pragma once
 
-#include "traces.h"
+#include "native_stacks.h"
 
 // Keeps hold of the symbols in a library's file. Libraries that come out of a jar are deleted once they are loaded.
 void symbols_keep(const char *path);
 
 // Writes one line for each frame, from the owner outwards: the library, the function or nothing, and the offset in the
 // library, between tabs.
-void symbols_describe(const Trace *trace, char *text, size_t size);
+void symbols_describe(const NativeStack *native_stack, char *text, size_t size);
 
 const char *symbols_library_name(const Library *library);

@@ -30,7 +30,7 @@ class HookRuleIT extends EndToEnd {
                     .split(" "));
 
     /** These are reached only by a free that is known to be wrong. */
-    private static final Set<String> EXCEPTIONS = Set.of("stack_take", "os_sleep_micros");
+    private static final Set<String> EXCEPTIONS = Set.of("java_stack_take", "os_sleep_micros");
 
     @Test
     void noPathFromAHookLeadsToALockTheLoaderOrTheJvm() throws IOException {

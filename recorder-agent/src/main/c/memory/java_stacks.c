@@ -1,4 +1,4 @@
-#include "stacks.h"
+#include "java_stacks.h"
 
 #include "../frames.h"
 #include "pool.h"
@@ -8,17 +8,17 @@
 
 enum { MAX_DEPTH = 72, BUCKET_BITS = 12, INNERMOST = 4 };
 
-static Stack *stacks[1 << BUCKET_BITS];
-static StackFrame *frames[1 << BUCKET_BITS];
+static JavaStack *stacks[1 << BUCKET_BITS];
+static JavaFrame *frames[1 << BUCKET_BITS];
 
 static uint64_t hash_frame(uint64_t hash, jvmtiFrameInfo raw) {
     return hash_more(hash_more(hash, (uintptr_t)raw.method), (uint64_t)raw.location);
 }
 
 // A frame is named while its method is running, since its class may be unloaded later.
-static StackFrame *frame_of(JNIEnv *env, jvmtiFrameInfo raw) {
-    StackFrame **bucket = &frames[hash_frame(0, raw) >> (64 - BUCKET_BITS)];
-    for (StackFrame *frame = LOAD_ACQUIRE(*bucket); frame != NULL; frame = frame->next) {
+static JavaFrame *frame_of(JNIEnv *env, jvmtiFrameInfo raw) {
+    JavaFrame **bucket = &frames[hash_frame(0, raw) >> (64 - BUCKET_BITS)];
+    for (JavaFrame *frame = LOAD_ACQUIRE(*bucket); frame != NULL; frame = frame->next) {
         if (frame->raw.method == raw.method && frame->raw.location == raw.location) {
             return frame;
         }
@@ -28,7 +28,7 @@ static StackFrame *frame_of(JNIEnv *env, jvmtiFrameInfo raw) {
     if (frame_resolve(env, raw, &names)) {
         snprintf(line, sizeof line, FRAME_LINE, names.type, names.method, names.file, names.line);
     }
-    StackFrame *frame = pool_take(&stack_pool, sizeof *frame + strlen(line) + 1);
+    JavaFrame *frame = pool_take(&stack_pool, sizeof *frame + strlen(line) + 1);
     if (frame != NULL) {
         frame->raw = raw;
         strcpy(frame->line, line);
@@ -67,7 +67,7 @@ static bool has_finalizer(jclass type) {
     return found;
 }
 
-static bool cleans_up(JNIEnv *env, StackFrame *frame) {
+static bool cleans_up(JNIEnv *env, JavaFrame *frame) {
     jclass type;
     if (LOAD_RELAXED(frame->cleans_up) == 0 &&
         (*jvmti)->GetMethodDeclaringClass(jvmti, frame->raw.method, &type) == JVMTI_ERROR_NONE) {
@@ -77,14 +77,14 @@ static bool cleans_up(JNIEnv *env, StackFrame *frame) {
     return LOAD_RELAXED(frame->cleans_up) > 0;
 }
 
-static bool starts_with(const StackFrame *frame, const char *text) {
+static bool starts_with(const JavaFrame *frame, const char *text) {
     return strncmp(frame->line, text, strlen(text)) == 0;
 }
 
-static Stack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint64_t hash) {
-    Stack *stack = pool_take(&stack_pool, sizeof *stack + (size_t)depth * sizeof(StackFrame *));
+static JavaStack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint64_t hash) {
+    JavaStack *stack = pool_take(&stack_pool, sizeof *stack + (size_t)depth * sizeof(JavaFrame *));
     for (jint i = 0, outside_jdk = 0; stack != NULL && i < depth; i++) {
-        StackFrame *frame = frame_of(env, raw[i]);
+        JavaFrame *frame = frame_of(env, raw[i]);
         if (frame == NULL) {
             return NULL;
         }
@@ -103,7 +103,7 @@ static Stack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint
     return stack;
 }
 
-Stack *stack_take(JNIEnv *env) {
+JavaStack *java_stack_take(JNIEnv *env) {
     jvmtiFrameInfo raw[MAX_DEPTH];
     jint depth;
     if ((*jvmti)->GetStackTrace(jvmti, NULL, 0, MAX_DEPTH, raw, &depth) != JVMTI_ERROR_NONE || depth == 0) {
@@ -113,7 +113,7 @@ Stack *stack_take(JNIEnv *env) {
     for (jint i = 0; i < depth; i++) {
         hash = hash_frame(hash, raw[i]);
     }
-    for (Stack *stack = LOAD_ACQUIRE(stacks[hash >> (64 - BUCKET_BITS)]); stack != NULL; stack = stack->next) {
+    for (JavaStack *stack = LOAD_ACQUIRE(stacks[hash >> (64 - BUCKET_BITS)]); stack != NULL; stack = stack->next) {
         if (stack->hash == hash) {
             return stack;
         }
