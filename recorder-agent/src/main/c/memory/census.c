@@ -21,7 +21,7 @@ static struct {
 } * table;
 
 static Sum *sum_of(const Block *block) {
-    const JavaStack *stack = call_stack(block->call);
+    JavaStack *stack = call_stack(block->call);
     const NativeStack *native_stack = block->native_stack;
     size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)native_stack + block->mapped) >> (64 - SLOT_BITS);
     for (; table->slots[slot] != 0; slot = (slot + 1) % (1 << SLOT_BITS)) {
@@ -37,7 +37,8 @@ static Sum *sum_of(const Block *block) {
     table->slots[slot] = table->count;
     native_stack_share(block->native_stack);
     table->sums[table->count].row = (CensusRow){
-        .stack = (intptr_t)stack,
+        .stack = (intptr_t)java_stack_share(stack),
+        .stack_hash = stack == NULL ? 0 : (int64_t)stack->hash,
         .place = stack != NULL ? 0
                  : native_stack->role == ROLE_JVM
                      ? -1
@@ -128,6 +129,7 @@ void census_end(void) {
     for (int32_t i = 0; table != NULL && i < table->count; i++) {
         if (table->sums[i].row.native_stack != 0) {
             native_stack_leave((NativeStack *)table->sums[i].row.native_stack);
+            java_stack_leave((JavaStack *)table->sums[i].row.stack);
         }
     }
     pages_give_back(table, sizeof *table);

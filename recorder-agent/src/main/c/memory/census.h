@@ -9,7 +9,7 @@ typedef struct {
     int64_t native_stack, native_stack_hash;
     int64_t blocks, bytes, samples, footprint, in_arenas, oldest_seconds;
     int64_t lost_blocks, lost_bytes, losses, losing_calls, calls;
-    int64_t collectable, frees_unseen;
+    int64_t collectable, frees_unseen, stack_hash;
 } CensusRow;
 
 // Returns the number of rows, or -1 if there is no memory. Rows with the same first four fields follow each other, the
@@ -17,5 +17,5 @@ typedef struct {
 int32_t census_take(void);
 CensusRow census_row(int32_t index);
 
-// The rows' native stacks stay valid until this.
+// The rows' stacks stay valid until this.
 void census_end(void);

@@ -13,7 +13,7 @@ enum { CLAIMED = 1 };
 // A block that has been freed lately. A later one with the same hash takes its place.
 typedef struct {
     uintptr_t hidden;
-    const JavaStack *allocated;
+    JavaStack *allocated;
     Call *free; // NULL if the call that allocated it also freed it
 } Freed;
 
@@ -47,19 +47,24 @@ static Freed exchange(const void *address, Freed record) {
     return old;
 }
 
+static void leave(Freed record) {
+    java_stack_leave(record.allocated);
+    call_leave(record.free);
+}
+
 static bool was_freed(const void *address) {
     return LOAD_ACQUIRE(freed) != NULL && LOAD_RELAXED(freed[place_of(address)].hidden) == ~(uintptr_t)address;
 }
 
 void frees_forget(const void *address) {
     if (was_freed(address)) {
-        call_leave(exchange(address, (Freed){0}).free);
+        leave(exchange(address, (Freed){0}));
     }
 }
 
 // The real free may end the process, so the thread waits until the first one at each place is on disk.
-OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const JavaStack *stack,
-                             const JavaStack *allocated, const JavaStack *first_free) {
+OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, JavaStack *stack, JavaStack *allocated,
+                             JavaStack *first_free) {
     uintptr_t *return_slot;
     NativeStack *native_stack = native_stack_take(NULL, java, &return_slot);
     for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
@@ -71,7 +76,14 @@ OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const Ja
     }
     WrongFree *record = pool_take(&stack_pool, sizeof *record);
     if (record != NULL) {
-        *record = (WrongFree){NULL, problem, native_stack, stack, allocated, first_free, 1, false};
+        *record = (WrongFree){NULL,
+                              problem,
+                              native_stack,
+                              java_stack_share(stack),
+                              java_stack_share(allocated),
+                              java_stack_share(first_free),
+                              1,
+                              false};
         PUBLISH(wrong_frees, record);
         for (int waited = 0; waited < PATIENCE_MILLIS && !LOAD_ACQUIRE(record->recorded); waited++) {
             os_sleep_micros(1000);
@@ -81,32 +93,35 @@ OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, const Ja
 
 // Taking the Java stack needs room, and may wait for a safepoint. That is risked only where a fault is certain or Java
 // is the caller, and only on the thread's own stack.
-static const JavaStack *stack_now(const JavaCall *java) {
+static JavaStack *stack_now(const JavaCall *java) {
     return java->sp != 0 && native_stack_leads_plainly_to(java) ? java_stack_take(hotspot_env()) : NULL;
 }
 
 OWN_FRAME static void check(const void *address, const Block *block, const void *caller) {
     JavaCall java;
     hotspot_java_call(&java);
-    const JavaStack *allocated = block == NULL ? NULL : call_stack(block->call);
+    JavaStack *allocated = block == NULL ? NULL : call_stack(block->call), *stack = NULL;
+    // These records go only when others take their place, so they must not take the room of live blocks' stacks.
+    JavaStack *kept = java_stacks_are_crowded() ? NULL : allocated;
     if (block == NULL) {
         Freed first = exchange(address, (Freed){0});
         if (first.hidden != 0) {
-            report(FREED_TWICE, &java, stack_now(&java), first.allocated, call_stack(first.free));
-            call_leave(first.free);
+            stack = stack_now(&java);
+            report(FREED_TWICE, &java, stack, first.allocated, call_stack(first.free));
+            leave(first);
         }
     } else if (allocated != NULL && allocated->in_direct_buffer) {
-        const JavaStack *stack = stack_now(&java);
+        stack = stack_now(&java);
         if (caller != NULL || (stack != NULL && !stack->in_buffer_cleaner)) {
             report(FREED_DIRECT_BUFFER, &java, stack, allocated, NULL);
         } else {
-            call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, NULL}).free);
+            leave(exchange(address, (Freed){~(uintptr_t)address, java_stack_share(kept), NULL}));
         }
     } else if (block->native_stack->role != ROLE_JVM) {
-        Call *call =
-            allocated != NULL && java.sp != 0 ? call_join(java.sp, native_stack_return_slot(caller, &java)) : NULL;
-        call_leave(exchange(address, (Freed){~(uintptr_t)address, allocated, call}).free);
+        Call *call = kept != NULL && java.sp != 0 ? call_join(java.sp, native_stack_return_slot(caller, &java)) : NULL;
+        leave(exchange(address, (Freed){~(uintptr_t)address, java_stack_share(kept), call}));
     }
+    java_stack_leave(stack);
 }
 
 void frees_check(const void *address, const Block *block, const void *caller) {

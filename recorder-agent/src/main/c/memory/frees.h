@@ -11,7 +11,7 @@ typedef struct WrongFree {
     struct WrongFree *next;
     FreeProblem problem;
     const NativeStack *native_stack;
-    const JavaStack *stack, *allocated, *first_free; // each may be NULL
+    const JavaStack *stack, *allocated, *first_free; // each may be NULL, and is kept for good
     int64_t count;
     bool recorded; // Java has put it on disk
 } WrongFree;

@@ -1,3 +1,4 @@
+// Hooks only count a stack's users down. The thread that adds a new stack removes some that have none, under the lock.
 #include "java_stacks.h"
 
 #include "../frames.h"
@@ -6,35 +7,124 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 72, BUCKET_BITS = 12, INNERMOST = 4 };
+enum { BUCKET_BITS = 12, INNERMOST = 4, SWEPT_BUCKETS = 256, SWEPT_STACKS = 2 };
 
+typedef struct JavaFrame {
+    struct JavaFrame *next;
+    jvmtiFrameInfo raw;
+    int32_t users;
+    int8_t cleans_up; // whether its class has a cleaner or a finalizer: 1, -1, or 0 if nobody has looked
+    char line[];
+} JavaFrame;
+
+// Its holder never calls the JVM, and waits for nothing.
+static Mutex mutex = MUTEX_INITIALIZER;
 static JavaStack *stacks[1 << BUCKET_BITS];
 static JavaFrame *frames[1 << BUCKET_BITS];
+static int64_t bytes_in_use;
+
+// Most frames fit the smallest size, and a stack fits the second.
+static Spares spares[] = {
+    {&stack_pool, 160, 0}, {&stack_pool, sizeof(JavaStack), 0}, {&stack_pool, sizeof(JavaFrame) + 4 * NAME, 0}};
+
+static Spares *spares_for(size_t size) {
+    return &spares[(size > spares[0].size) + (size > spares[1].size)];
+}
+
+static void *take_room(size_t size) {
+    void *record = spares_take(spares_for(size));
+    if (record == NULL) {
+        STORE_RELAXED(watch.refused_stack, true);
+    } else {
+        __atomic_add_fetch(&bytes_in_use, (int64_t)spares_for(size)->size, __ATOMIC_RELAXED);
+    }
+    return record;
+}
+
+static void give_room(void *record, size_t size) {
+    __atomic_sub_fetch(&bytes_in_use, (int64_t)spares_for(size)->size, __ATOMIC_RELAXED);
+    spares_give(spares_for(size), record);
+}
+
+bool java_stacks_are_crowded(void) {
+    return LOAD_RELAXED(bytes_in_use) > stack_pool.limit / 2;
+}
 
 static uint64_t hash_frame(uint64_t hash, jvmtiFrameInfo raw) {
     return hash_more(hash_more(hash, (uintptr_t)raw.method), (uint64_t)raw.location);
 }
 
+// Returns the link to the frame, or the empty one at the end of its bucket.
+static JavaFrame **link_to_frame(jvmtiFrameInfo raw) {
+    JavaFrame **link = &frames[hash_frame(0, raw) >> (64 - BUCKET_BITS)];
+    while (*link != NULL && ((*link)->raw.method != raw.method || (*link)->raw.location != raw.location)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+// Returns the frame with one more user. One that is not known is added if its line is given.
+static JavaFrame *share_frame(jvmtiFrameInfo raw, const char *line) {
+    os_lock(&mutex);
+    JavaFrame **link = link_to_frame(raw), *frame = *link;
+    if (frame == NULL && line != NULL && (frame = take_room(sizeof *frame + strlen(line) + 1)) != NULL) {
+        *frame = (JavaFrame){.raw = raw};
+        strcpy(frame->line, line);
+        *link = frame;
+    }
+    if (frame != NULL) {
+        frame->users++;
+    }
+    os_unlock(&mutex);
+    return frame;
+}
+
 // A frame is named while its method is running, since its class may be unloaded later.
 static JavaFrame *frame_of(JNIEnv *env, jvmtiFrameInfo raw) {
-    JavaFrame **bucket = &frames[hash_frame(0, raw) >> (64 - BUCKET_BITS)];
-    for (JavaFrame *frame = LOAD_ACQUIRE(*bucket); frame != NULL; frame = frame->next) {
-        if (frame->raw.method == raw.method && frame->raw.location == raw.location) {
-            return frame;
-        }
+    JavaFrame *frame = share_frame(raw, NULL);
+    if (frame != NULL) {
+        return frame;
     }
     Frame names;
     char line[4 * NAME] = "";
     if (frame_resolve(env, raw, &names)) {
         snprintf(line, sizeof line, FRAME_LINE, names.type, names.method, names.file, names.line);
     }
-    JavaFrame *frame = pool_take(&stack_pool, sizeof *frame + strlen(line) + 1);
-    if (frame != NULL) {
-        frame->raw = raw;
-        strcpy(frame->line, line);
-        PUBLISH(*bucket, frame);
+    return share_frame(raw, line);
+}
+
+const char *java_stack_line(const JavaStack *stack, jint index) {
+    return ((const JavaFrame *)pool_record(&stack_pool, stack->frames[index]))->line;
+}
+
+// Call it under the lock, for a stack that is in no bucket.
+static void discard(JavaStack *stack) {
+    for (jint i = 0; i < stack->depth; i++) {
+        JavaFrame *frame = pool_record(&stack_pool, stack->frames[i]);
+        if (--frame->users == 0) {
+            *link_to_frame(frame->raw) = frame->next;
+            give_room(frame, sizeof *frame + strlen(frame->line) + 1);
+        }
     }
-    return frame;
+    give_room(stack, sizeof *stack);
+}
+
+// A stack that is not used just now often comes again, so those stay while there is much room.
+static void sweep(void) {
+    static size_t next;
+    bool is_roomy =
+        LOAD_RELAXED(bytes_in_use) < stack_pool.limit / 4 && LOAD_RELAXED(stack_pool.used) < stack_pool.limit / 8 * 7;
+    for (int buckets = 0, swept = 0; !is_roomy && buckets < SWEPT_BUCKETS && swept < SWEPT_STACKS; buckets++) {
+        for (JavaStack **link = &stacks[next++ % (1 << BUCKET_BITS)], *stack; (stack = *link) != NULL;) {
+            if (LOAD_ACQUIRE(stack->users) == 0 && !LOAD_RELAXED(stack->frees_unseen)) {
+                *link = stack->next;
+                discard(stack);
+                swept++;
+            } else {
+                link = &stack->next;
+            }
+        }
+    }
 }
 
 static bool has_cleaner(jclass type) {
@@ -81,42 +171,57 @@ static bool starts_with(const JavaFrame *frame, const char *text) {
     return strncmp(frame->line, text, strlen(text)) == 0;
 }
 
+static JavaStack *share_stack(uint64_t hash) {
+    JavaStack *stack = stacks[hash >> (64 - BUCKET_BITS)];
+    while (stack != NULL && stack->hash != hash) {
+        stack = stack->next;
+    }
+    return java_stack_share(stack);
+}
+
 static JavaStack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, uint64_t hash) {
-    JavaStack *stack = pool_take(&stack_pool, sizeof *stack + (size_t)depth * sizeof(JavaFrame *));
-    for (jint i = 0, outside_jdk = 0; stack != NULL && i < depth; i++) {
-        JavaFrame *frame = frame_of(env, raw[i]);
-        if (frame == NULL) {
-            return NULL;
-        }
+    JavaStack *stack = take_room(sizeof *stack);
+    if (stack == NULL) {
+        return NULL;
+    }
+    *stack = (JavaStack){.hash = hash, .users = 1};
+    JavaFrame *frame;
+    for (jint outside_jdk = 0; stack->depth < depth && (frame = frame_of(env, raw[stack->depth])) != NULL;) {
         bool in_jdk = frame->line[0] == 0 || starts_with(frame, "java.") || starts_with(frame, "jdk.") ||
                       starts_with(frame, "sun.");
         stack->collectable |= !in_jdk && outside_jdk++ < INNERMOST && cleans_up(env, frame);
         stack->in_direct_buffer |= outside_jdk == 0 && starts_with(frame, "java.nio.DirectByteBuffer\t<init>\t");
         stack->in_buffer_cleaner |= starts_with(frame, "java.nio.DirectByteBuffer$Deallocator\t");
-        stack->frames[i] = frame;
+        stack->frames[stack->depth++] = pool_index(&stack_pool, frame);
     }
-    if (stack != NULL) {
-        stack->hash = hash;
-        stack->depth = depth;
-        PUBLISH(stacks[hash >> (64 - BUCKET_BITS)], stack);
+    os_lock(&mutex);
+    // Another thread may have added the same one meanwhile.
+    JavaStack *kept = share_stack(hash);
+    if (kept == NULL && stack->depth == depth) {
+        stack->next = stacks[hash >> (64 - BUCKET_BITS)];
+        kept = stacks[hash >> (64 - BUCKET_BITS)] = stack;
+    } else {
+        discard(stack);
     }
-    return stack;
+    os_unlock(&mutex);
+    return kept;
 }
 
 JavaStack *java_stack_take(JNIEnv *env) {
-    jvmtiFrameInfo raw[MAX_DEPTH];
+    jvmtiFrameInfo raw[JAVA_FRAMES];
     jint depth;
-    if ((*jvmti)->GetStackTrace(jvmti, NULL, 0, MAX_DEPTH, raw, &depth) != JVMTI_ERROR_NONE || depth == 0) {
+    if ((*jvmti)->GetStackTrace(jvmti, NULL, 0, JAVA_FRAMES, raw, &depth) != JVMTI_ERROR_NONE || depth == 0) {
         return NULL;
     }
     uint64_t hash = 0;
     for (jint i = 0; i < depth; i++) {
-        hash = hash_frame(hash, raw[i]);
+        hash = hash_frame(hash, raw[i]) | 1;
     }
-    for (JavaStack *stack = LOAD_ACQUIRE(stacks[hash >> (64 - BUCKET_BITS)]); stack != NULL; stack = stack->next) {
-        if (stack->hash == hash) {
-            return stack;
-        }
+    os_lock(&mutex);
+    JavaStack *stack = share_stack(hash);
+    if (stack == NULL) {
+        sweep();
     }
-    return add_stack(env, raw, depth, hash);
+    os_unlock(&mutex);
+    return stack != NULL ? stack : add_stack(env, raw, depth, hash);
 }

@@ -141,6 +141,7 @@ OWN_FRAME static NativeStack *find_by_walking(const JavaCall *java, uintptr_t **
     }
     stack = claim(bucket);
     if (stack == NULL) {
+        STORE_RELAXED(watch.refused_stack, true);
         native_stack_share(&no_room);
         return &no_room;
     }

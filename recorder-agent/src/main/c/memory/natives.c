@@ -52,7 +52,7 @@ NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlo
 }
 
 NATIVE(jboolean, takesJavaStacks)(JNIEnv *env UNUSED, jclass type UNUSED) {
-    return hotspot_has_frames() && cpu_can_divert_returns() && !LOAD_RELAXED(stack_pool.has_refused);
+    return hotspot_has_frames() && cpu_can_divert_returns() && !LOAD_RELAXED(watch.refused_stack);
 }
 
 NATIVE(jboolean, wrapsUnsafe)(JNIEnv *env UNUSED, jclass type UNUSED) {
@@ -137,7 +137,7 @@ NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, ji
     char text[MAX_TEXT] = "";
     size_t used = 0;
     for (jint i = 0; i < stack->depth && i < depth && used + 1024 < sizeof text; i++) {
-        used += (size_t)snprintf(text + used, sizeof text - used, "%s", stack->frames[i]->line);
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s", java_stack_line(stack, i));
     }
     return java_bytes(env, text);
 }

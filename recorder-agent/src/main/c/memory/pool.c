@@ -59,7 +59,6 @@ void *pool_take(Pool *pool, size_t size) {
     do {
         start = (used + alignment - 1) / alignment * alignment;
         if (start + (int64_t)size > pool->limit || !make_writable(pool, start + (int64_t)size)) {
-            STORE_RELAXED(pool->has_refused, true);
             return NULL;
         }
     } while (!COMPARE_AND_SET(pool->used, used, start + (int64_t)size));

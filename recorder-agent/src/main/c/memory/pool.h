@@ -7,7 +7,7 @@ typedef struct {
     uintptr_t start;
     int64_t limit, used;
     int64_t writable; // the rest is only reserved
-    bool has_refused;
+
 } Pool;
 
 // The first holds blocks and calls, and the second libraries and stacks.

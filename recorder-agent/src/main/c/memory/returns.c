@@ -17,6 +17,7 @@ bool call_share(Call *call) {
 
 void call_leave(Call *call) {
     if (call != NULL && __atomic_sub_fetch(&call->users, 1, __ATOMIC_ACQ_REL) == 0) {
+        java_stack_leave(call->stack);
         spares_give(&spares, call);
     }
 }

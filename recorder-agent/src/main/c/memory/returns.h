@@ -11,7 +11,7 @@ typedef struct Call {
     struct Call *outer;
     uintptr_t java_frame;
     uintptr_t return_address;
-    JavaStack *stack; // NULL until it has returned
+    JavaStack *stack; // NULL until it has returned. The call is one of its users.
     int32_t users;    // its live blocks, and its thread until it has returned
     bool has_loaded;  // whether it has called dlopen
 } Call;

@@ -25,12 +25,13 @@
     __atomic_compare_exchange_n(&(field), &(expected), (value), false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 
 typedef struct {
-    bool on;          // false before the hooks are all in place, and in a forked child
-    bool exact;       // every block is recorded, and not only samples
-    bool overflowed;  // a block has been left out for lack of room
-    bool glibc;       // whether the allocator is glibc's own
-    uint32_t seconds; // counted by sampling_tick
-    uint32_t loads;   // changes when a library may have been loaded, perhaps where another was
+    bool on;            // false before the hooks are all in place, and in a forked child
+    bool exact;         // every block is recorded, and not only samples
+    bool overflowed;    // a block has been left out for lack of room
+    bool refused_stack; // and so has a Java stack or a native one
+    bool glibc;         // whether the allocator is glibc's own
+    uint32_t seconds;   // counted by sampling_tick
+    uint32_t loads;     // changes when a library may have been loaded, perhaps where another was
     Range jvm, self;
     Range loader;    // empty with musl, where the C library is the dynamic linker too
     Range allocator; // empty if it is the C library's, whose other functions are callers like any other

@@ -3,13 +3,14 @@ package io.nativescope.malloc;
 /**
  * The live blocks that have one Java stack and one native stack. The counts are those of {@code BlockSnapshotEvent}.
  *
- * @param stack the Java stack, or 0 if there is none
+ * @param stack the Java stack, until the census ends, or 0 if there is none
  * @param place if there is no Java stack, a number for the place in a library that allocated, or -1 for the JVM itself
  * @param library 0 for the JVM's own blocks, and for those of Unsafe
  * @param trace the native stack, until the census ends
  * @param traceHash tells that stack from others for good
  * @param inArenas the part of the footprint that lies in glibc's arenas, and not in pages of its own
  * @param freesUnseen whether one of the blocks was given out again, though no free of it was seen
+ * @param stackHash tells the Java stack from others for good, or is 0 if there is none
  */
 record CensusRow(
         long stack,
@@ -30,7 +31,8 @@ record CensusRow(
         long losingCalls,
         long calls,
         boolean collectable,
-        boolean freesUnseen) {
+        boolean freesUnseen,
+        long stackHash) {
     static CensusRow of(long[] row) {
         return new CensusRow(
                 row[0],
@@ -51,7 +53,8 @@ record CensusRow(
                 row[15],
                 row[16],
                 row[17] != 0,
-                row[18] != 0);
+                row[18] != 0,
+                row[19]);
     }
 
     boolean isJvms() {

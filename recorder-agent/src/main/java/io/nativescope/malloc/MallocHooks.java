@@ -7,6 +7,7 @@ final class MallocHooks {
     /** Puts the hooks in place. Returns why it cannot, or nothing. {@code ownThread} is the caller's JavaThread. */
     static native byte[] install(boolean exact, long maxMemory, long ownThread);
 
+    /** False if they cannot be taken here, or if a stack has been left out for lack of room. */
     static native boolean takesJavaStacks();
 
     static native boolean wrapsUnsafe();

@@ -60,6 +60,15 @@ class LostBlocksIT extends EndToEnd {
                         "native-memory-leak malloc 200 at grown");
     }
 
+    /** A megabyte holds some 3,000 stacks. */
+    @Test
+    void aLeakAfterFarMoreJavaStacksThanFitStillHasItsLine() {
+        Outcome outcome = recorder.options("max-memory=1m").run(Program.of("memory/ManyStacks"));
+
+        assertThat(outcome.warnings()).containsExactly("native-memory-leak malloc 200 at leak");
+        assertThat(outcome.watched()).contains("malloc watched");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"})
     void newIsWatchedUnderEachAllocatorAndItsCallerHasItsPlainName(String allocator) {
