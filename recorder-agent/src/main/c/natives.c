@@ -82,28 +82,40 @@ NATIVE(jlongArray, totals)(JNIEnv *env, jclass type UNUSED, jint kind) {
 
 typedef struct {
     int64_t *rows;
-    int32_t sites;
+    const jint *sites;
+    size_t site_count;
     int64_t time;
     int64_t min_age;
 } HoldCounts;
 
+static int compare_ids(const void *left, const void *right) {
+    jint a = *(const jint *)left, b = *(const jint *)right;
+    return (a > b) - (a < b);
+}
+
 static void count_hold(const Hold *hold, void *context) {
     const HoldCounts *counts = context;
     int64_t age = counts->time - hold->since;
-    if (age >= counts->min_age && hold->site < counts->sites) {
-        int64_t *row = &counts->rows[3 * (hold->site + 1)];
+    if (age >= counts->min_age) {
+        const jint *site = bsearch(&(jint){hold->site}, counts->sites, counts->site_count, sizeof *site, compare_ids);
+        int64_t *row = &counts->rows[site == NULL ? 0 : 3 * (site - counts->sites + 1)];
         row[0]++;
         row[1] += INT64_C(1) << hold->shift;
         row[2] = age > row[2] ? age : row[2];
     }
 }
 
-NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint sites, jlong min_age) {
-    size_t count = 3 * ((size_t)sites + 1);
-    HoldCounts counts = {calloc(count, sizeof(int64_t)), sites, now(), min_age};
+NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jintArray ids, jlong min_age) {
+    size_t site_count = (size_t)real.GetArrayLength(env, ids), count = 3 * (site_count + 1);
+    jint *sites = real.GetIntArrayElements(env, ids, NULL);
+    if (sites == NULL) {
+        return NULL;
+    }
+    HoldCounts counts = {calloc(count, sizeof(int64_t)), sites, site_count, now(), min_age};
     if (counts.rows != NULL) {
         holds_each(kind, count_hold, &counts);
     }
+    real.ReleaseIntArrayElements(env, ids, sites, JNI_ABORT);
     jlongArray rows = java_longs(env, counts.rows, counts.rows == NULL ? 0 : count);
     free(counts.rows);
     return rows;

@@ -28,8 +28,11 @@ final class JniHooks {
     /** How many holds of a kind were ever taken, how many are in the table, and how many more are live. */
     static native long[] totals(int kind);
 
-    /** For the holds with no site and then for each site: their number, their weight, and the oldest's nanoseconds. */
-    static native long[] countBySite(int kind, int sites, long minAgeNanos);
+    /**
+     * For the holds whose site is not among the sorted {@code siteIds}, and then for each of those sites: their number,
+     * their weight, and the oldest's nanoseconds.
+     */
+    static native long[] countBySite(int kind, int[] siteIds, long minAgeNanos);
 
     /** For each caller with critical sections: the caller, their number, and their nanoseconds. */
     static native long[] sections();
