@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** Shows the ledger the C library's table of array elements, string characters and references. */
 final class Pins implements SnapshotWriter {
@@ -154,7 +155,8 @@ final class Pins implements SnapshotWriter {
             }
             long[] rows = totals[1] == 0
                     ? new long[0]
-                    : JniHooks.countBySite(index, ledger.sites().count(), minAge);
+                    : JniHooks.countBySite(
+                            index, IntStream.range(0, ledger.sites().count()).toArray(), minAge);
             for (int at = 0; at < rows.length; at += 3) {
                 Site site = at == 0 ? unsampled : ledger.sites().byId(at / 3 - 1);
                 if (rows[at] > HOLDS_IN_A_CALL * (rows[at] == 0 ? 0 : threadsAt(site))) {

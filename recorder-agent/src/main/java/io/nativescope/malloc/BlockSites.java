@@ -45,7 +45,7 @@ final class BlockSites {
                 ? Use.JVM
                 : row.stack() == 0 || row.library() != 0
                         ? Use.LIBRARY
-                        : uses.computeIfAbsent(row.stack(), BlockSites::useOf);
+                        : uses.computeIfAbsent(row.stackHash(), hash -> useOf(row.stack()));
     }
 
     private static Use useOf(long stack) {
@@ -64,7 +64,8 @@ final class BlockSites {
         return row.library() == 0
                 ? row.stack() == 0
                         ? "other libraries"
-                        : callersOfTheAllocator.computeIfAbsent(row.stack(), BlockSites::callerOfTheAllocator)
+                        : callersOfTheAllocator.computeIfAbsent(
+                                row.stackHash(), hash -> callerOfTheAllocator(row.stack()))
                 : libraries.computeIfAbsent(
                         row.library(),
                         library -> LibraryNames.withoutRandomPart(
@@ -81,7 +82,7 @@ final class BlockSites {
     /** Returns the row's own site if it has one or is {@code worthOne}, and otherwise that of all its library's rest. */
     Site of(CensusRow row, String kind, boolean worthOne) {
         Site rest = stackless.computeIfAbsent(kind + ' ' + library(row), key -> sites.stackless(kind, TRAITS, null));
-        List<Long> key = List.of(row.stack(), row.place(), (long) rest.id());
+        List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id());
         if (worthOne && own.size() < most && !own.containsKey(key)) {
             own.put(key, sites.of(frames(row), rest));
         }
