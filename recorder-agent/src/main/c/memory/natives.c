@@ -149,5 +149,5 @@ NATIVE(jbyteArray, nativeStack)(JNIEnv *env, jclass type UNUSED, jlong native_st
 }
 
 NATIVE(jbyteArray, libraryName)(JNIEnv *env, jclass type UNUSED, jlong library) {
-    return java_bytes(env, symbols_library_name((const Library *)library));
+    return java_bytes(env, symbols_library_name(((const Library *)library)->path));
 }

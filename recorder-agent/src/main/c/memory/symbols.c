@@ -5,13 +5,14 @@
 #include "regions.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 1024, CACHE_BITS = 12 };
+enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 256, CACHE_BITS = 12 };
 
 #ifdef HAS_DEMANGLER
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -27,14 +28,15 @@ typedef struct Symbols {
     size_t count;
 } Symbols;
 
+// It serves every load of one build of a library.
 typedef struct Name {
     struct Name *next;
-    NativeFrame frame;
+    uint64_t key;
     char text[];
 } Name;
 
-static Symbols *files;
-static int file_count;
+static Symbols *files, room_for_files[MAX_FILES];
+static int64_t file_count;
 static Name *names[1 << CACHE_BITS];
 
 static const Symbols *kept(uint64_t stamp) {
@@ -72,10 +74,10 @@ static void keep_file(int file) {
                     ? section
                     : table;
     }
-    bool wanted = table.sh_size > 0 && read_section(file, &start.header, table.sh_link, &section) &&
-                  __atomic_add_fetch(&file_count, 1, __ATOMIC_RELAXED) <= MAX_FILES;
-    Symbols *symbols = wanted ? pool_take(&stack_pool, sizeof *symbols) : NULL;
-    if (symbols != NULL) {
+    bool wanted = table.sh_size > 0 && read_section(file, &start.header, table.sh_link, &section);
+    int64_t index = wanted ? __atomic_fetch_add(&file_count, 1, __ATOMIC_RELAXED) : MAX_FILES;
+    if (index < MAX_FILES) {
+        Symbols *symbols = &room_for_files[index];
         *symbols = (Symbols){NULL, libraries_stamp(&start), map_section(file, &table), map_section(file, &section),
                              table.sh_size / sizeof(ElfW(Sym))};
         PUBLISH(files, symbols);
@@ -90,52 +92,40 @@ void symbols_keep(const char *path) {
     }
 }
 
+// What is copied from the library that holds an address, while it cannot be unloaded.
 typedef struct {
-    const Library *library;
-    Symbols *symbols;
-} Exports;
+    uintptr_t address, base, header;
+    Symbols exports;
+    char path[PATH_MAX];
+} Holder;
 
-static int find_exports(struct dl_phdr_info *listed, size_t size, void *context) {
+static int copy_holder(struct dl_phdr_info *listed, size_t size, void *context) {
     (void)size;
     Loaded loaded = loaded_from(listed);
-    Exports *exports = context;
-    bool same = loaded.base == exports->library->base && strcmp(loaded.path, exports->library->path) == 0;
-    if (same) {
-        *exports->symbols = (Symbols){.table = (uintptr_t)loaded_table(&loaded, DT_SYMTAB),
-                                      .names = (uintptr_t)loaded_table(&loaded, DT_STRTAB),
-                                      .count = loaded_symbol_count(&loaded)};
+    Holder *holder = context;
+    if (loaded_holder(&loaded, holder->address) == NULL) {
+        return false;
     }
-    return same;
+    holder->base = loaded.base;
+    holder->header = loaded_range(&loaded).start / PAGE * PAGE;
+    holder->exports =
+        (Symbols){NULL, libraries_stamp((const void *)holder->header), (uintptr_t)loaded_table(&loaded, DT_SYMTAB),
+                  (uintptr_t)loaded_table(&loaded, DT_STRTAB), loaded_symbol_count(&loaded)};
+    snprintf(holder->path, sizeof holder->path, "%s", loaded.path);
+    return true;
 }
 
-// The stamp tells whether the file at the library's path is still the one that was loaded.
-static Symbols symbols_of(const Library *library) {
-    if (kept(library->stamp) == NULL) {
-        symbols_keep(library->path[0] == 0 ? "/proc/self/exe" : library->path);
+// The stamp tells whether the file at the path, or the library at the address, is still the one that was loaded.
+static Symbols symbols_of(const char *path, uint64_t stamp, uintptr_t address) {
+    if (kept(stamp) == NULL) {
+        symbols_keep(path[0] == 0 ? "/proc/self/exe" : path);
     }
-    const Symbols *in_file = kept(library->stamp);
-    Symbols symbols = {0};
-    if (in_file == NULL) {
-        dl_iterate_phdr(find_exports, &(Exports){library, &symbols});
+    if (kept(stamp) != NULL) {
+        return *kept(stamp);
     }
-    return in_file != NULL ? *in_file : symbols;
-}
-
-static void look_up(int memory, Symbols symbols, uintptr_t offset, char *name) {
-    ElfW(Sym) some[SYMBOLS_AT_ONCE];
-    for (size_t first = 0; first < symbols.count; first += SYMBOLS_AT_ONCE) {
-        size_t count = symbols.count - first < SYMBOLS_AT_ONCE ? symbols.count - first : SYMBOLS_AT_ONCE;
-        if (!memory_read(memory, symbols.table + first * sizeof *some, some, count * sizeof *some)) {
-            return;
-        }
-        for (size_t i = 0; i < count; i++) {
-            if (ELF64_ST_TYPE(some[i].st_info) == STT_FUNC && offset - some[i].st_value < some[i].st_size) {
-                ssize_t got = pread(memory, name, MAX_NAME - 1, (off_t)(symbols.names + some[i].st_name));
-                name[got < 0 ? 0 : got] = 0;
-                return;
-            }
-        }
-    }
+    Holder holder = {.address = address};
+    dl_iterate_phdr(copy_holder, &holder);
+    return holder.exports.stamp == stamp ? holder.exports : (Symbols){0};
 }
 
 static void make_readable(char *name) {
@@ -149,29 +139,66 @@ static void make_readable(char *name) {
     }
 }
 
+static void look_up(int memory, Symbols symbols, uintptr_t offset, char *name) {
+    ElfW(Sym) some[SYMBOLS_AT_ONCE];
+    name[0] = 0;
+    for (size_t first = 0; first < symbols.count; first += SYMBOLS_AT_ONCE) {
+        size_t count = symbols.count - first < SYMBOLS_AT_ONCE ? symbols.count - first : SYMBOLS_AT_ONCE;
+        if (!memory_read(memory, symbols.table + first * sizeof *some, some, count * sizeof *some)) {
+            return;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (ELF64_ST_TYPE(some[i].st_info) == STT_FUNC && offset - some[i].st_value < some[i].st_size) {
+                ssize_t got = pread(memory, name, MAX_NAME - 1, (off_t)(symbols.names + some[i].st_name));
+                name[got < 0 ? 0 : got] = 0;
+                make_readable(name);
+                return;
+            }
+        }
+    }
+}
+
 static void name_frame(int memory, NativeFrame frame, char *text) {
-    Name **bucket = &names[scatter((uint64_t)frame.library << 32 | frame.offset) >> (64 - CACHE_BITS)];
+    const Library *library = frame_library(frame);
+    uint64_t key = hash_more(library->stamp, frame.offset);
+    Name **bucket = &names[key >> (64 - CACHE_BITS)];
     for (const Name *name = LOAD_ACQUIRE(*bucket); name != NULL; name = name->next) {
-        if (name->frame.offset == frame.offset && name->frame.library == frame.library) {
+        if (name->key == key) {
             strcpy(text, name->text);
             return;
         }
     }
     // A return address may be the first byte after its function.
-    text[0] = 0;
-    look_up(memory, symbols_of(frame_library(frame)), frame.offset - 1, text);
-    make_readable(text);
-    Name *name = memory < 0 ? NULL : pool_take(&stack_pool, sizeof *name + strlen(text) + 1);
+    Symbols symbols = symbols_of(library->path, library->stamp, library->code.start);
+    look_up(memory, symbols, frame.offset - 1, text);
+    Name *name = memory < 0 || symbols.count == 0 ? NULL : pool_take(&stack_pool, sizeof *name + strlen(text) + 1);
     if (name != NULL) {
-        name->frame = frame;
+        name->key = key;
         strcpy(name->text, text);
         PUBLISH(*bucket, name);
     }
 }
 
-const char *symbols_library_name(const Library *library) {
-    const char *slash = strrchr(library->path, '/');
-    return slash != NULL ? slash + 1 : library->path[0] == 0 ? "the launcher" : library->path;
+const char *symbols_library_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path[0] == 0 ? "the launcher" : path;
+}
+
+bool os_symbol(const void *address, Symbol *symbol) {
+    Holder holder = {.address = (uintptr_t)address};
+    if (!dl_iterate_phdr(copy_holder, &holder)) {
+        return false;
+    }
+    int memory = memory_open();
+    _Static_assert(sizeof symbol->function == MAX_NAME, "it holds a name");
+    look_up(memory, symbols_of(holder.path, holder.exports.stamp, holder.address), holder.address - holder.base,
+            symbol->function);
+    snprintf(symbol->library, sizeof symbol->library, "%.255s", symbols_library_name(holder.path));
+    symbol->offset = holder.address - holder.header;
+    if (memory >= 0) {
+        close(memory);
+    }
+    return true;
 }
 
 void symbols_describe(const NativeStack *native_stack, char *text, size_t size) {
@@ -187,8 +214,8 @@ void symbols_describe(const NativeStack *native_stack, char *text, size_t size) 
         }
         name_frame(memory, frame, name);
         if (used > 0 || strncmp(name, "operator new", 12) != 0) {
-            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library), name,
-                                     (size_t)frame.offset);
+            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library->path),
+                                     name, (size_t)frame.offset);
         }
     }
     if (memory >= 0) {

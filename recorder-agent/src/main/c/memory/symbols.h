@@ -1,4 +1,4 @@
-// The names of native functions.
+// The names of native functions. It is also Linux's os_symbol.
 #pragma once
 
 #include "native_stacks.h"
@@ -10,4 +10,4 @@ void symbols_keep(const char *path);
 // library, between tabs.
 void symbols_describe(const NativeStack *native_stack, char *text, size_t size);
 
-const char *symbols_library_name(const Library *library);
+const char *symbols_library_name(const char *path);

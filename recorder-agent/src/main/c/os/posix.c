@@ -2,8 +2,6 @@
 #define _GNU_SOURCE
 #include "os.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -58,18 +56,6 @@ void os_sleep_micros(unsigned micros) {
 void os_print(const char *text) {
     ssize_t written = write(STDERR_FILENO, text, strlen(text));
     (void)written;
-}
-
-bool os_symbol(const void *address, Symbol *symbol) {
-    Dl_info info;
-    if (dladdr(address, &info) == 0) {
-        return false;
-    }
-    const char *slash = strrchr(info.dli_fname, '/');
-    snprintf(symbol->library, sizeof symbol->library, "%s", slash == NULL ? info.dli_fname : slash + 1);
-    snprintf(symbol->function, sizeof symbol->function, "%s", info.dli_sname == NULL ? "" : info.dli_sname);
-    symbol->offset = (uintptr_t)address - (uintptr_t)info.dli_fbase;
-    return true;
 }
 
 void os_process_size(int64_t sizes[2]) {
