@@ -204,10 +204,10 @@ static void check_release(JNIEnv *env, Thread *thread, HoldType hold_type, jobje
         release_checked(env, thread, hold, hold_type, object, mode);
     } else {
         // A release without a get may crash the JVM, so that is told first.
-        jvm_report_faults(env, thread, &callers[CALLER_SLOTS]);
+        jvm_report_faults(env, thread, &callers[UNKNOWN_CALLER]);
         plain_release(env, thread, hold_type, object, pointer, mode);
     }
-    jvm_report_faults(env, thread, thread->stats->caller != NULL ? thread->stats->caller : &callers[CALLER_SLOTS]);
+    jvm_report_faults(env, thread, thread->stats->caller != NULL ? thread->stats->caller : &callers[UNKNOWN_CALLER]);
 }
 
 static __attribute__((noinline)) void release(JNIEnv *env, HoldType hold_type, jobject object, const void *pointer,

@@ -122,14 +122,15 @@ NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint
 }
 
 NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
-    int64_t *totals = calloc(3 * (CALLER_SLOTS + 1), 2 * sizeof(int64_t));
+    size_t caller_count = callers_count();
+    int64_t *totals = calloc(caller_count, 5 * sizeof(int64_t));
     if (totals == NULL) {
         return java_longs(env, NULL, 0);
     }
-    threads_sum_sections(totals);
-    int64_t *rows = totals + 2 * (CALLER_SLOTS + 1);
+    threads_sum_sections(totals, caller_count);
+    int64_t *rows = totals + 2 * caller_count;
     size_t count = 0;
-    for (int64_t slot = 0; slot <= CALLER_SLOTS; slot++) {
+    for (int64_t slot = 0; slot < (int64_t)caller_count; slot++) {
         if (totals[2 * slot] > 0) {
             rows[count++] = slot;
             rows[count++] = totals[2 * slot];
@@ -143,7 +144,7 @@ NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
 
 NATIVE(jlongArray, unguarded)(JNIEnv *env, jclass type UNUSED) {
     int64_t figures[] = {0, 0};
-    for (int64_t slot = 0, most = 0; slot <= CALLER_SLOTS; slot++) {
+    for (int64_t slot = 0, most = 0; slot < (int64_t)callers_count(); slot++) {
         int64_t gets = LOAD_RELAXED(callers[slot].unguarded);
         figures[0] += gets;
         figures[1] = gets > most ? slot : figures[1];

@@ -84,15 +84,15 @@ CallerStats *thread_find_stats(Thread *thread, const void *address) {
     return stats;
 }
 
-void threads_sum_sections(int64_t *totals) {
-    for (size_t slot = 0; slot <= CALLER_SLOTS; slot++) {
+void threads_sum_sections(int64_t *totals, size_t caller_count) {
+    for (size_t slot = 0; slot < caller_count; slot++) {
         totals[2 * slot] += LOAD_RELAXED(callers[slot].sections);
         totals[2 * slot + 1] += LOAD_RELAXED(callers[slot].section_nanos);
     }
     for (Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
         for (int i = 0; i < CALLERS_A_THREAD; i++) {
             const Caller *caller = LOAD_RELAXED(thread->all_stats[i].caller);
-            if (caller != NULL) {
+            if (caller != NULL && caller < callers + caller_count) {
                 totals[2 * (caller - callers)] += LOAD_RELAXED(thread->all_stats[i].sections);
                 totals[2 * (caller - callers) + 1] += LOAD_RELAXED(thread->all_stats[i].nanos);
             }

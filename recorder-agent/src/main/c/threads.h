@@ -98,5 +98,5 @@ static inline bool thread_in_critical(const Thread *thread) {
 
 CallerStats *thread_find_stats(Thread *thread, const void *address);
 
-// Adds every caller's sections and their nanoseconds to totals[2 * slot] and totals[2 * slot + 1].
-void threads_sum_sections(int64_t *totals);
+// Adds the first callers' sections and their nanoseconds to totals[2 * slot] and totals[2 * slot + 1].
+void threads_sum_sections(int64_t *totals, size_t caller_count);

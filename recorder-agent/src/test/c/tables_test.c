@@ -3,11 +3,6 @@
 #include "guard.h"
 #include "threads.h"
 
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { POINTERS = 50000 };
 
 static void count_one(const Hold *hold, void *count) {
@@ -89,26 +84,51 @@ static void guards_measure_damage_and_keep_others_writes(void) {
     }
 }
 
+// A made-up library is loaded again and again. Its first copy is the JDK's.
+enum { COPIES = 20, PLACES = 1000 };
+static char copies[COPIES][4096];
+
+void os_visit_library(const void *address, LibraryVisitor *visit, void *context) {
+    size_t copy = (size_t)((const char *)address - copies[0]) / sizeof *copies;
+    visit(copy == 0 ? "/jdk/libzip.so" : "/app/libapp.so", copies[copy], false, context);
+}
+
+bool os_symbol(const void *address, Symbol *symbol) {
+    *symbol = (Symbol){"libapp.so", "function", (uintptr_t)address};
+    return true;
+}
+
+static void a_library_that_is_loaded_again_has_the_same_callers(void) {
+    callers_set_jdk("/jdk");
+    for (size_t i = PLACES; i < COPIES * PLACES; i++) {
+        CHECK(caller_of(&copies[i / PLACES][i % PLACES]) == &callers[SHARED_CALLERS + i % PLACES]);
+    }
+    char text[100];
+    caller_describe(caller_of(copies[1]), text, sizeof text);
+    CHECK(strcmp(text, "libapp.so\nfunction") == 0);
+    caller_describe(caller_of(copies[0]), text, sizeof text);
+    CHECK(strcmp(text, "unknown library\nunknown function") == 0);
+}
+
 static void *count_sections(void *number) {
     unsigned seed = (unsigned)(uintptr_t)number;
-    for (int step = 0; step < 40000; step++) {
-        const void *address = (const void *)(uintptr_t)(1 + rand_r(&seed) % (2 * MAX_CALLERS));
-        CallerStats *stats = thread_find_stats(thread_self(), address);
-        CHECK(stats->caller->address == address || stats->caller == &callers[CALLER_SLOTS]);
+    for (int step = 0; step < 10000; step++) {
+        int copy = rand_r(&seed) % 3;
+        CallerStats *stats = thread_find_stats(thread_self(), &copies[copy][(size_t)rand_r(&seed) % sizeof *copies]);
+        CHECK(stats->caller->in_jdk == (copy == 0));
         stats->sections++;
     }
-    return (void *)40000;
+    return (void *)10000;
 }
 
 static void sections_survive_eviction_full_tables_and_dead_threads(void) {
-    callers_set_jdk("/nowhere");
     int64_t expected = in_parallel(count_sections) + in_parallel(count_sections);
-    static int64_t totals[2 * (CALLER_SLOTS + 1)];
-    threads_sum_sections(totals);
-    for (size_t slot = 0; slot <= CALLER_SLOTS; slot++) {
+    static int64_t totals[2 * MAX_CALLERS];
+    threads_sum_sections(totals, MAX_CALLERS);
+    for (size_t slot = 0; slot < MAX_CALLERS; slot++) {
         expected -= totals[2 * slot];
     }
-    CHECK(expected == 0 && totals[2 * CALLER_SLOTS] > 0);
+    CHECK(expected == 0 && totals[2 * UNKNOWN_CALLER] > 0 && totals[2 * UNKNOWN_JDK_CALLER] > 0);
 
     int records = 0;
     for (const Thread *thread = threads_first(); thread != NULL; thread = thread->next) {
@@ -120,6 +140,7 @@ static void sections_survive_eviction_full_tables_and_dead_threads(void) {
 int main(void) {
     holds_agree_with_plain_counts();
     guards_measure_damage_and_keep_others_writes();
+    a_library_that_is_loaded_again_has_the_same_callers();
     sections_survive_eviction_full_tables_and_dead_threads();
     puts("the tables are sound");
     return 0;

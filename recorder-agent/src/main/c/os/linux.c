@@ -75,12 +75,12 @@ static bool is_agent(const Loaded *library) {
                              memmem(names, size, "Agent_OnAttach", sizeof "Agent_OnAttach") != NULL);
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
-                      void *context) {
+void os_visit_library(const void *address, LibraryVisitor *visit, void *context) {
     int callers_errno = errno;
     Loaded library;
     if (loaded_at((uintptr_t)address, &library)) {
-        visit(library.path, is_agent(&library), context);
+        visit(library.path, (const void *)(loaded_range(&library).start / SMALLEST_PAGE * SMALLEST_PAGE),
+              is_agent(&library), context);
     }
     errno = callers_errno;
 }

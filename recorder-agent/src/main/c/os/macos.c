@@ -1,6 +1,8 @@
 #include "os.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
 
 void os_use_untranslated_messages(void) {}
 
@@ -10,12 +12,23 @@ Activity os_activity(void) {
     return (Activity){.worked = os_read_clock(CLOCK_THREAD_CPUTIME_ID), .waited_for_core = -1};
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
-                      void *context) {
+void os_visit_library(const void *address, LibraryVisitor *visit, void *context) {
     Dl_info info;
     if (dladdr(address, &info) != 0) {
-        visit(info.dli_fname, false, context);
+        visit(info.dli_fname, info.dli_fbase, false, context);
     }
+}
+
+bool os_symbol(const void *address, Symbol *symbol) {
+    Dl_info info;
+    if (dladdr(address, &info) == 0) {
+        return false;
+    }
+    const char *slash = strrchr(info.dli_fname, '/');
+    snprintf(symbol->library, sizeof symbol->library, "%s", slash == NULL ? info.dli_fname : slash + 1);
+    snprintf(symbol->function, sizeof symbol->function, "%s", info.dli_sname == NULL ? "" : info.dli_sname);
+    symbol->offset = (uintptr_t)address - (uintptr_t)info.dli_fbase;
+    return true;
 }
 
 bool os_reserve_disk(const char *path, int64_t from, int64_t bytes) {

@@ -56,14 +56,14 @@ void os_print(const char *text);
 // Has the C library leave its messages in English on the calling thread, where it would read the environment otherwise.
 void os_use_untranslated_messages(void);
 
-// Calls `visit` with the path of the library that holds an address, and whether that is a JVMTI agent. It takes none of
-// the dynamic linker's locks, where the system allows that.
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
-                      void *context);
+// Calls `visit` with the path and the start of the library that holds an address, and whether that is a JVMTI agent. It
+// takes none of the dynamic linker's locks, where the system allows that.
+typedef void LibraryVisitor(const char *path, const void *start, bool is_agent, void *context);
+void os_visit_library(const void *address, LibraryVisitor *visit, void *context);
 
 typedef struct {
     char library[256];  // its file's name
-    char function[512]; // empty unless it is exported
+    char function[512]; // may be empty. On Linux it need not be exported.
     size_t offset;      // from the library's start
 } Symbol;
 

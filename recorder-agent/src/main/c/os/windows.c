@@ -82,12 +82,11 @@ static const char *find_export(HMODULE library, DWORD offset, const char *name) 
     return NULL;
 }
 
-void os_visit_library(const void *address, void (*visit)(const char *path, bool is_agent, void *context),
-                      void *context) {
+void os_visit_library(const void *address, LibraryVisitor *visit, void *context) {
     char path[4096];
     HMODULE library = library_at(address, path, sizeof path);
     if (library != NULL) {
-        visit(path,
+        visit(path, library,
               find_export(library, 0, "Agent_OnLoad") != NULL || find_export(library, 0, "Agent_OnAttach") != NULL,
               context);
     }

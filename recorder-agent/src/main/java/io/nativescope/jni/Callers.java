@@ -14,6 +14,12 @@ import java.util.function.UnaryOperator;
 final class Callers {
     /** A native function. */
     record Symbol(String library, String name) {
+        /** The name as a frame has it: without a C++ function's parameters, and with no dot. */
+        String function() {
+            int parameters = name.indexOf('(', 1);
+            return (parameters < 0 ? name : name.substring(0, parameters)).replace('.', '_');
+        }
+
         @Override
         public String toString() {
             return name + " in " + library;
@@ -34,7 +40,10 @@ final class Callers {
             String text = new String(JniHooks.describe(caller), UTF_8);
             int split = text.lastIndexOf('\n');
             symbol = new Symbol(text.substring(0, Math.max(0, split)), text.substring(split + 1));
-            symbols.put(caller, symbol);
+            // Its library may be loaded again.
+            if (!symbol.name().equals("unknown function")) {
+                symbols.put(caller, symbol);
+            }
         }
         return symbol;
     }
@@ -78,7 +87,7 @@ final class Callers {
                 ? stack
                 : new StackTraceElement[] {
                     new StackTraceElement(
-                            symbol(caller).library(), symbol(caller).name(), null, Frame.NATIVE)
+                            symbol(caller).library(), symbol(caller).function(), null, Frame.NATIVE)
                 };
     }
 }

@@ -192,8 +192,9 @@ final class CriticalSections implements SnapshotWriter {
         }
         bySymbol.forEach((symbol, event) -> {
             PinSnapshotEvent before = Objects.requireNonNullElseGet(written.put(symbol, event), PinSnapshotEvent::new);
-            event.sections = event.count - before.count;
-            event.timeHeld = event.total - before.total;
+            // The unknown callers' total falls when one of them gets a name.
+            event.sections = Math.max(0, event.count - before.count);
+            event.timeHeld = Math.max(0, event.total - before.total);
             if (event.sections != 0 || all) {
                 event.commit();
             }

@@ -1,6 +1,6 @@
 package io.nativescope.jni;
 
-/** The C library's functions. A caller is the index of a return address in its table. */
+/** The C library's functions. A caller is the index of a place in native code, and keeps its meaning for good. */
 final class JniHooks {
     private JniHooks() {}
 

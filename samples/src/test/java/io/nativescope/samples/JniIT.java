@@ -166,7 +166,7 @@ class JniIT extends EndToEnd {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "holds.c guard.c callers.c threads.c os/posix.c os/linux.c os/loaded.c ../../test/c/tables_test.c",
+                "holds.c guard.c callers.c threads.c os/posix.c ../../test/c/tables_test.c",
                 "memory/blocks.c memory/mappings.c memory/pool.c os/posix.c ../../test/c/blocks_test.c"
             })
     void theCTablesAreSoundUnderSanitizers(String files) {
