@@ -3,7 +3,7 @@
 enum {
     SMALL_BYTES = 2048,      // such a guard costs less than the stack that tells its site
     SITE_FRAMES = 8,         // enough to reach the application's line through a library's wrappers
-    SITE_SLOTS = 4096,       // the last stands for all the sites for which there is no room
+    SITE_BITS = 14,          // sites with the same hash share a budget, so the table never fills
     CALLER_NANOS = 50000000, // a native caller may spend this before its sites are told apart
     SITE_NANOS = 200000000,  // a site may spend this at once, divided by the number of sites that have run out
     SHARE_OF_TIME = 20,      // and those sites share one part in this many of the time that passes
@@ -11,12 +11,11 @@ enum {
 };
 
 typedef struct {
-    uint64_t key;
     int64_t due; // 0 until the site has run out, and then the time from which it may have its next guard
     int64_t spent;
 } GuardSite;
 
-static GuardSite sites[SITE_SLOTS];
+static GuardSite sites[1 << SITE_BITS];
 static int64_t run_out;
 
 static GuardSite *current_site(const Caller *caller) {
@@ -27,16 +26,7 @@ static GuardSite *current_site(const Caller *caller) {
     for (jint i = 0; i < depth; i++) {
         key = (key * 31 + (uintptr_t)frames[i].method) * 0x9E3779B97F4A7C15u + (uint64_t)frames[i].location;
     }
-    key = key * 0x9E3779B97F4A7C15u | 1;
-    for (size_t tries = 0; tries < 16; tries++) {
-        GuardSite *site = &sites[((key >> 32) + tries) % (SITE_SLOTS - 1)];
-        uint64_t found = LOAD_RELAXED(site->key);
-        if (found == key || (found == 0 && __atomic_compare_exchange_n(&site->key, &found, key, false, __ATOMIC_RELAXED,
-                                                                       __ATOMIC_RELAXED))) {
-            return site;
-        }
-    }
-    return &sites[SITE_SLOTS - 1];
+    return &sites[key * 0x9E3779B97F4A7C15u >> (64 - SITE_BITS)];
 }
 
 static void charge(GuardSite *site, int64_t nanos, int64_t time) {
