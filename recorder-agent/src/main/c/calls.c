@@ -125,6 +125,33 @@ ALL_FUNCTIONS
 #define VARIADIC FIXED
 // clang-format on
 
-void calls_hook(struct JNINativeInterface_ *table) {
+// What newer JVMs have after GetModule. The header that this is compiled with may end there.
+typedef struct {
+    jboolean(JNICALL *IsVirtualThread)(JNIEnv *, jobject);
+    jlong(JNICALL *GetStringUTFLengthAsLong)(JNIEnv *, jstring);
+} NewerFunctions;
+
+static NewerFunctions newer;
+
+static jboolean JNICALL is_virtual_thread(JNIEnv *env, jobject thread) {
+    jvm_note_call(this_thread, "IsVirtualThread", __builtin_return_address(0));
+    return newer.IsVirtualThread(env, thread);
+}
+
+static jlong JNICALL get_long_length(JNIEnv *env, jstring string) {
+    jvm_note_call(this_thread, "GetStringUTFLengthAsLong", __builtin_return_address(0));
+    return newer.GetStringUTFLengthAsLong(env, string);
+}
+
+void calls_hook(struct JNINativeInterface_ *table, jint version) {
     ALL_FUNCTIONS
+    NewerFunctions *rest = (NewerFunctions *)((char *)table + KNOWN_TABLE_BYTES);
+    if (version >= 19 << 16) {
+        newer.IsVirtualThread = rest->IsVirtualThread;
+        rest->IsVirtualThread = is_virtual_thread;
+    }
+    if (version >= 24 << 16) {
+        newer.GetStringUTFLengthAsLong = rest->GetStringUTFLengthAsLong;
+        rest->GetStringUTFLengthAsLong = get_long_length;
+    }
 }

@@ -3,6 +3,9 @@
 
 #include "jvm.h"
 
+// The part of the table that every supported JVM has.
+#define KNOWN_TABLE_BYTES (offsetof(jniNativeInterface, GetModule) + sizeof(void *))
+
 // Get<Type>ArrayElements, string characters, and global and weak references.
 void pins_hook(struct JNINativeInterface_ *table);
 
@@ -10,7 +13,7 @@ void pins_hook(struct JNINativeInterface_ *table);
 void critical_hook(struct JNINativeInterface_ *table);
 
 // All the other functions, to notice their use in a critical section. Check mode only.
-void calls_hook(struct JNINativeInterface_ *table);
+void calls_hook(struct JNINativeInterface_ *table, jint version);
 
 const char *release_name(HoldType hold_type);
 

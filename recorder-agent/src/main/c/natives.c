@@ -29,7 +29,7 @@ NATIVE(jboolean, install)
         return false;
     }
     // A newer JVM's table is longer than our header's, so it is changed in place and only its known part is copied.
-    memcpy(&real, table, offsetof(jniNativeInterface, GetModule) + sizeof table->GetModule);
+    memcpy(&real, table, KNOWN_TABLE_BYTES);
     jvmtiCapabilities lines = {.can_get_source_file_name = 1, .can_get_line_numbers = 1};
     (*jvmti)->AddCapabilities(jvmti, &lines);
 
@@ -46,7 +46,7 @@ NATIVE(jboolean, install)
     pins_hook(table);
     critical_hook(table);
     if (checking) {
-        calls_hook(table);
+        calls_hook(table, real.GetVersion(env));
     }
     bool installed = jvm_connect(env, upcalls) && (*jvmti)->SetJNIFunctionTable(jvmti, table) == JVMTI_ERROR_NONE;
     (*jvmti)->Deallocate(jvmti, (unsigned char *)table);

@@ -72,6 +72,14 @@ class JniIT extends EndToEnd {
         assertThat(outcome.child().out()).isEqualTo("5 6\n");
     }
 
+    @Test
+    void theNewestFunctionsAreNoticedInASectionAndAnInnerCallerHasItsPlainName() {
+        Outcome outcome = recorder.on(Jdk.newest()).run(Program.of("jni/Newest"));
+
+        assertThat(outcome.child().out()).isEqualTo("5\n");
+        assertThat(outcome.text()).contains("IsVirtualThread", "GetStringUTFLengthAsLong", "inner::measure(");
+    }
+
     @OnEachJdk
     void aCorrectProgramBehavesAsItDoesAloneInBothModes() {
         String alone = recorder.startWithoutAgent(CORRECT).succeed().out();
