@@ -60,7 +60,7 @@ void blocks_notice_every_free(void) {
 }
 
 static Group **bucket_of(uintptr_t hidden) {
-    return &buckets[scatter(~hidden) >> (64 - bucket_bits)];
+    return &buckets[hash_nearby(~hidden, 7, bucket_bits)];
 }
 
 static Counters *counters_of(uintptr_t hidden) {

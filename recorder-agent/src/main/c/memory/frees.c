@@ -28,7 +28,7 @@ void frees_start(void) {
 }
 
 static size_t place_of(const void *address) {
-    return scatter((uintptr_t)address) >> (64 - FREED_BITS);
+    return hash_nearby((uintptr_t)address, 4, FREED_BITS);
 }
 
 // Puts a record in the address's place, and returns the old one. A record without an address only replaces the

@@ -9,7 +9,7 @@
 #include "pool.h"
 #include "unwind.h"
 
-enum { MAX_STEPS = 1024, BUCKET_BITS = 13, HINT_BITS = 13, MAX_HINTS = 8 };
+enum { MAX_STEPS = 1024, MAX_BUCKETS = 1 << 15, POOL_BYTES_A_BUCKET = 2048, MAX_HINTS = 8 };
 
 // What `users` is while a record is written.
 #define BEING_WRITTEN (INT64_MIN / 2)
@@ -18,10 +18,16 @@ NativeStack jvm_native_stack = {.role = ROLE_JVM};
 static NativeStack no_room = {.role = ROLE_LIBRARY};
 
 // A record never leaves its bucket, so no thread can lose its way in one.
-static NativeStack *buckets[1 << BUCKET_BITS];
+static NativeStack *buckets[MAX_BUCKETS];
 
 // The native stack that was last seen for a key: its index in the pool, and above that the key's low half.
-static uint64_t hints[1 << HINT_BITS];
+static uint64_t hints[MAX_BUCKETS];
+
+// In time each bucket gets a record, which stays. More of them save walks, but they must leave most of the pool free.
+static size_t index_of(uint64_t hash) {
+    uint64_t count = (uint64_t)stack_pool.limit / POOL_BYTES_A_BUCKET;
+    return (hash >> 32) * (count < MAX_BUCKETS ? count : MAX_BUCKETS) >> 32;
+}
 
 const Library *frame_library(NativeFrame frame) {
     return pool_record(&stack_pool, frame.library);
@@ -134,7 +140,7 @@ OWN_FRAME static NativeStack *find_by_walking(const JavaCall *java, uintptr_t **
     *return_slot = walked.return_slot;
     // The same frames lead to another record where they do not lead back to Java.
     uint64_t hash = hash_more(walked.hash, place_of(walked.return_slot, java));
-    NativeStack **bucket = &buckets[hash >> (64 - BUCKET_BITS)];
+    NativeStack **bucket = &buckets[index_of(hash)];
     NativeStack *stack = find(LOAD_ACQUIRE(*bucket), hash);
     if (stack != NULL) {
         return stack;
@@ -172,7 +178,7 @@ static uint64_t difference(const NativeStack *stack, const uintptr_t *anchor, si
 // none fits, *key is where its own belongs.
 OWN_FRAME static NativeStack *recognise(uint64_t *key, const uintptr_t *anchor, size_t words_in_use) {
     for (int tries = 1; tries <= MAX_HINTS; tries++) {
-        uint64_t hint = LOAD_ACQUIRE(hints[*key >> (64 - HINT_BITS)]);
+        uint64_t hint = LOAD_ACQUIRE(hints[index_of(*key)]);
         NativeStack *stack = hint >> 32 == (uint32_t)*key ? pool_record(&stack_pool, (uint32_t)hint) : NULL;
         if (stack == NULL || !native_stack_share(stack)) {
             break;
@@ -203,7 +209,7 @@ NativeStack *native_stack_take(const void *caller, const JavaCall *java, uintptr
     }
     stack = find_by_walking(java, return_slot);
     if (stack->can_be_recognised) {
-        STORE_RELEASE(hints[key >> (64 - HINT_BITS)], key << 32 | pool_index(&stack_pool, stack));
+        STORE_RELEASE(hints[index_of(key)], key << 32 | pool_index(&stack_pool, stack));
     }
     return stack;
 }

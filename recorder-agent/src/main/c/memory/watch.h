@@ -68,6 +68,12 @@ static inline uint64_t scatter(uint64_t value) {
     return value * 0x9E3779B97F4A7C15u;
 }
 
+// A hash of some bits that keeps neighbours together, since an allocator gives those out one after the other. Addresses
+// within 2^grain bytes have the same one.
+static inline size_t hash_nearby(uintptr_t address, int grain, int bits) {
+    return ((scatter(address >> 14) >> (64 - bits)) + (address >> grain)) & (((size_t)1 << bits) - 1);
+}
+
 static inline uint64_t hash_more(uint64_t hash, uint64_t value) {
     return scatter((hash ^ hash >> 29) + value);
 }
