@@ -215,6 +215,12 @@ static __attribute__((noinline)) void release(JNIEnv *env, HoldType hold_type, j
     Thread *thread = thread_self();
     if (settings.checking && thread != NULL) {
         check_release(env, thread, hold_type, object, pointer, mode);
+    } else if (hold_type == HOLD_CRITICAL_ARRAY && thread != NULL && thread_in_critical(thread) &&
+               (thread->depth > 1 || (thread->since == now() && LOAD_RELAXED(settings.report_from) > 0))) {
+        // An inner release, as the JDK's zip code makes for its output, or the end of a section too short to time.
+        STORE_RELAXED(thread->stats->sections, thread->stats->sections + (thread->depth == 1));
+        STORE_RELAXED(thread->depth, thread->depth - 1);
+        real.ReleasePrimitiveArrayCritical(env, object, (void *)pointer, mode);
     } else {
         plain_release(env, thread, hold_type, object, pointer, mode);
     }

@@ -59,7 +59,7 @@ static void wait_one_second(void) {
 
 // Lets a second pass. Waking to tick costs about as much as reading the clock for BUSY sections.
 static void pass_second(void) {
-    enum { BUSY = 100000, TICKS = 250 };
+    enum { BUSY = 500000, TICKS = 250 };
     static int64_t before;
     int64_t count = count_sections();
     if (count - before < BUSY) {
