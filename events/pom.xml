@@ -22,8 +22,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- One test makes the heap run short, and one reads a Throwable as the agent does. -->
-          <argLine>-Xmx512m --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+          <!-- One test reads a Throwable as the agent does. -->
+          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

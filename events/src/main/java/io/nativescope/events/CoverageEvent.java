@@ -15,7 +15,7 @@ public final class CoverageEvent extends NativescopeEvent {
     public String subject;
 
     @Label("Status")
-    @Description("watched, partly-watched, not-watched or dropped")
+    @Description("watched, partly-watched, no-probe, not-watched, dropped or failed")
     public String status;
 
     @Label("Detail")

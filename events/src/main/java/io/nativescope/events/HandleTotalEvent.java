@@ -7,7 +7,7 @@ import jdk.jfr.Name;
 
 @Name("nativescope.HandleTotal")
 @Label("Handle Total")
-@Description("Exact counts for one kind of handle since watching began")
+@Description("Counts for one kind of handle since watching began")
 @Category({"Nativescope", "Handles"})
 public final class HandleTotalEvent extends NativescopeEvent {
     @Label("Kind")
@@ -35,10 +35,14 @@ public final class HandleTotalEvent extends NativescopeEvent {
     public double leftOpen;
 
     @Label("Untracked")
-    @Description("Live handles for which the ledger had no room")
+    @Description("Live handles that have no record because the ledger filled")
     public long untracked;
 
     @Label("Closed Unseen")
     @Description("Closes of handles that were not seen to open, as before an attach. They are not part of Closed.")
     public long closedUnseen;
+
+    @Label("Estimated")
+    @Description("Whether some handles were only counted, and had no record. The counts may then be a little off.")
+    public boolean estimated;
 }

@@ -21,10 +21,6 @@ public final class SiteEvent extends NativescopeEvent {
     @Description("The first frame in the application's own code. Empty if that is the site, or there is none.")
     public String caller;
 
-    @Label("Outside Packages")
-    @Description("If the site shares a watched library's package, as its tests do, the first frame that does not")
-    public String outsidePackages;
-
     @Label("Stack")
     @Description("One frame on each line, the innermost first")
     public String stack;

@@ -34,7 +34,11 @@ public final class Coverage {
 
     /** Records a subject's status, unless a worse one is known. */
     public void set(String subject, Status status, String detail) {
-        lasting.merge(subject, new Entry(status, detail, false), Entry::orWorse);
+        Entry entry = new Entry(status, detail, false);
+        lasting.merge(
+                subject,
+                entry,
+                (known, later) -> known.status == status && known.detail.equals(detail) ? known : known.orWorse(later));
     }
 
     /** Records a state that the next such call replaces, even with a better one. */

@@ -19,9 +19,9 @@ public final class FaultCounts {
             String problem,
             String detail,
             AtomicLong count,
-            AtomicReference<Story> story) {
+            AtomicReference<EarlierCalls> earlier) {
         LedgerView.Fault view() {
-            return new LedgerView.Fault(type, site, problem, detail, count.get(), story.get());
+            return new LedgerView.Fault(type, site, problem, detail, count.get(), earlier.get());
         }
     }
 
@@ -45,17 +45,23 @@ public final class FaultCounts {
         return add(type, site, problem, detail, occurrences, null);
     }
 
-    /** The same, with a story. That with the most stacks is kept. */
+    /** The same, with the calls that came before. Those with the most stacks are kept. */
     public boolean add(
-            Supplier<FaultEvent> type, Site site, String problem, String detail, long occurrences, Story story) {
+            Supplier<FaultEvent> type,
+            Site site,
+            String problem,
+            String detail,
+            long occurrences,
+            EarlierCalls earlier) {
         Counter counter = counters.computeIfAbsent(
                 site.id() + problem,
-                key -> new Counter(type, site, problem, detail, new AtomicLong(), new AtomicReference<>(story)));
-        if (story != null && story.tellsMoreThan(counter.story().get())) {
-            counter.story().set(story);
+                key -> new Counter(type, site, problem, detail, new AtomicLong(), new AtomicReference<>(earlier)));
+        if (earlier != null && earlier.tellsMoreThan(counter.earlier().get())) {
+            counter.earlier().set(earlier);
         }
         boolean first = counter.count().getAndAdd(occurrences) == 0;
         if (first) {
+            site.addUsers(1);
             listener.accept(counter.view());
         }
         return first;

@@ -1,35 +1,35 @@
 package io.nativescope.ledger;
 
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.sampling.Sampler;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sampling.StackBudget;
+import io.nativescope.ledger.sampling.StackRate;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
-import io.nativescope.ledger.tables.CallEvents;
-import io.nativescope.ledger.tables.HandleMemory;
-import io.nativescope.ledger.tables.HandleTable;
-import io.nativescope.ledger.tables.MemoryBudget;
-import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.ledger.table.HandleSpace;
+import io.nativescope.ledger.table.HandleTable;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Everything that one JVM knows about its native resources. */
 public final class Ledger {
     private final Mode mode;
     private final Coverage coverage = new Coverage();
-    private final HandleMemory handleMemory;
-    private final MemoryBudget siteMemory;
+    private final HandleTable table;
     private final Sites sites;
     private final FaultCounts faults = new FaultCounts();
     private final StackBudget budget;
@@ -38,86 +38,94 @@ public final class Ledger {
     private final StackBudget closeBudget;
 
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
-    private final Map<String, Opener> openers = new ConcurrentHashMap<>();
+    private final Map<String, CallSampler> samplers = new ConcurrentHashMap<>();
+    private final Map<String, HandleSpace> namedSpaces = new ConcurrentHashMap<>();
     private final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
-    private final CallEvents callEvents = new CallEvents();
     private final LibraryMemory libraries = new LibraryMemory();
 
     /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
     public Ledger(Mode mode, long maxBytes) {
         this.mode = mode;
-        handleMemory =
-                new HandleMemory(maxBytes - maxBytes / 4, why -> coverage.set("handles", Coverage.Status.DROPPED, why));
-        siteMemory = new MemoryBudget(
+        table = new HandleTable(
+                maxBytes - maxBytes / 4,
+                () -> coverage.set(
+                        "handles",
+                        Status.DROPPED,
+                        "the ledger filled, so the sites with the most handles are sampled (raise max-memory)"));
+        sites = new Sites(
                 maxBytes / 4,
                 () -> coverage.set(
                         "stacks",
-                        Coverage.Status.DROPPED,
-                        "too many sites; later ones have no stack (raise max-memory)"));
-        sites = new Sites(siteMemory::take, mode == Mode.CHECK);
+                        Status.DROPPED,
+                        "too many sites had live handles at once, so some have no stack (raise max-memory)"),
+                mode == Mode.CHECK);
         budget = new StackBudget(mode);
         closeBudget = new StackBudget(mode);
     }
 
-    /** The cap for a ledger in this JVM: a sixteenth of the heap, from 1 MB to 64 MB. */
+    /** The default cap in this JVM: a sixteenth of the heap, from 1 MB to 64 MB. */
     public static long defaultMaxBytes() {
         return Math.max(1 << 20, Math.min(Runtime.getRuntime().maxMemory() / 16, 64 << 20));
     }
 
     /** Returns the kind of this name, which the first call describes. */
     public Kind kind(String name, String noun, String advice, KindTraits traits) {
-        return kinds.computeIfAbsent(
-                name, key -> new Kind(name, noun, advice, traits, sites.stackless(name, traits, null)));
+        return kinds.computeIfAbsent(name, key -> new Kind(name, noun, advice, traits));
     }
 
     public Optional<Kind> kindNamed(String name) {
         return Optional.ofNullable(kinds.get(name));
     }
 
-    /** Makes a table for one space of ids. Two copies of a library give out the same ids, so each has its own. */
-    public HandleTable table(Kind kind) {
-        HandleTable table = new HandleTable(kind, handleMemory, callEvents);
-        kind.add(table);
-        return table;
+    /** Makes a space of ids, for one copy of a library. */
+    public HandleSpace space() {
+        return new HandleSpace(table);
     }
 
-    public ObjectTable objectTable(Kind kind) {
-        ObjectTable table = new ObjectTable(kind, handleMemory, callEvents);
-        kind.add(table);
-        return table;
+    /** Returns the one space of this name. */
+    public HandleSpace space(String name) {
+        return namedSpaces.computeIfAbsent(name, key -> space());
     }
 
-    /** Takes memory for handles that are kept elsewhere, and returns whether the cap allowed it. */
-    public boolean reserve(long bytes) {
-        return handleMemory.take(bytes);
+    /** Returns the sampler for one overload of the opener {@code type.method}. */
+    public CallSampler opener(Kind kind, String type, String method) {
+        return samplers.computeIfAbsent(kind.name() + ' ' + type + '.' + method, key -> {
+                    Site stackless = stackless(kind, type, method);
+                    return new CallSampler(
+                            sites,
+                            kind,
+                            stackless,
+                            budget.rate(kind::isGrowing, interval -> maySkip(kind, stackless, interval)));
+                })
+                .forAnOverload();
     }
 
-    /** Returns memory that {@link #reserve} gave. */
-    public void giveBack(long bytes) {
-        handleMemory.giveBack(bytes);
+    private static boolean maySkip(Kind kind, Site stackless, long interval) {
+        stackless.isSkipping = interval > 1 && kind.isSteady() && !stackless.isAlwaysRecorded;
+        if (stackless.isSkipping) {
+            kind.calls.markUsed(interval);
+        }
+        return stackless.isSkipping;
     }
 
-    /** Returns the opener for the function {@code type.method}. */
-    public Opener opener(Kind kind, String type, String method) {
-        return openers.computeIfAbsent(
-                kind.name() + ' ' + type + '.' + method,
-                key -> new Opener(sites, stackless(kind, type, method), sampler(kind), true));
-    }
-
-    /** Returns what takes the stacks of a function's closes. Those of a kind that has been misused get more. */
-    public Opener closer(Kind kind, String type, String method) {
-        return openers.computeIfAbsent(
+    /** Returns the sampler for a function that closes or uses handles. Those of a kind that has been misused get more stacks. */
+    public CallSampler closer(Kind kind, String type, String method) {
+        return samplers.computeIfAbsent(
                 kind.name() + " by " + type + '.' + method,
-                key -> new Opener(sites, stackless(kind, type, method), closeBudget.sampler(kind::wasMisused), false));
+                key -> new CallSampler(
+                        sites,
+                        kind,
+                        stackless(kind, type, method),
+                        closeBudget.rate(kind::wasMisused, interval -> false)));
     }
 
     private Site stackless(Kind kind, String type, String method) {
         return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
     }
 
-    /** Returns a share of the stack budget, for a source of handles that draws its own samples. */
-    public Sampler sampler(Kind kind) {
-        return budget.sampler(kind::isGrowing);
+    /** Returns a share of the stack budget, for a source that draws its own samples. */
+    public StackRate rate(Kind kind) {
+        return budget.rate(kind::isGrowing, interval -> false);
     }
 
     public void add(SnapshotWriter writer) {
@@ -132,13 +140,20 @@ public final class Ledger {
         }
         budget.review();
         closeBudget.review();
-        callEvents.refresh();
+        table.review();
+        refreshEvents();
+    }
+
+    private void refreshEvents() {
+        if (table.refreshEvents()) {
+            kinds.values().forEach(Kind::recordAll);
+        }
     }
 
     /** Call when a chunk has begun, and perhaps a recording with it. */
     public void beginChunk() {
         sites.beginChunk();
-        callEvents.refresh();
+        refreshEvents();
         writers.forEach(SnapshotWriter::beginChunk);
     }
 
@@ -147,37 +162,37 @@ public final class Ledger {
         writers.forEach(SnapshotWriter::finish);
     }
 
-    /** Counts every live handle, which takes time in proportion to their number. */
+    /** Counts every record, which takes time in proportion to their number. */
     public LedgerView view() {
+        Map<Kind, Census> censuses = new HashMap<>();
+        Function<Kind, Census> censusOf = kind -> censuses.computeIfAbsent(kind, key -> new Census());
+        table.count(censusOf);
         List<LedgerView.KindTotals> totals = new ArrayList<>();
         Map<Site, Census.Row> live = new HashMap<>();
         Map<Site, Census.Row> late = new HashMap<>();
         for (Kind kind : kinds.values()) {
-            Census census = kind.census(sites);
+            Census census = censusOf.apply(kind);
+            kind.complete(census);
             live.putAll(census.rows());
-            late.putAll(census.lateRows());
+            late.putAll(kind.late().rows());
             if (census.opened() > 0) {
+                long count = Math.min(census.live(), census.opened());
                 totals.add(new LedgerView.KindTotals(
-                        kind.name(),
-                        kind.noun(),
-                        kind.advice(),
-                        kind.traits(),
-                        census.opened(),
-                        census.live(),
-                        census.untracked(),
-                        kind.closedUnseen()));
+                        kind, census.opened(), count, census.untracked(), census.closedUnseen()));
             }
         }
-        List<LedgerView.SiteCounts> counts = new ArrayList<>();
         Census.Row none = new Census.Row();
-        for (int id = 0; id < sites.count(); id++) {
-            Site site = sites.byId(id);
-            if (site.opened() > 0 || live.containsKey(site) || late.containsKey(site)) {
-                counts.add(
-                        LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)));
-            }
-        }
-        return new LedgerView(List.copyOf(totals), List.copyOf(counts), faults.views(), coverage.entries(), bytes());
+        List<LedgerView.SiteCounts> counts = Stream.of(
+                        sites.all().stream().filter(site -> site.opened() > 0),
+                        live.keySet().stream(),
+                        late.keySet().stream())
+                .flatMap(some -> some)
+                .distinct()
+                .sorted(Comparator.comparingInt(Site::id))
+                .map(site ->
+                        LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)))
+                .toList();
+        return new LedgerView(List.copyOf(totals), counts, faults.views(), coverage.entries(), bytes());
     }
 
     public Mode mode() {
@@ -215,6 +230,6 @@ public final class Ledger {
 
     /** The heap that handles and sites take. */
     public long bytes() {
-        return handleMemory.used() + siteMemory.used();
+        return table.bytes() + sites.bytes();
     }
 }

@@ -3,8 +3,8 @@ package io.nativescope.ledger;
 import io.nativescope.events.FaultEvent;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
-import io.nativescope.terms.KindTraits;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 /**
  * The ledger at one moment. Taking a view changes no count, so any number of readers may.
  *
- * @param kinds those of which a handle has been opened
- * @param sites those at which a handle has been opened
+ * @param kinds those that are counted in handles, and of which one has been opened
+ * @param sites those at which something has been opened, or is live
  * @param bytes the heap that the ledger takes
  */
 public record LedgerView(
@@ -22,57 +22,29 @@ public record LedgerView(
         List<Fault> faults,
         Map<String, Coverage.Entry> coverage,
         long bytes) {
+    /** {@link io.nativescope.events.HandleTotalEvent} describes the counts. */
+    public record KindTotals(Kind kind, long opened, long live, long untracked, long closedUnseen) {}
 
-    /** {@code untracked} are the live handles for which there was no room, and {@code closedUnseen} those that were closed but not seen to open. */
-    public record KindTotals(
-            String name,
-            String noun,
-            String advice,
-            KindTraits traits,
-            long opened,
-            long live,
-            long untracked,
-            long closedUnseen) {}
-
-    /** One site's handles. {@link io.nativescope.events.HandleSnapshotEvent} describes the counts. */
-    public record SiteCounts(
-            Site site,
-            long opened,
-            long live,
-            long confirmed,
-            long settled,
-            long lost,
-            long forgotten,
-            long late,
-            long confirmedLate,
-            long liveSize,
-            long lateSize,
-            long oldestMillis,
-            List<String> examples) {
-
-        /** {@code late} counts the handles that a cleaner or a finalizer freed. */
-        static SiteCounts of(Site site, Census.Row live, Census.Row late) {
-            return new SiteCounts(
-                    site,
-                    Math.max(site.opened(), live.live() + late.live()),
-                    live.live(),
-                    live.confirmed(),
-                    live.settled(),
-                    live.lost(),
-                    live.forgotten(),
-                    late.live(),
-                    late.confirmed(),
-                    live.size(),
-                    late.size(),
-                    Math.max(0, Clock.now() - live.oldest()),
-                    List.copyOf(live.examples()));
+    /** One site's live things, and the handles that a cleaner or a finalizer freed. */
+    public record SiteCounts(Site site, long opened, Census.Row row, Census.Row late) {
+        static SiteCounts of(Site site, Census.Row row, Census.Row late) {
+            return new SiteCounts(site, Math.max(site.opened(), row.live + late.live), row, late);
         }
 
         public static SiteCounts empty(Site site) {
             return of(site, new Census.Row(), new Census.Row());
         }
+
+        public boolean isEmpty() {
+            return row.live + late.live == 0;
+        }
+
+        public long oldestMillis() {
+            return Math.max(0, Clock.now() - row.oldest);
+        }
     }
 
-    /** One problem at one site. {@code type} makes the event that records it, and {@code story} may be null. */
-    public record Fault(Supplier<FaultEvent> type, Site site, String problem, String detail, long count, Story story) {}
+    /** One problem at one site. {@code type} makes the event that records it, and {@code earlier} may be null. */
+    public record Fault(
+            Supplier<FaultEvent> type, Site site, String problem, String detail, long count, EarlierCalls earlier) {}
 }

@@ -2,8 +2,8 @@ package io.nativescope.ledger;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Tells which native libraries' memory keeps rising, so that their bindings can look more closely. */
 public final class LibraryMemory {
@@ -13,7 +13,7 @@ public final class LibraryMemory {
     /** For each library, its highest figure, and how many snapshots in a row have raised that. */
     private final Map<String, long[]> heights = new HashMap<>();
 
-    private final Set<String> risen = ConcurrentHashMap.newKeySet();
+    private final Map<String, AtomicBoolean> risen = new ConcurrentHashMap<>();
 
     /** Takes each library's live bytes, at a snapshot. */
     public synchronized void update(Map<String, Long> bytesByLibrary) {
@@ -21,8 +21,8 @@ public final class LibraryMemory {
             long[] height = heights.computeIfAbsent(library, key -> new long[] {bytes, 0});
             if (bytes >= height[0] + LEAST_RISE) {
                 height[0] = bytes;
-                if (++height[1] == RISES) {
-                    risen.add(library);
+                if (++height[1] >= RISES) {
+                    risen.forEach((word, flag) -> flag.compareAndSet(false, library.contains(word)));
                 }
             } else if (bytes < height[0]) {
                 height[1] = 0;
@@ -30,16 +30,8 @@ public final class LibraryMemory {
         });
     }
 
-    /** Whether that has ever been so for a library that has this in its name. */
-    public boolean hasKeptRising(String word) {
-        if (risen.isEmpty()) {
-            return false;
-        }
-        for (String library : risen) {
-            if (library.contains(word)) {
-                return true;
-            }
-        }
-        return false;
+    /** Returns a flag that is set once that is so for a library that has this in its name. */
+    public AtomicBoolean keepsRising(String word) {
+        return risen.computeIfAbsent(word, key -> new AtomicBoolean());
     }
 }

@@ -1,22 +1,25 @@
 package io.nativescope.ledger;
 
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.census.Kind;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.sampling.CallSampler;
+import io.nativescope.ledger.table.Handle;
+import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.terms.KindTraits;
 import java.util.List;
 
-/** A kind whose handles a library reports through the API. It enters the ledger at its first open. */
+/** A kind whose handles a library reports through the API. It enters the ledger at its first call. All of one name are one kind. */
 public final class ReportedKind {
     private final Ledger ledger;
     private final String library;
     private final String name;
     private final String noun;
     private final String advice;
-    private Opener opener;
+    private CallSampler opener;
+    private Kind[] kinds;
 
-    /** Null until the first open. Writing it publishes the opener. */
-    private volatile HandleTable table;
+    /** Null until the first call. Writing it publishes the two above. */
+    private volatile HandleSpace space;
 
     /** {@code library} is the name of one of the library's classes. */
     public ReportedKind(Ledger ledger, String library, String name, String noun, String advice) {
@@ -27,40 +30,44 @@ public final class ReportedKind {
         this.advice = advice;
     }
 
-    public void opened(long handle, String label, long bytes) {
-        HandleTable known = table;
-        (known != null ? known : register()).open(handle, opener, label, null, bytes);
+    public void opened(long id, String label, long bytes) {
+        HandleSpace known = space != null ? space : register();
+        Handle handle = known.open(id, null, opener, false);
+        if (HandleSpace.isNew(handle)) {
+            known.describe(handle, label, bytes);
+        }
     }
 
-    public void closed(long handle) {
-        HandleTable known = table;
+    public void closed(long id) {
+        HandleSpace known = space != null ? space : register();
         try {
-            if (known != null && !known.close(handle)) {
-                known.closeUntracked(handle);
+            Handle handle = known.findLive(id, null, kinds);
+            if (handle != null) {
+                known.release(handle, false);
+            } else {
+                HandleSpace.closeUnrecorded(kinds[0]);
             }
         } catch (VirtualMachineError exhausted) {
-            // A missed close would look like a leak for ever.
-            forget();
+            kinds[0].missedCloses++;
         }
     }
 
     /** Forgets every live handle. */
     public void forget() {
-        if (table != null) {
-            table.clear();
+        if (space != null) {
+            space.live().forEach(handle -> space.end(handle, false));
         }
     }
 
-    private synchronized HandleTable register() {
-        if (table == null) {
-            Kind kind = ledger.kind(name, noun, advice, KindTraits.HANDLE);
+    private synchronized HandleSpace register() {
+        if (space == null) {
+            kinds = new Kind[] {ledger.kind(name, noun, advice, KindTraits.HANDLE)};
             ledger.sites()
-                    .addLibrary(
-                            List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name), true);
-            ledger.coverage().set(name.substring(0, name.indexOf('.')), Coverage.Status.WATCHED, "");
-            opener = ledger.opener(kind, library, "open");
-            table = ledger.table(kind);
+                    .addLibrary(List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name));
+            ledger.coverage().set(name.substring(0, name.indexOf('.')), Status.WATCHED, "");
+            opener = ledger.opener(kinds[0], library, "open");
+            space = ledger.space(name);
         }
-        return table;
+        return space;
     }
 }

@@ -122,6 +122,11 @@ public record Probe(
             String unless,
             Checks checks) {
 
+        /** Whether it switches on the checks for uses after close. */
+        public boolean isForChecks() {
+            return verb.isCheck() || !checks.parent().isNone();
+        }
+
         public boolean covers(String type) {
             return classes.contains(type)
                     || classes.contains(type + '+')

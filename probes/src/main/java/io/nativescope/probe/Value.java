@@ -14,7 +14,7 @@ import org.objectweb.asm.Type;
 public record Value(Operand operand, List<String> fields) {
     static final Value NONE = new Value(Operand.NOTHING, List.of());
     static final Value RETURN = new Value(Operand.RESULT, List.of());
-    static final Value THIS = new Value(Operand.THIS, List.of());
+    public static final Value THIS = new Value(Operand.THIS, List.of());
     static final Value FIRST_ARGUMENT = new Value(new Operand.Argument(0), List.of());
 
     /** For {@code name=class}. No field has that name. */

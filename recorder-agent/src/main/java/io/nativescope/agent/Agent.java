@@ -11,11 +11,12 @@ import io.nativescope.bridge.Tests;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
 import io.nativescope.jni.JniWatch;
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.PeriodicEvents;
 import io.nativescope.ledger.output.ThisJvm;
@@ -94,7 +95,7 @@ public final class Agent {
 
     /** Called by {@code Entry}, which catches whatever this throws. */
     public static synchronized void start(String text, Instrumentation instrumentation, boolean attached)
-            throws InterruptedException, ReflectiveOperationException {
+            throws InterruptedException {
         Options options = Options.parse(text, Messages::say);
         Optional<String> obstacle = failed ? Optional.of("an earlier start failed") : obstacle();
         if (obstacle.isPresent()) {
@@ -139,7 +140,7 @@ public final class Agent {
         return Optional.of("the JDK cannot read the agent's jar at its path; move it to one of ASCII characters");
     }
 
-    private void watch(Options options, boolean attached) throws InterruptedException, ReflectiveOperationException {
+    private void watch(Options options, boolean attached) throws InterruptedException {
         DefaultZone zone = new DefaultZone(internals);
         weaver.add(zone);
         helper.start();
@@ -149,7 +150,7 @@ public final class Agent {
             try {
                 weave(options);
             } catch (RuntimeException | Error e) {
-                ledger.coverage().set("libraries", Coverage.Status.FAILED, "the weaving could not be set up");
+                ledger.coverage().set("libraries", Status.FAILED, "the weaving could not be set up");
                 throw e;
             }
         });
@@ -168,6 +169,8 @@ public final class Agent {
         // the first chunk, which JFR must not be able to abort for.
         weaver.catchUp(attached);
         zone.release();
+        internals.check(ledger.coverage());
+        new SelfTest(ledger, internals).run(options.skipped());
         Api.countInto(ledger);
         recording.ifPresent(this::record);
         Thread preloading = beside("snapshots", ClassPreloader::events);
@@ -209,14 +212,13 @@ public final class Agent {
     }
 
     private void weave(Options options) {
-        try {
-            Carrier.prepare(internals);
-            repository.plans(helper, errors).forEach(weaver::add);
-            weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
-            weaver.add(OwnerField.install(internals, errors));
-            ledger.sites().seen().readThrough(internals.field("java.lang.Throwable", "backtrace"));
-        } catch (ReflectiveOperationException unknownJdk) {
-            errors.report("weaving", unknownJdk);
+        Carrier.prepare(internals);
+        // What this JDK lacks is recorded later, and the rest is watched without it.
+        errors.guard("weaving", () -> repository.plans(helper, errors).forEach(weaver::add))
+                .run();
+        errors.guard("weaving", this::hideWeaving).run();
+        if (internals.has(Internal.BACKTRACE)) {
+            ledger.sites().seen().readThrough(internals.field(Internal.BACKTRACE));
         }
         weaver.add(shutdown);
         weaver.add(beans);
@@ -230,6 +232,11 @@ public final class Agent {
         weaver.install(libraries::meet);
         weaver.loadJdkClasses();
         ClassPreloader.hooks();
+    }
+
+    private void hideWeaving() {
+        weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
+        weaver.add(OwnerField.install(internals, errors));
     }
 
     private void watchVitals() {

@@ -27,17 +27,18 @@ import io.nativescope.events.PinSnapshotEvent;
 import io.nativescope.events.SiteEvent;
 import io.nativescope.events.UseAfterCloseEvent;
 import io.nativescope.isolation.Classes;
+import io.nativescope.ledger.EarlierCalls;
 import io.nativescope.ledger.FaultCounts;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.ReportedKind;
-import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.census.Sample;
 import io.nativescope.ledger.output.ThisJvm;
-import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.ledger.sites.SeenStacks;
-import io.nativescope.ledger.tables.HandleTable;
-import io.nativescope.ledger.tables.ObjectTable;
+import io.nativescope.ledger.table.HandleSpace;
+import io.nativescope.ledger.table.HandleTable;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
@@ -48,8 +49,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -63,19 +66,13 @@ final class ClassPreloader {
     /** Makes the calls that hooks make, on a ledger that nothing reads. */
     static void hooks() {
         Ledger ledger = new Ledger(Mode.CHECK, 1 << 20);
-        Kind kind = ledger.kind("preload.handle", "", "", KindTraits.HANDLE);
-        Opener opener = ledger.opener(kind, "Library", "open");
-        HandleTable ids = ledger.table(kind);
-        ids.share(1, opener, Ledger.class, ledger, 1);
-        ids.beginClosing(1);
-        ids.endClosing(1, true);
-        ObjectTable objects = ledger.objectTable(kind);
-        objects.open(ledger, opener, "", 1);
-        objects.close(ledger);
-        kind.census(ledger.sites());
+        CallSampler opener = ledger.opener(ledger.kind("preload.handle", "", "", KindTraits.HANDLE), "Library", "open");
+        HandleSpace space = ledger.space();
+        space.release(space.open(1, ledger, opener, true), true);
+        space.live();
+        ledger.view();
         Frame.parse("com.sun.Library.open(Native Method)").isJdk();
         ThreadLocalRandom.current().nextInt();
-        HandleTable.initialiseClasses();
         Classes.initialise(
                 WaitingProbes.class,
                 SeenStacks.class,
@@ -83,6 +80,11 @@ final class ClassPreloader {
                 FaultCounts.class,
                 LedgerView.class,
                 Binding.class,
+                HandleTable.class,
+                Sample.class,
+                EarlierCalls.class,
+                TreeMap.class,
+                Array.class,
                 Refusal.class,
                 Secrets.class,
                 RunningTests.class,
@@ -117,20 +119,20 @@ final class ClassPreloader {
     /** Each type of field and each number of arguments takes another path through the JDK. */
     private static void reflection() {
         try {
-            for (Field field : Sample.class.getDeclaredFields()) {
-                field.get(new Sample());
+            for (Field field : LibraryClass.class.getDeclaredFields()) {
+                field.get(new LibraryClass());
             }
-            Sample.class.getDeclaredField("wide").getLong(new Sample());
-            Sample.class
+            LibraryClass.class.getDeclaredField("wide").getLong(new LibraryClass());
+            LibraryClass.class
                     .getDeclaredMethod("call", long.class, Object.class, int.class, int.class)
-                    .invoke(new Sample(), 0, null, 0, 0);
+                    .invoke(new LibraryClass(), 0, null, 0, 0);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
     }
 
     /** Has what libraries' classes have. */
-    static final class Sample {
+    static final class LibraryClass {
         long wide;
         int narrow;
         Object reference;

@@ -3,133 +3,121 @@ package io.nativescope.binding;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
-import io.nativescope.ledger.lives.Life;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.tables.HandleTable;
-import io.nativescope.ledger.tables.ObjectTable;
-import io.nativescope.misuse.Lives;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.sampling.CallSampler;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.table.Handle;
+import io.nativescope.ledger.table.HandleSpace;
+import io.nativescope.misuse.OwnerField;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
+import io.nativescope.probe.Value;
 
-/** The hook of a call that ends a handle, or passes it on. Its detail is the method's {@code this}, which may be the owner. */
-public class Close extends Binding.Call {
-    private final Binding binding;
+/** The hook of a call that ends a handle, or passes it on. Its owner is the method's {@code this}, which may own the handle. */
+public class Close extends Call {
+    @Stable
     private final boolean frees;
+
+    @Stable
+    private final OwnerField.Access selfField;
 
     /** Each is made when its kind is first closed while it is checked. Two threads may make the same one. */
     @Stable
-    private final Opener[] closers;
+    private final CallSampler[] closers;
 
     public Close(Binding binding, Probe.Statement statement, Target method) {
-        binding.super(statement, method);
-        this.binding = binding;
+        super(binding, statement, method);
         frees = statement.verb() == Probe.Verb.CLOSE;
-        closers = new Opener[kinds.length];
+        closers = new CallSampler[kinds.length];
+        selfField = OwnerField.in(Value.THIS, method);
+        if (frees && !method.isStatic()) {
+            binding.closingOwners.add(method.type());
+        }
     }
 
     @Override
     @ForceInline
-    public void called(long id, Object object, Object self) {
-        for (int i = 0; object == null && i < kinds.length; i++) {
-            if (kinds[i].closeInFront(id)) {
-                // A handle in a front slot has no stack.
-                if (checked[i].wantsEvery(kinds[i].kind())) {
-                    ended(i, id, self);
-                }
-                return;
-            }
-        }
-        if (object == null || object instanceof long[] || object instanceof int[]) {
-            closeIds(id, object, self);
+    protected void act(long id, Object object, Object name, Object self, long size, Object sized) {
+        close(space.findLive(id, object, kinds), id, object, self);
+    }
+
+    /** {@code live} is the handle's record in the table, or null. */
+    @ForceInline
+    final void close(Handle live, long id, Object object, Object self) {
+        Handle owned =
+                !states[0].isChecked ? null : object != null ? handle.field().get(object) : selfField.get(self);
+        int kind = owned != null && owned.id() == id ? indexOf(owned.kind) : -1;
+        if (kind >= 0 && owned.isClosed()) {
+            // This close is repeated, and its id may be another handle's by now.
             return;
         }
-        ObjectTable[] tables = objects();
-        for (int i = 0; i < tables.length; i++) {
-            if (tables[i].close(object) && frees && checked[i].isOn) {
-                endLife(i, lives.lives.of(object));
+        if (live != null) {
+            release(live, kind >= 0 ? owned : null);
+        } else if (kind >= 0) {
+            HandleSpace.closeUnrecorded(owned.kind);
+            if (frees) {
+                owned.close(closer(kind).stackless());
             }
+        } else if (object != null || id != 0 && id != -1) {
+            closeUnknown();
         }
     }
 
     @DontInline
-    private void closeIds(long id, Object object, Object self) {
-        if (object instanceof long[] ids) {
-            for (long each : ids) {
-                close(each, null);
+    private void release(Handle live, Handle owned) {
+        int kind = indexOf(live.kind);
+        boolean isChecked = frees && states[kind].isChecked;
+        if (space.release(live, isChecked && (states[kind].isCheckedByNumber || owned == null)) && isChecked) {
+            Site site = live.isUsable() ? closer(kind).sample() : live.closeSite();
+            live.close(site);
+            if (owned != null) {
+                owned.close(site);
             }
-        } else if (object instanceof int[] ids) {
-            for (int each : ids) {
-                close(each, null);
-            }
-        } else {
-            close(id, self);
         }
     }
 
-    private void close(long id, Object self) {
-        for (int i = 0; i < kinds.length; i++) {
-            int left = kinds[i].release(id);
-            if (left == 0) {
-                ended(i, id, self);
-            }
-            if (left >= 0) {
+    /** The handle is most likely of a kind that is being sampled. If none is, it was opened unseen, and may be of any. */
+    @ForceInline
+    private void closeUnknown() {
+        for (Kind kind : kinds) {
+            if (kind.calls.isUsed()) {
+                HandleSpace.closeUnrecorded(kind);
                 return;
             }
         }
-        endUnknown(id, self);
-        for (HandleTable table : kinds) {
-            if (table.closeUntracked(id)) {
-                return;
-            }
-        }
-        // Its kind is not known, so it may be any of these.
-        for (int i = 0; frees && id != 0 && i < kinds.length; i++) {
-            kinds[i].kind().countUnseenClose();
+        for (int i = 0; frees && i < kinds.length; i++) {
+            kinds[i].calls.countClose();
         }
     }
 
-    /** A handle of the kind with this index has lost its last reference. */
-    @ForceInline
-    final void ended(int kind, long id, Object self) {
-        if (checked[kind].isOn && frees) {
-            endLife(kind, lives.lives.closing(id, kinds[kind].kind(), self));
-        } else if (checked[kind].isOn) {
-            lives.lives.passed(id, kinds[kind].kind());
+    private int indexOf(Kind kind) {
+        int index = kinds.length - 1;
+        while (index >= 0 && kinds[index] != kind) {
+            index--;
         }
+        return index;
     }
 
-    /** The ledger may have had no room for a handle whose life is known all the same. */
-    private void endUnknown(long id, Object self) {
-        Life life = lives.lives == null ? null : lives.lives.of(id, self);
-        for (int i = 0; life != null && i < kinds.length; i++) {
-            if (kinds[i].kind() == life.kind() && !(frees && life.isClosed())) {
-                ended(i, id, self);
-            }
-        }
-    }
-
-    @ForceInline
-    private void endLife(int kind, Life life) {
-        if (life != null) {
-            life.close(life.isOpen() ? origin(kind) : Lives.UNSEEN);
-        }
-    }
-
-    /** The origin of this call, as a close of the kind with this index. */
-    @ForceInline
-    protected final int origin(int kind) {
-        return (closers[kind] != null ? closers[kind] : makeCloser(kind)).origin();
+    /** Takes the stacks of this call, as a close of the kind with this index. */
+    protected final CallSampler closer(int kind) {
+        return closers[kind] != null ? closers[kind] : makeCloser(kind);
     }
 
     @DontInline
-    private Opener makeCloser(int kind) {
-        closers[kind] = binding.closer(kinds[kind].kind(), method);
+    private CallSampler makeCloser(int kind) {
+        closers[kind] = binding.context.ledger().closer(kinds[kind], method.type(), method.name());
         return closers[kind];
     }
 
-    /** Records that the library has refused this call, as a misuse of a handle of the table's kind. */
-    protected final void misuse(HandleTable table, long id, String problem) {
-        lives.misuses.refusedClose(
-                method, table.kind(), problem, lives.lives == null ? null : lives.lives.of(id, null));
+    /** Records that the library has refused this call. {@code handle} is null if it has no record. */
+    protected final void misuse(Kind kind, Handle handle, String problem) {
+        binding.misuses.refusedClose(method, kind, problem, handle);
+    }
+
+    @Override
+    public void missed(int calls) {
+        for (Kind kind : kinds) {
+            kind.missedCloses += calls;
+        }
     }
 }

@@ -1,9 +1,8 @@
 package io.nativescope.binding;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.Classes;
-import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Operand;
 import io.nativescope.weave.Advice;
 import java.util.List;
@@ -13,88 +12,71 @@ import java.util.List;
  * it on the way out if the call has succeeded.
  */
 final class ConditionalClose implements Hook {
-    /** A call that has not returned. Its handle is a {@code Long}, an object or null. */
-    private record UnderWay(Object handle, UnderWay outer) {}
+    /** A call that has not returned. {@code live} is the handle's record, or null. */
+    private record UnderWay(long id, Object object, Handle live, UnderWay outer) {}
 
     private final Close close;
-    private final ValueReader reader;
     private final ThreadLocal<UnderWay> innermost = new ThreadLocal<>();
 
-    ConditionalClose(Close close, ValueReader reader) {
+    ConditionalClose(Close close) {
         this.close = close;
-        this.reader = reader;
         Classes.initialise(UnderWay.class);
     }
 
-    List<Advice> advice(Operand handle, Operand result) {
-        Operand hook = Advice.hook(this);
+    List<Advice> advice(Operand handle, Operand result, Operand self) {
         Operand none = Operand.NOTHING;
         return List.of(
-                Advice.of(Advice.Moment.ENTRY, Hooks.class, "called", hook, handle, handle, none),
-                Advice.of(
-                        Advice.Moment.RETURN,
-                        Hooks.class,
-                        "calledWithDetails",
-                        hook,
-                        none,
-                        none,
-                        result,
-                        none,
-                        none,
-                        none,
-                        none),
-                Advice.of(Advice.Moment.THROW, Hooks.class, "threw", hook, none, none));
+                Advice.called(Advice.Moment.ENTRY, this, handle, handle),
+                Advice.withDetails(Advice.Moment.RETURN, this, none, none, result, none, self),
+                Advice.threw(this));
     }
 
     @Override
-    public void called(long number, Object object, Object detail) {
-        Object handle = reader.boxedHandle(number, object);
-        innermost.set(new UnderWay(handle, innermost.get()));
-        if (handle instanceof Long id) {
-            for (HandleTable table : close.kinds) {
-                table.beginClosing(id);
-            }
+    public void called(long number, Object operand, Object detail) {
+        Object found = close.handle.read(operand);
+        long id = ValueReader.idOf(number, found);
+        Handle live = close.space.findLive(id, ValueReader.objectOf(found), close.kinds);
+        innermost.set(new UnderWay(id, ValueReader.objectOf(found), live, innermost.get()));
+        if (live != null) {
+            close.space.addClosing(live, +1);
         }
     }
 
     @Override
     public void calledWithDetails(
-            long number, Object object, long result, Object name, Object owner, long size, Object sized) {
-        end(!reader.hasFailed(result));
+            long number, Object object, long result, Object name, Object self, long size, Object sized) {
+        UnderWay call = end();
+        if (call != null && !close.hasFailed(result)) {
+            close.close(call.live(), call.id(), call.object(), self);
+        }
+        uncount(call);
     }
 
     @Override
     public void threw(long number, Object object) {
-        end(false);
+        uncount(end());
     }
 
-    private void end(boolean succeeded) {
+    /** Null if the hook failed on the way in, which it has said. */
+    private UnderWay end() {
         UnderWay call = innermost.get();
-        if (call == null) {
-            // The hook failed on the way in, and has said so.
-            return;
-        }
-        innermost.set(call.outer());
-        if (call.handle() instanceof Long id) {
-            boolean due = succeeded;
-            for (int kind = 0; kind < close.kinds.length; kind++) {
-                if (close.kinds[kind].endClosing(id, due)) {
-                    due = false;
-                    if (close.checked[kind].isOn && !close.kinds[kind].contains(id)) {
-                        close.ended(kind, id, null);
-                    }
-                }
-            }
-            if (due) {
-                close.called(id, null, null);
-            }
-        } else if (succeeded && call.handle() != null) {
-            close.called(0, call.handle(), null);
+        innermost.set(call == null ? null : call.outer());
+        return call;
+    }
+
+    private void uncount(UnderWay call) {
+        if (call != null && call.live() != null) {
+            close.space.addClosing(call.live(), -1);
         }
     }
 
     @Override
     public void failed(Throwable error) {
         close.failed(error);
+    }
+
+    @Override
+    public void missed(int calls) {
+        close.missed(calls);
     }
 }

@@ -1,6 +1,7 @@
 package io.nativescope.binding;
 
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.jit.DontInline;
 import io.nativescope.probe.Value;
 import java.lang.reflect.Field;
 import java.util.Optional;
@@ -40,27 +41,22 @@ final class FieldPath extends ClassValue<Optional<Field>> {
     }
 
     /** Returns the value at the path's end, boxed if it is a number, or null if a field on the way is null. */
-    static Object read(FieldPath path, Object start) throws IllegalAccessException {
-        if (path == null) {
-            return start;
-        }
-        Object holder = path.holder(start);
-        Field field = path.last(holder);
-        return field == null ? null : field.get(holder);
+    static Object read(FieldPath path, Object start) {
+        return path == null ? start : path.follow(start);
     }
 
-    /** Returns the object that has the last field, or null. */
-    Object holder(Object start) throws IllegalAccessException {
-        return before == null ? start : read(before, start);
-    }
-
-    /** Returns the last field, or null. With it, a number can be read without boxing. */
-    Field last(Object holder) {
+    @DontInline
+    private Object follow(Object start) {
+        Object holder = read(before, start);
         Field field = holder == null ? null : get(holder.getClass()).orElse(null);
         if (field == null && holder != null && !lenient) {
             throw new Missing(holder.getClass().getName() + " has no field " + name);
         }
-        return field;
+        try {
+            return field == null ? null : field.get(holder);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbeException;
@@ -110,6 +110,6 @@ public final class JarScanner {
 
     private void refuse(String name, ProbeException e) {
         Messages.say("probe ignored: " + e.getMessage());
-        context.ledger().coverage().set(name, Coverage.Status.NOT_WATCHED, e.getMessage());
+        context.coverage().set(name, Status.NOT_WATCHED, e.getMessage());
     }
 }

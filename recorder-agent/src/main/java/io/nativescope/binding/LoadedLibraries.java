@@ -1,9 +1,10 @@
 package io.nativescope.binding;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
 import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.isolation.Internal;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.probe.Operand;
@@ -42,20 +43,14 @@ public final class LoadedLibraries implements Plan, Hook, SnapshotWriter {
 
     @Override
     public Collection<String> classes() {
-        return List.of("java.lang.Runtime");
+        return List.of(Internal.LOAD.type());
     }
 
     @Override
     public List<Advice> advise(ClassLoader loader, Target method) {
-        return method.name().equals("load0") || method.name().equals("loadLibrary0")
-                ? List.of(Advice.of(
-                        Advice.Moment.RETURN,
-                        Hooks.class,
-                        "called",
-                        Advice.hook(this),
-                        Operand.NOTHING,
-                        new Operand.Argument(0),
-                        new Operand.Argument(1)))
+        return method.name().equals(Internal.LOAD.member()) || method.name().equals(Internal.LOAD_LIBRARY.member())
+                ? List.of(Advice.called(
+                        Advice.Moment.RETURN, this, Operand.NOTHING, new Operand.Argument(0), new Operand.Argument(1)))
                 : List.of();
     }
 
@@ -79,14 +74,14 @@ public final class LoadedLibraries implements Plan, Hook, SnapshotWriter {
                     new File(library).isAbsolute() ? new File(library).getName() : System.mapLibraryName(library));
             Frame loader = new Frame(type, "", null, 0);
             if (!loader.isJdk() && !isWoven.test(type) && !ledger.sites().isInALibrary(loader)) {
-                ledger.coverage().set(name, Coverage.Status.NO_PROBE, stillWatched());
+                ledger.coverage().set(name, Status.NO_PROBE, stillWatched());
             }
         });
     }
 
     private String stillWatched() {
-        Coverage.Entry malloc = context.ledger().coverage().entries().get("malloc");
-        if (malloc != null && malloc.status().compareTo(Coverage.Status.NOT_WATCHED) < 0) {
+        Coverage.Entry malloc = context.coverage().entries().get("malloc");
+        if (malloc != null && malloc.status().compareTo(Status.NOT_WATCHED) < 0) {
             return "only its native memory and its use of JNI are watched";
         }
         return NativeLibrary.isLoaded() ? "only its use of JNI is watched" : "only the process's growth is watched";

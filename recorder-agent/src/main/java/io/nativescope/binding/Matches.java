@@ -1,6 +1,7 @@
 package io.nativescope.binding;
 
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.probe.Probe;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,8 +46,7 @@ final class Matches {
         }
         if (matched.isEmpty()) {
             coverage.setForNow(
-                    probe.title(),
-                    new Coverage.Entry(Coverage.Status.NOT_WATCHED, probe.source() + " matched nothing", true));
+                    probe.title(), new Coverage.Entry(Status.NOT_WATCHED, probe.source() + " matched nothing", true));
             return;
         }
         List<String> doubts = new ArrayList<>();
@@ -56,7 +56,7 @@ final class Matches {
         coverage.setForNow(
                 probe.title(),
                 new Coverage.Entry(
-                        doubts.isEmpty() ? Coverage.Status.WATCHED : Coverage.Status.PARTLY_WATCHED,
+                        doubts.isEmpty() ? Status.WATCHED : Status.PARTLY_WATCHED,
                         String.join("; ", doubts),
                         !doubts.isEmpty() && !succeeded.containsValue(false)));
     }

@@ -1,7 +1,6 @@
 package io.nativescope.binding;
 
-import io.nativescope.bridge.Hooks;
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.misuse.OwnerField;
 import io.nativescope.options.Options;
 import io.nativescope.probe.Operand;
@@ -10,6 +9,7 @@ import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Probe.Verb;
 import io.nativescope.probe.Target;
+import io.nativescope.terms.Frame;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
 import io.nativescope.weave.Plan;
@@ -34,14 +34,8 @@ import org.objectweb.asm.ClassVisitor;
 /** Turns a probe's statements into advice. Each copy of the library gets its own {@link Binding}. */
 public final class ProbePlan implements Plan {
 
-    /** A copy's tables outlive its class loader, since what it leaked is still leaked. */
-    private static final int MAX_COPIES = 100;
-
     private static final int MAX_DEPTH = 16;
     private static final Set<Verb> CLOSING = Set.of(Verb.CLOSE, Verb.END, Verb.DONE, Verb.PASS);
-
-    private static final Set<String> FIRST_BUILT_IN =
-            Set.of("hdf5.probe", "mpi.probe", "rocksdb.probe", "sqlite.probe", "zstd.probe");
 
     private final Probe probe;
     private final AgentContext context;
@@ -49,7 +43,6 @@ public final class ProbePlan implements Plan {
     private final Matches matches;
     private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
     private final Set<String> loaded = new HashSet<>();
-    private int copies;
 
     /** The probe's own, with the subtypes that have been met. */
     private final List<Statement> statements;
@@ -69,16 +62,27 @@ public final class ProbePlan implements Plan {
         this.probe = probe;
         this.context = context;
         semantics = Semantics.of(probe);
-        matches = new Matches(probe, context.ledger().coverage(), builtIn);
+        matches = new Matches(probe, context.coverage(), builtIn);
         statements = new ArrayList<>(probe.statements());
         hasSubtypes = classes().stream().anyMatch(name -> name.endsWith("+"));
         context.ledger()
                 .sites()
                 .addLibrary(
                         probe.packages(),
-                        probe.kinds().stream().map(Probe.Described::name).toList(),
-                        !builtIn || FIRST_BUILT_IN.contains(probe.source()));
+                        probe.kinds().stream().map(Probe.Described::name).toList());
         matches.report();
+        if (builtIn && !probe.packages().isEmpty()) {
+            requireJdkClasses();
+        }
+    }
+
+    /** A class of the JDK's that has been renamed would never load, and its handles would go unseen. */
+    private void requireJdkClasses() {
+        for (String type : classes()) {
+            if (new Frame(type, "", null, 0).isJdk() && outline(null, type) == null) {
+                context.coverage().set(title(), Status.FAILED, "this JDK has no " + type);
+            }
+        }
     }
 
     @Override
@@ -110,24 +114,13 @@ public final class ProbePlan implements Plan {
         boolean needsCalls = statements.stream()
                 .anyMatch(statement -> !statement.checks().at().isEmpty() && statement.covers(shape.type()));
         current = needsCalls ? shape.outlineWithCalls() : null;
-        if (copies < MAX_COPIES || existingBinding(loader).isPresent()) {
-            return true;
-        }
-        context.ledger()
-                .coverage()
-                .set(
-                        title(),
-                        Coverage.Status.PARTLY_WATCHED,
-                        "only the first " + MAX_COPIES + " class loaders that load it are watched");
-        return false;
+        return true;
     }
 
     @Override
     public synchronized ClassVisitor reshape(Shape shape, ClassVisitor next) {
         boolean checked = context.options().useAfterClose() != Options.UseAfterClose.OFF
-                && statements.stream()
-                        .anyMatch(statement -> statement.verb().isCheck()
-                                || !statement.checks().parent().isNone());
+                && statements.stream().anyMatch(Statement::isForChecks);
         return checked && makesOwners(shape.type()) ? OwnerField.addTo(shape, next) : next;
     }
 
@@ -175,7 +168,7 @@ public final class ProbePlan implements Plan {
                 // A close is checked before it counts, and a parent is noted after the open.
                 addChecks(loader, statement, method, statement.checks().parent().isNone() ? advice : last);
                 if (statement.verb().yields()) {
-                    context.ledger().coverage().set(title(), Coverage.Status.WATCHED, "");
+                    context.coverage().set(title(), Status.WATCHED, "");
                 }
                 if (!statement.verb().isCheck()) {
                     matches.add(statement);
@@ -197,12 +190,10 @@ public final class ProbePlan implements Plan {
             return;
         }
         matches.add(statement);
-        if (binding(loader).lifetimes.isEnabled
-                && (statement.verb().isCheck()
-                        || statement.verb() == Verb.CLOSE
-                        || !statement.checks().parent().isNone())) {
+        if (context.options().useAfterClose() != Options.UseAfterClose.OFF
+                && (statement.isForChecks() || statement.verb() == Verb.CLOSE)) {
             boolean isOwners = statement.verb() == Verb.CLOSE && isOwnersMethod(loader, method);
-            advice.addAll(new LifeChecks(binding(loader), context, statement, method, isOwners).advice(callees));
+            advice.addAll(new UseChecks(binding(loader), statement, method, isOwners).advice(callees));
         }
     }
 
@@ -210,40 +201,25 @@ public final class ProbePlan implements Plan {
         return statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
     }
 
-    private void advise(Binding.Call call, Statement statement, Target method, List<Advice> advice) {
+    private void advise(Call call, Statement statement, Target method, List<Advice> advice) {
         Operand handle = statement.handle().in(method).operand();
-        Operand name = statement.verb() != Verb.CLOSE
-                ? statement.name().in(method).operand()
-                : method.isStatic() ? Operand.NOTHING : Operand.THIS;
-        Moment moment = moment(statement, method);
-        if (ValueReader.isNeeded(statement, method)) {
-            ValueReader reader = new ValueReader(call, statement, method, context.internals(), matches);
-            Operand result =
-                    statement.fails() != null && statement.fails().needsResult() ? Operand.RESULT : Operand.NOTHING;
-            if (statement.verb() == Verb.CLOSE && statement.fails() != null && !(handle instanceof Operand.Result)) {
-                advice.addAll(new ConditionalClose((Close) call, reader).advice(handle, result));
-                return;
-            }
-            Operand hook = Advice.hook(reader);
-            Operand size = statement.size().in(method).operand();
-            advice.add(Advice.of(
-                    moment,
-                    Hooks.class,
-                    "calledWithDetails",
-                    hook,
-                    handle,
-                    handle,
-                    result,
-                    name,
-                    statement.owner().in(method).operand(),
-                    size,
-                    size));
+        Operand self = method.isStatic() ? Operand.NOTHING : Operand.THIS;
+        Operand result =
+                statement.fails() != null && statement.fails().needsResult() ? Operand.RESULT : Operand.NOTHING;
+        boolean closesOperand = statement.verb() == Verb.CLOSE && !(handle instanceof Operand.Result);
+        call.outcomes = success -> matches.called(statement, success);
+        if (closesOperand && statement.fails() != null) {
+            advice.addAll(new ConditionalClose((Close) call).advice(handle, result, self));
             return;
         }
-        Operand hook = Advice.hook(call);
-        advice.add(Advice.of(moment, Hooks.class, "called", hook, handle, handle, name));
-        if (moment == Moment.RETURN && statement.verb() == Verb.CLOSE && !(handle instanceof Operand.Result)) {
-            advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, handle, handle));
+        Operand name = statement.name().in(method).operand();
+        Operand owner =
+                statement.verb().ends() ? self : statement.owner().in(method).operand();
+        Operand size = statement.size().in(method).operand();
+        Moment moment = moment(statement, method);
+        advice.add(Advice.withDetails(moment, call, handle, handle, result, name, owner, size, size));
+        if (closesOperand && moment == Moment.RETURN) {
+            advice.add(Advice.threw(call, handle, handle));
         }
     }
 
@@ -308,7 +284,8 @@ public final class ProbePlan implements Plan {
     }
 
     private Binding binding(ClassLoader loader) {
-        return existingBinding(loader).orElseGet(() -> bindings.computeIfAbsent(loader, this::newBinding));
+        return existingBinding(loader)
+                .orElseGet(() -> bindings.computeIfAbsent(loader, key -> semantics.bind(probe, context, key)));
     }
 
     /** A library may span a loader and its parent. Each copy of HDF5, though, counts the same ids up. */
@@ -318,10 +295,5 @@ public final class ProbePlan implements Plan {
             owner = owner.getParent();
         }
         return Optional.ofNullable(bindings.get(owner));
-    }
-
-    private Binding newBinding(ClassLoader loader) {
-        copies++;
-        return semantics.bind(probe, context, loader);
     }
 }

@@ -1,47 +1,55 @@
 package io.nativescope.binding;
 
-import io.nativescope.ledger.tables.HandleTable;
+import io.nativescope.jit.ForceInline;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
 
 /** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
-final class Update extends Binding.Call {
-    private final Probe.Verb verb;
+final class Update extends Call {
+    private final ValueReader owners;
 
     Update(Binding binding, Probe.Statement statement, Target method) {
-        binding.super(statement, method);
-        verb = statement.verb();
+        super(binding, statement, method);
+        owners = reader(statement.owner(), true);
     }
 
-    /** Owners are noted only for handles that have a stack, and in a busy program few do. */
+    /** In a busy program few handles have a record, so there is seldom a reason to read the fields that lead to this one. */
     @Override
-    boolean isIdle() {
-        for (HandleTable table : kinds) {
-            if (table.hasSampled()) {
-                return false;
-            }
+    @ForceInline
+    public void calledWithDetails(
+            long number, Object object, long result, Object name, Object owner, long size, Object sized) {
+        if (statement.verb() != Probe.Verb.DONE || kinds.length > 1 || kinds[0].hasRecords()) {
+            super.calledWithDetails(number, object, result, name, owner, size, sized);
         }
-        return verb != Probe.Verb.RETAIN && !(verb == Probe.Verb.OWN && checked[0].isOn);
     }
 
     @Override
-    public void called(long id, Object object, Object name) {
-        read(id, object, name, null, 0);
-    }
-
-    @Override
-    public void read(long id, Object object, Object name, Object owner, long size) {
-        if (verb == Probe.Verb.OWN && checked[0].isOn && owner != null) {
-            lives.lives.own(id, owner);
+    protected void act(long id, Object object, Object name, Object owning, long size, Object sized) {
+        Handle live = space.findLive(id, object, kinds);
+        // A switch on an enum would initialise a class here.
+        if (statement.verb() == Probe.Verb.OWN) {
+            own(live, id, owners.read(owning));
+        } else if (live != null && statement.verb() == Probe.Verb.DONE) {
+            live.isDone = true;
+        } else if (live != null) {
+            space.retain(live);
         }
-        for (HandleTable table : kinds) {
-            // A switch on an enum would initialise a class here.
-            boolean found = verb == Probe.Verb.OWN
-                    ? table.own(id, owner)
-                    : verb == Probe.Verb.DONE ? table.markDone(id) : table.retain(id);
-            if (found) {
-                return;
-            }
+    }
+
+    /** What the object owned before no longer counts. */
+    private void own(Handle live, long id, Object owner) {
+        if (live != null) {
+            live.setOwner(owner);
+        }
+        if (owner == null || !states[0].isChecked) {
+            return;
+        }
+        Handle before = owners.field().get(owner);
+        if (live != null) {
+            binding.attach(live, owner, owners.field());
+        } else if (before == null || before.id() != id || !before.isUsable()) {
+            owners.field().set(owner, new Handle(id, before != null ? before.kind : kinds[0], null));
         }
     }
 }

@@ -2,7 +2,7 @@ package io.nativescope.binding;
 
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Worker;
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probes;
 import io.nativescope.weave.Plan;
@@ -83,9 +83,8 @@ public final class WaitingProbes {
         for (Probes.Listed listed : Probes.LISTED) {
             Waiting probe = new Waiting(listed.name(), listed.packages(), listed.relocatable());
             if (context.options().skipped().contains(listed.name())) {
-                context.ledger()
-                        .coverage()
-                        .set(listed.name(), Coverage.Status.NOT_WATCHED, "it is switched off by skip=" + listed.name());
+                context.coverage()
+                        .set(listed.name(), Status.NOT_WATCHED, "it is switched off by skip=" + listed.name());
             } else if (listed.packages().isEmpty()) {
                 probe.plan("");
             } else {

@@ -1,8 +1,8 @@
 package io.nativescope.bridge;
 
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 
 /**
  * Keeps a virtual thread on its carrier while it runs the agent's code. From JDK 24 it could otherwise leave in the middle
@@ -25,11 +25,10 @@ public final class Carrier {
     private Carrier() {}
 
     /** Call it before any hook runs. */
-    public static void prepare(JdkInternals internals) throws ReflectiveOperationException {
-        if (Runtime.version().feature() >= 24) {
-            String continuation = "jdk.internal.vm.Continuation";
-            foundUnpin = MethodHandles.lookup().unreflect(internals.method(continuation, "unpin"));
-            foundPin = MethodHandles.lookup().unreflect(internals.method(continuation, "pin"));
+    public static void prepare(JdkInternals internals) {
+        if (Runtime.version().feature() >= 24 && internals.has(Internal.PIN) && internals.has(Internal.UNPIN)) {
+            foundUnpin = internals.handle(Internal.UNPIN);
+            foundPin = internals.handle(Internal.PIN);
         }
         for (int i = 0; i < WARM_UP; i++) {
             pin();

@@ -22,4 +22,7 @@ public interface Hook {
 
     /** Another method of this hook has thrown lately, so the ledger has missed a call. This runs on an agent's thread. */
     void failed(Throwable error);
+
+    /** Follows {@link #failed}, with the number of calls that were missed. */
+    default void missed(int calls) {}
 }

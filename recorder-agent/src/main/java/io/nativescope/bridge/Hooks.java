@@ -3,6 +3,7 @@ package io.nativescope.bridge;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /** Leads from the number that is woven into a method to its {@link Hook}. */
 public final class Hooks {
@@ -13,44 +14,44 @@ public final class Hooks {
     @Stable
     private static final Hook[][] HOOKS = new Hook[PAGES][];
 
-    private static int count;
+    private static final BitSet TAKEN = new BitSet();
 
-    /** Each hook's last error. A store needs no room on the stack or in the heap, which may be what has run out. */
+    // Each hook's last error, and their number. A store needs no room on the stack or in the heap, which may be what
+    // has run out.
     static volatile Throwable[] errors = new Throwable[PAGE];
+    static volatile int[] misses = new int[PAGE];
 
     private Hooks() {}
 
     public static synchronized int register(Hook hook) {
-        if (count % PAGE == 0) {
-            HOOKS[count / PAGE] = new Hook[PAGE];
+        int number = TAKEN.nextClearBit(0);
+        if (HOOKS[number / PAGE] == null) {
+            HOOKS[number / PAGE] = new Hook[PAGE];
         }
-        errors = count < errors.length ? errors : Arrays.copyOf(errors, 2 * count);
-        HOOKS[count / PAGE][count % PAGE] = hook;
-        return count++;
+        if (number == errors.length) {
+            misses = Arrays.copyOf(misses, 2 * number);
+            errors = Arrays.copyOf(errors, 2 * number);
+        }
+        HOOKS[number / PAGE][number % PAGE] = hook;
+        TAKEN.set(number);
+        return number;
     }
 
-    @ForceInline
+    /** Frees the number of a hook whose class has been unloaded. No code that took the hook for a constant can run any more. */
+    public static synchronized void unregister(int number) {
+        HOOKS[number / PAGE][number % PAGE] = null;
+        errors[number] = null;
+        misses[number] = 0;
+        TAKEN.clear(number);
+    }
+
     static Hook get(int hook) {
         return HOOKS[hook / PAGE][hook % PAGE];
     }
 
+    /** The hook may refuse the call. */
     @ForceInline
     public static void called(int hook, long number, Object object, Object detail) {
-        try {
-            Carrier.pin();
-            try {
-                get(hook).called(number, object, detail);
-            } finally {
-                Carrier.unpin();
-            }
-        } catch (Throwable error) {
-            errors[hook] = error;
-        }
-    }
-
-    /** As {@link #called}, for a hook that may refuse the call. */
-    @ForceInline
-    public static void check(int hook, long number, Object object, Object detail) {
         try {
             Carrier.pin();
             try {
@@ -61,6 +62,7 @@ public final class Hooks {
         } catch (Refusal refusal) {
             throw refusal.exception;
         } catch (Throwable error) {
+            misses[hook]++;
             errors[hook] = error;
         }
     }
@@ -76,6 +78,7 @@ public final class Hooks {
                 Carrier.unpin();
             }
         } catch (Throwable error) {
+            misses[hook]++;
             errors[hook] = error;
         }
     }
@@ -90,6 +93,7 @@ public final class Hooks {
                 Carrier.unpin();
             }
         } catch (Throwable error) {
+            misses[hook]++;
             errors[hook] = error;
             return value;
         }
@@ -104,6 +108,7 @@ public final class Hooks {
                 Carrier.unpin();
             }
         } catch (Throwable error) {
+            misses[hook]++;
             errors[hook] = error;
         }
     }
@@ -113,10 +118,14 @@ public final class Hooks {
         Throwable[] all = errors;
         for (int hook = 0; hook < all.length; hook++) {
             Throwable error = all[hook];
-            if (error != null) {
+            Hook failing = error == null ? null : get(hook);
+            if (failing != null) {
                 all[hook] = null;
                 try {
-                    get(hook).failed(error);
+                    failing.failed(error);
+                    int calls = misses[hook];
+                    misses[hook] -= calls;
+                    failing.missed(calls);
                 } catch (VirtualMachineError heapIsFull) {
                     all[hook] = error;
                     throw heapIsFull;

@@ -40,6 +40,7 @@ public final class Mpi {
                 Carrier.unpin();
             }
         } catch (Throwable error) {
+            Hooks.misses[hook]++;
             Hooks.errors[hook] = error;
         }
     }

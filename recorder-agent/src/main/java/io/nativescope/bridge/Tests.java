@@ -1,6 +1,6 @@
 package io.nativescope.bridge;
 
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.TestEvents;
 import io.nativescope.ledger.sites.RunningTests;
@@ -52,7 +52,7 @@ public final class Tests {
     /** Why no test can be judged, or null. */
     public static String failure() {
         return ledger.coverage().entries().entrySet().stream()
-                .filter(entry -> entry.getValue().status() == Coverage.Status.FAILED)
+                .filter(entry -> entry.getValue().status() == Status.FAILED)
                 .map(entry -> "the agent failed to watch " + entry.getKey() + ": "
                         + entry.getValue().detail())
                 .findFirst()
@@ -63,7 +63,7 @@ public final class Tests {
     public static List<String> blindSpots() {
         List<String> reasons = new ArrayList<>();
         ledger.coverage().entries().forEach((subject, entry) -> {
-            if (entry.status() != Coverage.Status.WATCHED && entry.status() != Coverage.Status.NO_PROBE) {
+            if (entry.status() != Status.WATCHED && entry.status() != Status.NO_PROBE) {
                 reasons.add(subject + ": " + entry.detail());
             }
         });

@@ -1,5 +1,6 @@
 package io.nativescope.clibrary;
 
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import java.io.IOException;
 import java.io.InputStream;
@@ -103,24 +104,15 @@ public final class NativeLibrary {
      * warning that the application is due. Whoever added the agent has agreed to its library, unless they deny all access.
      */
     private static void link(Path file, JdkInternals internals) {
-        try {
-            if (Runtime.version().feature() >= 24 && !isNativeAccessDenied(internals)) {
-                internals
-                        .method("java.lang.Runtime", "load0", Class.class, String.class)
-                        .invoke(Runtime.getRuntime(), NativeLibrary.class, file.toString());
+        if (internals.has(Internal.NATIVE_ACCESS)
+                && !internals.call(Internal.NATIVE_ACCESS, null).toString().equals("DENY")) {
+            try {
+                internals.call(Internal.LOAD, Runtime.getRuntime(), NativeLibrary.class, file.toString());
                 return;
+            } catch (IllegalStateException e) {
+                // The public way works on every JDK, and throws what the caller expects.
             }
-        } catch (ReflectiveOperationException e) {
-            // The public way works on every JDK, and throws what the caller expects.
         }
         System.load(file.toString());
-    }
-
-    private static boolean isNativeAccessDenied(JdkInternals internals) throws ReflectiveOperationException {
-        return internals
-                .method("jdk.internal.module.ModuleBootstrap", "illegalNativeAccess")
-                .invoke(null)
-                .toString()
-                .equals("DENY");
     }
 }

@@ -1,6 +1,7 @@
 package io.nativescope.isolation;
 
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,7 +20,7 @@ public final class AgentErrors {
             long count =
                     counts.computeIfAbsent(subject, key -> new AtomicLong()).incrementAndGet();
             String text = error.toString().split("\n")[0];
-            coverage.set("errors in " + subject, Coverage.Status.DROPPED, count + ", the last " + text);
+            coverage.set("errors in " + subject, Status.DROPPED, count + ", the last " + text);
             // A full heap or stack, or a security manager's refusal, is no bug in the agent.
             if (count == 1 && !(error instanceof VirtualMachineError || error instanceof SecurityException)) {
                 Messages.say("internal error in " + subject + " (the application is not affected): " + text);

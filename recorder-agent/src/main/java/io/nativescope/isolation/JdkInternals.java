@@ -1,59 +1,147 @@
 package io.nativescope.isolation;
 
+import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
+import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.ledger.table.Cleaners;
 import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Reaches the few things in the JDK for which there is no API. Packages are opened to the agent alone. */
+/** Reaches and checks the {@link Internal}s. Packages are opened to the agent alone. */
 public final class JdkInternals {
     private final Instrumentation instrumentation;
+    private final Map<Internal, Optional<AnnotatedElement>> found = new ConcurrentHashMap<>();
 
     public JdkInternals(Instrumentation instrumentation) {
         this.instrumentation = instrumentation;
     }
 
-    public Class<?> open(String className) throws ClassNotFoundException {
-        return open(Class.forName(className, true, null));
-    }
-
-    private Class<?> open(Class<?> type) {
-        Module agent = JdkInternals.class.getModule();
-        if (!type.getModule().isOpen(type.getPackageName(), agent)) {
-            Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(agent));
-            instrumentation.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+    /** Records each internal that this JDK lacks. Call it once the JDK's classes have been woven. */
+    public void check(Coverage coverage) {
+        for (Internal each : Internal.values()) {
+            boolean isExpected = each.use != Internal.Use.OPTIONAL
+                    && Runtime.version().feature() >= each.sinceJdk
+                    && (each != Internal.MBEAN_SERVER || ThisJvm.hasManagement());
+            if (isExpected && !(each.sort == Internal.Sort.WOVEN ? each.isWoven() : has(each))) {
+                coverage.set(
+                        each.use.subject,
+                        each.use.vital ? Status.FAILED : Status.NOT_WATCHED,
+                        "this JDK has no " + each);
+            }
         }
-        return type;
+        if (!Cleaners.areKnown()) {
+            coverage.set("handles that are left to cleaners", Status.FAILED, "this JDK has other threads for them");
+        }
     }
 
+    public boolean has(Internal internal) {
+        return find(internal).isPresent();
+    }
+
+    /** This and the following throw an {@code IllegalStateException} if the JDK lacks the internal. */
+    public Field field(Internal field) {
+        return (Field) member(field);
+    }
+
+    public Method method(Internal method) {
+        return (Method) member(method);
+    }
+
+    public MethodHandle handle(Internal method) {
+        return reflect(() -> MethodHandles.lookup().unreflect(method(method)));
+    }
+
+    /** {@code holder} is null for a static field. */
+    public Object get(Internal field, Object holder) {
+        return reflect(() -> field(field).get(holder));
+    }
+
+    public Object call(Internal method, Object target, Object... arguments) {
+        return reflect(() -> method(method).invoke(target, arguments));
+    }
+
+    /** Makes a field of any class accessible. */
     public Field open(Field field) {
-        open(field.getDeclaringClass());
+        openPackageOf(field.getDeclaringClass());
         field.setAccessible(true);
         return field;
     }
 
-    public Field field(String className, String name) throws ReflectiveOperationException {
-        return open(Class.forName(className, true, null).getDeclaredField(name));
-    }
-
-    /** Returns a method that the agent may call, whatever its access. */
-    public Method method(String className, String name, Class<?>... parameters) throws ReflectiveOperationException {
-        Method method = open(className).getDeclaredMethod(name, parameters);
-        method.setAccessible(true);
-        return method;
-    }
-
     /** The JVM's options, wherever they came from. The public way needs java.management, and is slow to start. */
     public List<String> jvmArguments() {
+        return has(Internal.JVM_ARGUMENTS) ? List.of((String[]) call(Internal.JVM_ARGUMENTS, null)) : List.of();
+    }
+
+    /** Something that may fail in the ways that reflection does. */
+    public interface Reflection<T> {
+        T run() throws ReflectiveOperationException;
+    }
+
+    public static <T> T reflect(Reflection<T> reflection) {
         try {
-            return List.of((String[])
-                    method("jdk.internal.misc.VM", "getRuntimeArguments").invoke(null));
-        } catch (ReflectiveOperationException unknownJdk) {
-            return List.of();
+            return reflection.run();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private AnnotatedElement member(Internal internal) {
+        AnnotatedElement member = find(internal).orElse(null);
+        if (member == null) {
+            throw new IllegalStateException("this JDK has no " + internal);
+        }
+        if (member instanceof AccessibleObject object && object instanceof Member declared) {
+            openPackageOf(declared.getDeclaringClass());
+            object.setAccessible(true);
+        }
+        return member;
+    }
+
+    private Optional<AnnotatedElement> find(Internal internal) {
+        if (!found.containsKey(internal)) {
+            found.put(internal, Optional.ofNullable(lookUp(internal)));
+        }
+        return found.get(internal);
+    }
+
+    private static AnnotatedElement lookUp(Internal internal) {
+        try {
+            Class<?> type = Class.forName(internal.type(), false, null);
+            if (internal.sort != Internal.Sort.METHOD) {
+                return internal.sort == Internal.Sort.FIELD ? type.getDeclaredField(internal.member()) : type;
+            }
+            if (internal.parameters != null) {
+                return type.getDeclaredMethod(internal.member(), internal.parameters);
+            }
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals(internal.member())) {
+                    return method;
+                }
+            }
+            return null;
+        } catch (ReflectiveOperationException missing) {
+            return null;
+        }
+    }
+
+    private void openPackageOf(Class<?> type) {
+        Module agent = JdkInternals.class.getModule();
+        if (!type.getModule().isOpen(type.getPackageName(), agent)) {
+            Map<String, Set<Module>> opens = Map.of(type.getPackageName(), Set.of(agent));
+            instrumentation.redefineModule(type.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
         }
     }
 

@@ -7,7 +7,7 @@ import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Classes;
 import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
-import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.options.Options;
 import io.nativescope.terms.Mode;
@@ -31,7 +31,7 @@ public final class JniWatch {
             ledger.coverage()
                     .set(
                             SUBJECT,
-                            Coverage.Status.NOT_WATCHED,
+                            Status.NOT_WATCHED,
                             Platform.CURRENT.isUntried()
                                     ? "its C library has never been run on this system, so it is switched off unless you set jni=true"
                                     : "it is switched off by jni=false");
@@ -54,7 +54,7 @@ public final class JniWatch {
                     options.guards(),
                     options.maxNativeMemory(),
                     CriticalSections.LONG_NANOS)) {
-                ledger.coverage().set(SUBJECT, Coverage.Status.WATCHED, "");
+                ledger.coverage().set(SUBJECT, Status.WATCHED, "");
                 pins.start();
                 ledger.add(pins);
                 ledger.add(sections);
@@ -74,7 +74,7 @@ public final class JniWatch {
         ledger.coverage()
                 .set(
                         SUBJECT,
-                        checking ? Coverage.Status.FAILED : Coverage.Status.NOT_WATCHED,
+                        checking ? Status.FAILED : Status.NOT_WATCHED,
                         checking ? reason + ". To judge without it, set jni=false" : reason);
         return false;
     }

@@ -1,13 +1,15 @@
 package io.nativescope.jni;
 
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
-import io.nativescope.ledger.census.HandleStore;
 import io.nativescope.ledger.census.Kind;
-import io.nativescope.ledger.sampling.Sampler;
+import io.nativescope.ledger.census.Sample;
+import io.nativescope.ledger.census.Source;
+import io.nativescope.ledger.sampling.StackRate;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
@@ -15,10 +17,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 
 /** Shows the ledger the C library's table of array elements, string characters and references. */
 final class Pins implements SnapshotWriter {
@@ -32,7 +34,7 @@ final class Pins implements SnapshotWriter {
     private final Callers callers;
     private final List<Held> kinds = new ArrayList<>();
     /** Each place in native code has a sampling rate of its own. */
-    private final Map<Integer, Sampler> samplers = new ConcurrentHashMap<>();
+    private final Map<Integer, StackRate> rates = new ConcurrentHashMap<>();
 
     private long unguardedWritten;
     private long minAge = Long.MIN_VALUE;
@@ -75,31 +77,32 @@ final class Pins implements SnapshotWriter {
     void start() {
         for (Held held : kinds) {
             held.kind.add(held);
+            ledger.sites().beforeRetiring(held);
         }
     }
 
     int takeSite(int kind, int caller, int shift) {
         Held held = kinds.get(kind);
-        Sampler sampler = samplers.computeIfAbsent(caller, key -> ledger.sampler(held.kind));
-        long start = sampler.now();
-        Site site = callers.here(caller, held.unsampled);
-        ledger.sites().countOpens(site, 1L << shift);
-        sampler.spend(sampler.now() - start);
-        if (sampler.shift() != shift) {
-            JniHooks.setShift(caller, sampler.shift());
+        StackRate rate = rates.computeIfAbsent(caller, key -> ledger.rate(held.kind));
+        long start = rate.now();
+        Site site = callers.here(caller, held.stackless);
+        held.keep(site);
+        site.countOpens(site.hasStack() ? 1L << shift : 0);
+        rate.spend(rate.now() - start);
+        if (rate.shift() != shift) {
+            JniHooks.setShift(caller, rate.shift());
         }
         return site.id();
     }
 
     void review() {
-        samplers.forEach((caller, sampler) -> JniHooks.setShift(caller, sampler.shift()));
+        rates.forEach((caller, rate) -> JniHooks.setShift(caller, rate.shift()));
     }
 
     @Override
     public void write(boolean all) {
         if (JniHooks.overflowed()) {
-            ledger.coverage()
-                    .set("JNI pins", Coverage.Status.DROPPED, "the C tables filled; later pins count only in totals");
+            ledger.coverage().set("JNI pins", Status.DROPPED, "the C tables filled; later pins count only in totals");
         }
         long[] unguarded = JniHooks.unguarded();
         if (unguarded[0] != unguardedWritten) {
@@ -108,7 +111,7 @@ final class Pins implements SnapshotWriter {
                     .setForNow(
                             "array guards",
                             new Coverage.Entry(
-                                    Coverage.Status.PARTLY_WATCHED,
+                                    Status.PARTLY_WATCHED,
                                     "busy call sites were sampled to save time, so " + unguarded[0]
                                             + " gets had no guard, most of them by "
                                             + callers.symbol((int) unguarded[1]),
@@ -126,15 +129,19 @@ final class Pins implements SnapshotWriter {
         }
     }
 
-    private final class Held implements HandleStore {
+    /** One kind. As a task, it lets go of the sites that have no holds. */
+    private final class Held implements Source, Runnable {
         final int index;
         final Kind kind;
-        final Site unsampled;
+        final Site stackless;
 
-        Held(int index, Kind kind, Site unsampled) {
+        /** The sites that the C table may name, by id. */
+        final Map<Integer, Site> sites = new ConcurrentHashMap<>();
+
+        Held(int index, Kind kind, Site stackless) {
             this.index = index;
             this.kind = kind;
-            this.unsampled = unsampled;
+            this.stackless = stackless;
         }
 
         @Override
@@ -147,23 +154,52 @@ final class Pins implements SnapshotWriter {
         public void count(Census census) {
             long[] totals = JniHooks.totals(index);
             long rest = Math.max(0, totals[2]);
-            // In check mode only a full table leaves a hold out.
-            boolean full = ledger.mode() == Mode.CHECK;
-            census.addTotals(totals[0], full ? rest : 0);
-            if (!full && rest > 0) {
-                census.add(unsampled.id(), rest, rest, 0, null);
+            census.addTotals(totals[0], 0);
+            if (rest > 0) {
+                census.add(new Sample(stackless, rest, 0, 0, 0, 0));
+                // In check mode only a full table leaves a hold out.
+                census.addUntracked(ledger.mode() == Mode.CHECK ? rest : 0);
             }
-            long[] rows = totals[1] == 0
-                    ? new long[0]
-                    : JniHooks.countBySite(
-                            index, IntStream.range(0, ledger.sites().count()).toArray(), minAge);
+            List<Site> known = sitesInOrder();
+            long[] rows = totals[1] == 0 ? new long[0] : countBySite(known, minAge);
             for (int at = 0; at < rows.length; at += 3) {
-                Site site = at == 0 ? unsampled : ledger.sites().byId(at / 3 - 1);
+                Site site = at == 0 ? stackless : known.get(at / 3 - 1);
                 if (rows[at] > HOLDS_IN_A_CALL * (rows[at] == 0 ? 0 : threadsAt(site))) {
                     long since = Math.max(1, Clock.now() - rows[at + 2] / 1_000_000);
-                    census.add(site.id(), rows[at], rows[at + 1], since, null);
+                    census.add(new Sample(site, rows[at], 0, rows[at + 1] - rows[at], 0, since));
                 }
             }
+        }
+
+        void keep(Site site) {
+            if (!sites.containsKey(site.id()) && sites.putIfAbsent(site.id(), site) == null) {
+                site.addUsers(1);
+            }
+        }
+
+        @Override
+        public void run() {
+            List<Site> known = sitesInOrder();
+            long[] rows = countBySite(known, Long.MIN_VALUE);
+            // The newest may be about to get its first hold.
+            for (int at = 3; at < rows.length - 3; at += 3) {
+                Site site = known.get(at / 3 - 1);
+                if (rows[at] == 0 && sites.remove(site.id()) != null) {
+                    site.addUsers(-1);
+                }
+            }
+        }
+
+        private List<Site> sitesInOrder() {
+            return new ArrayList<>(new TreeMap<>(sites).values());
+        }
+
+        private long[] countBySite(List<Site> known, long minAgeNanos) {
+            int[] ids = new int[known.size()];
+            for (int i = 0; i < ids.length; i++) {
+                ids[i] = known.get(i).id();
+            }
+            return JniHooks.countBySite(index, ids, minAgeNanos);
         }
 
         private long threadsAt(Site site) {

@@ -3,35 +3,75 @@ package io.nativescope.malloc;
 import io.nativescope.binding.AgentContext;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.census.Sample;
+import io.nativescope.ledger.census.Source;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Takes a census of the live blocks with each snapshot. */
+/** Takes a census of the live blocks with each snapshot, and shows them to the ledger as kinds that are counted in bytes. */
 final class BlockCensus implements SnapshotWriter {
     private static final int SITES_AT_THE_END = 200;
     private static final int BYTES_OF_HEAP_FOR_A_SITE = 16 << 10;
 
+    private static final KindTraits TRAITS = new KindTraits(KindTraits.Family.BLOCK, KindTraits.Unit.BYTES, false);
+
+    /** The JDK's buffers for its threads' I/O count among the direct buffers, though only their blocks may be seen. */
+    private static final String CACHED_BUFFERS = "nio.direct-buffer";
+
+    /** One kind's part of the last census. */
+    private static final class Rows implements Source {
+        final boolean isInBytes;
+        volatile Map<Site, Blocks> bySite = Map.of();
+
+        Rows(Kind kind) {
+            isInBytes = kind.traits() == TRAITS;
+            kind.add(this);
+        }
+
+        @Override
+        public long live() {
+            return isInBytes
+                    ? 0
+                    : bySite.values().stream().mapToLong(blocks -> blocks.count).sum();
+        }
+
+        @Override
+        public void count(Census census) {
+            census.addTotals(live(), 0);
+            bySite.forEach((site, blocks) -> {
+                long since = Math.max(1, Clock.now() - blocks.sums.oldestAge);
+                census.add(new Sample(site, blocks.count, 0, 0, blocks.sums.bytes, since)).blocks =
+                        isInBytes ? blocks.sums : null;
+            });
+        }
+    }
+
     private final Ledger ledger;
+    private final Coverage coverage;
     private final boolean attached;
     private final BlockSites sites;
-    private final BlockEvents events;
-    private final CachedBuffers cachedBuffers = new CachedBuffers();
+    private final NativeStacks nativeStacks = new NativeStacks();
+    private final Map<Kind, Rows> kinds = new HashMap<>();
     private Totals totals;
-    private boolean countsCachedBuffers;
     private boolean ending;
     private volatile boolean started;
 
     BlockCensus(AgentContext context) {
         ledger = context.ledger();
+        coverage = ledger.coverage();
         attached = context.attached();
         sites = new BlockSites(ledger.sites(), context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
-        events = new BlockEvents(ledger.sites());
     }
 
     void start() {
@@ -40,15 +80,18 @@ final class BlockCensus implements SnapshotWriter {
 
     /** The last census, or a new one before the first snapshot. */
     synchronized Totals totals() {
-        if (totals == null) {
-            write(false);
-        }
+        return totals != null ? totals : countAnew();
+    }
+
+    /** Takes a census for its totals alone, which writes no event. */
+    synchronized Totals countAnew() {
+        take(false);
         return totals;
     }
 
     @Override
     public void beginChunk() {
-        events.beginChunk();
+        nativeStacks.beginChunk();
     }
 
     @Override
@@ -65,93 +108,98 @@ final class BlockCensus implements SnapshotWriter {
                                             ProcessStatus.read().bytes("VmSwap") > 0),
                                     StandardCharsets.UTF_8);
             if (!obstacle.isEmpty()) {
-                note("lost blocks", Coverage.Status.NOT_WATCHED, obstacle + ", so only growth is judged");
+                coverage.set("lost blocks", Status.NOT_WATCHED, obstacle + ", so only growth is judged");
             }
         }
     }
 
     @Override
     public synchronized void write(boolean all) {
-        if (!started) {
-            return;
-        }
-        try {
-            write(Blocks.bySite(), all);
-        } finally {
-            MallocHooks.endCensus();
+        if (started) {
+            take(true);
+            ledger.libraries().update(totals.byLibrary);
         }
     }
 
-    private void write(List<Blocks> census, boolean all) {
+    private void take(boolean bySite) {
+        try {
+            Map<Kind, Map<Site, Blocks>> live = count(Blocks.bySite());
+            if (bySite) {
+                live.forEach((kind, each) -> {
+                    kinds.computeIfAbsent(kind, Rows::new);
+                    each.forEach((site, blocks) -> blocks.sums.nativeStacks = nativeStacks.of(blocks, site.hasStack()));
+                    each.values().forEach(blocks -> blocks.sums.library = sites.library(blocks.first()));
+                });
+                kinds.forEach((kind, rows) -> rows.bySite = live.getOrDefault(kind, Map.of()));
+            }
+            noteGaps();
+        } finally {
+            MallocHooks.endCensus();
+            sites.endCensus();
+        }
+    }
+
+    private Map<Kind, Map<Site, Blocks>> count(List<Blocks> census) {
         Totals sums = new Totals();
-        Map<Site, Blocks> live = new HashMap<>();
-        Map<Site, Blocks> cached = new HashMap<>();
+        Map<Kind, Map<Site, Blocks>> live = new HashMap<>();
         int rank = 0;
         for (Blocks blocks : census) {
             CensusRow row = blocks.first();
-            BlockSites.Use use = sites.use(row);
             if (blocks.freesUnseen) {
-                note(
+                coverage.set(
                         "blocks of " + sites.library(row),
-                        Coverage.Status.PARTLY_WATCHED,
+                        Status.PARTLY_WATCHED,
                         "some are freed through a pointer to free, which the agent came too late to watch, and are left out");
                 continue;
             }
+            BlockSites.Use use = sites.use(row);
             sums.add(use, sites.library(row), blocks);
-            if (use == BlockSites.Use.CACHED_BUFFER) {
-                cached.computeIfAbsent(sites.of(row, CachedBuffers.KIND, true), site -> new Blocks())
-                        .add(blocks);
-            } else if (use == BlockSites.Use.LIBRARY) {
-                boolean worthASite = blocks.lostBlocks > 0 || isLasting(blocks) || ending && rank++ < SITES_AT_THE_END;
-                live.computeIfAbsent(sites.of(row, row.mapped() ? "mmap" : "malloc", worthASite), site -> new Blocks())
+            Kind kind = kindOf(use, row);
+            if (kind != null) {
+                boolean worthASite = use == BlockSites.Use.CACHED_BUFFER
+                        || blocks.sums.lostBlocks > 0
+                        || isLasting(blocks)
+                        || ending && rank++ < SITES_AT_THE_END;
+                live.computeIfAbsent(kind, key -> new HashMap<>())
+                        .computeIfAbsent(sites.of(row, kind, worthASite), site -> new Blocks())
                         .add(blocks);
             }
         }
         totals = sums;
-        ledger.libraries().update(sums.byLibrary);
-        countCachedBuffers(cached);
-        events.write(live, sites::library, all);
-        noteGaps();
+        return live;
+    }
+
+    /** Null for blocks that count only in the account. */
+    private Kind kindOf(BlockSites.Use use, CensusRow row) {
+        if (use == BlockSites.Use.LIBRARY) {
+            return ledger.kind(row.mapped() ? "mmap" : "malloc", "", "", TRAITS);
+        }
+        return use == BlockSites.Use.CACHED_BUFFER
+                ? ledger.kindNamed(CACHED_BUFFERS).orElse(null)
+                : null;
     }
 
     private static boolean isLasting(Blocks blocks) {
-        return blocks.oldestSeconds > 0
-                && (blocks.samples >= 3 && blocks.bytes >= 16 << 10 || blocks.bytes >= 128 << 10);
-    }
-
-    private void countCachedBuffers(Map<Site, Blocks> cached) {
-        cachedBuffers.set(cached);
-        if (!countsCachedBuffers && !cached.isEmpty()) {
-            countsCachedBuffers = true;
-            ledger.kindNamed(CachedBuffers.KIND).ifPresent(kind -> kind.add(cachedBuffers));
-        }
+        return blocks.sums.oldestAge > 0
+                && (blocks.sums.samples >= 3 && blocks.sums.bytes >= 16 << 10 || blocks.sums.bytes >= 128 << 10);
     }
 
     private void noteGaps() {
         if (MallocHooks.overflowed()) {
-            note(
+            coverage.set(
                     "blocks",
-                    Coverage.Status.DROPPED,
+                    Status.DROPPED,
                     "the table of blocks filled, so later ones are left out (raise max-memory)");
         }
         if (sites.isFull()) {
-            note(
-                    "stacks of blocks",
-                    Coverage.Status.DROPPED,
-                    "too many sites; later ones have no stack (raise max-memory)");
+            coverage.set(
+                    "stacks of blocks", Status.DROPPED, "too many sites; later ones have no stack (raise max-memory)");
         }
         if (!MallocHooks.takesJavaStacks()) {
-            note(
+            coverage.set(
                     MallocWatch.SUBJECT,
-                    Coverage.Status.PARTLY_WATCHED,
+                    Status.PARTLY_WATCHED,
                     "Java stacks cannot be taken safely here, or have filled their table");
-        }
-    }
-
-    private void note(String subject, Coverage.Status status, String detail) {
-        Coverage.Entry known = ledger.coverage().entries().get(subject);
-        if (known == null || known.status() != status) {
-            ledger.coverage().set(subject, status, detail);
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.nativescope.malloc;
 
 import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.Frame;
-import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.LibraryNames;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -13,7 +13,6 @@ import java.util.Map;
 
 /** Gives blocks their sites in the ledger. A site takes heap and room in each chunk, so only some get their own. */
 final class BlockSites {
-    private static final KindTraits TRAITS = KindTraits.of(KindTraits.Family.BLOCK);
     private static final int FRAMES_THAT_TELL_THE_USE = 8;
 
     /** What blocks are for. */
@@ -28,12 +27,20 @@ final class BlockSites {
     }
 
     private final Sites sites;
-    private final Map<Long, Use> uses = new HashMap<>();
     private final Map<Long, String> libraries = new HashMap<>();
-    private final Map<Long, String> callersOfTheAllocator = new HashMap<>();
     private final Map<String, Site> stackless = new HashMap<>();
-    private final Map<List<Long>, Site> own = new HashMap<>();
     private final long most;
+
+    /** What is known of the Java stacks and the sites that this census has met, and that the last one did. */
+    private Known known = new Known();
+
+    private Known before = new Known();
+
+    private static final class Known {
+        final Map<Long, Use> uses = new HashMap<>();
+        final Map<Long, String> callersOfTheAllocator = new HashMap<>();
+        final Map<List<Long>, Site> own = new HashMap<>();
+    }
 
     BlockSites(Sites sites, long most) {
         this.sites = sites;
@@ -45,7 +52,9 @@ final class BlockSites {
                 ? Use.JVM
                 : row.stack() == 0 || row.library() != 0
                         ? Use.LIBRARY
-                        : uses.computeIfAbsent(row.stackHash(), hash -> useOf(row.stack()));
+                        : known.uses.computeIfAbsent(
+                                row.stackHash(),
+                                hash -> before.uses.containsKey(hash) ? before.uses.get(hash) : useOf(row.stack()));
     }
 
     private static Use useOf(long stack) {
@@ -64,7 +73,7 @@ final class BlockSites {
         return row.library() == 0
                 ? row.stack() == 0
                         ? "other libraries"
-                        : callersOfTheAllocator.computeIfAbsent(
+                        : known.callersOfTheAllocator.computeIfAbsent(
                                 row.stackHash(), hash -> callerOfTheAllocator(row.stack()))
                 : libraries.computeIfAbsent(
                         row.library(),
@@ -80,17 +89,27 @@ final class BlockSites {
     }
 
     /** Returns the row's own site if it has one or is {@code worthOne}, and otherwise that of all its library's rest. */
-    Site of(CensusRow row, String kind, boolean worthOne) {
-        Site rest = stackless.computeIfAbsent(kind + ' ' + library(row), key -> sites.stackless(kind, TRAITS, null));
+    Site of(CensusRow row, Kind kind, boolean worthOne) {
+        Site rest = stackless.computeIfAbsent(
+                kind.name() + ' ' + library(row), key -> sites.stackless(kind.name(), kind.traits(), null));
         List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id());
-        if (worthOne && own.size() < most && !own.containsKey(key)) {
-            own.put(key, sites.of(frames(row), rest));
+        Site site = known.own.getOrDefault(key, before.own.get(key));
+        site = site != null || !worthOne || isFull() ? site : sites.of(frames(row), rest);
+        if (site != null && site.hasStack() && known.own.put(key, site) == null) {
+            site.addUsers(1);
         }
-        return own.getOrDefault(key, rest);
+        return site != null ? site : rest;
     }
 
     boolean isFull() {
-        return own.size() >= most;
+        return known.own.size() >= most;
+    }
+
+    /** Lets go of the sites that have no blocks any more. */
+    void endCensus() {
+        before.own.values().forEach(site -> site.addUsers(-1));
+        before = known;
+        known = new Known();
     }
 
     /** Where there is no Java stack, the native function stands for one. */

@@ -1,41 +1,34 @@
 package io.nativescope.malloc;
 
+import io.nativescope.events.BlockSnapshotEvent;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** The sum of some rows of a census. */
 final class Blocks {
     final List<CensusRow> rows = new ArrayList<>(2);
+    final BlockSnapshotEvent sums = new BlockSnapshotEvent();
     long count;
-    long bytes;
-    long footprint;
     long inArenas;
-    long samples;
-    long calls;
-    long oldestSeconds;
-    long lostBlocks;
-    long lostBytes;
-    long losses;
-    long losingCalls;
-    boolean collectable;
     boolean freesUnseen;
 
     void add(CensusRow row) {
         rows.add(row);
         count += row.blocks();
-        bytes += row.bytes();
-        footprint += row.footprint();
         inArenas += row.inArenas();
-        samples += row.samples();
-        // One call may allocate with several native stacks, so the rows' calls do not add up.
-        calls = Math.max(calls, row.calls());
-        losingCalls = Math.max(losingCalls, row.losingCalls());
-        oldestSeconds = Math.max(oldestSeconds, row.oldestSeconds());
-        lostBlocks += row.lostBlocks();
-        lostBytes += row.lostBytes();
-        losses += row.losses();
-        collectable |= row.collectable();
         freesUnseen |= row.freesUnseen();
+        sums.bytes += row.bytes();
+        sums.footprint += row.footprint();
+        sums.samples += row.samples();
+        // One call may allocate with several native stacks, so the rows' calls do not add up.
+        sums.calls = Math.max(sums.calls, row.calls());
+        sums.losingCalls = Math.max(sums.losingCalls, row.losingCalls());
+        sums.oldestAge = Math.max(sums.oldestAge, 1000 * row.oldestSeconds());
+        sums.lostBlocks += row.lostBlocks();
+        sums.lostBytes += row.lostBytes();
+        sums.losses += row.losses();
+        sums.collectable |= row.collectable();
     }
 
     void add(Blocks others) {
@@ -60,8 +53,8 @@ final class Blocks {
                 last.add(row);
             }
         }
-        all.sort((a, b) ->
-                a.lostBytes != b.lostBytes ? Long.compare(b.lostBytes, a.lostBytes) : Long.compare(b.bytes, a.bytes));
+        all.sort(Comparator.<Blocks>comparingLong(each -> -each.sums.lostBytes)
+                .thenComparingLong(each -> -each.sums.bytes));
         return all;
     }
 }

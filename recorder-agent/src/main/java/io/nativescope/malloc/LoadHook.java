@@ -1,7 +1,9 @@
 package io.nativescope.malloc;
 
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Internal;
 import io.nativescope.probe.Operand;
+import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 
 /** Many libraries delete their file as soon as it is loaded. This keeps its function names just before. */
@@ -9,11 +11,16 @@ final class LoadHook extends EntryHook {
     private volatile boolean on;
 
     LoadHook(AgentErrors errors) {
-        super("java.lang.Runtime", "load0", new Operand.Argument(1), errors);
+        super(Internal.LOAD, errors);
     }
 
     void start() {
         on = true;
+    }
+
+    @Override
+    protected Advice advice() {
+        return Advice.called(Advice.Moment.ENTRY, this, Operand.NOTHING, new Operand.Argument(1));
     }
 
     @Override

@@ -4,8 +4,11 @@ import io.nativescope.binding.AgentContext;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.isolation.Internal;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.terms.Mode;
 import io.nativescope.weave.Plan;
 import java.nio.charset.StandardCharsets;
@@ -34,19 +37,19 @@ public final class MallocWatch {
     }
 
     public void start(boolean hasCLibrary) {
-        Coverage coverage = context.ledger().coverage();
+        Coverage coverage = context.coverage();
         String obstacle = !context.options().malloc()
                 ? "it is switched off by malloc=false"
                 : !Platform.CURRENT.isLinux()
                         ? "that needs Linux"
                         : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
         if (!obstacle.isEmpty()) {
-            coverage.set(SUBJECT, Coverage.Status.NOT_WATCHED, obstacle);
+            coverage.set(SUBJECT, Status.NOT_WATCHED, obstacle);
             return;
         }
-        coverage.set(SUBJECT, Coverage.Status.WATCHED, "");
+        coverage.set(SUBJECT, Status.WATCHED, "");
         if (!MallocHooks.wrapsUnsafe()) {
-            coverage.set(SUBJECT, Coverage.Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
+            coverage.set(SUBJECT, Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
         }
         // Linking a native method takes the dynamic linker's lock, which a later caller might have to wait for.
         MallocHooks.keepSymbols("");
@@ -66,12 +69,10 @@ public final class MallocWatch {
     }
 
     private String install() {
-        long ownThread;
-        try {
-            ownThread = context.internals().field("java.lang.Thread", "eetop").getLong(Thread.currentThread());
-        } catch (ReflectiveOperationException unknownJdk) {
-            ownThread = 0;
-        }
+        JdkInternals internals = context.internals();
+        long ownThread = internals.has(Internal.NATIVE_THREAD)
+                ? (long) internals.get(Internal.NATIVE_THREAD, Thread.currentThread())
+                : 0;
         boolean exact = context.ledger().mode() == Mode.CHECK;
         return new String(
                 MallocHooks.install(exact, context.options().maxBlockMemory(), ownThread), StandardCharsets.UTF_8);
@@ -79,8 +80,7 @@ public final class MallocWatch {
 
     /** Takes a census, and returns the live bytes by library. */
     public Map<String, Long> countLibraries() {
-        census.write(false);
-        return started ? Map.copyOf(census.totals().byLibrary) : Map.of();
+        return started ? Map.copyOf(census.countAnew().byLibrary) : Map.of();
     }
 
     /** Adds the parts of the account that only the hooks can tell, if they are in place. */

@@ -19,10 +19,10 @@ final class Totals {
     void add(BlockSites.Use use, String library, Blocks blocks) {
         inArenas += blocks.inArenas;
         if (use == BlockSites.Use.LIBRARY) {
-            byLibrary.merge(library, blocks.footprint, Long::sum);
+            byLibrary.merge(library, blocks.sums.footprint, Long::sum);
         }
-        jvm += use == BlockSites.Use.JVM ? blocks.footprint : 0;
-        cachedBuffers += use == BlockSites.Use.CACHED_BUFFER ? blocks.footprint : 0;
+        jvm += use == BlockSites.Use.JVM ? blocks.sums.footprint : 0;
+        cachedBuffers += use == BlockSites.Use.CACHED_BUFFER ? blocks.sums.footprint : 0;
     }
 
     /** Fills in what the hooks know. The event must already have its classes and code, and its direct buffers. */

@@ -2,9 +2,9 @@ package io.nativescope.malloc;
 
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.events.HandleMisuseEvent;
+import io.nativescope.ledger.EarlierCalls;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
-import io.nativescope.ledger.Story;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.recording.Flusher;
 import io.nativescope.terms.KindTraits;
@@ -74,15 +74,16 @@ final class WrongFrees implements SnapshotWriter {
             if (more > 0 && !row.byCleaner()) {
                 counted.put(row.address(), row.count());
                 String nativeStack = new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8);
-                Story story = new Story("", KIND, step(row.firstFree()), step(row.allocated()), nativeStack);
+                EarlierCalls earlier =
+                        new EarlierCalls("", KIND, step(row.firstFree()), step(row.allocated()), nativeStack);
                 ledger.faults()
-                        .add(HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, story);
+                        .add(HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, earlier);
             }
         }
     }
 
-    private Story.Step step(long stack) {
-        return stack == 0 ? Story.Step.UNKNOWN : new Story.Step(site(stack), "");
+    private EarlierCalls.Step step(long stack) {
+        return stack == 0 ? EarlierCalls.Step.UNKNOWN : new EarlierCalls.Step(site(stack), "");
     }
 
     private Site site(long stack) {

@@ -6,21 +6,21 @@ import io.nativescope.events.HandleMisuseEvent;
 import io.nativescope.events.UseAfterCloseEvent;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.jit.DontInline;
+import io.nativescope.ledger.EarlierCalls;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.Story;
 import io.nativescope.ledger.census.Kind;
-import io.nativescope.ledger.lives.Life;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
+import io.nativescope.ledger.table.CallsUnderWay;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Target;
 import io.nativescope.recording.Flusher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Judges and records the calls on one copy of a library that look wrong. Nothing here is on the path of a right call. */
@@ -48,33 +48,38 @@ public final class Misuses {
         closers.merge(method.type() + '.' + method.name(), !method.isNative(), Boolean::logicalOr);
     }
 
-    /** The current thread is about to use a handle in this method, and {@code over} is its life or an ancestor's. */
-    public void used(Target method, Life life, Life over) {
-        if (!isInsideItsClose(over, method)) {
-            Site site = place(method, life).site();
-            Story story = story(Thread.currentThread(), life, over, close(over));
-            String what = over == life ? "it" : "its " + over.kind().noun();
-            record(UseAfterCloseEvent::new, site, over == life ? USED : PARENT_CLOSED, story, over);
-            refuse("The " + life.kind().noun() + " is used after " + what + " was closed", "closed", story.close());
+    /** The current thread is about to use a handle in this method, and {@code closed} is that or an ancestor. */
+    public void used(Target method, Handle handle, Handle closed) {
+        if (!isInsideItsClose(closed, method)) {
+            Site site = place(method, handle).site();
+            EarlierCalls earlier = earlier(Thread.currentThread(), handle, closed, close(closed));
+            String what = closed == handle ? "it" : "its " + closed.kind.noun();
+            record(UseAfterCloseEvent::new, site, closed == handle ? USED : PARENT_CLOSED, earlier, closed);
+            refuse("The " + handle.kind.noun() + " is used after " + what + " was closed", "closed", earlier.close());
         }
     }
 
     /** The current thread is about to free a handle again. Returns false if it only goes on with the first close. */
-    public boolean closingAgain(Target method, Life life) {
-        if (isInsideItsClose(life, method)) {
+    public boolean closingAgain(Target method, Handle handle) {
+        if (isInsideItsClose(handle, method)) {
             return false;
         }
-        Story story = story(Thread.currentThread(), life, life, close(life));
-        record(HandleMisuseEvent::new, place(method, life).site(), CLOSED_TWICE, story, life);
-        refuse("The " + life.kind().noun() + " is closed a second time", "closed", story.close());
+        EarlierCalls earlier = earlier(Thread.currentThread(), handle, handle, close(handle));
+        record(HandleMisuseEvent::new, place(method, handle).site(), CLOSED_TWICE, earlier, handle);
+        refuse("The " + handle.kind.noun() + " is closed a second time", "closed", earlier.close());
         return true;
     }
 
-    /** The library itself has refused a close. {@code life} is null if it is no longer known. */
-    public void refusedClose(Target method, Kind kind, String problem, Life life) {
-        Story story = life == null
-                ? new Story(Thread.currentThread().getName(), kind.name(), Story.Step.UNKNOWN, Story.Step.UNKNOWN, "")
-                : story(Thread.currentThread(), life, life, close(life));
+    /** The library itself has refused a close. {@code handle} is null if it is no longer known. */
+    public void refusedClose(Target method, Kind kind, String problem, Handle handle) {
+        EarlierCalls earlier = handle == null
+                ? new EarlierCalls(
+                        Thread.currentThread().getName(),
+                        kind.name(),
+                        EarlierCalls.Step.UNKNOWN,
+                        EarlierCalls.Step.UNKNOWN,
+                        "")
+                : earlier(Thread.currentThread(), handle, handle, close(handle));
         kind.markMisused();
         ledger.faults()
                 .add(
@@ -83,26 +88,28 @@ public final class Misuses {
                         problem,
                         "",
                         1,
-                        story);
+                        earlier);
     }
 
-    /** The current thread is about to close a handle that the thread with this identity hash is using. */
-    public void closingInUse(Target method, Life life, int otherThread, BooleanSupplier isStillInUse) {
+    /** The current thread is about to close a handle that the thread with this number is using. */
+    @DontInline
+    public void closingInUse(Target method, Handle handle, int otherThread, CallsUnderWay calls) {
         for (Thread other : AgentThread.allThreads()) {
-            StackTraceElement[] stack = System.identityHashCode(other) == otherThread ? stackOf(other) : null;
-            if (stack != null && isStillInUse.getAsBoolean()) {
-                Opener place = place(method, life);
-                Story story = story(
+            StackTraceElement[] stack = CallsUnderWay.numberOf(other) == otherThread ? stackOf(other) : null;
+            if (stack != null && calls.otherUser(handle) == otherThread) {
+                CallSampler place = place(method, handle);
+                EarlierCalls earlier = earlier(
                         other,
-                        life,
-                        life,
-                        new Story.Step(place.site(), Thread.currentThread().getName()));
+                        handle,
+                        handle,
+                        new EarlierCalls.Step(
+                                place.site(), Thread.currentThread().getName()));
                 Site use = place.site(stack);
-                record(UseAfterCloseEvent::new, use, IN_USE, story, life);
+                record(UseAfterCloseEvent::new, use, IN_USE, earlier, handle);
                 refuse(
-                        "The " + life.kind().noun() + " is closed while it is in use",
+                        "The " + handle.kind.noun() + " is closed while it is in use",
                         "used",
-                        new Story.Step(use, other.getName()));
+                        new EarlierCalls.Step(use, other.getName()));
             }
         }
     }
@@ -119,9 +126,9 @@ public final class Misuses {
     }
 
     /** A close counts on its way in, and may then use the handle or call another close. */
-    private boolean isInsideItsClose(Life over, Target method) {
+    private boolean isInsideItsClose(Handle closed, Target method) {
         int frames = closers.containsKey(method.type() + '.' + method.name()) ? -1 : 0;
-        if (Thread.currentThread().getName().equals(over.closeThread())) {
+        if (Thread.currentThread().getName().equals(closed.closeThread())) {
             for (StackTraceElement frame : new Throwable().getStackTrace()) {
                 Boolean hasLines = closers.get(frame.getClassName() + '.' + frame.getMethodName());
                 frames += hasLines != null && (hasLines || frame.getLineNumber() < 0) ? 1 : 0;
@@ -130,33 +137,32 @@ public final class Misuses {
         return frames > 0;
     }
 
-    private Opener place(Target method, Life life) {
-        return ledger.closer(life.kind(), method.type(), method.name());
+    /** Takes the stacks of calls of a method on a handle. */
+    public CallSampler place(Target method, Handle handle) {
+        return ledger.closer(handle.kind, method.type(), method.name());
     }
 
-    private Story story(Thread caller, Life life, Life over, Story.Step close) {
-        return new Story(caller.getName(), over.kind().name(), close, step(life.openOrigin(), life.openThread()), "");
+    private EarlierCalls earlier(Thread caller, Handle handle, Handle closed, EarlierCalls.Step close) {
+        return new EarlierCalls(caller.getName(), closed.kind.name(), close, step(handle.site, handle.openThread), "");
     }
 
-    private Story.Step close(Life life) {
-        return life.isOpen() ? Story.Step.UNKNOWN : step(life.closeOrigin(), life.closeThread());
+    private EarlierCalls.Step close(Handle handle) {
+        return handle.isUsable() ? EarlierCalls.Step.UNKNOWN : step(handle.closeSite(), handle.closeThread());
     }
 
-    private Story.Step step(int origin, String thread) {
-        return origin == Lives.UNSEEN
-                ? Story.Step.UNKNOWN
-                : new Story.Step(ledger.sites().byId(Origin.siteId(origin)), thread);
+    private static EarlierCalls.Step step(Site site, String thread) {
+        return site == null ? EarlierCalls.Step.UNKNOWN : new EarlierCalls.Step(site, thread);
     }
 
     /** The JVM may not outlive the call, so a site's first fault goes to disk before it. */
-    private void record(Supplier<FaultEvent> type, Site site, String problem, Story story, Life over) {
-        over.kind().markMisused();
-        if (ledger.faults().add(type, site, problem, "", 1, story)) {
+    private void record(Supplier<FaultEvent> type, Site site, String problem, EarlierCalls earlier, Handle closed) {
+        closed.kind.markMisused();
+        if (ledger.faults().add(type, site, problem, "", 1, earlier)) {
             flusher.flush();
         }
     }
 
-    private void refuse(String message, String verb, Story.Step other) {
+    private void refuse(String message, String verb, EarlierCalls.Step other) {
         if (throwing) {
             Throwable cause =
                     other.site() == null ? null : new Throwable(verb + " by thread \"" + other.thread() + '"');

@@ -1,35 +1,38 @@
 package io.nativescope.misuse;
 
-import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
-import io.nativescope.ledger.lives.Life;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Operand;
+import io.nativescope.probe.Target;
+import io.nativescope.probe.Value;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
- * A field that is added to the classes whose objects own handles, and that holds the handle's {@link Life}. So a closed
+ * A field that is added to the classes whose objects own handles, and that holds the handle's record. So a closed
  * object stays known as closed for as long as it can be used, though its address has long been given out again. Reflection
  * does not show the field, and serialization leaves it out.
  */
 public final class OwnerField extends EntryHook {
-    private static final String NAME = "$nativescope$life";
+    private static final String NAME = "$nativescope$handle";
     private static final int NONE = -1;
 
     /** The names of the classes that have the field, under some class loader. */
@@ -37,68 +40,89 @@ public final class OwnerField extends EntryHook {
 
     private static volatile OwnerField installed;
 
-    /** Whether any class has the field. The definition of that class publishes it. */
-    private static boolean used;
-
     private final Method findOffset;
     private final Object unsafe;
     private final MethodHandle getReference;
     private final MethodHandle putReference;
 
+    /** Where a class has the field, and the names of the classes from it up to the one that declares the field. */
+    private record Layout(int offset, Set<String> classes) {}
+
     /** Constants, so that the compiler turns each call into a plain load or store. */
-    private static final class Access extends ClassValue<Holder> {
-        static final Access BY_CLASS = new Access();
+    private static final class Layouts extends ClassValue<Layout> {
+        static final Layouts BY_CLASS = new Layouts();
         static final MethodHandle GET = installed.getReference;
         static final MethodHandle PUT = installed.putReference;
 
         @Override
-        protected Holder computeValue(Class<?> type) {
-            return installed.firstHolder(type);
+        protected Layout computeValue(Class<?> type) {
+            return installed.layoutOf(type);
         }
     }
 
-    /** A class that has the field, which this does not keep loaded. */
-    static final class Holder extends WeakReference<Class<?>> {
+    /** Reads and writes the field in the objects that are one value of a woven method. */
+    public static final class Access {
+        private final String declaredType;
+
+        /** 0 until the declared type is known to have the field. From then on, no object's class needs looking up. */
         @Stable
-        private final int offset;
+        private int offset;
 
-        private Holder(Class<?> type, int offset) {
-            super(type);
-            this.offset = offset;
+        private Access(String declaredType) {
+            this.declaredType = declaredType;
         }
 
+        /** Null if the object is null, lacks the field or has no handle yet. */
         @ForceInline
-        boolean isClassOf(Object object) {
-            Class<?> type = get();
-            return type != null && type.isInstance(object);
+        public Handle get(Object owner) {
+            int at = owner == null ? NONE : offset != 0 ? offset : lookUp(owner);
+            try {
+                return at == NONE ? null : (Handle) (Object) Layouts.GET.invokeExact(owner, (long) at);
+            } catch (Throwable e) {
+                throw new IllegalStateException(e);
+            }
         }
 
-        /** The object must be of this class. Null if it has no life yet. */
+        /** Returns whether the object has the field. */
         @ForceInline
-        Life lifeOf(Object owner) {
-            return (Life) read(owner, offset);
+        public boolean set(Object owner, Handle handle) {
+            int at = offset != 0 ? offset : lookUp(owner);
+            try {
+                if (at != NONE) {
+                    Layouts.PUT.invokeExact(owner, (long) at, (Object) handle);
+                }
+                return at != NONE;
+            } catch (Throwable e) {
+                throw new IllegalStateException(e);
+            }
         }
 
-        @ForceInline
-        void setLife(Object owner, Life life) {
-            write(owner, offset, life);
+        @DontInline
+        private int lookUp(Object owner) {
+            Layout layout = HOLDERS.isEmpty() ? null : Layouts.BY_CLASS.get(owner.getClass());
+            if (layout != null && layout.classes().contains(declaredType)) {
+                offset = layout.offset();
+            }
+            return layout == null ? NONE : layout.offset();
         }
     }
 
-    private OwnerField(JdkInternals internals, AgentErrors errors) throws ReflectiveOperationException {
-        super("jdk.internal.reflect.Reflection", "filterFields", new Operand.Argument(1), errors);
-        String name = "jdk.internal.misc.Unsafe";
-        unsafe = internals.method(name, "getUnsafe").invoke(null);
-        findOffset = internals.method(name, "objectFieldOffset", Class.class, String.class);
-        MethodHandles.Lookup lookup = MethodHandles.lookup();
-        getReference = lookup.unreflect(internals.method(name, "getReference", Object.class, long.class))
-                .bindTo(unsafe);
-        putReference = lookup.unreflect(internals.method(name, "putReference", Object.class, long.class, Object.class))
-                .bindTo(unsafe);
+    private OwnerField(JdkInternals internals, AgentErrors errors) {
+        super(Internal.FILTER_FIELDS, errors);
+        unsafe = internals.call(Internal.UNSAFE, null);
+        findOffset = internals.method(Internal.FIELD_OFFSET);
+        getReference = internals.handle(Internal.GET_REFERENCE).bindTo(unsafe);
+        putReference = internals.handle(Internal.PUT_REFERENCE).bindTo(unsafe);
+    }
+
+    /** Returns the way to the field in the objects that are this value of a method. */
+    public static Access in(Value value, Target method) {
+        Type type = value.isNone() || !value.fields().isEmpty() ? null : value.type(method);
+        return new Access(type == null ? "" : type.getClassName());
     }
 
     /** Returns the plan that hides the field. No class gets one until that is woven. */
-    public static Plan install(JdkInternals internals, AgentErrors errors) throws ReflectiveOperationException {
+    public static Plan install(JdkInternals internals, AgentErrors errors) {
         installed = new OwnerField(internals, errors);
         return installed;
     }
@@ -108,13 +132,13 @@ public final class OwnerField extends EntryHook {
         if (installed == null || !installed.isInPlace() || !shape.isLoading() || shape.hasField(NAME)) {
             return next;
         }
-        Sample sample = new Sample();
-        // The first use of each handle links it, which must not happen in a hook.
-        Holder holder = new Holder(Sample.class, installed.offsetOf(Sample.class, "life"));
-        holder.setLife(sample, holder.lifeOf(sample));
         HOLDERS.add(shape.type());
-        used = true;
-        holderOf(Sample.class);
+        // The first use of each handle links it, which must not happen in a hook.
+        Sample sample = new Sample();
+        Access access = new Access("");
+        access.lookUp(sample);
+        access.offset = installed.offsetOf(Sample.class, "handle");
+        access.set(sample, access.get(sample));
         return new ClassVisitor(Opcodes.ASM9, next) {
             private boolean isInterface;
 
@@ -138,45 +162,19 @@ public final class OwnerField extends EntryHook {
     }
 
     private static final class Sample {
-        Object life;
+        Object handle;
     }
 
-    @ForceInline
-    static boolean isUsed() {
-        return used;
-    }
-
-    /** Null if the class neither has the field nor inherits it. */
-    static Holder holderOf(Class<?> type) {
-        return Access.BY_CLASS.get(type);
-    }
-
-    @ForceInline
-    private static Object read(Object owner, long offset) {
-        try {
-            return (Object) Access.GET.invokeExact(owner, offset);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    @ForceInline
-    private static void write(Object owner, long offset, Object value) {
-        try {
-            Access.PUT.invokeExact(owner, offset, value);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** Where a class and its superclass both have the field, only the superclass's is used. */
-    private Holder firstHolder(Class<?> start) {
-        Holder first = null;
+    /** Where a class and its superclass both have the field, only the superclass's is used. Null if none has it. */
+    private Layout layoutOf(Class<?> start) {
+        Set<String> classes = new HashSet<>();
+        Layout layout = null;
         for (Class<?> type = start; type != null; type = type.getSuperclass()) {
+            classes.add(type.getName());
             int offset = HOLDERS.contains(type.getName()) ? offsetOf(type, NAME) : NONE;
-            first = offset == NONE ? first : new Holder(type, offset);
+            layout = offset == NONE ? layout : new Layout(offset, new HashSet<>(classes));
         }
-        return first;
+        return layout;
     }
 
     private int offsetOf(Class<?> type, String field) {
@@ -188,9 +186,8 @@ public final class OwnerField extends EntryHook {
     }
 
     @Override
-    protected Advice advice(Operand hook, Operand fields) {
-        return Advice.of(
-                Advice.Moment.ENTRY, Hooks.class, "replace", hook, fields, new Operand.Argument(0), Operand.NOTHING);
+    protected Advice advice() {
+        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0));
     }
 
     @Override

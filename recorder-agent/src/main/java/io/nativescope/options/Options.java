@@ -243,8 +243,11 @@ public final class Options {
         return maxSize;
     }
 
+    /** The application must keep its room in a small heap, whatever the option says. */
     public long maxMemory() {
-        return maxMemory > 0 ? maxMemory : Ledger.defaultMaxBytes();
+        return maxMemory > 0
+                ? Math.min(maxMemory, Math.max(1 << 20, Runtime.getRuntime().maxMemory() / 8))
+                : Ledger.defaultMaxBytes();
     }
 
     /** The cap on the C library's table, which is not in the heap. */

@@ -2,6 +2,7 @@ package io.nativescope.recording;
 
 import io.nativescope.bridge.Jfr;
 import io.nativescope.bridge.NoChunkException;
+import io.nativescope.isolation.Internal;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
@@ -22,15 +23,14 @@ import org.objectweb.asm.Type;
 final class ChunkGuard implements Plan {
     private static final String NO_CHUNK = Type.getInternalName(NoChunkException.class);
     private static final String JFR = Type.getInternalName(Jfr.class);
-    private static final String OLD_OBJECTS = "jdk.jfr.internal.OldObjectSample";
 
     private volatile boolean abortRemoved;
     private volatile boolean rotationGuarded;
     private volatile boolean failed;
 
-    /** Whether a rotation is safe on this JDK. */
-    boolean isInPlace() {
-        return abortRemoved && rotationGuarded && !failed;
+    /** A rotation is safe only with both changes. */
+    private void noteChange() {
+        Internal.ROTATION.setWoven(abortRemoved && rotationGuarded && !failed);
     }
 
     @Override
@@ -40,7 +40,7 @@ final class ChunkGuard implements Plan {
 
     @Override
     public Collection<String> classes() {
-        return List.of(Repository.JFR_REPOSITORY, Repository.JFR_RECORDER, OLD_OBJECTS);
+        return List.of(Internal.NEW_CHUNK.type(), Internal.ROTATION.type(), Internal.OLD_OBJECTS.type());
     }
 
     @Override
@@ -51,6 +51,7 @@ final class ChunkGuard implements Plan {
     @Override
     public void failed(ClassLoader loader) {
         failed = true;
+        noteChange();
     }
 
     @Override
@@ -60,12 +61,15 @@ final class ChunkGuard implements Plan {
             public MethodVisitor visitMethod(
                     int access, String name, String descriptor, String signature, String[] thrown) {
                 MethodVisitor method = super.visitMethod(access, name, descriptor, signature, thrown);
-                return switch (name) {
-                    case "newChunk" -> new ThrowInPlaceOfAbort(method);
-                    case "rotateDisk" -> descriptor.equals("()V") ? new ReturnWithoutChunk(method) : method;
-                    case "isEnabled" -> shape.type().equals(OLD_OBJECTS) ? new OncePerChunk(method) : method;
-                    default -> method;
-                };
+                if (name.equals(Internal.NEW_CHUNK.member())) {
+                    return new ThrowInPlaceOfAbort(method);
+                }
+                if (name.equals(Internal.ROTATION.member()) && descriptor.equals("()V")) {
+                    return new ReturnWithoutChunk(method);
+                }
+                return name.equals("isEnabled") && shape.type().equals(Internal.OLD_OBJECTS.type())
+                        ? new OncePerChunk(method)
+                        : method;
             }
         };
     }
@@ -86,6 +90,7 @@ final class ChunkGuard implements Plan {
                 super.visitInsn(Opcodes.POP);
             }
             abortRemoved = true;
+            noteChange();
         }
 
         @Override
@@ -134,6 +139,7 @@ final class ChunkGuard implements Plan {
             super.visitInsn(Opcodes.RETURN);
             super.visitMaxs(maxStack, maxLocals);
             rotationGuarded = true;
+            noteChange();
         }
     }
 }

@@ -1,12 +1,12 @@
 package io.nativescope.recording;
 
 import io.nativescope.bridge.Jfr;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
-import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,16 +29,16 @@ public final class DefaultZone implements Plan {
             "java/time/LocalDateTime.now", "localDateTime",
             "java/time/ZonedDateTime.now", "zonedDateTime");
 
-    private final Field fixedZone;
+    private final JdkInternals internals;
     private final boolean wasFixed;
     private final String property = System.getProperty(PROPERTY);
     private final TimeZone atStart;
     private final String propertyOnceFixed;
 
     /** Make it before JFR starts. */
-    public DefaultZone(JdkInternals internals) throws ReflectiveOperationException {
-        fixedZone = internals.field("java.util.TimeZone", "defaultTimeZone");
-        wasFixed = fixedZone.get(null) != null;
+    public DefaultZone(JdkInternals internals) {
+        this.internals = internals;
+        wasFixed = fixedOr(null) != null;
         atStart = fixedOr(TimeZone.getDefault());
         propertyOnceFixed = System.getProperty(PROPERTY, "");
     }
@@ -59,11 +59,10 @@ public final class DefaultZone implements Plan {
     }
 
     private TimeZone fixedOr(TimeZone other) {
-        try {
-            return fixedZone.get(null) instanceof TimeZone fixed ? fixed : other;
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
-        }
+        return internals.has(Internal.DEFAULT_ZONE)
+                        && internals.get(Internal.DEFAULT_ZONE, null) instanceof TimeZone fixed
+                ? fixed
+                : other;
     }
 
     @Override
@@ -73,7 +72,7 @@ public final class DefaultZone implements Plan {
 
     @Override
     public Collection<String> classes() {
-        return List.of(Repository.JFR_REPOSITORY, "jdk.jfr.internal.MetadataDescriptor");
+        return List.of(Internal.REPOSITORY.type(), Internal.JFR_METADATA_WRITER.type());
     }
 
     @Override

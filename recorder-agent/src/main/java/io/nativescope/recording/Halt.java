@@ -3,8 +3,8 @@ package io.nativescope.recording;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
-import io.nativescope.probe.Operand;
 import io.nativescope.weave.EntryHook;
 
 /**
@@ -21,7 +21,7 @@ public final class Halt extends EntryHook {
     public Halt(
             Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot, AgentErrors errors) {
         // Runtime.halt comes here once a security manager has allowed it.
-        super("java.lang.Shutdown", "halt", Operand.NOTHING, errors);
+        super(Internal.HALT, errors);
         this.shutdown = shutdown;
         this.housekeeper = housekeeper;
         write = () -> {
@@ -47,7 +47,7 @@ public final class Halt extends EntryHook {
     /** A virtual thread runs on when its carrier is suspended. */
     private static boolean hasVirtualThreads() {
         for (Thread thread : AgentThread.allThreads()) {
-            if (thread.getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
+            if (thread.getClass().getName().equals(Internal.CARRIER_THREAD.type())) {
                 return true;
             }
         }

@@ -1,13 +1,13 @@
 package io.nativescope.recording;
 
-import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Internal;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
 import io.nativescope.probe.Operand;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /**
  * Moves JFR's warnings and errors from standard output, which is the application's, to standard error. JFR logs them at
@@ -19,24 +19,14 @@ final class JfrLog extends EntryHook {
     private final AtomicInteger said = new AtomicInteger();
     private final Object info;
 
-    JfrLog(AgentErrors errors) throws ReflectiveOperationException {
-        super("jdk.jfr.internal.Logger", "log", new Operand.Argument(1), errors);
-        info = Stream.of(Class.forName("jdk.jfr.internal.LogLevel", true, null).getEnumConstants())
-                .filter(level -> level.toString().equals("INFO"))
-                .findFirst()
-                .orElseThrow();
+    JfrLog(JdkInternals internals, AgentErrors errors) {
+        super(Internal.JFR_LOG, errors);
+        info = internals.get(Internal.JFR_LOG_LEVEL, null);
     }
 
     @Override
-    protected Advice advice(Operand hook, Operand level) {
-        return Advice.of(
-                Advice.Moment.ENTRY,
-                Hooks.class,
-                "replace",
-                hook,
-                level,
-                new Operand.Argument(0),
-                new Operand.Argument(2));
+    protected Advice advice() {
+        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0), new Operand.Argument(2));
     }
 
     @Override

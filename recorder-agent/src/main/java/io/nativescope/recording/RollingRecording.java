@@ -6,6 +6,7 @@ import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.options.Options;
 import java.io.File;
@@ -227,7 +228,7 @@ public final class RollingRecording {
         try {
             if (hasFile && file.createNewFile()) {
                 CrashLogs.leaveNote(folder, internals);
-                coverage.set("recording", Coverage.Status.DROPPED, "its folder was deleted, with all that came before");
+                coverage.set("recording", Status.DROPPED, "its folder was deleted, with all that came before");
             }
         } catch (IOException | SecurityException e) {
             hasFile = false;
@@ -275,7 +276,7 @@ public final class RollingRecording {
     private void notePause() {
         paused = true;
         Messages.say("the recording waits, because its disk is nearly full");
-        coverage.set("recording", Coverage.Status.DROPPED, "it paused while its disk was nearly full");
+        coverage.set("recording", Status.DROPPED, "it paused while its disk was nearly full");
     }
 
     private void resumeIfThereIsRoom() throws IOException {

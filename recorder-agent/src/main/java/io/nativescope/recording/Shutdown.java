@@ -2,9 +2,8 @@ package io.nativescope.recording;
 
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
-import io.nativescope.isolation.Messages;
-import io.nativescope.probe.Operand;
 import io.nativescope.weave.EntryHook;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +34,10 @@ public final class Shutdown extends EntryHook {
     private final AtomicReference<String> ending = new AtomicReference<>();
 
     public Shutdown(JdkInternals internals, AgentErrors errors) {
-        super("jdk.jfr.internal.ShutdownHook", "run", Operand.NOTHING, errors);
-        hooks = hooks(internals);
+        super(Internal.SHUTDOWN_HOOK, errors);
+        hooks = internals.has(Internal.APPLICATION_HOOKS)
+                ? (Map<?, ?>) internals.get(Internal.APPLICATION_HOOKS, null)
+                : null;
     }
 
     /** Adds a task to run after the application's hooks, and before the last snapshot. */
@@ -94,16 +95,5 @@ public final class Shutdown extends EntryHook {
             }
         }
         return Optional.empty();
-    }
-
-    private static Map<?, ?> hooks(JdkInternals internals) {
-        try {
-            return (Map<?, ?>) internals
-                    .field("java.lang.ApplicationShutdownHooks", "hooks")
-                    .get(null);
-        } catch (ReflectiveOperationException e) {
-            Messages.say("cannot see this JDK's shutdown hooks, so handles open at exit are only info: " + e);
-            return null;
-        }
     }
 }

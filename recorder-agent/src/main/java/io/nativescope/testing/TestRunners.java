@@ -1,7 +1,6 @@
 package io.nativescope.testing;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.probe.Operand;
@@ -57,14 +56,7 @@ public final class TestRunners implements Plan {
     }
 
     private Advice advice(Advice.Moment moment, Target method, boolean begins) {
-        return Advice.of(
-                moment,
-                Hooks.class,
-                "called",
-                Advice.hook(new Listener(method.type(), begins)),
-                Operand.NOTHING,
-                new Operand.Argument(0),
-                Operand.NOTHING);
+        return Advice.called(moment, new Listener(method.type(), begins), Operand.NOTHING, new Operand.Argument(0));
     }
 
     private final class Listener implements Hook {

@@ -2,13 +2,12 @@ package io.nativescope.vitals;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.output.ThisJvm;
-import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import io.nativescope.terms.Part;
 import io.nativescope.weave.Advice;
@@ -31,7 +30,6 @@ import javax.management.ObjectName;
  * Making that server here would slow every start, and would set up java.util.logging before the application has chosen how.
  */
 public final class Beans implements Plan, Hook {
-    private static final String FACTORY = "java.lang.management.ManagementFactory";
     private static final long PATIENCE_MILLIS = 5000;
     private static final long FRESH_MILLIS = 1000;
 
@@ -60,20 +58,13 @@ public final class Beans implements Plan, Hook {
 
     @Override
     public Collection<String> classes() {
-        return ThisJvm.hasManagement() ? List.of(FACTORY) : List.of();
+        return ThisJvm.hasManagement() ? List.of(Internal.MBEAN_SERVER.type()) : List.of();
     }
 
     @Override
     public List<Advice> advise(ClassLoader loader, Target method) {
         return method.name().equals("getPlatformMBeanServer")
-                ? List.of(Advice.of(
-                        Advice.Moment.RETURN,
-                        Hooks.class,
-                        "called",
-                        Advice.hook(this),
-                        Operand.NOTHING,
-                        Operand.NOTHING,
-                        Operand.NOTHING))
+                ? List.of(Advice.called(Advice.Moment.RETURN, this))
                 : List.of();
     }
 
@@ -86,16 +77,12 @@ public final class Beans implements Plan, Hook {
 
     /** Registers the beans if the server exists. The thread that is making it holds the lock that the public way would need. */
     public synchronized void registerIfWanted() {
-        try {
-            Object server = registered || !ThisJvm.hasManagement()
-                    ? null
-                    : context.internals().field(FACTORY, "platformMBeanServer").get(null);
-            if (server != null) {
-                registered = true;
-                new Registration().into(server);
-            }
-        } catch (ReflectiveOperationException e) {
-            failed(e);
+        boolean canTell =
+                !registered && ThisJvm.hasManagement() && context.internals().has(Internal.MBEAN_SERVER);
+        Object server = canTell ? context.internals().get(Internal.MBEAN_SERVER, null) : null;
+        if (server != null) {
+            registered = true;
+            new Registration().into(server);
         }
     }
 
@@ -147,14 +134,14 @@ public final class Beans implements Plan, Hook {
             Reading reading = read();
             Map<String, Long> bytes = new TreeMap<>(Map.of("malloc", reading.memory().malloc));
             reading.ledger().sites().stream()
-                    .filter(site -> site.liveSize() > 0)
-                    .forEach(site -> bytes.merge(site.site().kind(), site.liveSize(), Long::sum));
+                    .filter(site -> site.row().blocks == null && site.row().size() > 0)
+                    .forEach(site -> bytes.merge(site.site().kind(), site.row().size(), Long::sum));
             return bytes;
         }
 
         private Map<String, Long> byKind(Function<LedgerView.KindTotals, Long> count) {
-            return new TreeMap<>(
-                    read().ledger().kinds().stream().collect(Collectors.toMap(LedgerView.KindTotals::name, count)));
+            return new TreeMap<>(read().ledger().kinds().stream()
+                    .collect(Collectors.toMap(totals -> totals.kind().name(), count)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.nativescope.vitals;
 import io.nativescope.binding.AgentContext;
 import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Ledger;
@@ -104,12 +105,8 @@ public final class Memory implements SnapshotWriter {
 
     /** The public way to this figure would load every platform MXBean. */
     private long direct() {
-        try {
-            return ((AtomicLong)
-                            internals.field("java.nio.Bits", "RESERVED_MEMORY").get(null))
-                    .get();
-        } catch (ReflectiveOperationException unknownJdk) {
-            return 0;
-        }
+        return internals.has(Internal.DIRECT_MEMORY)
+                ? ((AtomicLong) internals.get(Internal.DIRECT_MEMORY, null)).get()
+                : 0;
     }
 }

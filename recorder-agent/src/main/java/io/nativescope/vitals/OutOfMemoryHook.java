@@ -2,10 +2,12 @@ package io.nativescope.vitals;
 
 import io.nativescope.events.OutOfMemoryEvent;
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
 import io.nativescope.probe.Operand;
 import io.nativescope.recording.Repository;
 import io.nativescope.terms.Frame;
+import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +29,16 @@ public final class OutOfMemoryHook extends EntryHook {
     private final Runnable endChunk;
 
     public OutOfMemoryHook(Worker housekeeper, Repository repository, AgentErrors errors) {
-        super("java.lang.ThreadGroup", "uncaughtException", new Operand.Argument(1), errors);
+        super(Internal.UNCAUGHT_EXCEPTION, errors);
         this.housekeeper = housekeeper;
         endChunk = repository::endChunk;
         long heap = Runtime.getRuntime().maxMemory();
         reserve[0] = new byte[(int) Math.min(heap / 24, Math.max(3 << 20, Math.min(heap / 1024, 64 << 20))) - 64];
+    }
+
+    @Override
+    protected Advice advice() {
+        return Advice.called(Advice.Moment.ENTRY, this, Operand.NOTHING, new Operand.Argument(1));
     }
 
     @Override

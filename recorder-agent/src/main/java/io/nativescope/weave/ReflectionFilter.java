@@ -1,7 +1,7 @@
 package io.nativescope.weave;
 
-import io.nativescope.bridge.Hooks;
 import io.nativescope.isolation.AgentErrors;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
@@ -30,16 +30,12 @@ public final class ReflectionFilter extends EntryHook {
 
     private final MethodHandle setModifiers;
 
-    public ReflectionFilter(JdkInternals internals, AgentErrors errors) throws ReflectiveOperationException {
-        super("jdk.internal.reflect.Reflection", "filterMethods", new Operand.Argument(1), errors);
-        String name = "jdk.internal.misc.Unsafe";
-        Object unsafe = internals.method(name, "getUnsafe").invoke(null);
-        Object offset = internals
-                .method(name, "objectFieldOffset", Class.class, String.class)
-                .invoke(unsafe, Method.class, "modifiers");
-        MethodHandle putInt =
-                MethodHandles.lookup().unreflect(internals.method(name, "putInt", Object.class, long.class, int.class));
-        setModifiers = MethodHandles.insertArguments(putInt.bindTo(unsafe), 1, offset);
+    public ReflectionFilter(JdkInternals internals, AgentErrors errors) {
+        super(Internal.FILTER_METHODS, errors);
+        Object unsafe = internals.call(Internal.UNSAFE, null);
+        Object offset = internals.call(Internal.FIELD_OFFSET, unsafe, Method.class, "modifiers");
+        setModifiers =
+                MethodHandles.insertArguments(internals.handle(Internal.PUT_INT).bindTo(unsafe), 1, offset);
     }
 
     /** Call it before the class is defined. */
@@ -55,9 +51,8 @@ public final class ReflectionFilter extends EntryHook {
     }
 
     @Override
-    protected Advice advice(Operand hook, Operand methods) {
-        return Advice.of(
-                Advice.Moment.ENTRY, Hooks.class, "replace", hook, methods, new Operand.Argument(0), Operand.NOTHING);
+    protected Advice advice() {
+        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0));
     }
 
     @Override

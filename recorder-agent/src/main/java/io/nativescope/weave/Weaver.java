@@ -4,6 +4,7 @@ import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.probe.Target;
 import io.nativescope.terms.Frame;
 import java.lang.instrument.ClassFileTransformer;
@@ -45,6 +46,7 @@ public final class Weaver implements ClassFileTransformer {
     private final Coverage coverage;
     private final AgentErrors errors;
     private final Worker helper;
+    private final HookNumbers hooks = new HookNumbers();
 
     /** By a class's internal name, or by its package's and {@code /*}. */
     private final Map<String, List<Plan>> plans = new ConcurrentHashMap<>();
@@ -280,15 +282,19 @@ public final class Weaver implements ClassFileTransformer {
         if (!weaver.missed().isEmpty()) {
             coverage.set(
                     plan.title(),
-                    Coverage.Status.PARTLY_WATCHED,
+                    Status.PARTLY_WATCHED,
                     "it was loaded before the agent, so its native methods cannot be seen");
         }
         return result;
     }
 
-    private static List<Advice> advise(Plan plan, ClassLoader loader, Target method, Map<String, List<Advice>> known) {
+    private List<Advice> advise(Plan plan, ClassLoader loader, Target method, Map<String, List<Advice>> known) {
         String key = method.name() + method.descriptor();
-        List<Advice> advice = known.containsKey(key) ? known.get(key) : plan.advise(loader, method);
+        List<Advice> advice = known.containsKey(key)
+                ? known.get(key)
+                : plan.advise(loader, method).stream()
+                        .map(each -> each.numbered(hook -> hooks.register(hook, loader)))
+                        .toList();
         if (!advice.isEmpty()) {
             known.put(key, advice);
         }
@@ -297,7 +303,7 @@ public final class Weaver implements ClassFileTransformer {
 
     private void standDown(ClassLoader loader, String name, Throwable error) {
         for (Plan plan : plansFor(name)) {
-            coverage.set(plan.title(), Coverage.Status.FAILED, "cannot weave " + name.replace('/', '.'));
+            coverage.set(plan.title(), Status.FAILED, "cannot weave " + name.replace('/', '.'));
             errors.report(plan.title(), error);
             plan.failed(loader);
         }

@@ -2,7 +2,6 @@ package io.nativescope.binding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nativescope.bridge.Hooks;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Outline;
@@ -113,16 +112,8 @@ class WeavingTest {
             /** It stores an object in place of a number. */
             @Override
             public List<Advice> advise(ClassLoader loader, Target method) {
-                Operand none = Operand.NOTHING;
                 return method.name().equals("close")
-                        ? List.of(Advice.of(
-                                Advice.Moment.ENTRY,
-                                Hooks.class,
-                                "replace",
-                                new Operand.Constant(0),
-                                new Operand.Argument(0),
-                                none,
-                                none))
+                        ? List.of(Advice.replace(error -> {}, new Operand.Argument(0)))
                         : List.of();
             }
         });

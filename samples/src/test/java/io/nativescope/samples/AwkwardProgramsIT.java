@@ -45,13 +45,13 @@ class AwkwardProgramsIT extends EndToEnd {
     }
 
     @Test
-    void aLedgerThatGaveItsMemoryBackStillHasTheTotalAndTheLine() {
+    void aLedgerThatASmallHeapHoldsDownStillHasTheTotalAndTheLine() {
         Outcome outcome = recorder.flags("-Xmx64m", "-XX:+UseSerialGC")
                 .options("mode=production,max-memory=32m,probe=" + HarmlessIT.PROBE)
                 .run(Program.of("harm/TightHeap"));
 
         assertThat(outcome.total("awkward.id", "live")).isEqualTo(1_000_000);
-        assertThat(outcome.text()).contains("the heap ran short");
+        assertThat(outcome.text()).contains("the ledger filled");
         assertThat(outcome.warnings()).anyMatch(warning -> warning.endsWith(" at leak"));
     }
 

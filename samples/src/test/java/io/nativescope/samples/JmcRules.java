@@ -17,13 +17,11 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.openjdk.jmc.common.item.IItemCollection;
-import org.openjdk.jmc.common.unit.IQuantity;
 import org.openjdk.jmc.flightrecorder.CouldNotLoadRecordingException;
 import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
 import org.openjdk.jmc.flightrecorder.rules.IRule;
 import org.openjdk.jmc.flightrecorder.rules.RuleRegistry;
-import org.openjdk.jmc.flightrecorder.rules.TypedResult;
 import org.openjdk.jmc.flightrecorder.rules.util.RulesToolkit;
 
 /** Loads recordings with JMC's own parser, and runs our rules as JMC finds them. */
@@ -84,10 +82,5 @@ final class JmcRules {
             }
         });
         return results;
-    }
-
-    static double score(IResult result) {
-        IQuantity score = result.getResult(TypedResult.SCORE);
-        return score == null ? 0 : score.doubleValue();
     }
 }

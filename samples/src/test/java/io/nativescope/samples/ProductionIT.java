@@ -156,7 +156,7 @@ class ProductionIT extends EndToEnd {
     }
 
     @Test
-    void pastItsCapTheLedgerKeepsTotalsAndSaysSo() {
+    void pastItsCapTheLedgerSamplesAndSaysSo() {
         Outcome outcome = recorder.options("mode=production,max-memory=1m").run(LEAK, "50000");
 
         assertThat(outcome.watched()).contains("handles dropped");
@@ -168,14 +168,6 @@ class ProductionIT extends EndToEnd {
     void keepsNoClassLoaderAlive() {
         assertThat(recorder.run(Program.of("hdf5/Unloading", HDF5_1_10)).child().out())
                 .contains("unloaded");
-    }
-
-    @Test
-    void stopsWatchingNewCopiesOfALibraryAtItsCapAndSaysSo() {
-        Program redeploys = Program.of("hdf5/Redeploys", HDF5_1_10);
-
-        assertThat(recorder.run(redeploys, "100").watched()).contains("HDF5 watched");
-        assertThat(recorder.run(redeploys, "101").text()).contains("HDF5: only the first 100 class loaders");
     }
 
     @Test

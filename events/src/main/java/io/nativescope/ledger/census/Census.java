@@ -1,225 +1,211 @@
 package io.nativescope.ledger.census;
 
-import io.nativescope.ledger.sites.Origin;
+import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.ledger.sites.Site;
-import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.Secrets;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 
-/** The live handles of one kind at one moment, by site. */
+/** The live things of one kind at one moment, by site. */
 public final class Census {
     private static final int EXAMPLES = 3;
     private static final int EXAMPLE_LENGTH = 200;
+    private static final int LISTED_ARENAS = 8;
 
-    /** One site's part of a census. */
+    /** One site's part of a census. {@link io.nativescope.events.HandleSnapshotEvent} describes the counts. */
     public static final class Row {
-        long live;
-        long confirmed;
-        long standsFor;
-        long old;
-        long oldStandsFor;
-
-        /** The old handles with their share of those that have no stack, or 0 if the site has no share. */
-        long settled;
-
-        long lost;
-        long forgotten;
-        private long sized;
-        private long bytes;
-        long oldest = Long.MAX_VALUE;
-        final TreeSet<String> examples = new TreeSet<>();
-
-        public long live() {
-            return live;
-        }
-
-        public long confirmed() {
-            return confirmed;
-        }
-
-        /** Tells the size of some of the handles that have been counted. */
-        public void addSize(long handles, long size) {
-            sized += size > 0 ? handles : 0;
-            bytes += Math.max(0, size);
-        }
-
-        /** Notes that a handle which has been counted can no longer be closed. */
-        public void markLost() {
-            lost++;
-        }
-
-        /** Notes that the program has closed the owner of a handle which has been counted. */
-        public void markForgotten() {
-            forgotten++;
-        }
-
-        public long settled() {
-            return settled;
-        }
-
-        public long lost() {
-            return lost;
-        }
-
-        public long forgotten() {
-            return forgotten;
-        }
+        public long live;
+        public long confirmed;
+        public long settled;
+        public long lost;
+        public long forgotten;
 
         /** When the oldest was opened, on the {@link Clock}, or the greatest long if that is not known. */
-        public long oldest() {
-            return oldest;
-        }
+        public long oldest = Long.MAX_VALUE;
+
+        public final NavigableSet<String> examples = new TreeSet<>();
+
+        /** For a kind that is counted in bytes, its next event, with all that only the allocator's hooks know. Otherwise null. */
+        public BlockSnapshotEvent blocks;
+
+        // The sums of its samples. Each has a twin for the handles that are more than a second or two old.
+        private long old;
+        private long unrecorded;
+        private long oldUnrecorded;
+        private long stackless;
+        private long oldStackless;
+        private long sized;
+        private long bytes;
 
         /** The handles whose size is not known are taken to be like the others. */
         public long size() {
-            return sized == 0 ? 0 : Math.round((double) bytes / sized * live);
+            return sized == live ? bytes : Math.round((double) bytes / Math.max(1, sized) * live);
         }
 
-        public Set<String> examples() {
-            return examples;
-        }
-    }
-
-    private final Sites sites;
-    private final Site overflow;
-    private final Map<Site, Row> rows = new HashMap<>();
-    private long opened;
-    private long live;
-    private long untracked;
-
-    /** The handles that a cleaner or a finalizer freed. Their stacks were sampled too, and are scaled in the same way. */
-    private Census late;
-
-    Census(Sites sites, Site overflow) {
-        this.sites = sites;
-        this.overflow = overflow;
-    }
-
-    /**
-     * Counts live handles, and returns their site's row.
-     *
-     * @param weight how many opens these handles stand for, themselves included
-     * @param since when the oldest was opened, on the {@link Clock}, or 0 if that is not known
-     * @param name a path or name, or null
-     */
-    public Row add(int siteId, long handles, long weight, long since, String name) {
-        Row row = rows.computeIfAbsent(sites.byId(siteId), site -> new Row());
-        live += handles;
-        row.live += handles;
-        row.confirmed += handles;
-        row.standsFor += weight - handles;
-        if (Clock.isLongAgo(since)) {
-            row.old += handles;
-            row.oldStandsFor += weight - handles;
-        }
-        if (since != 0) {
-            row.oldest = Math.min(row.oldest, since);
-        }
-        if (name != null) {
-            String shown = Secrets.removeFrom(name);
-            row.examples.add(shown.length() > EXAMPLE_LENGTH ? shown.substring(0, EXAMPLE_LENGTH) + "..." : shown);
-            if (row.examples.size() > EXAMPLES) {
-                row.examples.pollLast();
+        /** Takes a path or a name, or null. */
+        public void addExample(String name) {
+            if (name != null) {
+                String shown = Secrets.removeFrom(name);
+                examples.add(shown.length() > EXAMPLE_LENGTH ? shown.substring(0, EXAMPLE_LENGTH) + "..." : shown);
+                if (examples.size() > EXAMPLES) {
+                    examples.pollLast();
+                }
             }
         }
+    }
+
+    private final Map<Site, Row> rows = new HashMap<>();
+    private final Map<Long, List<Sample>> arenas = new HashMap<>();
+    private long opened;
+    private long closedUnseen;
+    private long untracked;
+
+    /** The live handles that no site answers for. */
+    private long unlisted;
+
+    /** How many records stand for handles that have none. */
+    private long samples;
+
+    /** Returns the row of the sample's site. */
+    public Row add(Sample sample) {
+        Row row = rows.computeIfAbsent(sample.site(), site -> new Row());
+        row.live += sample.handles();
+        row.confirmed += sample.handles();
+        row.unrecorded += sample.unrecorded();
+        row.stackless += sample.stackless();
+        if (Clock.isLongAgo(sample.since())) {
+            row.old += sample.handles();
+            row.oldUnrecorded += sample.unrecorded();
+            row.oldStackless += sample.stackless();
+        }
+        row.sized += sample.bytes() > 0 ? sample.handles() : 0;
+        row.bytes += Math.max(0, sample.bytes());
+        row.oldest = sample.since() == 0 ? row.oldest : Math.min(row.oldest, sample.since());
+        samples += sample.unrecorded() > 0 ? sample.handles() : 0;
         return row;
     }
 
-    /** Counts live handles of one {@link Origin} that the program can no longer close. */
-    public void addLost(int origin, long handles, long bytes) {
-        Row row = add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null);
-        row.lost += handles;
-        row.addSize(handles, bytes);
+    /** Many arenas that wait for a collection are correct use. So only the few largest are listed, and what grows is one arena. */
+    public void addInArena(long arena, Sample sample) {
+        arenas.computeIfAbsent(arena, key -> new ArrayList<>()).add(sample);
+        unlisted += sample.handles();
     }
 
-    public void addLate(int origin, long handles, long bytes) {
-        late = late == null ? new Census(sites, overflow) : late;
-        late.add(Origin.siteId(origin), handles, handles * Origin.weight(origin), 0, null)
-                .addSize(handles, bytes);
-    }
-
-    public Map<Site, Row> lateRows() {
-        return late == null ? Map.of() : late.rows;
-    }
-
-    /** Adds to the number ever opened, and to the number of live handles for which there was no room. */
-    public void addTotals(long everOpened, long withoutRoom) {
+    public void addTotals(long everOpened, long everClosedUnseen) {
         opened += everOpened;
-        untracked += withoutRoom;
-        if (withoutRoom > 0) {
-            add(overflow.id(), withoutRoom, withoutRoom, 0, null);
-        }
+        closedUnseen += everClosedUnseen;
     }
 
-    /** Counts live handles in the kind's total alone, so that no site answers for them. */
-    public void addUnlisted(long handles) {
-        live += handles;
+    /** Notes that some of the handles which have been added found no room in their table. */
+    public void addUntracked(long handles) {
+        untracked += handles;
+    }
+
+    long sampledUnrecorded() {
+        return rows.values().stream().mapToLong(row -> row.unrecorded).sum();
     }
 
     /**
-     * The number of live handles that have no stack is exact for each opener. It is shared among that opener's sampled
-     * sites by weight, so the estimates add up to the truth, and a sole leaking site gets its true count. Old and young
-     * handles are shared apart: the few samples of a slow leak would be lost among those of a busy pool.
+     * Charges the handles that have no record, and those that have no stack, to sites.
+     *
+     * @param counted the balance of the opens and closes that have no record
+     * @param interval one open in at most this many was sampled
      */
-    void shareOutUnsampled() {
-        if (late != null) {
-            late.shareOutUnsampled();
-        }
+    void estimate(long counted, long interval) {
+        arenas.values().stream()
+                .sorted(Comparator.comparingLong(
+                        arena -> -arena.stream().mapToLong(Sample::handles).sum()))
+                .limit(LISTED_ARENAS)
+                .flatMap(List::stream)
+                .forEach(sample -> {
+                    add(sample);
+                    unlisted -= sample.handles();
+                });
+        shareOutUnrecorded(counted, interval);
         Map<Row, List<Row>> takersByPool = new HashMap<>();
         rows.forEach((site, row) -> {
-            if (row.standsFor > 0 && site != site.unsampled() && rows.containsKey(site.unsampled())) {
+            untracked += site.thinning > 0 ? row.live - row.confirmed : 0;
+            if (row.stackless > 0 && site.hasStack() && rows.containsKey(site.stackless())) {
                 takersByPool
-                        .computeIfAbsent(rows.get(site.unsampled()), pool -> new ArrayList<>())
+                        .computeIfAbsent(rows.get(site.stackless()), pool -> new ArrayList<>())
                         .add(row);
             }
         });
-        if (untracked > 0) {
-            adoptPoolsWithoutSamples(takersByPool.keySet());
-        }
-        takersByPool.forEach((pool, takers) -> {
-            long young = pool.live - pool.old;
-            takers.forEach(row -> row.settled = row.old - row.live);
-            share(pool, pool.old, takers, row -> row.oldStandsFor);
-            takers.forEach(row -> row.settled = row.oldStandsFor > 0 ? row.settled + row.live : 0);
-            boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
-            if (!(agesAreKnown && share(pool, young, takers, row -> row.standsFor - row.oldStandsFor))) {
-                share(pool, young, takers, row -> row.standsFor);
-            }
-        });
+        takersByPool.forEach(Census::shareOutStackless);
         rows.values().removeIf(row -> row.live == 0);
     }
 
-    /** When the JVM takes memory back, an opener may lose all its later samples. Its early ones then speak for the rest. */
-    private void adoptPoolsWithoutSamples(Set<Row> poolsWithSamples) {
-        Map<Row, List<Row>> takersByPool = new HashMap<>();
-        rows.forEach((site, row) -> {
-            Row pool = rows.get(site.unsampled());
-            if (pool != null && pool != row && !poolsWithSamples.contains(pool) && site.opened() > row.confirmed) {
-                takersByPool.computeIfAbsent(pool, key -> new ArrayList<>()).add(row);
-            }
-        });
-        takersByPool.forEach((pool, takers) -> share(pool, pool.live, takers, row -> row.confirmed));
+    /** The count is exact unless it has drifted, so it is used wherever it lies within three standard errors of the samples. */
+    private void shareOutUnrecorded(long counted, long interval) {
+        long sampled = sampledUnrecorded();
+        if (sampled == 0) {
+            // Of many more, one would have been sampled.
+            unlisted += Math.max(0, Math.min(counted, 8 * interval));
+            return;
+        }
+        double error = 3 * sampled / Math.sqrt(samples);
+        long likely = Math.round(Math.max(Math.max(0, sampled - error), Math.min(counted, sampled + error)));
+        share(likely, rows.values(), row -> row.unrecorded);
+        rows.values().forEach(row -> row.old += Math.round((double) likely / sampled * row.oldUnrecorded));
     }
 
-    /** Returns false if no taker has any weight. */
-    private static boolean share(Row pool, long handles, List<Row> takers, ToLongFunction<Row> weight) {
+    /**
+     * Shares an opener's handles that have no stack among its sampled sites, so that the estimates add up to the truth. Old and
+     * young handles are shared apart: the few samples of a slow leak would be lost among those of a busy pool.
+     */
+    private static void shareOutStackless(Row pool, List<Row> takers) {
+        long old = Math.min(pool.old, pool.live);
+        long young = pool.live - old;
+        takers.forEach(row -> row.settled = row.old - row.live);
+        pool.live -= share(old, takers, row -> row.oldStackless);
+        takers.forEach(row -> row.settled = row.oldStackless > 0 ? row.settled + row.live : 0);
+        boolean agesAreKnown = pool.oldest != Long.MAX_VALUE;
+        long shared = agesAreKnown ? share(young, takers, row -> row.stackless - row.oldStackless) : 0;
+        pool.live -= shared > 0 ? shared : share(young, takers, row -> row.stackless);
+    }
+
+    /** Adds handles to rows by weight, and returns their number, or 0 if no row has any weight. */
+    private static long share(long handles, Collection<Row> takers, ToLongFunction<Row> weight) {
         long weightLeft = takers.stream().mapToLong(weight).sum();
         long left = handles;
-        for (int i = 0; weightLeft > 0; i++) {
-            Row taker = takers.get(i);
-            long share = Math.round((double) left * weight.applyAsLong(taker) / weightLeft);
+        for (Row taker : takers) {
+            long share = Math.round((double) left * weight.applyAsLong(taker) / Math.max(1, weightLeft));
             weightLeft -= weight.applyAsLong(taker);
             left -= share;
             taker.live += share;
-            pool.live -= share;
         }
-        return left == 0;
+        return handles - left;
+    }
+
+    /**
+     * Each close that was missed has left a record that would look like a leak. So as many handles from before then are held
+     * against nobody, at the sites that close the largest share of what they open.
+     */
+    void doubt(long missedCloses, long time) {
+        long left = missedCloses;
+        List<Site> sites = new ArrayList<>(missedCloses > 0 ? rows.keySet() : List.of());
+        sites.sort(Comparator.<Site>comparingDouble(site -> rows.get(site).live / Math.max(1.0, site.opened()))
+                .thenComparingLong(site -> rows.get(site).live));
+        for (Site site : sites) {
+            Row row = rows.get(site);
+            if (row.oldest > time && row.oldest != Long.MAX_VALUE) {
+                continue;
+            }
+            if (row.live <= left) {
+                left -= rows.remove(site).live;
+                unlisted += row.live;
+            } else if (row.lost <= left) {
+                left -= row.lost;
+                row.lost = 0;
+            }
+        }
     }
 
     public Map<Site, Row> rows() {
@@ -231,10 +217,14 @@ public final class Census {
     }
 
     public long live() {
-        return live;
+        return unlisted + rows.values().stream().mapToLong(row -> row.live).sum();
     }
 
     public long untracked() {
         return untracked;
+    }
+
+    public long closedUnseen() {
+        return closedUnseen;
     }
 }

@@ -1,7 +1,5 @@
 package io.nativescope.ledger.census;
 
-import io.nativescope.ledger.sites.Origin;
-
 /** Milliseconds that never run backwards and are never 0, which stands for an unknown time. */
 public final class Clock {
     private static final long ORIGIN = System.nanoTime();
@@ -15,9 +13,9 @@ public final class Clock {
         return (System.nanoTime() - ORIGIN) / 1_000_000 + 1;
     }
 
-    /** The time to note for a handle that is opened now. One without a stack gets it to within a second, for one load. */
-    public static long timeOfOpen(int origin) {
-        return Origin.isSampled(origin) ? now() : lastTick;
+    /** The time to within a second, for one load. */
+    public static long roughly() {
+        return lastTick;
     }
 
     /** Whether a whole tick has passed since then. An exact time and its rough one give the same answer. */

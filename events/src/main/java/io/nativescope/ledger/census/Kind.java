@@ -1,37 +1,57 @@
 package io.nativescope.ledger.census;
 
+import io.nativescope.jit.Stable;
 import io.nativescope.ledger.sites.Site;
-import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.KindTraits;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** A type of handle, such as {@code hdf5.dataspace}, and all the places where handles of that sort are kept. */
+/** A type of live thing, such as {@code hdf5.dataspace} or {@code malloc}. It decides how closely its calls are looked at. */
 public final class Kind {
     /** A rise smaller than this is taken for calls that happened to be in flight. */
     private static final int RISE = 16;
 
-    private static final int REVIEWS_AFTER_A_RISE = 10;
+    // How many reviews a close look lasts.
+    private static final int SHORT_LOOK = 10;
+    private static final int LONG_LOOK = 600;
+
+    /** The closes that an error has kept from the ledger. It is a field because the stack may have no room for a call. */
+    public volatile int missedCloses;
 
     private final String name;
     private final String noun;
     private final String advice;
+
     private final KindTraits traits;
-    private final Site overflow;
-    private final List<HandleStore> stores = new CopyOnWriteArrayList<>();
 
-    private final LongAdder closedUnseen = new LongAdder();
+    @Stable
+    public final CallCounts calls = new CallCounts();
+
+    private final List<Source> sources = new CopyOnWriteArrayList<>();
+    private final AtomicLong opened = new AtomicLong();
+    private final AtomicLong recorded = new AtomicLong();
+    private final Map<Site, Sample> lost = new HashMap<>();
+    private final Map<Site, Sample> late = new HashMap<>();
     private volatile boolean misused;
-    private long highWater;
-    private int reviewsLeftGrowing;
+    private volatile int reviewsLeftRecording;
+    private volatile int reviewsLeftGrowing;
+    private long closedUnseen;
+    private long lastBalance;
+    private long lastLive;
+    private long mark;
+    private long highest;
+    private int reviewsSinceHighest;
+    private int doubted;
+    private long doubtedSince;
 
-    public Kind(String name, String noun, String advice, KindTraits traits, Site overflow) {
-        this.traits = traits;
+    public Kind(String name, String noun, String advice, KindTraits traits) {
         this.name = name;
         this.noun = noun;
         this.advice = advice;
-        this.overflow = overflow;
+        this.traits = traits;
     }
 
     public String name() {
@@ -50,55 +70,152 @@ public final class Kind {
         return traits;
     }
 
-    public void add(HandleStore store) {
-        stores.add(store);
+    public void add(Source source) {
+        sources.add(source);
     }
 
-    /** Counts this kind's live handles by site. */
-    public Census census(Sites sites) {
-        Census census = new Census(sites, overflow);
-        for (HandleStore store : stores) {
-            store.count(census);
+    /** Counts opens that have a record. */
+    public void countOpens(long opens) {
+        opened.addAndGet(opens);
+    }
+
+    public long opened() {
+        return opened.get() + calls.opened();
+    }
+
+    public void countRecords(long change) {
+        recorded.addAndGet(change);
+    }
+
+    public boolean hasRecords() {
+        return recorded.get() > 0;
+    }
+
+    /** Keeps count of an object that has died unclosed. */
+    public void addLost(Sample sample) {
+        countRecords(sample.handles());
+        add(sample, lost);
+    }
+
+    /** Keeps count of a handle that a cleaner or a finalizer has freed. */
+    public void addLate(Sample sample) {
+        add(sample, late);
+    }
+
+    private static void add(Sample sample, Map<Site, Sample> sums) {
+        synchronized (sums) {
+            Sample before = sums.get(sample.site());
+            sample.site().addUsers(before == null ? 1 : 0);
+            sums.put(sample.site(), sample.plus(before != null ? before : new Sample(null, 0, 0, 0, 0, 0)));
         }
-        census.shareOutUnsampled();
+    }
+
+    /** Adds to a census of the table's records all else that is known, and works the estimates out. */
+    public void complete(Census census) {
+        synchronized (lost) {
+            lost.values().forEach(sample -> census.add(sample).lost += sample.handles());
+        }
+        sources.forEach(source -> source.count(census));
+        synchronized (this) {
+            long balance = calls.balance();
+            census.addTotals(opened(), closedUnseen + Math.max(0, -balance));
+            census.estimate(balance, calls.widestInterval());
+            noteMissedCloses();
+            census.doubt(doubted, doubtedSince);
+        }
+    }
+
+    /** The handles that were left to a cleaner or a finalizer. */
+    public Census late() {
+        Census census = new Census();
+        synchronized (late) {
+            late.values().forEach(census::add);
+        }
+        census.estimate(census.sampledUnrecorded(), 0);
         return census;
     }
 
+    /** How many are live, by the counts alone. */
     public long live() {
-        long live = 0;
-        for (HandleStore store : stores) {
-            live += store.live();
+        long live = recorded.get() + Math.max(0, calls.balance());
+        for (Source source : sources) {
+            live += source.live();
         }
         return live;
     }
 
-    /** Counts the close of a handle whose opening was not seen, as when it came before an attach. */
-    public void countUnseenClose() {
-        closedUnseen.increment();
-    }
-
-    public long closedUnseen() {
-        return closedUnseen.sum();
-    }
-
-    public void review() {
+    /** Call once a second. A busy opener is sampled only while the kind's opens and closes balance. */
+    public synchronized void review() {
+        reviewsLeftRecording = Math.max(0, reviewsLeftRecording - 1);
+        reviewsLeftGrowing = Math.max(0, reviewsLeftGrowing - 1);
+        noteMissedCloses();
+        // Other threads count on while the sums are taken, so a figure must show in two reviews.
+        long balance = calls.balance();
+        long surplus = Math.max(0, -Math.max(balance, lastBalance));
+        lastBalance = balance + surplus;
+        if (surplus > 0) {
+            closedUnseen += surplus;
+            calls.rebase(surplus);
+            // Closes that match no open could hide a leak.
+            recordAll();
+        }
         long live = live();
-        if (live >= highWater + RISE) {
-            highWater = live;
-            reviewsLeftGrowing = REVIEWS_AFTER_A_RISE;
+        reviewLevel(Math.min(live, lastLive));
+        lastLive = live;
+    }
+
+    private void reviewLevel(long level) {
+        reviewsSinceHighest = Math.min(reviewsSinceHighest + 1, LONG_LOOK);
+        if (level >= highest + RISE) {
+            // A slow leak passes its own height again and again. The look lasts until it would next do so.
+            recordAll(Math.min(3 * reviewsSinceHighest, LONG_LOOK));
+            highest = level;
+            reviewsSinceHighest = 0;
+        }
+        if (level >= mark + RISE) {
+            mark = level;
+            reviewsLeftGrowing = SHORT_LOOK;
+            recordAll();
         } else {
             // The mark sinks slowly, so that one old burst cannot hide a later leak.
-            highWater -= Math.max(0, highWater - live) / 64;
-            reviewsLeftGrowing = Math.max(0, reviewsLeftGrowing - 1);
+            mark -= Math.max(0, mark - level) / 64;
         }
+    }
+
+    private void noteMissedCloses() {
+        if (missedCloses != doubted) {
+            doubted = missedCloses;
+            doubtedSince = Clock.now();
+        }
+    }
+
+    /** Has every open get a record, for the next ten seconds. */
+    public void recordAll() {
+        recordAll(SHORT_LOOK);
+    }
+
+    /** The same for ten minutes, after a sign of a fault that may be rare. */
+    public void recordAllForLong() {
+        recordAll(LONG_LOOK);
+    }
+
+    private void recordAll(int reviews) {
+        reviewsLeftRecording = Math.max(reviewsLeftRecording, reviews);
+    }
+
+    /** Whether a busy opener's handles may go without a record. */
+    public boolean isSteady() {
+        return reviewsLeftRecording == 0;
     }
 
     public boolean isGrowing() {
         return reviewsLeftGrowing > 0;
     }
 
+    /** From now on its closes get more stacks, and for a while every handle gets a record. */
     public void markMisused() {
         misused = true;
+        recordAllForLong();
     }
 
     public boolean wasMisused() {

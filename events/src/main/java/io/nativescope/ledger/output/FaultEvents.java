@@ -2,8 +2,8 @@ package io.nativescope.ledger.output;
 
 import io.nativescope.events.ClosedHandleEvent;
 import io.nativescope.events.FaultEvent;
+import io.nativescope.ledger.EarlierCalls;
 import io.nativescope.ledger.LedgerView;
-import io.nativescope.ledger.Story;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 import java.util.ArrayList;
@@ -38,9 +38,9 @@ final class FaultEvents {
 
     static List<Site> sitesOf(LedgerView.Fault fault) {
         List<Site> all = new ArrayList<>(List.of(fault.site()));
-        if (fault.story() != null) {
-            all.add(fault.story().close().site());
-            all.add(fault.story().open().site());
+        if (fault.earlier() != null) {
+            all.add(fault.earlier().close().site());
+            all.add(fault.earlier().open().site());
             all.removeAll(Collections.singleton(null));
         }
         return all;
@@ -54,24 +54,24 @@ final class FaultEvents {
         event.site = fault.site().line();
         event.count = fault.count();
         event.detail = fault.detail();
-        if (event instanceof ClosedHandleEvent told && fault.story() != null) {
-            tell(fault.story(), told);
+        if (event instanceof ClosedHandleEvent told && fault.earlier() != null) {
+            tell(fault.earlier(), told);
         }
         return event;
     }
 
-    private static void tell(Story story, ClosedHandleEvent event) {
-        event.thread = story.thread();
-        event.closedKind = story.closedKind();
-        event.nativeStack = story.nativeStack();
-        event.closeThread = story.close().thread();
-        event.openThread = story.open().thread();
-        Site close = story.close().site();
+    private static void tell(EarlierCalls earlier, ClosedHandleEvent event) {
+        event.thread = earlier.thread();
+        event.closedKind = earlier.closedKind();
+        event.nativeStack = earlier.nativeStack();
+        event.closeThread = earlier.close().thread();
+        event.openThread = earlier.open().thread();
+        Site close = earlier.close().site();
         if (close != null) {
             event.closeSiteId = close.id();
             event.closeSite = close.line();
         }
-        Site open = story.open().site();
+        Site open = earlier.open().site();
         if (open != null) {
             event.openSiteId = open.id();
             event.openSite = open.line();

@@ -5,7 +5,7 @@ import io.nativescope.ledger.sites.Site;
 import java.util.StringJoiner;
 
 /** A site's live count over its whole life, in a fixed number of slices that widen as time goes on. */
-public final class History {
+final class History {
     private static final int SLICES = 32;
 
     private final long start;
@@ -15,11 +15,11 @@ public final class History {
     private int used;
     private int last;
 
-    public History(long start) {
+    History(long start) {
         this.start = start;
     }
 
-    public void add(long time, long live) {
+    void add(long time, long live) {
         while ((time - start) / slice >= SLICES) {
             widen();
         }
@@ -34,7 +34,7 @@ public final class History {
         used = index + 1;
     }
 
-    public void write(Site site, long now) {
+    void write(Site site, long now) {
         StringJoiner ranges = new StringJoiner(" ");
         for (int i = 0; i < used; i++) {
             ranges.add(lows[i] + "-" + highs[i]);

@@ -1,15 +1,20 @@
 package io.nativescope.ledger.output;
 
+import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.events.CoverageEvent;
 import io.nativescope.events.HandleSnapshotEvent;
 import io.nativescope.events.HandleTotalEvent;
 import io.nativescope.events.KindEvent;
 import io.nativescope.events.SnapshotEvent;
 import io.nativescope.ledger.Coverage;
+import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.terms.KindTraits;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,7 +35,7 @@ final class Snapshots {
     private final Map<Site, Written> sites = new LinkedHashMap<>();
     private final Map<String, LedgerView.KindTotals> kinds = new HashMap<>();
     private final Map<String, Coverage.Entry> coverage = new HashMap<>();
-    private long snapshot;
+    private volatile long snapshot;
     private boolean chunkIsNew = true;
 
     Snapshots(Ledger ledger) {
@@ -38,6 +43,14 @@ final class Snapshots {
         faults = new FaultEvents(ledger.sites());
         // A crash may follow a fault, so its first occurrence does not wait for a snapshot.
         ledger.faults().onFirst(fault -> faults.write(fault, true));
+        ledger.sites().onRetired(this::writeRetired);
+    }
+
+    /** A finding's fingerprint depends on the blameless sites around it, so those too must reach the recording. */
+    private void writeRetired(Site site) {
+        if (!site.wasWritten() && site.opened() > 0 && new HandleSnapshotEvent().isEnabled()) {
+            writeHandles(LedgerView.SiteCounts.empty(site), null);
+        }
     }
 
     synchronized void beginChunk() {
@@ -60,6 +73,7 @@ final class Snapshots {
             writeSite(counts, all);
         }
         emptied.forEach(site -> writeSite(LedgerView.SiteCounts.empty(site), all));
+        emptied.stream().filter(Site::isRetired).forEach(sites::remove);
         view.faults().forEach(fault -> faults.write(fault, all));
         writeCoverage(view.coverage(), false);
         chunkIsNew = false;
@@ -77,30 +91,29 @@ final class Snapshots {
             if (coverage.put(subject, entry) != entry || all) {
                 CoverageEvent event = new CoverageEvent();
                 event.subject = subject;
-                // A reader of the first format knows no worse status than that a subject is not watched.
-                event.status =
-                        id(entry.status() == Coverage.Status.FAILED ? Coverage.Status.NOT_WATCHED : entry.status());
+                event.status = id(entry.status());
                 event.detail = entry.detail();
                 event.unmatched = entry.unmatched();
-                event.failed = entry.status() == Coverage.Status.FAILED;
+                event.failed = entry.status() == Status.FAILED;
                 event.commit();
             }
         });
     }
 
     private void writeTotal(LedgerView.KindTotals kind, boolean all) {
-        LedgerView.KindTotals before = kinds.put(kind.name(), kind);
+        LedgerView.KindTotals before = kinds.put(kind.kind().name(), kind);
         if (chunkIsNew || before == null) {
-            describe(kind, ledger).commit();
+            describe(kind.kind(), ledger).commit();
         }
         if (all || before == null || before.opened() != kind.opened() || before.live() != kind.live()) {
             HandleTotalEvent event = new HandleTotalEvent();
-            event.kind = kind.name();
+            event.kind = kind.kind().name();
             event.opened = kind.opened();
             event.closed = kind.opened() - kind.live();
             event.live = kind.live();
             event.untracked = kind.untracked();
             event.closedUnseen = kind.closedUnseen();
+            event.estimated = kind.kind().calls.isUsed();
             event.level = kind.live();
             event.opens = kind.opened() - (before == null ? 0 : before.opened());
             event.leftOpen = kind.live() - (before == null ? 0 : before.live());
@@ -108,7 +121,7 @@ final class Snapshots {
         }
     }
 
-    static KindEvent describe(LedgerView.KindTotals kind, Ledger ledger) {
+    static KindEvent describe(Kind kind, Ledger ledger) {
         KindEvent event = new KindEvent();
         event.kind = kind.name();
         event.noun = kind.noun();
@@ -121,66 +134,95 @@ final class Snapshots {
     }
 
     private void writeSite(LedgerView.SiteCounts counts, boolean all) {
-        Site site = counts.site();
-        Written written = sites.computeIfAbsent(site, key -> new Written());
-        remember(site, written, counts.live());
+        Written written = sites.computeIfAbsent(counts.site(), key -> new Written());
         LedgerView.SiteCounts before = written.counts;
-        if (before != null && isSame(before, counts) && !(all && counts.live() + counts.late() > 0)) {
-            return;
+        boolean inBytes = counts.site().traits().unit() == KindTraits.Unit.BYTES;
+        if (inBytes && counts.row().blocks == null) {
+            counts.row().blocks = new BlockSnapshotEvent();
+            counts.row().blocks.library = before.row().blocks.library;
         }
-        written.counts = counts;
-        ledger.sites().write(site);
+        // Blocks get a site only once they are many, and there were none before the oldest.
+        remember(
+                counts.site(),
+                written,
+                inBytes ? counts.row().size() >> 10 : counts.row().live,
+                inBytes ? counts.oldestMillis() : 0);
+        if (before == null || !isSame(before, counts) || all && !counts.isEmpty()) {
+            written.counts = counts;
+            if (inBytes) {
+                writeBlocks(counts, all);
+            } else {
+                writeHandles(counts, before);
+            }
+        }
+    }
 
+    private void writeHandles(LedgerView.SiteCounts counts, LedgerView.SiteCounts before) {
+        ledger.sites().write(counts.site());
         HandleSnapshotEvent event = describe(counts);
         event.snapshot = snapshot;
-        event.level = saturated(counts.live());
-        event.opens = saturated(counts.opened() - (before == null ? 0 : before.opened()));
-        event.leftOpen = saturated(counts.live() - (before == null ? 0 : before.live()));
+        event.level = saturated(event.live);
+        event.opens = saturated(event.opened - (before == null ? 0 : before.opened()));
+        event.leftOpen = saturated(event.live - (before == null ? 0 : before.row().live));
         event.closes = event.opens - event.leftOpen;
         event.commit();
     }
 
     static HandleSnapshotEvent describe(LedgerView.SiteCounts counts) {
-        Site site = counts.site();
+        Census.Row row = counts.row();
         HandleSnapshotEvent event = new HandleSnapshotEvent();
-        event.kind = site.kind();
-        event.siteId = site.id();
-        event.site = site.line();
+        event.kind = counts.site().kind();
+        event.siteId = counts.site().id();
+        event.site = counts.site().line();
         event.opened = counts.opened();
-        event.closed = counts.opened() - counts.live();
-        event.live = counts.live();
-        event.confirmed = counts.confirmed();
-        event.settled = counts.settled();
-        event.lost = counts.lost();
-        event.forgotten = counts.forgotten();
-        event.late = counts.late();
-        event.confirmedLate = counts.confirmedLate();
-        event.liveSize = counts.liveSize();
-        event.lateSize = counts.lateSize();
+        event.closed = counts.opened() - row.live;
+        event.live = row.live;
+        event.confirmed = row.confirmed;
+        event.settled = row.settled;
+        event.lost = row.lost;
+        event.forgotten = row.forgotten;
+        event.late = counts.late().live;
+        event.confirmedLate = counts.late().confirmed;
+        event.liveSize = row.size();
+        event.lateSize = counts.late().size();
         event.oldestAge = counts.oldestMillis();
-        event.examples = String.join("\n", counts.examples());
+        event.examples = String.join("\n", row.examples);
         return event;
+    }
+
+    private void writeBlocks(LedgerView.SiteCounts counts, boolean complete) {
+        ledger.sites().write(counts.site());
+        BlockSnapshotEvent event = counts.row().blocks;
+        event.census = snapshot;
+        event.complete = complete;
+        event.kind = counts.site().kind();
+        event.siteId = counts.site().id();
+        event.site = counts.site().line();
+        event.blocks = saturated(counts.row().live);
+        event.bytes = counts.row().size();
+        event.oldestAge = counts.oldestMillis();
+        event.commit();
     }
 
     private static boolean isSame(LedgerView.SiteCounts before, LedgerView.SiteCounts now) {
         return now.opened() == before.opened()
-                && now.live() == before.live()
-                && now.lost() == before.lost()
-                && now.forgotten() == before.forgotten()
-                && now.liveSize() == before.liveSize()
-                && now.late() == before.late()
-                && now.settled() == before.settled();
+                && now.row().live == before.row().live
+                && now.row().lost == before.row().lost
+                && now.row().forgotten == before.row().forgotten
+                && now.row().size() == before.row().size()
+                && now.row().settled == before.row().settled
+                && now.late().live == before.late().live;
     }
 
-    private void remember(Site site, Written written, long live) {
+    private void remember(Site site, Written written, long level, long age) {
         long now = Clock.now();
-        if (written.history != null && chunkIsNew && live > 0) {
+        if (written.history != null && chunkIsNew && level > 0) {
             written.history.write(site, now);
-        } else if (written.history == null && live > 0) {
-            written.history = new History(now);
+        } else if (written.history == null && level > 0) {
+            written.history = new History(now - age);
         }
         if (written.history != null) {
-            written.history.add(now, live);
+            written.history.add(now, level);
         }
     }
 

@@ -36,7 +36,7 @@ public final class TestEvents {
         List<Event> events = new ArrayList<>();
         Set<Site> named = new HashSet<>();
         for (LedgerView.SiteCounts counts : view.sites()) {
-            if (counts.live() + counts.late() > 0 && sites.contains(counts.site())) {
+            if (!counts.isEmpty() && counts.row().blocks == null && sites.contains(counts.site())) {
                 events.add(Snapshots.describe(counts));
                 named.add(counts.site());
             }
@@ -50,7 +50,7 @@ public final class TestEvents {
         named.forEach(site -> events.add(ledger.sites().describe(site)));
         view.kinds().stream()
                 .filter(kind -> !named.isEmpty())
-                .forEach(kind -> events.add(Snapshots.describe(kind, ledger)));
+                .forEach(kind -> events.add(Snapshots.describe(kind.kind(), ledger)));
         return events.stream().map(TestEvents::fields).toList();
     }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongPredicate;
 
 /** Shares out the time that production mode may spend on taking stacks. */
 public final class StackBudget {
@@ -18,29 +19,29 @@ public final class StackBudget {
     private final AtomicLong reserve = new AtomicLong(200_000_000);
 
     private final Mode mode;
-    private final List<Sampler> samplers = new CopyOnWriteArrayList<>();
+    private final List<StackRate> rates = new CopyOnWriteArrayList<>();
 
     public StackBudget(Mode mode) {
         this.mode = mode;
     }
 
-    /** {@code growing} tells whether the live count of the sampler's kind is rising. */
-    public Sampler sampler(BooleanSupplier growing) {
-        Sampler sampler = new Sampler(growing, mode == Mode.PRODUCTION, reserve);
-        samplers.add(sampler);
-        return sampler;
+    /** {@code growing} tells whether the live count of the rate's kind is rising, and {@code maySkip} is asked at each review, with its interval if it is busy and otherwise 1. */
+    public StackRate rate(BooleanSupplier growing, LongPredicate maySkip) {
+        StackRate rate = new StackRate(growing, maySkip, mode == Mode.PRODUCTION, reserve);
+        rates.add(rate);
+        return rate;
     }
 
     public void review() {
         int busy = 0;
         int growing = 0;
-        for (Sampler sampler : samplers) {
-            busy += sampler.isBusy() ? 1 : 0;
-            growing += sampler.isBusy() && sampler.isGrowing() ? 1 : 0;
+        for (StackRate rate : rates) {
+            busy += rate.wantsTime() ? 1 : 0;
+            growing += rate.wantsTime() && rate.isGrowing() ? 1 : 0;
         }
-        for (Sampler sampler : samplers) {
-            long extra = sampler.isGrowing() ? NANOS_A_SECOND_WHILE_GROWING / Math.max(1, growing) : 0;
-            sampler.grant(NANOS_A_SECOND / Math.max(1, busy) + extra);
+        for (StackRate rate : rates) {
+            long extra = rate.isGrowing() ? NANOS_A_SECOND_WHILE_GROWING / Math.max(1, growing) : 0;
+            rate.grant(NANOS_A_SECOND / Math.max(1, busy) + extra);
         }
     }
 }

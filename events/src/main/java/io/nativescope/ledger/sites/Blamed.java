@@ -5,6 +5,5 @@ package io.nativescope.ledger.sites;
  *
  * @param site the first frame outside the JDK and the watched libraries
  * @param caller the first frame in the application's own code, unless that is the site
- * @param outsidePackages the first frame outside the watched libraries' packages. It differs from the site in a library's own tests.
  */
-record Blamed(int site, int caller, int outsidePackages) {}
+record Blamed(int site, int caller) {}

@@ -6,15 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 
 /** The watched libraries' packages, on which no blame falls for what those libraries hand out. */
 final class Libraries {
-    private final List<List<String>> all = new CopyOnWriteArrayList<>();
+    private final Set<List<String>> all = new CopyOnWriteArraySet<>();
     private final Map<String, List<String>> byKind = new ConcurrentHashMap<>();
-
-    /** Version 1 of the fingerprints passes over all of these, whatever the kind. */
-    private final List<String> ofFirstRelease = new CopyOnWriteArrayList<>();
 
     /** A kind has the packages of every copy of its library. */
     synchronized void add(List<String> packages, List<String> kinds) {
@@ -24,14 +21,6 @@ final class Libraries {
             both.addAll(packages);
             byKind.put(kind, List.copyOf(both));
         }
-    }
-
-    void addOfFirstRelease(List<String> packages) {
-        ofFirstRelease.addAll(packages);
-    }
-
-    List<String> ofFirstRelease() {
-        return ofFirstRelease;
     }
 
     List<String> of(String kind) {

@@ -1,6 +1,7 @@
 package io.nativescope.ledger.sites;
 
 import java.lang.reflect.Field;
+import java.util.Arrays;
 
 /**
  * Knows a stack again by the JVM's own raw record of it. Turning that record into {@code StackTraceElement}s takes several
@@ -14,11 +15,11 @@ public final class SeenStacks {
     private final Seen[] seen = new Seen[1 << BITS];
     private volatile Field backtrace;
 
-    /** Takes {@code Throwable.backtrace}, made accessible. Without it no stack is known again. */
+    /** Takes {@code Throwable.backtrace}, made accessible. Without it, or if it does not tell two lines apart, no stack is known again. */
     public void readThrough(Field field) {
         backtrace = field;
-        // The first read initialises classes, which must not happen in a hook.
-        key(new Throwable(), 0);
+        long first = key(new Throwable(), 0);
+        backtrace = key(new Throwable(), 0) != first ? field : null;
     }
 
     /** Returns a hash of a stack and of whatever else its site depends on, or 0 if the stack cannot be read. */
@@ -35,12 +36,16 @@ public final class SeenStacks {
     /** Null if the stack is new, or another has taken its place. */
     public Site get(long key) {
         Seen entry = seen[(int) (key >>> Long.SIZE - BITS)];
-        return entry != null && entry.key == key ? entry.site : null;
+        return entry != null && entry.key == key && !entry.site.isRetired ? entry.site : null;
+    }
+
+    void clear() {
+        Arrays.fill(seen, null);
     }
 
     /** Returns the site. */
     public Site put(long key, Site site) {
-        if (key != 0) {
+        if (key != 0 && site.hasStack()) {
             seen[(int) (key >>> Long.SIZE - BITS)] = new Seen(key, site);
         }
         return site;

@@ -6,10 +6,19 @@ import io.nativescope.terms.KindTraits;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A whole stack at which something was opened or went wrong. It holds only text, so it keeps no class alive. */
 public final class Site {
+    /** Since the table filled, one of its handles in {@code 2^thinning} gets a record. */
+    public volatile int thinning;
+
+    // These two are set in the site without a stack, for its opener: that all its handles need a record, and that most
+    // get none just now.
+    public volatile boolean isAlwaysRecorded;
+    public volatile boolean isSkipping;
+
     private final int id;
     private final String kind;
     private final KindTraits traits;
@@ -18,8 +27,10 @@ public final class Site {
     private final Blamed blamed;
     private final String line;
     private final String author;
-    private final Site unsampled;
-    final AtomicLong opened = new AtomicLong();
+    private final Site stackless;
+    private final AtomicLong opened = new AtomicLong();
+    private final AtomicInteger users = new AtomicInteger();
+    volatile boolean isRetired;
     private volatile long writtenInChunk = -1;
 
     Site(
@@ -29,7 +40,7 @@ public final class Site {
             StackTraceElement[] frames,
             List<RunningTests.Test> tests,
             Blamed blamed,
-            Site unsampled) {
+            Site stackless) {
         this.id = id;
         this.kind = kind;
         this.traits = traits;
@@ -41,7 +52,7 @@ public final class Site {
         author = blamed.site() < 0
                 ? ""
                 : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
-        this.unsampled = unsampled == null ? this : unsampled;
+        this.stackless = stackless == null ? this : stackless;
     }
 
     public int id() {
@@ -62,9 +73,37 @@ public final class Site {
         return opened.get();
     }
 
+    /** A sampled open has the weight of all those that it stands for. */
+    public void countOpens(long weight) {
+        opened.addAndGet(weight);
+    }
+
+    /** Counts the live records, and whatever else needs the site to keep its id. {@link Sites} may retire one that has none. */
+    public void addUsers(int change) {
+        users.addAndGet(change);
+    }
+
+    public int users() {
+        return users.get();
+    }
+
+    /** Whether its stack, should it come again, gets a new site. */
+    public boolean isRetired() {
+        return isRetired;
+    }
+
+    public boolean hasStack() {
+        return stackless != this;
+    }
+
+    /** Whether any event has named it. */
+    public boolean wasWritten() {
+        return writtenInChunk >= 0;
+    }
+
     /** The site that takes the handles of the same opener for which no stack was taken. */
-    public Site unsampled() {
-        return unsampled;
+    public Site stackless() {
+        return stackless;
     }
 
     public StackTraceElement[] frames() {
@@ -93,7 +132,7 @@ public final class Site {
         return blamed;
     }
 
-    KindTraits traits() {
+    public KindTraits traits() {
         return traits;
     }
 
@@ -121,7 +160,6 @@ public final class Site {
         event.siteId = id;
         event.site = line;
         event.caller = text(blamed.caller());
-        event.outsidePackages = blamed.outsidePackages() == blamed.site() ? "" : text(blamed.outsidePackages());
         event.stack = Frame.text(frames);
         event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
         Set<String> names = new LinkedHashSet<>();

@@ -6,21 +6,32 @@ import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongPredicate;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Turns stacks into {@link Site}s, one for each distinct stack and kind. */
+/** Turns stacks into {@link Site}s, one for each distinct stack and kind. When they fill their memory, the unused ones are retired. */
 public final class Sites {
     public static final int MAX_FRAMES = 64;
 
     private static final int SITE_BYTES = 900;
     private static final int FRAME_BYTES = 96;
 
-    private final LongPredicate takeMemory;
+    /** The newest sites stay, since their first users may not have been counted yet. */
+    private static final int NEWEST = 16;
+
+    /** After a search for unused sites that finds none, this many stacks are refused before the next. */
+    private static final int REFUSALS_BETWEEN_SEARCHES = 16;
+
+    private final long maxBytes;
+    private final Runnable onFull;
+    private final List<Runnable> beforeRetiring = new CopyOnWriteArrayList<>();
     private final Map<Key, Site> byStack = new ConcurrentHashMap<>();
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
     private final Libraries libraries = new Libraries();
@@ -30,25 +41,35 @@ public final class Sites {
     private final RunningTests tests = new RunningTests();
     private final Map<String, List<Site>> byTest = new HashMap<>();
     private final boolean splitsByTest;
-    private volatile Site[] byId = new Site[64];
-    private volatile int count;
+    private volatile Consumer<Site> onRetired = site -> {};
     private volatile long chunk;
+    private volatile long bytes;
+    private int nextId;
+    private int refusalsLeft;
 
     /**
-     * @param takeMemory is asked for the bytes of each new site, and may refuse
+     * @param onFull is told when a stack gets no site, because all are in use
      * @param splitsByTest whether one stack makes a site for each test that it occurs in. That would hide growth across tests.
      */
-    public Sites(LongPredicate takeMemory, boolean splitsByTest) {
+    public Sites(long maxBytes, Runnable onFull, boolean splitsByTest) {
+        this.maxBytes = maxBytes;
+        this.onFull = onFull;
         this.splitsByTest = splitsByTest;
-        this.takeMemory = takeMemory;
     }
 
-    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller.
-     * With {@code inFirstRelease}, that release could have watched it too, so that its baselines depend on these packages.
-     */
-    public void addLibrary(List<String> packages, List<String> kinds, boolean inFirstRelease) {
+    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller. */
+    public void addLibrary(List<String> packages, List<String> kinds) {
         libraries.add(packages, kinds);
-        libraries.addOfFirstRelease(inFirstRelease ? packages : List.of());
+    }
+
+    /** Adds a task that brings the counts of users up to date. It may run on an application thread. */
+    public void beforeRetiring(Runnable task) {
+        beforeRetiring.add(task);
+    }
+
+    /** The listener may run on an application thread. */
+    public void onRetired(Consumer<Site> listener) {
+        onRetired = listener;
     }
 
     public List<String> packagesOf(String kind) {
@@ -67,23 +88,23 @@ public final class Sites {
         return jars;
     }
 
-    /** Returns the caller's site, or {@code unsampled} if there is no room for another. */
-    public Site here(Site unsampled) {
-        return here(unsampled, 0, null);
+    /** Returns the caller's site, or {@code stackless} if there is no room for another. */
+    public Site here(Site stackless) {
+        return here(stackless, 0, null);
     }
 
     /** The same, with a function that mends the stack, and a number for all else that its result depends on. */
-    public Site here(Site unsampled, int context, UnaryOperator<StackTraceElement[]> mend) {
+    public Site here(Site stackless, int context, UnaryOperator<StackTraceElement[]> mend) {
         Throwable stack = taker.take();
-        List<RunningTests.Test> running = splitsByTest && unsampled.isJudgedOneByOne() ? tests.current() : List.of();
+        List<RunningTests.Test> running = splitsByTest && stackless.isJudgedOneByOne() ? tests.current() : List.of();
         long key = seen.key(
-                stack, ((long) context << Integer.SIZE | unsampled.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
+                stack, ((long) context << Integer.SIZE | stackless.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
         Site known = seen.get(key);
         if (known != null && (running.isEmpty() || running.equals(known.tests()))) {
             return known;
         }
         StackTraceElement[] frames = mend == null ? stack.getStackTrace() : mend.apply(stack.getStackTrace());
-        return seen.put(key, of(new Key(unsampled, withoutAgent(frames, MAX_FRAMES), running)));
+        return seen.put(key, of(new Key(stackless, withoutAgent(frames, MAX_FRAMES), running)));
     }
 
     public RunningTests tests() {
@@ -95,26 +116,24 @@ public final class Sites {
         return List.copyOf(byTest.getOrDefault(name, List.of()));
     }
 
-    /** Returns the site of a stack, or {@code unsampled} if there is no room for another. */
-    public Site of(StackTraceElement[] stack, Site unsampled) {
-        return of(new Key(unsampled, withoutAgent(stack, MAX_FRAMES), List.of()));
+    /** Returns the site of a stack, or {@code stackless} if there is no room for another. */
+    public Site of(StackTraceElement[] stack, Site stackless) {
+        return of(new Key(stackless, withoutAgent(stack, MAX_FRAMES), List.of()));
     }
 
     private Site of(Key key) {
         Site site = byStack.get(key);
-        return site != null ? site : add(key);
+        site = site != null ? site : add(key, false);
+        if (site == null) {
+            retireUnused();
+        }
+        return site != null ? site : add(key, true);
     }
 
     /** Makes a site that knows at most which function was called. */
     public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
-        return register(new Site(
-                count, kind, traits, frames, List.of(), new Blamed(frames.length - 1, -1, frames.length - 1), null));
-    }
-
-    /** Counts opens at a site. A sampled open has the weight of all those that it stands for. */
-    public void countOpens(Site site, long weight) {
-        site.opened.addAndGet(weight);
+        return new Site(nextId++, kind, traits, frames, List.of(), new Blamed(frames.length - 1, -1), null);
     }
 
     public SiteEvent describe(Site site) {
@@ -126,53 +145,86 @@ public final class Sites {
         site.writeOnce(chunk, jars);
     }
 
-    public Site byId(int id) {
-        return byId[id];
+    /** Those that have a stack, and have not been retired. */
+    public Collection<Site> all() {
+        return Collections.unmodifiableCollection(byStack.values());
     }
 
-    public int count() {
-        return count;
+    /** The heap that they take. */
+    public long bytes() {
+        return bytes;
     }
 
     public synchronized void beginChunk() {
         chunk++;
     }
 
-    private synchronized Site add(Key key) {
+    /** If there is no room it returns null, or at the {@code lastTry} the site without a stack. */
+    private synchronized Site add(Key key, boolean lastTry) {
         Site known = byStack.get(key);
         if (known != null) {
             return known;
         }
-        long bytes = SITE_BYTES;
-        for (StackTraceElement frame : key.frames) {
-            bytes += sharedFrames.containsKey(frame) ? 4 : FRAME_BYTES;
+        if (bytes >= maxBytes) {
+            if (!lastTry && refusalsLeft == 0) {
+                return null;
+            }
+            refusalsLeft = lastTry ? REFUSALS_BETWEEN_SEARCHES : refusalsLeft - 1;
+            onFull.run();
+            return key.stackless;
         }
-        if (!takeMemory.test(bytes)) {
-            return key.unsampled;
-        }
-        Arrays.setAll(key.frames, i -> sharedFrames.computeIfAbsent(key.frames[i], frame -> frame));
-        Site site = register(new Site(
-                count,
-                key.unsampled.kind(),
-                key.unsampled.traits(),
+        Site site = new Site(
+                nextId++,
+                key.stackless.kind(),
+                key.stackless.traits(),
                 key.frames,
                 key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
-                blame(key.frames, key.unsampled.kind()),
-                key.unsampled));
+                blame(key.frames, key.stackless.kind()),
+                key.stackless);
+        index(key.frames, site);
         byStack.put(key, site);
+        return site;
+    }
+
+    private void index(StackTraceElement[] frames, Site site) {
+        long size = SITE_BYTES;
+        for (int i = 0; i < frames.length; i++) {
+            StackTraceElement shared = sharedFrames.putIfAbsent(frames[i], frames[i]);
+            frames[i] = shared != null ? shared : frames[i];
+            size += shared != null ? 4 : FRAME_BYTES;
+        }
         for (RunningTests.Test test : site.tests()) {
             byTest.putIfAbsent(test.name(), new ArrayList<>());
             byTest.get(test.name()).add(site);
         }
-        return site;
+        bytes += size;
     }
 
-    private Site register(Site site) {
-        Site[] all = count < byId.length ? byId : Arrays.copyOf(byId, 2 * count);
-        all[count] = site;
-        byId = all;
-        count++;
-        return site;
+    /** Whoever still refers to a retired site, as a closed handle may, can go on using it. */
+    public void retireUnused() {
+        for (Runnable task : beforeRetiring) {
+            task.run();
+        }
+        List<Site> retired = new ArrayList<>();
+        synchronized (this) {
+            bytes = 0;
+            sharedFrames.clear();
+            byTest.clear();
+            seen.clear();
+            for (Map.Entry<Key, Site> entry : byStack.entrySet()) {
+                Site site = entry.getValue();
+                if (site.users() > 0 || site.id() >= nextId - NEWEST) {
+                    index(entry.getKey().frames, site);
+                } else {
+                    site.isRetired = true;
+                    byStack.remove(entry.getKey());
+                    retired.add(site);
+                }
+            }
+        }
+        for (Site site : retired) {
+            onRetired.accept(site);
+        }
     }
 
     private Blamed blame(StackTraceElement[] stack, String kind) {
@@ -184,10 +236,7 @@ public final class Sites {
         List<String> packages = frames.isEmpty() ? List.of() : libraries.of(kind, frames.get(0));
         int site = Blame.site(
                 frames, first, frame -> frame.isIn(packages) && !isLibrarysTest(frame, frames.get(0), packages));
-        return new Blamed(
-                site,
-                Blame.caller(frames, site, jars::isOwn),
-                Blame.site(frames, first, frame -> frame.isIn(libraries.ofFirstRelease())));
+        return new Blamed(site, Blame.caller(frames, site, jars::isOwn));
     }
 
     /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */
@@ -210,16 +259,16 @@ public final class Sites {
     }
 
     private static final class Key {
-        final Site unsampled;
+        final Site stackless;
         final StackTraceElement[] frames;
         final List<RunningTests.Test> tests;
         private final int hash;
 
-        Key(Site unsampled, StackTraceElement[] frames, List<RunningTests.Test> tests) {
+        Key(Site stackless, StackTraceElement[] frames, List<RunningTests.Test> tests) {
             this.tests = tests;
-            this.unsampled = unsampled;
+            this.stackless = stackless;
             this.frames = frames;
-            int sum = 31 * unsampled.id() + tests.hashCode();
+            int sum = 31 * stackless.id() + tests.hashCode();
             for (StackTraceElement frame : frames) {
                 sum = 31 * (31 * sum + frame.getMethodName().hashCode()) + frame.getLineNumber();
             }
@@ -234,7 +283,7 @@ public final class Sites {
         @Override
         public boolean equals(Object other) {
             return other instanceof Key key
-                    && unsampled == key.unsampled
+                    && stackless == key.stackless
                     && Arrays.equals(frames, key.frames)
                     && tests.equals(key.tests);
         }

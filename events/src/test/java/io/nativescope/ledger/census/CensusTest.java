@@ -8,49 +8,65 @@ import io.nativescope.terms.KindTraits;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The samples are given, not drawn: which opens a sampler picks depends on how fast the machine walks a stack. */
 class CensusTest {
     private static final long OLD = 1;
 
-    private final Sites sites = new Sites(bytes -> true, false);
-    private final Site unsampled = sites.stackless("thing", KindTraits.HANDLE, null);
-    private final Census census = new Census(sites, sites.stackless("thing", KindTraits.HANDLE, null));
+    private final Sites sites = new Sites(1 << 20, null, false);
+    private final Site stackless = sites.stackless("thing", KindTraits.HANDLE, null);
+    private final Census census = new Census();
     private long young;
 
     @BeforeEach
     void letTimePass() {
         Clock.tick();
         Clock.tick();
-        young = Clock.timeOfOpen(0);
+        young = Clock.roughly();
     }
 
     private Site site(int line) {
-        return sites.of(new StackTraceElement[] {new StackTraceElement("App", "main", "App.java", line)}, unsampled);
+        return sites.of(new StackTraceElement[] {new StackTraceElement("App", "main", "App.java", line)}, stackless);
+    }
+
+    private static Sample sample(Site site, long handles, long standsFor, long since) {
+        return new Sample(site, handles, 0, standsFor - handles, 0, since);
+    }
+
+    /** A hundred samples stand for 99 more each, with a standard error of a tenth. */
+    @ParameterizedTest
+    @CsvSource({"9000, 9100", "0, 7030", "1000000, 12970"})
+    void theCountOfHandlesWithoutARecordIsBelievedAsFarAsTheSamplesBearItOut(long counted, long live) {
+        Census.Row row = census.add(new Sample(site(1), 100, 9900, 0, 0, OLD));
+        census.estimate(counted, 100);
+
+        assertThat(row.live).isEqualTo(live);
     }
 
     @Test
     void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
-        Census.Row leak = census.add(site(1).id(), 1, 64, OLD, null);
-        Census.Row pool = census.add(site(2).id(), 100, 6400, young, null);
-        census.add(unsampled.id(), 2999, 2999, OLD, null);
-        census.add(unsampled.id(), 900, 900, young, null);
+        Census.Row leak = census.add(sample(site(1), 1, 64, OLD));
+        Census.Row pool = census.add(sample(site(2), 100, 6400, young));
+        census.add(sample(stackless, 2999, 2999, OLD));
+        census.add(sample(stackless, 900, 900, young));
 
-        census.shareOutUnsampled();
+        census.estimate(0, 0);
 
-        assertThat(leak.live()).isEqualTo(3000);
-        assertThat(pool.live()).isEqualTo(1000);
+        assertThat(leak.live).isEqualTo(3000);
+        assertThat(pool.live).isEqualTo(1000);
     }
 
     /** Its few old handles alone would put a flat start before a slow leak's rise. */
     @Test
     void aSiteHasNoSettledCountUntilOneOfItsOldHandlesStandsForOthers() {
-        Census.Row early = census.add(site(1).id(), 9, 9, OLD, null);
-        census.add(site(1).id(), 1, 256, young, null);
-        Census.Row later = census.add(site(2).id(), 1, 256, OLD, null);
-        census.add(unsampled.id(), 300, 300, OLD, null);
+        Census.Row early = census.add(sample(site(1), 9, 9, OLD));
+        census.add(sample(site(1), 1, 256, young));
+        Census.Row later = census.add(sample(site(2), 1, 256, OLD));
+        census.add(sample(stackless, 300, 300, OLD));
 
-        census.shareOutUnsampled();
+        census.estimate(0, 0);
 
         assertThat(early.settled).isZero();
         assertThat(later.settled).isEqualTo(301);
@@ -60,23 +76,24 @@ class CensusTest {
     void whateverTheSamplesTheEstimatesAddUpToTheTruth() {
         Random random = new Random(5);
         for (int trial = 0; trial < 500; trial++) {
-            Census each = new Census(sites, unsampled);
+            Census each = new Census();
             for (int entries = random.nextInt(12); entries > 0; entries--) {
                 long since = new long[] {0, OLD, young}[random.nextInt(3)];
                 long handles = 1 + random.nextInt(1000);
                 int line = random.nextInt(4);
                 if (line == 0) {
-                    each.add(unsampled.id(), handles, handles, since, null);
+                    each.add(sample(stackless, handles, handles, since));
                 } else {
-                    each.add(site(line).id(), handles, handles << random.nextInt(20), since, null);
+                    each.add(sample(site(line), handles, handles << random.nextInt(20), since));
                 }
             }
 
-            each.shareOutUnsampled();
+            long total = each.live();
+            each.estimate(0, 0);
 
-            assertThat(each.rows().values().stream().mapToLong(Census.Row::live).sum())
-                    .isEqualTo(each.live());
-            assertThat(each.rows().values()).allMatch(row -> row.live() > 0);
+            assertThat(each.rows().values().stream().mapToLong(row -> row.live).sum())
+                    .isEqualTo(total);
+            assertThat(each.rows().values()).allMatch(row -> row.live > 0);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SitesTest {
-    private final Sites sites = new Sites(bytes -> true, false);
+    private final Sites sites = new Sites(1 << 20, null, false);
 
     private Blamed blame(String kind, String... classes) {
         StackTraceElement[] stack = Stream.of(classes)
@@ -21,15 +21,15 @@ class SitesTest {
     }
 
     @Test
-    void packagesBearOnTheirOwnKindsAndTheFirstFingerprintsStayAsTheyWere() {
-        sites.addLibrary(List.of("old"), List.of("old.thing"), true);
-        sites.addLibrary(List.of("later"), List.of("later.thing"), false);
-        sites.addLibrary(List.of(), List.of("zip.inflater"), true);
+    void packagesBearOnTheirOwnKinds() {
+        sites.addLibrary(List.of("old"), List.of("old.thing"));
+        sites.addLibrary(List.of("later"), List.of("later.thing"));
+        sites.addLibrary(List.of(), List.of("zip.inflater"));
 
-        assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
-        assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1, 1));
+        assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1));
+        assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1));
         assertThat(blame("zip.inflater", "java.util.zip.Inflater", "old.B", "App"))
-                .isEqualTo(new Blamed(1, -1, 2));
+                .isEqualTo(new Blamed(1, -1));
     }
 
     @Test

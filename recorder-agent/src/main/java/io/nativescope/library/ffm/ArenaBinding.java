@@ -2,27 +2,25 @@ package io.nativescope.library.ffm;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
+import io.nativescope.binding.Call;
+import io.nativescope.isolation.Internal;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.census.Kind;
-import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
+import io.nativescope.terms.Mode;
 
 /** Adds to the arenas that must be closed those that cannot be: automatic ones, and the global one. */
-final class ArenaBinding extends Binding {
+final class ArenaBinding extends Binding implements SnapshotWriter {
     static final String SEGMENTS = "ffm.auto-allocation";
 
     private final Ledger ledger;
-    private final Kind allocations;
-    private final AutoArenas arenas;
 
     ArenaBinding(Probe probe, AgentContext context) {
         super(probe, context);
         ledger = context.ledger();
-        allocations = table(SEGMENTS).kind();
-        arenas = new AutoArenas(ledger.mode());
-        allocations.add(arenas);
-        ledger.add(arenas);
+        ledger.add(this);
     }
 
     @Override
@@ -30,21 +28,26 @@ final class ArenaBinding extends Binding {
         if (statement.verb() != Probe.Verb.WATCH) {
             return super.hook(statement, method);
         }
-        Opener opener = ledger.opener(allocations, "java.lang.foreign.Arena", "allocate");
-        return new Call(statement, method) {
+        CallSampler opener = ledger.opener(kind(SEGMENTS), "java.lang.foreign.Arena", "allocate");
+        return new Call(this, statement, method) {
             @Override
-            public void called(long number, Object session, Object name) {
-                read(number, session, name, null, 0);
-            }
-
-            @Override
-            public void read(long number, Object session, Object name, Object owner, long size) {
+            protected void act(long id, Object session, Object name, Object owner, long size, Object sized) {
                 String type = session.getClass().getName();
-                if (type.equals("jdk.internal.foreign.ImplicitSession")
-                        || type.equals("jdk.internal.foreign.GlobalSession")) {
-                    arenas.add(session, opener.origin(), size);
+                if (type.equals(Internal.AUTOMATIC_ARENA.type()) || type.equals(Internal.GLOBAL_ARENA.type())) {
+                    space.allocate(session, opener, size);
                 }
             }
         };
+    }
+
+    @Override
+    public void write(boolean all) {}
+
+    /** In check mode what is left at exit is a warning, so arenas that were dropped must be gone by then. */
+    @Override
+    public void finish() {
+        if (ledger.mode() == Mode.CHECK && kind(SEGMENTS).live() > 0) {
+            System.gc();
+        }
     }
 }

@@ -1,8 +1,8 @@
 package io.nativescope.library.hdf5;
 
-import io.nativescope.ledger.tables.HandleTable;
-import java.util.Collection;
-import java.util.List;
+import io.nativescope.ledger.table.Handle;
+import io.nativescope.ledger.table.HandleSpace;
+import io.nativescope.ledger.table.HandleTable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongPredicate;
 
@@ -14,13 +14,13 @@ final class IdAudit {
     private static final long TURN_NANOS = 500_000;
     private static final int REST_PER_TURN = 100;
 
-    private final List<HandleTable> tables;
+    private final HandleSpace space;
     private final AtomicBoolean busy = new AtomicBoolean();
     private volatile long nextTurn = System.nanoTime();
     private int nextPart;
 
-    IdAudit(Collection<HandleTable> tables) {
-        this.tables = List.copyOf(tables);
+    IdAudit(HandleSpace space) {
+        this.space = space;
     }
 
     /** Call it just after an HDF5 call that has cleared the error stack. */
@@ -31,8 +31,10 @@ final class IdAudit {
         }
         try {
             for (int done = 0; done < HandleTable.PARTS && System.nanoTime() - start < TURN_NANOS; done++) {
-                for (HandleTable table : tables) {
-                    table.keepOnly(nextPart, isValid);
+                for (Handle handle : space.live(nextPart, nextPart + 1)) {
+                    if (!isValid.test(handle.id())) {
+                        space.end(handle, false);
+                    }
                 }
                 nextPart = (nextPart + 1) % HandleTable.PARTS;
             }

@@ -1,33 +1,30 @@
 package io.nativescope.library.mpi;
 
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Watches the direct buffers that own the memory which requests use. A slice or a view stands for its owner. */
 final class Buffers {
     private static final int CACHE_BITS = 10;
+    private static JdkInternals internals;
 
-    /** Constants, so that the compiler sees through them. The packages must be open before this class is used. */
+    /** Constants, so that the compiler sees through them. */
     private static final class Jdk {
-        static final MethodHandle ADDRESS = find("address", long.class);
-        static final MethodHandle ATTACHMENT = find("attachment", Object.class);
-        static final MethodHandle CLEANER = find("cleaner", Object.class);
+        static final MethodHandle ADDRESS = find(Internal.BUFFER_ADDRESS, long.class);
+        static final MethodHandle ATTACHMENT = find(Internal.BUFFER_ATTACHMENT, Object.class);
+        static final MethodHandle CLEANER = find(Internal.BUFFER_CLEANER, Object.class);
 
-        private static MethodHandle find(String name, Class<?> result) {
-            try {
-                return MethodHandles.lookup()
-                        .unreflect(Class.forName("sun.nio.ch.DirectBuffer").getMethod(name))
-                        .asType(MethodType.methodType(result, Object.class));
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
-            }
+        private static MethodHandle find(Internal method, Class<?> result) {
+            return internals.handle(method).asType(MethodType.methodType(result, Object.class));
         }
     }
 
@@ -37,6 +34,9 @@ final class Buffers {
 
         /** False if the memory outlives the object, as when native code made the buffer. */
         final boolean freesMemory;
+
+        /** The last request that used it. That is how one that has no record is found. */
+        PendingRequest latest;
 
         /** Null unless buffers are being kept. */
         DeferredFree deferredFree;
@@ -92,20 +92,24 @@ final class Buffers {
     private final Watch[] cache = new Watch[1 << CACHE_BITS];
     private final Field deallocator;
 
-    Buffers(JdkInternals internals, boolean keep) throws ReflectiveOperationException {
-        internals.open("sun.nio.ch.DirectBuffer");
-
-        deallocator = keep ? deallocatorField(internals) : null;
+    Buffers(JdkInternals jdk, boolean keep) {
+        internals = jdk;
+        deallocator = keep && jdk.has(Internal.DEALLOCATOR) ? jdk.field(Internal.DEALLOCATOR) : null;
+        if (keep && deallocator == null) {
+            Messages.say("option 'mpi-keep-buffers' is ignored: this JDK's buffers cannot be kept");
+        }
     }
 
-    /** Null on a JDK whose buffers are freed in another way, where they can be watched but not kept. */
-    private static Field deallocatorField(JdkInternals internals) {
-        try {
-            return internals.field("jdk.internal.ref.Cleaner", "thunk");
-        } catch (ReflectiveOperationException e) {
-            Messages.say("option 'mpi-keep-buffers' is ignored: this JDK's buffers cannot be kept");
-            return null;
+    /** The last request of each buffer that has been used lately. */
+    List<PendingRequest> latestRequests() {
+        List<PendingRequest> found = new ArrayList<>();
+        for (Watch watch : cache) {
+            PendingRequest latest = watch == null ? null : watch.latest;
+            if (latest != null && latest.live) {
+                found.add(latest);
+            }
         }
+        return found;
     }
 
     static long address(Object buffer) {

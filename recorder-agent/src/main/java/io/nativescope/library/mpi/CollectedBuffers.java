@@ -4,27 +4,27 @@ import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.recording.Flusher;
-import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
-import java.nio.Buffer;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the active requests whose buffers have been collected, and gets that on disk before MPI touches the memory. */
 final class CollectedBuffers {
-    /** How many requests an application thread looks at after a collection. The agent's own thread looks at all. */
-    private static final int NEWEST = 4096;
+    /** With more pending requests than this, an application thread leaves those with a record to the agent's own thread. */
+    private static final int MANY = 4096;
 
     /** How many freed requests are watched. */
     private static final int FREED = 64;
 
     private final Ledger ledger;
     private final PendingRequests posts;
+    private final Buffers buffers;
     private final WindowBuffers windows;
     private final Flusher flusher;
     private final Predicate<PendingRequest> hasNewlyLostBuffer = post -> (post.active || post.freedWhileActive)
@@ -38,14 +38,15 @@ final class CollectedBuffers {
     private ArrayDeque<PendingRequest> freed = new ArrayDeque<>();
 
     /** Those that were freed before the latest call. They are dropped, unless that call told the program nothing. */
-    private ArrayDeque<PendingRequest> setAside = new ArrayDeque<>();
+    private ArrayDeque<PendingRequest> freedEarlier = new ArrayDeque<>();
 
-    private volatile boolean hasSetAside;
+    private volatile boolean hasFreedEarlier;
 
     /** The canary is also cleared to hear of the next call, so this tells whether there was a collection. */
     private WeakReference<Object> sinceSearch = new WeakReference<>(null);
 
-    CollectedBuffers(Ledger ledger, PendingRequests posts, WindowBuffers windows, Flusher flusher) {
+    CollectedBuffers(Ledger ledger, PendingRequests posts, Buffers buffers, WindowBuffers windows, Flusher flusher) {
+        this.buffers = buffers;
         this.windows = windows;
         this.flusher = flusher;
         this.ledger = ledger;
@@ -59,24 +60,25 @@ final class CollectedBuffers {
             WeakReference<Object> next = new WeakReference<>(new Object());
             if (sinceSearch.refersTo(null)) {
                 sinceSearch = new WeakReference<>(new Object());
-                report(posts.amongNewest(NEWEST, hasNewlyLostBuffer));
+                report(posts.kind.live() > MANY ? List.of() : posts.all());
+                report(buffers.latestRequests());
                 report(freed);
                 // A window's buffer that dies after its last use is harmless if the next call frees the window.
                 if (!posts.isFinalised() && windows.reportCollected()) {
                     flusher.flush();
                 }
             }
-            setAside.clear();
+            freedEarlier.clear();
             swapFreed();
             Mpi.canary = next;
-            if (hasSetAside) {
+            if (hasFreedEarlier) {
                 Mpi.canary.clear();
             }
         }
     }
 
     synchronized void freedWhileActive(PendingRequest post) {
-        callToldNothing();
+        callCompletedNoRequest();
         post.freedWhileActive = true;
         if (freed.size() == FREED) {
             freed.remove();
@@ -86,8 +88,8 @@ final class CollectedBuffers {
     }
 
     /** The latest call only posted or freed a request. */
-    void callToldNothing() {
-        if (hasSetAside) {
+    void callCompletedNoRequest() {
+        if (hasFreedEarlier) {
             synchronized (this) {
                 if (freed.isEmpty()) {
                     swapFreed();
@@ -97,10 +99,10 @@ final class CollectedBuffers {
     }
 
     private void swapFreed() {
-        ArrayDeque<PendingRequest> other = setAside;
-        setAside = freed;
+        ArrayDeque<PendingRequest> other = freedEarlier;
+        freedEarlier = freed;
         freed = other;
-        hasSetAside = !setAside.isEmpty();
+        hasFreedEarlier = !freedEarlier.isEmpty();
     }
 
     /** A persistent request's buffer may have been collected between two starts. */
@@ -111,15 +113,17 @@ final class CollectedBuffers {
     }
 
     /** Never returns. It is for collections that come while the program is inside MPI, or far from it. */
-    void watch(ReferenceQueue<Buffer> collected) {
+    void watch() {
         while (true) {
             try {
-                collected.remove();
-                while (collected.poll() != null) {
+                buffers.collected.remove();
+                while (buffers.collected.poll() != null) {
                     // One sweep serves them all.
                 }
                 Hooks.deliverErrors();
-                report(posts.where(hasNewlyLostBuffer));
+                report(Stream.concat(posts.all().stream(), buffers.latestRequests().stream())
+                        .filter(hasNewlyLostBuffer)
+                        .toList());
                 synchronized (this) {
                     report(freed);
                 }
@@ -149,16 +153,16 @@ final class CollectedBuffers {
     }
 
     private boolean report(PendingRequest post) {
-        int siteId = Origin.siteId(post.origin);
+        Site site = post.site();
         String detail = post
                 + (post.freedWhileActive
                         ? " was freed while active, and nothing had shown it to be complete"
                         : " was still active");
-        if (!Origin.isSampled(post.origin)) {
-            OptionalInt likeliest = post.operation.likeliestSite(post.tag, post.count);
-            siteId = likeliest.orElse(siteId);
+        if (!site.hasStack()) {
+            Optional<Site> likeliest = post.operation.likeliestSite(post.tag, post.count);
+            site = likeliest.orElse(site);
             detail += likeliest.isPresent() ? "; its line is inferred from sampled posts like it" : "";
         }
-        return ledger.faults().add(MpiBufferCollectedEvent::new, ledger.sites().byId(siteId), "collected", detail, 1);
+        return ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1);
     }
 }

@@ -25,22 +25,29 @@ final class Completion implements Hook {
         resultSort = method.result().getSort();
     }
 
+    @ForceInline
     void begin(Object subject) {
+        PendingRequest last = null;
         if (subject instanceof Object[] array) {
             for (Object request : array) {
-                await(PendingRequest.of(request));
+                last = await(PendingRequest.of(request), last);
             }
         } else {
-            await(PendingRequest.of(subject));
+            last = await(PendingRequest.of(subject), null);
         }
+        requests.stalls.began(last);
     }
 
-    private void await(PendingRequest post) {
-        if (post != null && post.active) {
-            post.waiting = waiting;
-            post.attempts++;
-            post.waiter = Thread.currentThread();
+    @ForceInline
+    private PendingRequest await(PendingRequest post, PendingRequest other) {
+        if (post == null || !post.active) {
+            return other;
         }
+        post.waiting = waiting;
+        post.attempts++;
+        post.waiter = Thread.currentThread();
+        post.alsoAwaited = other;
+        return post;
     }
 
     @Override

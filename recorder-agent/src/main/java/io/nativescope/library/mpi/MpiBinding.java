@@ -2,9 +2,10 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.binding.Binding;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.tables.ObjectTable;
-import io.nativescope.misuse.Lives;
+import io.nativescope.binding.Call;
+import io.nativescope.binding.Open;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
 import io.nativescope.probe.Target;
@@ -17,8 +18,8 @@ final class MpiBinding extends Binding {
     /** The method that the bindings call before each use of an {@code Op}. */
     static final String USE_OP = "setDatatype";
 
-    /** The origins of those that have not been used. An {@code Op} equals only itself. */
-    private final Map<Object, Integer> unused = Collections.synchronizedMap(new WeakHashMap<>());
+    /** The sites of those that have not been used. An {@code Op} equals only itself. */
+    private final Map<Object, Site> unused = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Most programs use only MPI's own. */
     private volatile boolean hasMadeOps;
@@ -37,30 +38,29 @@ final class MpiBinding extends Binding {
 
     private final class MakeOp extends Open {
         MakeOp(Statement statement, Target method) {
-            super(statement, method);
+            super(MpiBinding.this, statement, method);
         }
 
         @Override
-        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) {
-            int origin = opener.origin();
-            unused.put(op, origin);
+        protected void act(long id, Object op, Object name, Object owner, long size, Object sized) {
+            unused.put(op, openers[0].siteOfOpen(openers[0].drawStack()));
             hasMadeOps = true;
-            return origin;
         }
     }
 
     private final class UseOp extends Open {
         UseOp(Statement statement, Target method) {
-            super(statement, method);
+            super(MpiBinding.this, statement, method);
         }
 
         @Override
-        protected int open(ObjectTable table, Object op, Opener opener, Object label, long size) {
-            Integer origin = hasMadeOps ? unused.remove(op) : null;
-            if (origin != null) {
-                table.open(op, origin, label, size);
+        protected void act(long id, Object op, Object name, Object owner, long size, Object sized) {
+            Site site = hasMadeOps ? unused.remove(op) : null;
+            if (site != null) {
+                Handle handle = new Handle(id, kinds[0], site);
+                space.add(handle, op);
+                space.describe(handle, null, 0);
             }
-            return origin != null ? origin : Lives.UNSEEN;
         }
     }
 }

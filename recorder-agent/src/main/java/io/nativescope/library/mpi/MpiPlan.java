@@ -1,11 +1,11 @@
 package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.Coverage;
-import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.Coverage.Status;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
@@ -71,12 +71,9 @@ final class MpiPlan implements Plan {
             foreigners.add(loader);
         }
         if (!shape.isLoading()) {
-            coverage.set(TITLE, Coverage.Status.NOT_WATCHED, "it was loaded before the agent");
+            coverage.set(TITLE, Status.NOT_WATCHED, "it was loaded before the agent");
         } else if (!openMpi) {
-            coverage.set(
-                    TITLE,
-                    Coverage.Status.NOT_WATCHED,
-                    "these are not Open MPI's bindings; MPJ Express is not supported");
+            coverage.set(TITLE, Status.NOT_WATCHED, "these are not Open MPI's bindings; MPJ Express is not supported");
         }
         return openMpi && shape.isLoading();
     }
@@ -90,7 +87,7 @@ final class MpiPlan implements Plan {
     public synchronized List<Advice> advise(ClassLoader loader, Target method) {
         if (requests == null) {
             requests = maker.get();
-            coverage.set(TITLE, Coverage.Status.WATCHED, "");
+            coverage.set(TITLE, Status.WATCHED, "");
         }
         // Each public method has a private native of the same name behind it.
         boolean isProbed = method.isPublic() || method.name().equals(MpiBinding.USE_OP);
@@ -103,8 +100,7 @@ final class MpiPlan implements Plan {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
-            Operand hook = Advice.hook(requests.poster(operation));
-            advice.add(Advice.of(Moment.RETURN, Mpi.class, "posted", operation.operands(hook)));
+            advice.add(Advice.of(Moment.RETURN, Mpi.class, "posted", requests.poster(operation), operation.operands()));
         } else if (method.isPublic() && method.type().equals("mpi.Win")) {
             adviseWindow(method, advice);
         }
@@ -136,10 +132,9 @@ final class MpiPlan implements Plan {
         if (name.startsWith("wait") || name.startsWith("test") || name.equals("getStatus")) {
             Completion completion = new Completion(requests, method);
             Operand result = method.result().getSort() == Type.VOID ? Operand.NOTHING : Operand.RESULT;
-            Operand hook = Advice.hook(completion);
             advice.add(call(Moment.ENTRY, completion::begin, subject));
-            advice.add(Advice.of(Moment.RETURN, Hooks.class, "called", hook, result, subject, result));
-            advice.add(Advice.of(Moment.THROW, Hooks.class, "threw", hook, Operand.NOTHING, subject));
+            advice.add(Advice.called(Moment.RETURN, completion, result, subject, result));
+            advice.add(Advice.threw(completion, Operand.NOTHING, subject));
         } else if (name.startsWith("start")) {
             advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::start), subject));
         } else if (name.equals("cancel")) {
@@ -154,7 +149,7 @@ final class MpiPlan implements Plan {
         WindowBuffers windows = requests.windows();
         boolean takesBuffer = method.descriptor().startsWith("(Ljava/nio/Buffer;");
         if (takesBuffer && method.name().matches("<init>|attach")) {
-            Opener opener = windows.opener(method);
+            CallSampler opener = windows.opener(method);
             advice.add(call(Moment.RETURN, (window, buffer) -> windows.expose(window, buffer, opener)));
         } else if (takesBuffer && method.name().equals("detach")) {
             advice.add(call(Moment.ENTRY, windows::detach));
@@ -165,23 +160,15 @@ final class MpiPlan implements Plan {
 
     /** Acts on {@code this} and the first argument. */
     private Advice call(Moment moment, BiConsumer<Object, Object> action) {
-        return Advice.of(
-                moment, Hooks.class, "called", hook(action), Operand.NOTHING, Operand.THIS, new Operand.Argument(0));
+        return Advice.called(moment, hook(action), Operand.NOTHING, Operand.THIS, new Operand.Argument(0));
     }
 
     private Advice call(Moment moment, Consumer<Object> action, Operand subject) {
-        return Advice.of(
-                moment,
-                Hooks.class,
-                "called",
-                hook((object, none) -> action.accept(object)),
-                Operand.NOTHING,
-                subject,
-                Operand.NOTHING);
+        return Advice.called(moment, hook((object, none) -> action.accept(object)), Operand.NOTHING, subject);
     }
 
-    private Operand hook(BiConsumer<Object, Object> action) {
-        return Advice.hook(new Action(action, requests));
+    private Hook hook(BiConsumer<Object, Object> action) {
+        return new Action(action, requests);
     }
 
     /** A record, so that the compiler takes its fields for constants. */

@@ -2,12 +2,13 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
 import io.nativescope.jit.Stable;
-import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sampling.CallSampler;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 
@@ -26,12 +27,12 @@ final class Operation {
     }
 
     /** A post whose stack was taken. */
-    private record Sample(int siteId, int tag, int count) {}
+    private record Sample(Site site, int tag, int count) {}
 
     final String name;
 
     @Stable
-    final Opener opener;
+    final CallSampler opener;
 
     final boolean persistent;
     final boolean hasPeer;
@@ -49,7 +50,7 @@ final class Operation {
     private final Use[] elsewhere;
     private final Sample[] recent = new Sample[RECENT];
 
-    Operation(Target method, Opener opener) {
+    Operation(Target method, CallSampler opener) {
         this.name = method.name();
         this.opener = opener;
         parameters = Stream.of(method.parameters()).map(Type::getClassName).toList();
@@ -76,12 +77,11 @@ final class Operation {
     }
 
     /** The operands of {@link Mpi.PostHook#posted}, after the hook's number. */
-    Operand[] operands(Operand hook) {
+    Operand[] operands() {
         int last = parameters.size() - 1;
         int peer =
                 hasTag ? last - 1 : rooted ? last : hasPeer ? after(Math.max(first, second), "mpi.Datatype") + 1 : -1;
         return new Operand[] {
-            hook,
             Operand.RESULT,
             Operand.THIS,
             argument(first),
@@ -118,12 +118,12 @@ final class Operation {
         return uses == atRoot;
     }
 
-    void remember(int siteId, int tag, int count) {
-        recent[siteId % RECENT] = new Sample(siteId, tag, count);
+    void remember(Site site, int tag, int count) {
+        recent[site.id() % RECENT] = new Sample(site, tag, count);
     }
 
     /** For a post whose stack was not taken: the sampled site that posts most like it, if just one does. */
-    OptionalInt likeliestSite(int tag, int count) {
+    Optional<Site> likeliestSite(int tag, int count) {
         // First those with the same count and tag, then those with the same count, then all.
         for (int likeness = 2; likeness >= 0; likeness--) {
             List<Sample> alike = new ArrayList<>();
@@ -133,10 +133,10 @@ final class Operation {
                 }
             }
             if (alike.size() == 1) {
-                return OptionalInt.of(alike.get(0).siteId());
+                return Optional.of(alike.get(0).site());
             }
         }
-        return OptionalInt.empty();
+        return Optional.empty();
     }
 
     /** A buffer's count is the next number, unless that is an array of them. Then it is passed as -1. */

@@ -2,7 +2,8 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiRequestEvent;
-import java.lang.ref.Reference;
+import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.table.Handle;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -16,7 +17,10 @@ final class PendingRequest {
     }
 
     final Operation operation;
-    final int origin;
+
+    /** Null if it was not sampled. */
+    final Handle record;
+
     final long communicator;
     final int peer;
     final int tag;
@@ -44,29 +48,25 @@ final class PendingRequest {
     /** Counts the waits that have ended. */
     int waitsEnded;
 
-    /** What only a sampled or recorded request has. */
+    /** What only check mode and the events about single requests need. */
     Details details;
 
-    // The list in PendingRequests.
-    PendingRequest previous;
-    PendingRequest next;
-    boolean live = true;
+    /** Another request of the same wait. */
+    PendingRequest alsoAwaited;
 
-    /** Whether a {@link Lane} has it in place of that list. */
-    boolean isInLane;
+    /** Until it has been completed or freed. */
+    boolean live = true;
 
     /** Kept apart so that the common post is small. */
     static final class Details {
-        Reference<Object> request;
-        long since;
         long bytes;
         MpiRequestEvent event;
         List<Races.Region> regions = List.of();
     }
 
-    PendingRequest(Operation operation, int origin, long communicator, int peer, int tag, int count) {
+    PendingRequest(Operation operation, Handle record, long communicator, int peer, int tag, int count) {
         this.operation = operation;
-        this.origin = origin;
+        this.record = record;
         this.communicator = communicator;
         this.peer = peer;
         this.tag = tag;
@@ -101,8 +101,8 @@ final class PendingRequest {
         return details;
     }
 
-    boolean wasDropped() {
-        return details != null && details.request != null && details.request.refersTo(null);
+    Site site() {
+        return record != null ? record.site : operation.opener.stackless();
     }
 
     /** As in "iRecv with peer 1 and tag 7". */

@@ -2,8 +2,6 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiBufferRaceEvent;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.sites.Origin;
-import io.nativescope.ledger.sites.Site;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.Optional;
@@ -89,7 +87,7 @@ final class Races {
                     region.post,
                     "overlapped",
                     region.post + " overlaps " + earlier.post + ", posted at "
-                            + site(earlier.post).line());
+                            + earlier.post.site().line());
         });
         Active active = region.written ? written : read;
         region.serial = ++serial;
@@ -116,11 +114,7 @@ final class Races {
     }
 
     private void report(PendingRequest post, String problem, String detail) {
-        ledger.faults().add(MpiBufferRaceEvent::new, site(post), problem, detail, 1);
-    }
-
-    private Site site(PendingRequest post) {
-        return ledger.sites().byId(Origin.siteId(post.origin));
+        ledger.faults().add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1);
     }
 
     /** Returns -1 if the buffer is gone. */

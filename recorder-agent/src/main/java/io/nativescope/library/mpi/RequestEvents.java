@@ -3,21 +3,14 @@ package io.nativescope.library.mpi;
 import io.nativescope.events.MpiEvent;
 import io.nativescope.events.MpiPostEvent;
 import io.nativescope.events.MpiRequestEvent;
-import io.nativescope.ledger.sites.Origin;
-import io.nativescope.ledger.sites.Sites;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the events about single requests. */
 final class RequestEvents {
-    private final Sites sites;
     private final Map<Long, String> names = new ConcurrentHashMap<>();
     private volatile boolean posts;
     private volatile boolean requests;
-
-    RequestEvents(Sites sites) {
-        this.sites = sites;
-    }
 
     void refresh() {
         posts = new MpiPostEvent().isEnabled();
@@ -60,7 +53,7 @@ final class RequestEvents {
         event.communicator = name != null ? name : "0x" + Long.toHexString(post.communicator);
         event.peer = post.peer;
         event.tag = post.tag;
-        event.site = sites.byId(Origin.siteId(post.origin)).line();
+        event.site = post.site().line();
         return event;
     }
 }

@@ -16,19 +16,14 @@ import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.census.Clock;
-import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.output.ThisJvm;
-import io.nativescope.ledger.sampling.Opener;
-import io.nativescope.ledger.sites.Origin;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.library.mpi.Operation.Use;
 import io.nativescope.probe.Target;
-import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /** Follows requests through their states. It makes no MPI call that could progress or block. */
@@ -36,7 +31,6 @@ final class Requests {
     private final Ledger ledger;
     private final AgentErrors errors;
     private final ThisJvm jvm;
-    private final Kind kind;
 
     @Stable
     private final PendingRequests posts;
@@ -52,6 +46,9 @@ final class Requests {
     @Stable
     private final RequestEvents requestEvents;
 
+    @Stable
+    final Stalls stalls;
+
     private final Races races;
     private final Traffic traffic;
 
@@ -59,28 +56,16 @@ final class Requests {
         ledger = context.ledger();
         errors = context.errors();
         jvm = context.jvm();
-        kind = ledger.kind(
-                "mpi.request",
-                "MPI request",
-                "Keep the Request, and wait for it or test it until it completes. Free a persistent one when done.",
-                KindTraits.of(KindTraits.Family.REQUEST));
         posts = new PendingRequests(ledger);
-        kind.add(posts);
-        try {
-            buffers = new Buffers(context.internals(), context.options().keepBuffers());
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        buffers = new Buffers(context.internals(), context.options().keepBuffers());
         Classes.initialise(
                 Mpi.class,
                 Buffers.class,
                 Layout.class,
                 PendingRequest.class,
-                Lane.class,
                 Operation.class,
                 Races.class,
                 CRC32C.class,
-                OptionalInt.class,
                 MpiBufferCollectedEvent.class,
                 MpiBufferRaceEvent.class,
                 MpiPostEvent.class,
@@ -89,21 +74,20 @@ final class Requests {
                 MpiTrafficEvent.class,
                 MpiWaitEvent.class);
         windows = new WindowBuffers(ledger, buffers);
-        collectedBuffers = new CollectedBuffers(ledger, posts, windows, context.flusher());
-        requestEvents = new RequestEvents(ledger.sites());
+        collectedBuffers = new CollectedBuffers(ledger, posts, buffers, windows, context.flusher());
+        requestEvents = new RequestEvents();
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
-        Stalls stalls = new Stalls(ledger, posts, requestEvents);
+        stalls = new Stalls(ledger, posts, requestEvents);
         ledger.add(stalls);
         traffic = new Traffic(ledger, posts);
         ledger.add(traffic);
         context.housekeeper().everySecond(stalls::review);
         context.housekeeper().everySecond(requestEvents::refresh);
-        AgentThread.start(
-                "nativescope-mpi", errors.guard(MpiPlan.TITLE, () -> collectedBuffers.watch(buffers.collected)));
+        AgentThread.start("nativescope-mpi", errors.guard(MpiPlan.TITLE, collectedBuffers::watch));
     }
 
-    Opener opener(Target method) {
-        return ledger.opener(kind, method.type(), method.name());
+    CallSampler opener(Target method) {
+        return ledger.opener(posts.kind, method.type(), method.name());
     }
 
     WindowBuffers windows() {
@@ -194,9 +178,11 @@ final class Requests {
         posts.remove(post);
     }
 
-    /** A missed completion would look like a leak for ever. */
+    /** The call that was missed may have completed any request, so none of their buffers is held against the program. */
     void failed(Throwable error) {
-        posts.clear();
+        posts.kind.missedCloses++;
+        Stream.concat(posts.all().stream(), buffers.latestRequests().stream())
+                .forEach(post -> post.lossReported = true);
         windows.clear();
         if (races != null) {
             races.clear();
@@ -237,22 +223,22 @@ final class Requests {
             Mpi.Request request = result instanceof Mpi.Request woven ? woven : requestOf(result);
             PendingRequest post = new PendingRequest(
                     operation,
-                    operation.opener.origin(),
+                    posts.space.open(operation.opener),
                     owner instanceof Mpi.Handle handle ? handle.nativescopeHandle() : 0,
                     operation.hasPeer ? peer : Operation.NONE,
                     operation.hasTag ? tag : Operation.NONE,
                     count);
             Use[] uses = operation.uses(owner, peer);
-            post.buffer = watch(buffer, count, uses[0]);
-            post.secondBuffer = watch(secondBuffer, secondCount, uses[1]);
-            if (Origin.isSampled(post.origin)) {
-                addSample(post, request);
+            post.buffer = watch(post, buffer, count, uses[0]);
+            post.secondBuffer = watch(post, secondBuffer, secondCount, uses[1]);
+            if (post.record != null) {
+                describe(post, request);
             }
             // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.
             if (post.buffer != null && type != null && count > 0 && (operation.persistent || requestEvents.isOn())) {
                 post.details().bytes = count * Layout.of(type).size();
             }
-            if (posts.add(post) && races != null) {
+            if (races != null && post.record != null) {
                 boolean isRoot = operation.isRoot(uses);
                 addRegion(
                         post,
@@ -271,7 +257,7 @@ final class Requests {
             }
             countBufferUsers(post, +1);
             request.nativescopePost(post);
-            collectedBuffers.callToldNothing();
+            collectedBuffers.callCompletedNoRequest();
             if (!operation.persistent) {
                 start(post);
             }
@@ -279,12 +265,17 @@ final class Requests {
 
         @Override
         public void failed(Throwable error) {
-            Requests.this.failed(error);
+            errors.report(MpiPlan.TITLE, error);
         }
 
         @ForceInline
-        private Buffers.Watch watch(Object buffer, int count, Use use) {
-            return buffer == null || count == 0 || use == Use.UNUSED ? null : buffers.watch(buffer);
+        private Buffers.Watch watch(PendingRequest post, Object buffer, int count, Use use) {
+            if (buffer == null || count == 0 || use == Use.UNUSED) {
+                return null;
+            }
+            Buffers.Watch watch = buffers.watch(buffer);
+            watch.latest = post;
+            return watch;
         }
 
         @DontInline
@@ -301,11 +292,13 @@ final class Requests {
         }
 
         @DontInline
-        private void addSample(PendingRequest post, Mpi.Request request) {
-            post.details().request = new WeakReference<>(request);
-            post.details.since = Clock.now();
-            traffic.add(post);
-            operation.remember(Origin.siteId(post.origin), post.tag, post.count);
+        private void describe(PendingRequest post, Mpi.Request request) {
+            post.record.setOwner(request);
+            posts.space.describe(post.record, post, 0);
+            if (post.site().hasStack()) {
+                traffic.add(post);
+                operation.remember(post.site(), post.tag, post.count);
+            }
         }
 
         /** iDup returns the new communicator, which holds the request. */

@@ -5,12 +5,13 @@ import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.census.Clock;
-import io.nativescope.ledger.sites.Origin;
 import io.nativescope.ledger.sites.Site;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Looks once a second for requests that are being waited for. A wait itself reads no clock. */
 final class Stalls implements SnapshotWriter {
@@ -20,6 +21,7 @@ final class Stalls implements SnapshotWriter {
     private static final long EVERY_LOOK_MILLIS = 20_000;
 
     private static final int MAX_WRITTEN = 64;
+    private static final int THREADS = 1024;
 
     /** A wait as it was at the last look. */
     private record Wait(PendingRequest post, int number, int attempts, long since, long millis, boolean polled) {
@@ -31,6 +33,10 @@ final class Stalls implements SnapshotWriter {
     private final Ledger ledger;
     private final PendingRequests posts;
     private final RequestEvents requestEvents;
+
+    /** By a thread's id, a request of its latest wait, which leads to the others. That is how those that have no record are found. */
+    private final PendingRequest[] latestWaits = new PendingRequest[THREADS];
+
     private Map<PendingRequest, Wait> seen = Map.of();
     private List<Wait> waits = List.of();
     private long look;
@@ -41,19 +47,40 @@ final class Stalls implements SnapshotWriter {
         this.requestEvents = requestEvents;
     }
 
+    /** The current thread begins a wait. */
+    void began(PendingRequest post) {
+        latestWaits[(int) Thread.currentThread().getId() & THREADS - 1] = post;
+    }
+
+    private List<PendingRequest> awaited() {
+        Set<PendingRequest> found = new LinkedHashSet<>(seen.keySet());
+        found.addAll(posts.all());
+        for (PendingRequest post : latestWaits) {
+            for (int i = 0; post != null && i < MAX_WRITTEN; i++, post = post.alsoAwaited) {
+                found.add(post);
+            }
+        }
+        return found.stream()
+                .filter(post -> post.waiting != PendingRequest.Waiting.NOT)
+                .toList();
+    }
+
     synchronized void review() {
         long now = Clock.now();
         List<Wait> found = new ArrayList<>();
         Map<PendingRequest, Wait> before = seen;
+        List<PendingRequest> awaited = awaited();
         seen = new IdentityHashMap<>();
-        for (PendingRequest post : posts.where(post -> post.waiting != PendingRequest.Waiting.NOT)) {
+        for (PendingRequest post : awaited) {
             Wait last = before.get(post);
             boolean polled = post.waiting == PendingRequest.Waiting.POLLING;
             // If no test has come since the last look, the program has gone on.
             boolean same = last != null && last.goesOn() && !(polled && last.attempts() == post.attempts);
             long since = same ? last.since() : now;
             Wait wait = new Wait(post, post.waitsEnded, post.attempts, since, now - since, polled);
-            seen.put(post, wait);
+            if (same || last == null) {
+                seen.put(post, wait);
+            }
             if (wait.millis() >= NOTABLE_MILLIS && found.size() < MAX_WRITTEN) {
                 found.add(wait);
             }
@@ -76,15 +103,15 @@ final class Stalls implements SnapshotWriter {
         }
         MpiSnapshotEvent event = new MpiSnapshotEvent();
         event.look = look;
-        event.posted = posts.posted();
-        event.live = posts.live();
+        event.posted = posts.kind.opened();
+        event.live = posts.kind.live();
         event.commit();
     }
 
     private void write(Wait wait) {
-        Site site = ledger.sites().byId(Origin.siteId(wait.post().origin));
+        Site site = wait.post().site();
         Thread waiter = wait.post().waiter;
-        if (!Origin.isSampled(wait.post().origin) && !wait.polled() && waiter != null) {
+        if (!site.hasStack() && !wait.polled() && waiter != null) {
             // The post's stack was not taken, and the wait's is the next best.
             site = ledger.sites().of(waiter.getStackTrace(), site);
         }

@@ -4,7 +4,7 @@ import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.isolation.Classes;
 import io.nativescope.ledger.Ledger;
-import io.nativescope.ledger.sampling.Opener;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.probe.Target;
 import io.nativescope.terms.KindTraits;
@@ -30,12 +30,12 @@ final class WindowBuffers {
     }
 
     /** The probe has described the kind by now. */
-    Opener opener(Target method) {
+    CallSampler opener(Target method) {
         return ledger.opener(
                 ledger.kind("mpi.window", "MPI window", "", KindTraits.HANDLE), method.type(), method.name());
     }
 
-    synchronized void expose(Object window, Object buffer, Opener opener) {
+    synchronized void expose(Object window, Object buffer, CallSampler opener) {
         if (exposed.size() < MOST && ((Buffer) buffer).capacity() > 0) {
             Buffers.Watch watch = buffers.watch(buffer);
             watch.addUsers(+1);

@@ -98,11 +98,9 @@ class RequestsTest {
     @Test
     void theHousekeeperNeverWritesWhatTheWaitingThreadDoes() {
         Request request = post("iRecv");
-        PendingRequests pending = new PendingRequests(agent.ledger);
-        pending.add(request.pending());
         completion("test", "Z").begin(request);
 
-        new Stalls(agent.ledger, pending, new RequestEvents(agent.ledger.sites())).review();
+        requests.stalls.review();
 
         assertThat(request.pending().waiting).isEqualTo(PendingRequest.Waiting.POLLING);
     }

@@ -1,0 +1,256 @@
+package io.nativescope.ledger.table;
+
+import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.census.Sample;
+import io.nativescope.ledger.sampling.StackRate;
+import io.nativescope.ledger.sites.Site;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+
+/**
+ * The records of all kinds and libraries: a hash table of fixed size. Few handles of a busy program have one, so nearly every
+ * bucket is empty, and one read tells an open or a close that it has nothing to do here.
+ *
+ * <p>Beside the counted records it has some recent ones that are only <em>remembered</em>, such as those of closed handles.
+ *
+ * <p>Its locks are monitors, because the JVM releases those even when the caller's stack overflows.
+ */
+public final class HandleTable {
+    /** The table can be gone through in this many parts. Each has a lock. */
+    public static final int PARTS = 64;
+
+    private static final int REMEMBERED_IN_A_PART = 128;
+    private static final int RECORD_BYTES = 144;
+    private static final int MOST_BUCKETS = 1 << 16;
+
+    /** A lock, and the records that are remembered under it. A new one takes the place of the oldest. */
+    private static final class Part {
+        final Handle[] remembered;
+        int oldest;
+
+        Part(int size) {
+            remembered = new Handle[size];
+        }
+    }
+
+    private final Handle[] buckets;
+    private final Part[] parts = new Part[PARTS];
+    private final AtomicLong counted = new AtomicLong();
+    private final Set<Site> thinned = new HashSet<>();
+    private final long most;
+    private final Runnable onFull;
+    final CallEvents events = new CallEvents();
+
+    public HandleTable(long maxBytes, Runnable onFull) {
+        this.onFull = onFull;
+        long records = maxBytes / RECORD_BYTES;
+        int remembered = (int) Math.max(1, Math.min(records / 8 / PARTS, REMEMBERED_IN_A_PART));
+        most = records - (long) PARTS * remembered;
+        buckets = new Handle[(int) Math.min(Long.highestOneBit(records + PARTS), MOST_BUCKETS)];
+        Arrays.setAll(parts, i -> new Part(remembered));
+    }
+
+    /** False means that no record has this id. */
+    boolean mayHold(long id) {
+        return buckets[bucket(id)] != null;
+    }
+
+    private int bucket(long id) {
+        return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
+    }
+
+    /** Hold this while you call the next four methods, or change a record of this id. */
+    Object lock(long id) {
+        return parts[bucket(id) % PARTS];
+    }
+
+    /** The first record in the id's bucket. */
+    Handle first(long id) {
+        return buckets[bucket(id)];
+    }
+
+    void link(Handle handle) {
+        int bucket = bucket(handle.id());
+        handle.next = buckets[bucket];
+        buckets[bucket] = handle;
+    }
+
+    void unlink(Handle handle) {
+        int bucket = bucket(handle.id());
+        Handle previous = null;
+        Handle each = buckets[bucket];
+        for (; each != null && each != handle; each = each.next) {
+            previous = each;
+        }
+        if (each != null && previous == null) {
+            buckets[bucket] = handle.next;
+        } else if (each != null) {
+            previous.next = handle.next;
+        }
+        handle.next = null;
+    }
+
+    /** Lets a linked record stay for a while, though it is not counted. */
+    void remember(Handle handle) {
+        Part part = parts[bucket(handle.id()) % PARTS];
+        Handle oldest = part.remembered[part.oldest];
+        if (oldest != null && !oldest.isCounted) {
+            unlink(oldest);
+        }
+        part.remembered[part.oldest] = handle;
+        part.oldest = (part.oldest + 1) % part.remembered.length;
+    }
+
+    /** Has a linked record begin or cease to count as live. */
+    void setCounted(Handle handle, boolean counts) {
+        int change = counts ? 1 : -1;
+        handle.isCounted = counts;
+        counted.addAndGet(change);
+        handle.site.addUsers(change);
+        handle.kind.countRecords(change * handle.count());
+    }
+
+    /** The records, counted or not, in the parts from {@code first} and before {@code end}. */
+    List<Handle> list(int first, int end) {
+        List<Handle> found = new ArrayList<>();
+        for (int part = first; part < end; part++) {
+            synchronized (parts[part]) {
+                for (int bucket = part; bucket < buckets.length; bucket += PARTS) {
+                    for (Handle each = buckets[bucket]; each != null; each = each.next) {
+                        found.add(each);
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Adds each counted record to its kind's census. */
+    public void count(Function<Kind, Census> censuses) {
+        for (int part = 0; part < PARTS; part++) {
+            for (Handle handle : counted(part)) {
+                // With two references left, one that was taken later is surely unmatched. The first may not be.
+                Site site = handle.references > 1 && handle.sharedAt != null ? handle.sharedAt : handle.site;
+                if (handle.isSegments()) {
+                    censuses.apply(handle.kind).addInArena(handle.id(), sample(handle, site));
+                    continue;
+                }
+                Census.Row row = censuses.apply(handle.kind).add(sample(handle, site));
+                row.addExample(handle.detail instanceof String name ? name : null);
+                row.lost += handle.isLost || handle.hasLostItsOwner() && handle.references == 1 ? 1 : 0;
+                row.forgotten += handle.isDone ? 1 : 0;
+            }
+        }
+    }
+
+    static Sample sample(Handle handle, Site site) {
+        long since = handle.isSegments() ? 0 : handle.since;
+        return new Sample(site, handle.count(), handle.weight - 1, handle.stackless, handle.size, since);
+    }
+
+    /** A part's counted records. An object that has died unclosed needs none any more, and an arena that has died is freed. */
+    private List<Handle> counted(int part) {
+        List<Handle> found = new ArrayList<>();
+        synchronized (parts[part]) {
+            for (Handle handle : list(part, part + 1)) {
+                if (handle.isCounted && handle.isObject && handle.hasLostItsOwner()) {
+                    unlink(handle);
+                    setCounted(handle, false);
+                    if (!handle.isSegments()) {
+                        handle.kind.addLost(sample(handle, handle.site));
+                    }
+                } else if (handle.isCounted) {
+                    found.add(handle);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Call it with no lock, before you add a record. */
+    void makeRoom() {
+        if (counted.get() >= most) {
+            thinOut();
+        }
+    }
+
+    /** The sites that have the most records keep a random half, now and from now on. So no other site loses any. */
+    private synchronized void thinOut() {
+        while (counted.get() >= most - most / 8) {
+            Set<Site> large = new HashSet<>();
+            int largest = 0;
+            for (int part = 0; part < PARTS; part++) {
+                for (Handle handle : counted(part)) {
+                    largest = Math.max(largest, handle.site.users());
+                    large.add(handle.site);
+                }
+            }
+            if (counted.get() < most - most / 8) {
+                return;
+            }
+            for (Site site : List.copyOf(large)) {
+                if (site.users() < largest / 2) {
+                    large.remove(site);
+                } else {
+                    site.thinning++;
+                }
+            }
+            thinned.addAll(large);
+            onFull.run();
+            for (int part = 0; part < PARTS; part++) {
+                halve(part, large);
+            }
+        }
+    }
+
+    private void halve(int part, Set<Site> sites) {
+        synchronized (parts[part]) {
+            for (Handle handle : counted(part)) {
+                if (sites.contains(handle.site) && StackRate.picks(1)) {
+                    handle.weight = HandleSpace.saturated(2L * handle.weight);
+                    handle.stackless = HandleSpace.saturated(2L * handle.stackless);
+                } else if (sites.contains(handle.site)) {
+                    unlink(handle);
+                    setCounted(handle, false);
+                    handle.kind.calls.adjust(handle.count());
+                }
+            }
+        }
+    }
+
+    /** Call once a second. When there is room again, every site gets all its records again. */
+    public synchronized void review() {
+        if (counted.get() < most / 4) {
+            thinned.forEach(site -> site.thinning = 0);
+            thinned.clear();
+        }
+        // Few of a busy opener's closed handles are remembered, and those would only send other calls the slow way.
+        for (Part part : parts) {
+            synchronized (part) {
+                for (int i = 0; i < part.remembered.length; i++) {
+                    Handle handle = part.remembered[i];
+                    if (handle != null && !handle.isCounted && handle.site.stackless().isSkipping) {
+                        part.remembered[i] = null;
+                        unlink(handle);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Notices changed JFR settings. Returns whether they want an event for each open or close. */
+    public boolean refreshEvents() {
+        return events.refresh();
+    }
+
+    /** The heap that the counted records take. */
+    public long bytes() {
+        return RECORD_BYTES * counted.get();
+    }
+}

@@ -1,0 +1,146 @@
+package io.nativescope.isolation;
+
+import java.nio.ByteBuffer;
+
+/** Everything in the JDK that the agent uses and that is no API. {@link JdkInternals} reaches these, and checks them at the start. */
+public enum Internal {
+    SHUTDOWN_HOOK(Use.LAST_SNAPSHOT, Sort.WOVEN, "jdk.jfr.internal.ShutdownHook", "run"),
+    APPLICATION_HOOKS(Use.LAST_SNAPSHOT, Sort.FIELD, "java.lang.ApplicationShutdownHooks", "hooks"),
+    HALT(Use.HALT, Sort.WOVEN, "java.lang.Shutdown", "halt"),
+    CARRIER_THREAD(Use.HALT, 21, Sort.CLASS, "jdk.internal.misc.CarrierThread", ""),
+    UNCAUGHT_EXCEPTION(Use.OUT_OF_MEMORY, Sort.WOVEN, "java.lang.ThreadGroup", "uncaughtException"),
+
+    FILTER_METHODS(Use.NATIVE_METHODS, Sort.WOVEN, "jdk.internal.reflect.Reflection", "filterMethods"),
+    FILTER_FIELDS(Use.NATIVE_METHODS, Sort.WOVEN, "jdk.internal.reflect.Reflection", "filterFields"),
+    UNSAFE(Use.NATIVE_METHODS, Sort.METHOD, "jdk.internal.misc.Unsafe", "getUnsafe"),
+    FIELD_OFFSET(UNSAFE, "objectFieldOffset", Class.class, String.class),
+    GET_REFERENCE(UNSAFE, "getReference", Object.class, long.class),
+    PUT_REFERENCE(UNSAFE, "putReference", Object.class, long.class, Object.class),
+    PUT_INT(UNSAFE, "putInt", Object.class, long.class, int.class),
+    FREE_BUFFER(UNSAFE, "invokeCleaner", ByteBuffer.class),
+    PIN(Use.VIRTUAL_THREADS, 24, Sort.METHOD, "jdk.internal.vm.Continuation", "pin"),
+    UNPIN(PIN, "unpin"),
+    AUTOMATIC_ARENA(Use.ARENAS, 22, Sort.CLASS, "jdk.internal.foreign.ImplicitSession", ""),
+    GLOBAL_ARENA(Use.ARENAS, 22, Sort.CLASS, "jdk.internal.foreign.GlobalSession", ""),
+
+    REPOSITORY(Use.SUDDEN_DEATH, Sort.METHOD, "jdk.jfr.internal.Repository", "getRepository"),
+    REPOSITORY_BASE(Use.SUDDEN_DEATH, Sort.FIELD, REPOSITORY.type, "baseLocation"),
+    REPOSITORY_FOLDER(Use.SUDDEN_DEATH, Sort.FIELD, REPOSITORY.type, "repository"),
+    NEW_CHUNK(Use.SUDDEN_DEATH, Sort.WOVEN, REPOSITORY.type, "newChunk"),
+    RECORDER(Use.SUDDEN_DEATH, Sort.FIELD, "jdk.jfr.FlightRecorder", "internal"),
+    CURRENT_CHUNK(Use.SUDDEN_DEATH, Sort.FIELD, "jdk.jfr.internal.PlatformRecorder", "currentChunk"),
+    ROTATION(Use.SUDDEN_DEATH, Sort.WOVEN, CURRENT_CHUNK.type, "rotateDisk"),
+    OLD_OBJECTS(Use.SUDDEN_DEATH, Sort.CLASS, "jdk.jfr.internal.OldObjectSample", ""),
+    METADATA(Use.SUDDEN_DEATH, Sort.METHOD, "jdk.jfr.internal.MetadataRepository", "getInstance"),
+    FLUSH(METADATA, "flush"),
+    RECORDING(Use.FULL_DISK, Sort.FIELD, "jdk.jfr.Recording", "internal"),
+    CHUNKS(Use.FULL_DISK, Sort.METHOD, "jdk.jfr.internal.PlatformRecording", "getChunks"),
+    ADD_CHUNK(CHUNKS, "add", (Class<?>[]) null),
+    JFR_LOG(Use.SILENCE, Sort.WOVEN, "jdk.jfr.internal.Logger", "log"),
+    JFR_LOG_LEVEL(Use.SILENCE, Sort.FIELD, "jdk.jfr.internal.LogLevel", "INFO"),
+    NATIVE_ACCESS(Use.SILENCE, 24, Sort.METHOD, "jdk.internal.module.ModuleBootstrap", "illegalNativeAccess"),
+    DEFAULT_ZONE(Use.TIME_ZONE, Sort.FIELD, "java.util.TimeZone", "defaultTimeZone"),
+    JFR_METADATA_WRITER(Use.TIME_ZONE, Sort.CLASS, "jdk.jfr.internal.MetadataDescriptor", ""),
+
+    LOAD(Use.LIBRARIES, Sort.METHOD, "java.lang.Runtime", "load0", Class.class, String.class),
+    LOAD_LIBRARY(LOAD, "loadLibrary0", Class.class, String.class),
+    JVM_ARGUMENTS(Use.CRASH_LOGS, Sort.METHOD, "jdk.internal.misc.VM", "getRuntimeArguments"),
+    DIRECT_MEMORY(Use.ACCOUNT, Sort.FIELD, "java.nio.Bits", "RESERVED_MEMORY"),
+    NATIVE_THREAD(Use.STACKS_OF_BLOCKS, Sort.FIELD, "java.lang.Thread", "eetop"),
+    BACKTRACE(Use.OPTIONAL, Sort.FIELD, "java.lang.Throwable", "backtrace"),
+    MBEAN_SERVER(Use.MXBEANS, Sort.FIELD, "java.lang.management.ManagementFactory", "platformMBeanServer"),
+    BUFFER_ADDRESS(Use.MPI, Sort.METHOD, "sun.nio.ch.DirectBuffer", "address"),
+    BUFFER_ATTACHMENT(BUFFER_ADDRESS, "attachment"),
+    BUFFER_CLEANER(BUFFER_ADDRESS, "cleaner"),
+    DEALLOCATOR(Use.OPTIONAL, Sort.FIELD, "jdk.internal.ref.Cleaner", "thunk");
+
+    /** What is lost without an internal. If that is {@code vital}, a report without findings proves nothing. */
+    enum Use {
+        LAST_SNAPSHOT("what is open at exit", true),
+        NATIVE_METHODS("native methods", true),
+        VIRTUAL_THREADS("virtual threads", true),
+        ARENAS("automatic arenas", true),
+        SUDDEN_DEATH("the time before a crash", true),
+        HALT("Runtime.halt", false),
+        OUT_OF_MEMORY("OutOfMemoryError", false),
+        FULL_DISK("the time before a full disk", false),
+        SILENCE("the JDK's messages", false),
+        TIME_ZONE("the default time zone", false),
+        LIBRARIES("the list of native libraries", false),
+        CRASH_LOGS("crash logs", false),
+        ACCOUNT("direct buffers in the account", false),
+        STACKS_OF_BLOCKS("stacks of blocks", false),
+        MXBEANS("MXBeans", false),
+        MPI("MPI's buffers", false),
+        /** Its user does without it, or says itself that it cannot. */
+        OPTIONAL("", false);
+
+        final String subject;
+        final boolean vital;
+
+        Use(String subject, boolean vital) {
+            this.subject = subject;
+            this.vital = vital;
+        }
+    }
+
+    enum Sort {
+        CLASS,
+        FIELD,
+        METHOD,
+        /** A method that the agent changes, whatever its parameters. */
+        WOVEN
+    }
+
+    final Use use;
+    final int sinceJdk;
+    final Sort sort;
+    private final String type;
+    private final String member;
+
+    /** Null for the only method of its name. */
+    final Class<?>[] parameters;
+
+    private volatile boolean isWoven;
+
+    Internal(Use use, int sinceJdk, Sort sort, String type, String member, Class<?>... parameters) {
+        this.use = use;
+        this.sinceJdk = sinceJdk;
+        this.sort = sort;
+        this.type = type;
+        this.member = member;
+        this.parameters = parameters;
+    }
+
+    Internal(Use use, Sort sort, String type, String member, Class<?>... parameters) {
+        this(use, 0, sort, type, member, parameters);
+    }
+
+    /** A method of the same class as another internal, and for the same use. */
+    Internal(Internal sibling, String method, Class<?>... parameters) {
+        this(sibling.use, sibling.sinceJdk, Sort.METHOD, sibling.type, method, parameters);
+    }
+
+    /** The binary name of its class. */
+    public String type() {
+        return type;
+    }
+
+    public String member() {
+        return member;
+    }
+
+    /** Whether the method has been found and woven. */
+    public boolean isWoven() {
+        return isWoven;
+    }
+
+    public void setWoven(boolean woven) {
+        isWoven = woven;
+    }
+
+    @Override
+    public String toString() {
+        return member.isEmpty() ? type : type + '.' + member;
+    }
+}
