@@ -38,7 +38,7 @@ public final class HandleKind {
         this.name = name;
         this.noun = Objects.requireNonNull(noun);
         this.advice = Objects.requireNonNull(advice);
-        counter = AgentCounter.find(library, name, noun, advice);
+        counter = Counter.ofAgent(library, name, noun, advice);
     }
 
     /**
@@ -92,9 +92,9 @@ public final class HandleKind {
         try {
             Counter known = counter;
             if (known != null && known.isCounting()) {
-                known.opened(handle, label, bytes);
+                known.opened().invokeExact(handle, label, bytes);
             } else if (Recordings.anyRuns()) {
-                connect().opened(handle, label, bytes);
+                connect().opened().invokeExact(handle, label, bytes);
             }
         } catch (Throwable error) {
             // A missed open makes no false leak, and the library's caller must not get an error from us.
@@ -111,7 +111,7 @@ public final class HandleKind {
         try {
             Counter known = counter;
             if (known != null && known.isCounting()) {
-                known.closed(handle);
+                known.closed().invokeExact(handle);
             }
         } catch (Throwable error) {
             // The stack or the heap is exhausted, and the library's caller must not get an error from us.
@@ -119,11 +119,11 @@ public final class HandleKind {
     }
 
     /** Something has begun to record: an agent that has attached, or else the JVM alone. */
-    private synchronized Counter connect() {
+    private synchronized Counter connect() throws ReflectiveOperationException {
         if (counter == null || !counter.isCounting()) {
-            Counter agents = AgentCounter.find(library, name, noun, advice);
+            Counter agents = Counter.ofAgent(library, name, noun, advice);
             if (agents == null) {
-                counter = counter != null ? counter : Standalone.counter(library, name, noun, advice);
+                counter = counter != null ? counter : Counter.of(Standalone.kind(library, name, noun, advice), false);
                 Standalone.resume();
             } else {
                 counter = agents;

@@ -18,73 +18,52 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Standalone {
     private static final int IDLE_SECONDS = 3;
-    private static final Standalone INSTANCE = new Standalone();
-
-    private final Ledger ledger = new Ledger(Mode.PRODUCTION, Ledger.defaultMaxBytes());
-    private final List<ReportedKind> kinds = new ArrayList<>();
+    private static final Ledger LEDGER = new Ledger(Mode.PRODUCTION, Ledger.defaultMaxBytes());
+    private static final List<ReportedKind> KINDS = new ArrayList<>();
 
     /** Only the agent can wait for the application's shutdown hooks. */
-    private final PeriodicEvents events = new PeriodicEvents(
-            ledger,
+    private static final PeriodicEvents EVENTS = new PeriodicEvents(
+            LEDGER,
             new ThisJvm(Mode.PRODUCTION, false),
             () -> Thread.currentThread().getName().equals("JFR Shutdown Hook") ? "exit-with-hooks-running" : "");
 
-    private volatile boolean counting;
+    private static volatile boolean counting;
 
     private Standalone() {}
 
-    static Counter counter(Class<?> library, String name, String noun, String advice) {
-        return INSTANCE.add(new ReportedKind(INSTANCE.ledger, library.getName(), name, noun, advice));
+    static boolean isCounting() {
+        return counting;
+    }
+
+    static synchronized ReportedKind kind(Class<?> library, String name, String noun, String advice) {
+        KINDS.add(new ReportedKind(LEDGER, library.getName(), name, noun, advice));
+        return KINDS.get(KINDS.size() - 1);
     }
 
     /** Starts counting, unless that has been done. Call it only while something records. */
-    static void resume() {
-        INSTANCE.start();
-    }
-
-    private synchronized Counter add(ReportedKind kind) {
-        kinds.add(kind);
-        return new Counter() {
-            @Override
-            public boolean isCounting() {
-                return counting;
-            }
-
-            @Override
-            public void opened(long handle, String label, long bytes) {
-                kind.opened(handle, label, bytes);
-            }
-
-            @Override
-            public void closed(long handle) {
-                kind.closed(handle);
-            }
-        };
-    }
-
-    private synchronized void start() {
+    static synchronized void resume() {
         if (!counting) {
             // Closes were not seen while nothing was counted.
-            kinds.forEach(ReportedKind::forget);
-            Thread thread = new Thread(null, this::review, "nativescope", 0, false);
+            KINDS.forEach(ReportedKind::forget);
+            Thread thread = new Thread(null, Standalone::review, "nativescope", 0, false);
             thread.setDaemon(true);
             thread.setContextClassLoader(null);
             thread.start();
-            events.register(task -> task);
-            events.beginChunk();
+            EVENTS.register(task -> task);
+            EVENTS.beginChunk();
             counting = true;
         }
     }
 
-    private void review() {
+    private static void review() {
         for (int idle = 0; idle < IDLE_SECONDS; ) {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
             Thread.interrupted();
             try {
-                ledger.review();
+                LEDGER.review();
                 // An agent that has attached takes over.
-                boolean needed = Recordings.anyRuns() && AgentCounter.agentsClass() == null;
-                idle = !needed ? IDLE_SECONDS : ledger.live() == 0 ? idle + 1 : 0;
+                boolean needed = Recordings.anyRuns() && Counter.agentsClass() == null;
+                idle = !needed ? IDLE_SECONDS : LEDGER.live() == 0 ? idle + 1 : 0;
             } catch (VirtualMachineError heapIsFull) {
                 // An error that ended this thread would reach the application's handler.
             }
@@ -92,8 +71,8 @@ final class Standalone {
         stop();
     }
 
-    private synchronized void stop() {
+    private static synchronized void stop() {
         counting = false;
-        events.remove();
+        EVENTS.remove();
     }
 }

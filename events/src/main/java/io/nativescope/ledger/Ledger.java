@@ -95,7 +95,8 @@ public final class Ledger {
                             sites,
                             kind,
                             stackless,
-                            budget.rate(kind::isGrowing, interval -> maySkip(kind, stackless, interval)));
+                            budget.rate(kind::isGrowing, interval -> maySkip(kind, stackless, interval)),
+                            0);
                 })
                 .forAnOverload();
     }
@@ -116,7 +117,8 @@ public final class Ledger {
                         sites,
                         kind,
                         stackless(kind, type, method),
-                        closeBudget.rate(kind::wasMisused, interval -> false)));
+                        closeBudget.rate(kind::wasMisused, interval -> false),
+                        0));
     }
 
     private Site stackless(Kind kind, String type, String method) {

@@ -82,7 +82,7 @@ public final class Agent {
 
         jvm = new ThisJvm(options.mode(), attached);
         repository = new Repository(internals);
-        shutdown = new Shutdown(internals, errors);
+        shutdown = new Shutdown(internals);
         events = new PeriodicEvents(ledger, jvm, shutdown::ending);
         flusher = new Flusher(housekeeper, repository, periodic(events::snapshot));
         context = new AgentContext(ledger, options, jvm, errors, housekeeper, flusher, internals, attached);
@@ -222,10 +222,10 @@ public final class Agent {
         }
         weaver.add(shutdown);
         weaver.add(beans);
-        weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk), errors));
-        weaver.add(new OutOfMemoryHook(housekeeper, repository, errors));
-        weaver.add(new TestRunners(ledger.sites().tests(), errors));
-        malloc.plans().forEach(weaver::add);
+        weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk)));
+        weaver.add(new OutOfMemoryHook(housekeeper, repository));
+        weaver.add(new TestRunners(ledger.sites().tests()));
+        weaver.add(malloc.loads());
         probes.addBuiltIn();
         weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
         options.probes().forEach(libraries::addProbe);
@@ -235,8 +235,8 @@ public final class Agent {
     }
 
     private void hideWeaving() {
-        weaver.wrapNativesBehind(new ReflectionFilter(internals, errors));
-        weaver.add(OwnerField.install(internals, errors));
+        weaver.wrapNativesBehind(new ReflectionFilter(internals));
+        weaver.add(OwnerField.install(internals));
     }
 
     private void watchVitals() {

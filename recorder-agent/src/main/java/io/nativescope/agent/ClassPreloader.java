@@ -102,7 +102,7 @@ final class ClassPreloader {
         }
     }
 
-    /** Makes the calls that the API's AgentCounter makes. */
+    /** Makes the calls that the API's Counter makes. */
     private static void api(Ledger ledger) {
         try {
             Api kind = new Api(new ReportedKind(ledger, "Library", "preload.kind", "", ""));

@@ -155,8 +155,4 @@ public class Binding {
 
     /** The library has refused a call on a number that has no record. */
     protected void refusedUnknown(long id) {}
-
-    final void report(Throwable error) {
-        context.errors().report(probe.title(), error);
-    }
 }

@@ -96,14 +96,11 @@ public abstract class Call implements Hook {
     }
 
     @Override
-    public void failed(Throwable error) {
-        if (error instanceof FieldPath.Missing) {
-            for (Kind kind : kinds) {
-                binding.giveUp(
-                        kind.name(), binding.probe.source() + ':' + statement.line() + ": " + error.getMessage());
-            }
-        } else {
-            binding.report(error);
+    public boolean explains(Throwable error) {
+        for (int i = 0; error instanceof FieldPath.Missing && i < kinds.length; i++) {
+            binding.giveUp(
+                    kinds[i].name(), binding.probe.source() + ':' + statement.line() + ": " + error.getMessage());
         }
+        return error instanceof FieldPath.Missing;
     }
 }

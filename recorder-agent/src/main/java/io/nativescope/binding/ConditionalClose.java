@@ -71,8 +71,8 @@ final class ConditionalClose implements Hook {
     }
 
     @Override
-    public void failed(Throwable error) {
-        close.failed(error);
+    public boolean explains(Throwable error) {
+        return close.explains(error);
     }
 
     @Override

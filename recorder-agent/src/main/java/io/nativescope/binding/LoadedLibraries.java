@@ -14,14 +14,13 @@ import io.nativescope.terms.LibraryNames;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
 import java.io.File;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Notes the native libraries that Java code loads, and tells the report which of them no probe describes. */
-public final class LoadedLibraries implements Plan, Hook, SnapshotWriter {
+public final class LoadedLibraries extends Plan implements Hook, SnapshotWriter {
     private static final int MOST = 200;
 
     private final AgentContext context;
@@ -31,19 +30,10 @@ public final class LoadedLibraries implements Plan, Hook, SnapshotWriter {
 
     /** {@code isWoven} tells whether a probe names a class. */
     public LoadedLibraries(AgentContext context, Predicate<String> isWoven) {
+        super("the list of native libraries", List.of(Internal.LOAD.type()));
         this.context = context;
         this.isWoven = isWoven;
         context.ledger().add(this);
-    }
-
-    @Override
-    public String title() {
-        return "the list of native libraries";
-    }
-
-    @Override
-    public Collection<String> classes() {
-        return List.of(Internal.LOAD.type());
     }
 
     @Override
@@ -59,11 +49,6 @@ public final class LoadedLibraries implements Plan, Hook, SnapshotWriter {
         if (caller instanceof Class<?> type && type.getClassLoader() != null && loaders.size() < MOST) {
             loaders.putIfAbsent((String) library, type.getName());
         }
-    }
-
-    @Override
-    public void failed(Throwable error) {
-        context.errors().report(title(), error);
     }
 
     @Override

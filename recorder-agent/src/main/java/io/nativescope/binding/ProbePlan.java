@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,7 +31,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 
 /** Turns a probe's statements into advice. Each copy of the library gets its own {@link Binding}. */
-public final class ProbePlan implements Plan {
+public final class ProbePlan extends Plan {
 
     private static final int MAX_DEPTH = 16;
     private static final Set<Verb> CLOSING = Set.of(Verb.CLOSE, Verb.END, Verb.DONE, Verb.PASS);
@@ -59,6 +58,12 @@ public final class ProbePlan implements Plan {
 
     /** A built-in probe names methods of many releases, so its lines that match nothing are not reported. */
     public ProbePlan(Probe probe, AgentContext context, boolean builtIn) {
+        super(
+                probe.title(),
+                probe.statements().stream()
+                        .flatMap(line -> line.classes().stream())
+                        .distinct()
+                        .toList());
         this.probe = probe;
         this.context = context;
         semantics = Semantics.of(probe);
@@ -83,20 +88,6 @@ public final class ProbePlan implements Plan {
                 context.coverage().set(title(), Status.FAILED, "this JDK has no " + type);
             }
         }
-    }
-
-    @Override
-    public String title() {
-        return probe.title();
-    }
-
-    @Override
-    public Collection<String> classes() {
-        Set<String> classes = new HashSet<>();
-        for (Statement statement : probe.statements()) {
-            classes.addAll(statement.classes());
-        }
-        return classes;
     }
 
     @Override

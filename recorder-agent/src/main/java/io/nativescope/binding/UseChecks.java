@@ -164,12 +164,6 @@ final class UseChecks {
                 library.misuses.closingInUse(method, handle, other, library.calls);
             }
         }
-
-        /** A missed check makes no false alarm. */
-        @Override
-        public final void failed(Throwable error) {
-            library.report(error);
-        }
     }
 
     private final class Use extends Check {
@@ -228,11 +222,6 @@ final class UseChecks {
         @ForceInline
         public void called(long number, Object object, Object unused) {
             library.calls.leave();
-        }
-
-        @Override
-        public void failed(Throwable error) {
-            library.report(error);
         }
     }
 

@@ -20,9 +20,11 @@ public interface Hook {
         return value;
     }
 
-    /** Another method of this hook has thrown lately, so the ledger has missed a call. This runs on an agent's thread. */
-    void failed(Throwable error);
-
-    /** Follows {@link #failed}, with the number of calls that were missed. */
+    /** The hook has thrown in this many calls lately, so the ledger has missed them. This runs on an agent's thread. */
     default void missed(int calls) {}
+
+    /** Whether the hook has itself recorded what one of its errors means. If not, it is reported as the agent's own. */
+    default boolean explains(Throwable error) {
+        return false;
+    }
 }

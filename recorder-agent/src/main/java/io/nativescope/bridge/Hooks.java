@@ -4,6 +4,9 @@ import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Leads from the number that is woven into a method to its {@link Hook}. */
 public final class Hooks {
@@ -15,6 +18,7 @@ public final class Hooks {
     private static final Hook[][] HOOKS = new Hook[PAGES][];
 
     private static final BitSet TAKEN = new BitSet();
+    private static final Map<Integer, Consumer<Throwable>> REPORTS = new ConcurrentHashMap<>();
 
     // Each hook's last error, and their number. A store needs no room on the stack or in the heap, which may be what
     // has run out.
@@ -23,7 +27,8 @@ public final class Hooks {
 
     private Hooks() {}
 
-    public static synchronized int register(Hook hook) {
+    /** {@code report} is given the hook's errors. */
+    public static synchronized int register(Hook hook, Consumer<Throwable> report) {
         int number = TAKEN.nextClearBit(0);
         if (HOOKS[number / PAGE] == null) {
             HOOKS[number / PAGE] = new Hook[PAGE];
@@ -32,6 +37,7 @@ public final class Hooks {
             misses = Arrays.copyOf(misses, 2 * number);
             errors = Arrays.copyOf(errors, 2 * number);
         }
+        REPORTS.put(number, report);
         HOOKS[number / PAGE][number % PAGE] = hook;
         TAKEN.set(number);
         return number;
@@ -122,7 +128,9 @@ public final class Hooks {
             if (failing != null) {
                 all[hook] = null;
                 try {
-                    failing.failed(error);
+                    if (!failing.explains(error)) {
+                        REPORTS.get(hook).accept(error);
+                    }
                     int calls = misses[hook];
                     misses[hook] -= calls;
                     failing.missed(calls);

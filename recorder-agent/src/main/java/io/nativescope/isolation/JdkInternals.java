@@ -51,6 +51,11 @@ public final class JdkInternals {
         return find(internal).isPresent();
     }
 
+    /** The value of a static field, or null if the JDK lacks it. */
+    public Object staticValue(Internal field) {
+        return has(field) ? get(field, null) : null;
+    }
+
     /** This and the following throw an {@code IllegalStateException} if the JDK lacks the internal. */
     public Field field(Internal field) {
         return (Field) member(field);

@@ -10,9 +10,9 @@ import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.terms.Mode;
+import io.nativescope.weave.EntryHook;
 import io.nativescope.weave.Plan;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Map;
 
 /** Starts the hooks on the allocator, and gives the memory account what they know. */
@@ -20,20 +20,29 @@ public final class MallocWatch {
     static final String SUBJECT = "malloc";
 
     private final AgentContext context;
-    private final LoadHook loads;
+
     private final BlockCensus census;
     private volatile boolean started;
 
     /** Call it before the account is added to the ledger, which then has each snapshot's own census. */
     public MallocWatch(AgentContext context) {
         this.context = context;
-        loads = new LoadHook(context.errors());
+
         census = new BlockCensus(context);
         context.ledger().add(census);
     }
 
-    public List<Plan> plans() {
-        return context.options().malloc() && context.options().jni() ? List.of(loads) : List.of();
+    /** Many libraries delete their file as soon as it is loaded. This keeps its function names just before. */
+    public Plan loads() {
+        return new EntryHook(Internal.LOAD, 1) {
+            @Override
+            public Object replace(Object path, Object unused, Object alsoUnused) {
+                if (started && path instanceof String text) {
+                    MallocHooks.keepSymbols(text);
+                }
+                return path;
+            }
+        };
     }
 
     public void start(boolean hasCLibrary) {
@@ -63,7 +72,7 @@ public final class MallocWatch {
             context.ledger().add(frees);
             context.housekeeper().everySecond(frees::review);
         }
-        loads.start();
+
         census.start();
         started = true;
     }

@@ -1,16 +1,13 @@
 package io.nativescope.misuse;
 
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import io.nativescope.ledger.table.Handle;
-import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import io.nativescope.probe.Value;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
@@ -107,8 +104,8 @@ public final class OwnerField extends EntryHook {
         }
     }
 
-    private OwnerField(JdkInternals internals, AgentErrors errors) {
-        super(Internal.FILTER_FIELDS, errors);
+    private OwnerField(JdkInternals internals) {
+        super(Internal.FILTER_FIELDS, 1, 0);
         unsafe = internals.call(Internal.UNSAFE, null);
         findOffset = internals.method(Internal.FIELD_OFFSET);
         getReference = internals.handle(Internal.GET_REFERENCE).bindTo(unsafe);
@@ -122,14 +119,14 @@ public final class OwnerField extends EntryHook {
     }
 
     /** Returns the plan that hides the field. No class gets one until that is woven. */
-    public static Plan install(JdkInternals internals, AgentErrors errors) {
-        installed = new OwnerField(internals, errors);
+    public static Plan install(JdkInternals internals) {
+        installed = new OwnerField(internals);
         return installed;
     }
 
     /** Has a class that is being loaded get the field. Call it on one of the agent's threads. */
     public static ClassVisitor addTo(Shape shape, ClassVisitor next) {
-        if (installed == null || !installed.isInPlace() || !shape.isLoading() || shape.hasField(NAME)) {
+        if (installed == null || !Internal.FILTER_FIELDS.isWoven() || !shape.isLoading() || shape.hasField(NAME)) {
             return next;
         }
         HOLDERS.add(shape.type());
@@ -183,11 +180,6 @@ public final class OwnerField extends EntryHook {
         } catch (ReflectiveOperationException anotherLoadersCopyHasIt) {
             return NONE;
         }
-    }
-
-    @Override
-    protected Advice advice() {
-        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0));
     }
 
     @Override

@@ -16,34 +16,20 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The agent's options: {@code name=value} pairs between commas. A doubled comma is a comma in a value. */
 public final class Options {
-    private static final List<String> NAMES = List.of(
-            "out",
-            "mode",
-            "period",
-            "max-age",
-            "max-size",
-            "max-memory",
-            "record",
-            "settings",
-            "jni",
-            "malloc",
-            "guards",
-            "native-dir",
-            "mpi-keep-buffers",
-            "duration",
-            "probe",
-            "skip",
-            "own",
-            "spare-out",
-            "tag",
-            "use-after-close");
+    private static final List<String> NAMES =
+            List.of(("out mode period max-age max-size max-memory record settings jni malloc"
+                            + " guards native-dir mpi-keep-buffers duration probe skip own spare-out tag use-after-close")
+                    .split(" "));
+
+    /** The options that a running agent cannot change, in the order of {@link #lasting}. */
+    private static final List<String> LASTING = List.of(
+            "guards", "jni", "malloc", "max-memory", "mode", "mpi-keep-buffers", "own", "skip", "use-after-close");
 
     /** What to do about a use after close, or a second close. */
     public enum UseAfterClose {
@@ -195,26 +181,14 @@ public final class Options {
 
     /** The names of the options that differ in later ones, and that a running agent cannot change. */
     public List<String> ignoredOf(Options later) {
-        Map<String, Boolean> differs = new TreeMap<>(Map.of(
-                "mode",
-                mode != later.mode,
-                "skip",
-                !skipped.equals(later.skipped),
-                "own",
-                !ownPackages.equals(later.ownPackages),
-                "max-memory",
-                maxMemory != later.maxMemory,
-                "jni",
-                jni != later.jni,
-                "malloc",
-                malloc != later.malloc,
-                "guards",
-                guards != later.guards,
-                "mpi-keep-buffers",
-                keepBuffers != later.keepBuffers,
-                "use-after-close",
-                useAfterClose != later.useAfterClose));
-        return differs.keySet().stream().filter(differs::get).toList();
+        return IntStream.range(0, LASTING.size())
+                .filter(i -> !lasting().get(i).equals(later.lasting().get(i)))
+                .mapToObj(LASTING::get)
+                .toList();
+    }
+
+    private List<Object> lasting() {
+        return List.of(guards, jni, malloc, maxMemory, mode, keepBuffers, ownPackages, skipped, useAfterClose);
     }
 
     /** The folders to record in: the first that this JVM can write to. */

@@ -3,11 +3,8 @@ package io.nativescope.recording;
 import io.nativescope.bridge.Jfr;
 import io.nativescope.bridge.NoChunkException;
 import io.nativescope.isolation.Internal;
-import io.nativescope.probe.Target;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
-import java.util.Collection;
 import java.util.List;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Label;
@@ -20,7 +17,7 @@ import org.objectweb.asm.Type;
  * descriptors. A rotation is then left out, and the current chunk goes on. The start or stop of a recording gets an
  * exception.
  */
-final class ChunkGuard implements Plan {
+final class ChunkGuard extends Plan {
     private static final String NO_CHUNK = Type.getInternalName(NoChunkException.class);
     private static final String JFR = Type.getInternalName(Jfr.class);
 
@@ -28,24 +25,15 @@ final class ChunkGuard implements Plan {
     private volatile boolean rotationGuarded;
     private volatile boolean failed;
 
+    ChunkGuard() {
+        super(
+                "JFR's chunks",
+                List.of(Internal.NEW_CHUNK.type(), Internal.ROTATION.type(), Internal.OLD_OBJECTS.type()));
+    }
+
     /** A rotation is safe only with both changes. */
     private void noteChange() {
         Internal.ROTATION.setWoven(abortRemoved && rotationGuarded && !failed);
-    }
-
-    @Override
-    public String title() {
-        return "JFR's chunks";
-    }
-
-    @Override
-    public Collection<String> classes() {
-        return List.of(Internal.NEW_CHUNK.type(), Internal.ROTATION.type(), Internal.OLD_OBJECTS.type());
-    }
-
-    @Override
-    public List<Advice> advise(ClassLoader loader, Target method) {
-        return List.of();
     }
 
     @Override

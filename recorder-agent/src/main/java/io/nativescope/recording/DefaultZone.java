@@ -3,11 +3,8 @@ package io.nativescope.recording;
 import io.nativescope.bridge.Jfr;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
-import io.nativescope.probe.Target;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
@@ -20,7 +17,7 @@ import org.objectweb.asm.Type;
  * Leaves the choice of the default time zone to the application. The JDK fixes it at its first use, from the property
  * {@code user.timezone} as it is then, and JFR uses it as it starts and for each chunk.
  */
-public final class DefaultZone implements Plan {
+public final class DefaultZone extends Plan {
     private static final String PROPERTY = "user.timezone";
 
     /** For each call without arguments that would fix the zone, the method of {@link Jfr} that takes its place. */
@@ -37,6 +34,7 @@ public final class DefaultZone implements Plan {
 
     /** Make it before JFR starts. */
     public DefaultZone(JdkInternals internals) {
+        super("JFR's time zone", List.of(Internal.REPOSITORY.type(), Internal.JFR_METADATA_WRITER.type()));
         this.internals = internals;
         wasFixed = fixedOr(null) != null;
         atStart = fixedOr(TimeZone.getDefault());
@@ -59,25 +57,7 @@ public final class DefaultZone implements Plan {
     }
 
     private TimeZone fixedOr(TimeZone other) {
-        return internals.has(Internal.DEFAULT_ZONE)
-                        && internals.get(Internal.DEFAULT_ZONE, null) instanceof TimeZone fixed
-                ? fixed
-                : other;
-    }
-
-    @Override
-    public String title() {
-        return "JFR's time zone";
-    }
-
-    @Override
-    public Collection<String> classes() {
-        return List.of(Internal.REPOSITORY.type(), Internal.JFR_METADATA_WRITER.type());
-    }
-
-    @Override
-    public List<Advice> advise(ClassLoader loader, Target method) {
-        return List.of();
+        return internals.staticValue(Internal.DEFAULT_ZONE) instanceof TimeZone fixed ? fixed : other;
     }
 
     @Override

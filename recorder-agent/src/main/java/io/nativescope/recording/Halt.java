@@ -1,7 +1,6 @@
 package io.nativescope.recording;
 
 import io.nativescope.clibrary.NativeLibrary;
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
@@ -18,10 +17,9 @@ public final class Halt extends EntryHook {
     private final Worker housekeeper;
     private final Runnable write;
 
-    public Halt(
-            Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot, AgentErrors errors) {
+    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot) {
         // Runtime.halt comes here once a security manager has allowed it.
-        super(Internal.HALT, errors);
+        super(Internal.HALT);
         this.shutdown = shutdown;
         this.housekeeper = housekeeper;
         write = () -> {

@@ -1,11 +1,8 @@
 package io.nativescope.recording;
 
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
-import io.nativescope.probe.Operand;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -19,14 +16,9 @@ final class JfrLog extends EntryHook {
     private final AtomicInteger said = new AtomicInteger();
     private final Object info;
 
-    JfrLog(JdkInternals internals, AgentErrors errors) {
-        super(Internal.JFR_LOG, errors);
+    JfrLog(JdkInternals internals) {
+        super(Internal.JFR_LOG, 1, 0, 2);
         info = internals.get(Internal.JFR_LOG_LEVEL, null);
-    }
-
-    @Override
-    protected Advice advice() {
-        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0), new Operand.Argument(2));
     }
 
     @Override

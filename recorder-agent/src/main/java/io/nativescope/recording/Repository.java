@@ -38,13 +38,13 @@ public final class Repository {
     /** What must be woven into JFR so that it cannot harm the application. */
     public List<Plan> plans(Worker helper, AgentErrors errors) {
         Runnable choosePlace = errors.guard("recording", this::choosePlace);
-        EntryHook beforeChunk = new EntryHook(Internal.NEW_CHUNK, errors) {
+        EntryHook beforeChunk = new EntryHook(Internal.NEW_CHUNK) {
             @Override
             public void called(long number, Object object, Object name) {
                 helper.runAndWait(choosePlace, PATIENCE_MILLIS);
             }
         };
-        return List.of(new ChunkGuard(), beforeChunk, new JfrLog(internals, errors));
+        return List.of(new ChunkGuard(), beforeChunk, new JfrLog(internals));
     }
 
     JdkInternals internals() {
@@ -157,15 +157,14 @@ public final class Repository {
 
     /** Until JDK 24, JFR wraps paths in a type of its own. */
     private void set(Field field, Path path) {
-        try {
+        JdkInternals.reflect(() -> {
             field.set(
                     jfrs(),
                     field.getType() == Path.class
                             ? path
                             : field.getType().getConstructor(Path.class).newInstance(path));
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+            return null;
+        });
     }
 
     private Object jfrs() {

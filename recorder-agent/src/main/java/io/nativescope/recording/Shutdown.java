@@ -1,6 +1,5 @@
 package io.nativescope.recording;
 
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
@@ -33,11 +32,9 @@ public final class Shutdown extends EntryHook {
     private final List<Runnable> lastTasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<String> ending = new AtomicReference<>();
 
-    public Shutdown(JdkInternals internals, AgentErrors errors) {
-        super(Internal.SHUTDOWN_HOOK, errors);
-        hooks = internals.has(Internal.APPLICATION_HOOKS)
-                ? (Map<?, ?>) internals.get(Internal.APPLICATION_HOOKS, null)
-                : null;
+    public Shutdown(JdkInternals internals) {
+        super(Internal.SHUTDOWN_HOOK);
+        hooks = (Map<?, ?>) internals.staticValue(Internal.APPLICATION_HOOKS);
     }
 
     /** Adds a task to run after the application's hooks, and before the last snapshot. */

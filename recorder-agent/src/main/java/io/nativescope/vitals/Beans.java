@@ -12,7 +12,6 @@ import io.nativescope.probe.Target;
 import io.nativescope.terms.Part;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ import javax.management.ObjectName;
  * Offers the ledger and the memory account through JMX, from the moment that anything asks for the platform's MBean server.
  * Making that server here would slow every start, and would set up java.util.logging before the application has chosen how.
  */
-public final class Beans implements Plan, Hook {
+public final class Beans extends Plan implements Hook {
     private static final long PATIENCE_MILLIS = 5000;
     private static final long FRESH_MILLIS = 1000;
 
@@ -45,20 +44,11 @@ public final class Beans implements Plan, Hook {
 
     /** {@code libraries} counts the native blocks anew, and gives their bytes by library. */
     public Beans(AgentContext context, Worker helper, Memory memory, Supplier<Map<String, Long>> libraries) {
+        super("MXBeans", ThisJvm.hasManagement() ? List.of(Internal.MBEAN_SERVER.type()) : List.of());
         this.context = context;
         this.helper = helper;
         this.memory = memory;
         this.libraries = libraries;
-    }
-
-    @Override
-    public String title() {
-        return "MXBeans";
-    }
-
-    @Override
-    public Collection<String> classes() {
-        return ThisJvm.hasManagement() ? List.of(Internal.MBEAN_SERVER.type()) : List.of();
     }
 
     @Override
@@ -77,18 +67,13 @@ public final class Beans implements Plan, Hook {
 
     /** Registers the beans if the server exists. The thread that is making it holds the lock that the public way would need. */
     public synchronized void registerIfWanted() {
-        boolean canTell =
-                !registered && ThisJvm.hasManagement() && context.internals().has(Internal.MBEAN_SERVER);
-        Object server = canTell ? context.internals().get(Internal.MBEAN_SERVER, null) : null;
+        Object server = registered || !ThisJvm.hasManagement()
+                ? null
+                : context.internals().staticValue(Internal.MBEAN_SERVER);
         if (server != null) {
             registered = true;
             new Registration().into(server);
         }
-    }
-
-    @Override
-    public void failed(Throwable error) {
-        context.errors().report(title(), error);
     }
 
     /** A console reads each attribute in turn, and they should agree. */
@@ -113,7 +98,7 @@ public final class Beans implements Plan, Hook {
                 ((MBeanServer) server).registerMBean(new Handles(), new ObjectName("io.nativescope:type=Handles"));
                 ((MBeanServer) server).registerMBean(new Account(), new ObjectName("io.nativescope:type=Memory"));
             } catch (JMException e) {
-                failed(e);
+                context.errors().report(title(), e);
             }
         }
     }

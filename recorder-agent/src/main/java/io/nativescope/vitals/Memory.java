@@ -58,7 +58,8 @@ public final class Memory implements SnapshotWriter {
         event.heapUsed = event.heapCommitted - Runtime.getRuntime().freeMemory();
         event.heapTouched =
                 event.heapTouched == 0 ? event.heapCommitted : Math.min(event.heapTouched, event.heapCommitted);
-        event.direct = direct();
+        // The public way to this figure would load every platform MXBean.
+        event.direct = internals.staticValue(Internal.DIRECT_MEMORY) instanceof AtomicLong bytes ? bytes.get() : 0;
         event.handles = ledger.live();
         hooks.accept(event);
         if (Platform.CURRENT.isLinux()) {
@@ -101,12 +102,5 @@ public final class Memory implements SnapshotWriter {
                 event.nonHeap += pool.getUsage().getCommitted();
             }
         }
-    }
-
-    /** The public way to this figure would load every platform MXBean. */
-    private long direct() {
-        return internals.has(Internal.DIRECT_MEMORY)
-                ? ((AtomicLong) internals.get(Internal.DIRECT_MEMORY, null)).get()
-                : 0;
     }
 }

@@ -1,13 +1,10 @@
 package io.nativescope.vitals;
 
 import io.nativescope.events.OutOfMemoryEvent;
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
-import io.nativescope.probe.Operand;
 import io.nativescope.recording.Repository;
 import io.nativescope.terms.Frame;
-import io.nativescope.weave.Advice;
 import io.nativescope.weave.EntryHook;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +25,8 @@ public final class OutOfMemoryHook extends EntryHook {
     private final Worker housekeeper;
     private final Runnable endChunk;
 
-    public OutOfMemoryHook(Worker housekeeper, Repository repository, AgentErrors errors) {
-        super(Internal.UNCAUGHT_EXCEPTION, errors);
+    public OutOfMemoryHook(Worker housekeeper, Repository repository) {
+        super(Internal.UNCAUGHT_EXCEPTION, 1);
         this.housekeeper = housekeeper;
         endChunk = repository::endChunk;
         long heap = Runtime.getRuntime().maxMemory();
@@ -37,12 +34,7 @@ public final class OutOfMemoryHook extends EntryHook {
     }
 
     @Override
-    protected Advice advice() {
-        return Advice.called(Advice.Moment.ENTRY, this, Operand.NOTHING, new Operand.Argument(1));
-    }
-
-    @Override
-    public void called(long number, Object thrown, Object name) {
+    public Object replace(Object thrown, Object unused, Object alsoUnused) {
         if (thrown instanceof OutOfMemoryError error && isNew(error)) {
             OutOfMemoryEvent event = new OutOfMemoryEvent();
             event.message = error.getMessage();
@@ -50,6 +42,7 @@ public final class OutOfMemoryHook extends EntryHook {
             event.commit();
             housekeeper.runAndWait(endChunk, PATIENCE_MILLIS);
         }
+        return thrown;
     }
 
     /** Each thread group passes an error on to its parent. */

@@ -1,35 +1,22 @@
 package io.nativescope.weave;
 
 import io.nativescope.bridge.Hook;
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.Internal;
+import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.List;
 
 /** Listens at the entry of one of the JDK's own methods. */
-public abstract class EntryHook implements Plan, Hook {
+public abstract class EntryHook extends Plan implements Hook {
     private final Internal method;
-    private final AgentErrors errors;
+    private final int[] arguments;
 
-    protected EntryHook(Internal method, AgentErrors errors) {
+    /** The arguments with these indexes are passed to {@link #replace}. With none, the hook is {@link #called}. */
+    protected EntryHook(Internal method, int... arguments) {
+        super(method.toString(), List.of(method.type()));
         this.method = method;
-        this.errors = errors;
-    }
-
-    /** Whether the method has been found and woven. */
-    public final boolean isInPlace() {
-        return method.isWoven();
-    }
-
-    @Override
-    public final String title() {
-        return method.toString();
-    }
-
-    @Override
-    public final Collection<String> classes() {
-        return List.of(method.type());
+        this.arguments = arguments;
     }
 
     @Override
@@ -38,21 +25,13 @@ public abstract class EntryHook implements Plan, Hook {
             return List.of();
         }
         method.setWoven(true);
-        return List.of(advice());
-    }
-
-    /** By default, a call of {@link #called} with no values. */
-    protected Advice advice() {
-        return Advice.called(Advice.Moment.ENTRY, this);
+        Operand[] operands = new Operand[arguments.length];
+        Arrays.setAll(operands, i -> new Operand.Argument(arguments[i]));
+        return List.of(operands.length > 0 ? Advice.replace(this, operands) : Advice.called(Advice.Moment.ENTRY, this));
     }
 
     @Override
     public final void failed(ClassLoader loader) {
         method.setWoven(false);
-    }
-
-    @Override
-    public final void failed(Throwable error) {
-        errors.report(title(), error);
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
 
 /** Gives hooks their numbers, and takes those of a class loader back when it is gone. The hooks are all that keep its bindings. */
 final class HookNumbers {
@@ -20,7 +21,7 @@ final class HookNumbers {
 
     private final Map<ClassLoader, List<Integer>> byLoader = new WeakHashMap<>();
 
-    synchronized int register(Hook hook, ClassLoader loader) {
+    synchronized int register(Hook hook, ClassLoader loader, Consumer<Throwable> report) {
         for (Reference<?> unloaded = gone.poll(); unloaded != null; unloaded = gone.poll()) {
             numbers.remove(unloaded).forEach(Hooks::unregister);
         }
@@ -28,7 +29,7 @@ final class HookNumbers {
             byLoader.put(loader, new ArrayList<>());
             numbers.put(new PhantomReference<>(loader, gone), byLoader.get(loader));
         }
-        int number = Hooks.register(hook);
+        int number = Hooks.register(hook, report);
         byLoader.get(loader).add(number);
         return number;
     }

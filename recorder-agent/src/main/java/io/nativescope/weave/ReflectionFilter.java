@@ -1,9 +1,7 @@
 package io.nativescope.weave;
 
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
-import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
 import io.nativescope.terms.Frame;
 import java.lang.invoke.MethodHandle;
@@ -30,8 +28,8 @@ public final class ReflectionFilter extends EntryHook {
 
     private final MethodHandle setModifiers;
 
-    public ReflectionFilter(JdkInternals internals, AgentErrors errors) {
-        super(Internal.FILTER_METHODS, errors);
+    public ReflectionFilter(JdkInternals internals) {
+        super(Internal.FILTER_METHODS, 1, 0);
         Object unsafe = internals.call(Internal.UNSAFE, null);
         Object offset = internals.call(Internal.FIELD_OFFSET, unsafe, Method.class, "modifiers");
         setModifiers =
@@ -43,16 +41,11 @@ public final class ReflectionFilter extends EntryHook {
         if (wrappers.isEmpty()) {
             // This links the handle here, and not on an application thread. It changes only our own copy of the method.
             markNative(Object.class.getMethod("hashCode"));
-            descriptor(Object.class.getMethod("hashCode"));
+            Type.getMethodDescriptor(Object.class.getMethod("hashCode"));
         }
         wrappers.computeIfAbsent(wrapper.type(), type -> Collections.synchronizedMap(new WeakHashMap<>()))
                 .computeIfAbsent(loader, key -> ConcurrentHashMap.newKeySet())
                 .add(wrapper.name() + wrapper.descriptor());
-    }
-
-    @Override
-    protected Advice advice() {
-        return Advice.replace(this, new Operand.Argument(1), new Operand.Argument(0));
     }
 
     @Override
@@ -65,7 +58,7 @@ public final class ReflectionFilter extends EntryHook {
         }
         List<Method> shown = new ArrayList<>();
         for (Method method : (Method[]) methods) {
-            if (wrapped.contains(method.getName() + descriptor(method))) {
+            if (wrapped.contains(method.getName() + Type.getMethodDescriptor(method))) {
                 markNative(method);
             }
             if (!method.getName().startsWith(Frame.WRAPPED_NATIVE)) {
@@ -73,10 +66,6 @@ public final class ReflectionFilter extends EntryHook {
             }
         }
         return shown.toArray(new Method[0]);
-    }
-
-    private static String descriptor(Method method) {
-        return Type.getMethodDescriptor(method);
     }
 
     private void markNative(Method method) {

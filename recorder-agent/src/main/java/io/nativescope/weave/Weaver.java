@@ -2,6 +2,7 @@ package io.nativescope.weave;
 
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
+import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Coverage.Status;
@@ -23,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -195,7 +197,7 @@ public final class Weaver implements ClassFileTransformer {
                 synchronized (woven) {
                     woven.applied = wanted;
                     if (loading) {
-                        woven.atLoad = reflection != null && reflection.isInPlace() ? wanted : List.of();
+                        woven.atLoad = reflection != null && Internal.FILTER_METHODS.isWoven() ? wanted : List.of();
                     }
                     try {
                         result = weaveAll(woven, true);
@@ -290,10 +292,11 @@ public final class Weaver implements ClassFileTransformer {
 
     private List<Advice> advise(Plan plan, ClassLoader loader, Target method, Map<String, List<Advice>> known) {
         String key = method.name() + method.descriptor();
+        Consumer<Throwable> report = error -> errors.report(plan.title(), error);
         List<Advice> advice = known.containsKey(key)
                 ? known.get(key)
                 : plan.advise(loader, method).stream()
-                        .map(each -> each.numbered(hook -> hooks.register(hook, loader)))
+                        .map(each -> each.numbered(hook -> hooks.register(hook, loader, report)))
                         .toList();
         if (!advice.isEmpty()) {
             known.put(key, advice);

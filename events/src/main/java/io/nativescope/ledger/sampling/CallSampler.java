@@ -2,7 +2,6 @@ package io.nativescope.ledger.sampling;
 
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
-import io.nativescope.jit.Stable;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
@@ -14,8 +13,11 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>A quiet opener's handles all get a record and a stack. A busy one's get stacks on a budget. The others get a record while
  * their kind's count is not steady, and otherwise they are only counted.
+ *
+ * @param stackless the site of the calls whose stack is not taken
+ * @param bit tells this method from its overloads, which share the rest
  */
-public final class CallSampler {
+public record CallSampler(Sites sites, Kind kind, Site stackless, StackRate rate, long bit) {
     // A draw is one of these two, or else the shift of the rate that has picked the call, with ONLY_RECORD if that
     // holds.
     public static final int NO_RECORD = -2;
@@ -26,28 +28,8 @@ public final class CallSampler {
 
     private static final AtomicInteger MADE = new AtomicInteger();
 
-    private final Sites sites;
-    private final Site stackless;
-
-    @Stable
-    private final Kind kind;
-
-    @Stable
-    private final StackRate rate;
-
-    /** Tells this method from its overloads, which share the rest. */
-    @Stable
-    private final long bit = 1L << MADE.getAndIncrement();
-
-    public CallSampler(Sites sites, Kind kind, Site stackless, StackRate rate) {
-        this.sites = sites;
-        this.kind = kind;
-        this.stackless = stackless;
-        this.rate = rate;
-    }
-
     public CallSampler forAnOverload() {
-        return new CallSampler(sites, kind, stackless, rate);
+        return new CallSampler(sites, kind, stackless, rate, 1L << MADE.getAndIncrement());
     }
 
     /** Draws for an open, and counts one that gets {@link #NO_RECORD}. With {@code shares}, it counts however often it is repeated. */
@@ -120,14 +102,5 @@ public final class CallSampler {
     /** The same for another thread's stack. */
     public Site site(StackTraceElement[] stack) {
         return sites.of(stack, stackless);
-    }
-
-    /** The site of the calls whose stack is not taken. */
-    public Site stackless() {
-        return stackless;
-    }
-
-    public Kind kind() {
-        return kind;
     }
 }

@@ -72,8 +72,8 @@ final class Completion implements Hook {
     }
 
     @Override
-    public void failed(Throwable error) {
-        requests.failed(error);
+    public void missed(int calls) {
+        requests.missed(calls);
     }
 
     private void end(Object request, boolean complete, boolean othersCompleted) {

@@ -1,6 +1,7 @@
 package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Mpi;
+import io.nativescope.isolation.JdkInternals;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -25,11 +26,7 @@ record Layout(long size, long extent, long[] runs) {
     static Layout of(Object datatype) {
         Layout layout = KNOWN.get(datatype);
         if (layout == null) {
-            try {
-                layout = measure(datatype);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
-            }
+            layout = JdkInternals.reflect(() -> measure(datatype));
             KNOWN.put(datatype, layout);
         }
         return layout;

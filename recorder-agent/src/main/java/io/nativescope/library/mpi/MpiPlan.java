@@ -14,20 +14,19 @@ import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Type;
 
 /** What to weave into Open MPI's Java bindings for requests. Their other objects are ordinary handles, in a probe. */
-final class MpiPlan implements Plan {
+final class MpiPlan extends Plan {
     static final String TITLE = "MPI";
 
     private static final String MPI = "mpi.MPI";
@@ -42,21 +41,16 @@ final class MpiPlan implements Plan {
 
     /** {@code maker} is called only when MPI loads. */
     MpiPlan(Plan handles, Coverage coverage, Supplier<Requests> maker) {
+        super(
+                TITLE,
+                Stream.concat(
+                                handles.classes().stream(),
+                                Stream.of(MPI, "mpi.Request", "mpi.Prequest", "mpi.Status", "mpi.Message"))
+                        .distinct()
+                        .toList());
         this.handles = handles;
         this.coverage = coverage;
         this.maker = maker;
-    }
-
-    @Override
-    public String title() {
-        return TITLE;
-    }
-
-    @Override
-    public Collection<String> classes() {
-        Set<String> classes = new HashSet<>(handles.classes());
-        classes.addAll(List.of(MPI, "mpi.Request", "mpi.Prequest", "mpi.Status", "mpi.Message"));
-        return classes;
     }
 
     /** MPJ Express has another API under the same names. */
@@ -180,8 +174,8 @@ final class MpiPlan implements Plan {
         }
 
         @Override
-        public void failed(Throwable error) {
-            requests.failed(error);
+        public void missed(int calls) {
+            requests.missed(calls);
         }
     }
 }

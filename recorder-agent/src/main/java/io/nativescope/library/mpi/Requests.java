@@ -9,7 +9,6 @@ import io.nativescope.events.MpiRequestEvent;
 import io.nativescope.events.MpiSnapshotEvent;
 import io.nativescope.events.MpiTrafficEvent;
 import io.nativescope.events.MpiWaitEvent;
-import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Classes;
 import io.nativescope.jit.DontInline;
@@ -29,7 +28,7 @@ import java.util.zip.CRC32C;
 /** Follows requests through their states. It makes no MPI call that could progress or block. */
 final class Requests {
     private final Ledger ledger;
-    private final AgentErrors errors;
+
     private final ThisJvm jvm;
 
     @Stable
@@ -54,7 +53,7 @@ final class Requests {
 
     Requests(AgentContext context) {
         ledger = context.ledger();
-        errors = context.errors();
+
         jvm = context.jvm();
         posts = new PendingRequests(ledger);
         buffers = new Buffers(context.internals(), context.options().keepBuffers());
@@ -83,7 +82,7 @@ final class Requests {
         ledger.add(traffic);
         context.housekeeper().everySecond(stalls::review);
         context.housekeeper().everySecond(requestEvents::refresh);
-        AgentThread.start("nativescope-mpi", errors.guard(MpiPlan.TITLE, collectedBuffers::watch));
+        AgentThread.start("nativescope-mpi", context.errors().guard(MpiPlan.TITLE, collectedBuffers::watch));
     }
 
     CallSampler opener(Target method) {
@@ -179,15 +178,14 @@ final class Requests {
     }
 
     /** The call that was missed may have completed any request, so none of their buffers is held against the program. */
-    void failed(Throwable error) {
-        posts.kind.missedCloses++;
+    void missed(int calls) {
+        posts.kind.missedCloses += calls;
         Stream.concat(posts.all().stream(), buffers.latestRequests().stream())
                 .forEach(post -> post.lossReported = true);
         windows.clear();
         if (races != null) {
             races.clear();
         }
-        errors.report(MpiPlan.TITLE, error);
     }
 
     private static void countBufferUsers(PendingRequest post, int change) {
@@ -261,11 +259,6 @@ final class Requests {
             if (!operation.persistent) {
                 start(post);
             }
-        }
-
-        @Override
-        public void failed(Throwable error) {
-            errors.report(MpiPlan.TITLE, error);
         }
 
         @ForceInline
