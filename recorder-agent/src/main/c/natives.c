@@ -19,6 +19,21 @@ static bool jvm_copies_critical_arrays(JNIEnv *env) {
     return first != second;
 }
 
+// Takes a reference as any library would, and checks that it reaches the table. The counts are left as they were.
+static bool sees_a_reference(JNIEnv *env, jobject object) {
+    Thread *thread = thread_self();
+    if (thread == NULL) {
+        return false;
+    }
+    thread->in_agent = true;
+    jobject reference = (*env)->NewGlobalRef(env, object);
+    bool seen = holds_may_have(reference);
+    (*env)->DeleteGlobalRef(env, reference);
+    STORE_RELAXED(thread->taken[KIND_GLOBAL_REF], thread->taken[KIND_GLOBAL_REF] - seen);
+    thread->in_agent = false;
+    return seen;
+}
+
 NATIVE(jboolean, install)
 (JNIEnv *env, jclass type UNUSED, jclass upcalls, jstring jdk, jboolean checking, jboolean attached, jlong max_guard,
  jlong max_memory, jlong report_from) {
@@ -50,7 +65,7 @@ NATIVE(jboolean, install)
     }
     bool installed = jvm_connect(env, upcalls) && (*jvmti)->SetJNIFunctionTable(jvmti, table) == JVMTI_ERROR_NONE;
     (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
-    return installed;
+    return installed && sees_a_reference(env, upcalls);
 }
 
 NATIVE(void, reportFrom)(JNIEnv *env UNUSED, jclass type UNUSED, jlong nanos) {

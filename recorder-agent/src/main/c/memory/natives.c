@@ -25,6 +25,14 @@ static void stop_in_child(void) {
     STORE_RELAXED(watch.on, false);
 }
 
+// The JVM's calls are redirected like any library's, and a block of this size is always sampled.
+static bool sees_a_block(void) {
+    unsigned char *block = NULL;
+    (*jvmti)->Allocate(jvmti, 2 << 20, &block);
+    (*jvmti)->Deallocate(jvmti, block);
+    return blocks_freed_bytes() > 0;
+}
+
 static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) {
     hotspot_start(env, own_thread);
     if (!libraries_start(hotspot_function(), max_memory / 4) || !pool_start(&block_pool, max_memory - max_memory / 4) ||
@@ -42,7 +50,7 @@ static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) 
     account_start();
     frees_start();
     sampling_start();
-    return NULL;
+    return sees_a_block() ? NULL : "a block was tried, and the hooks did not see it";
 }
 
 NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlong max_memory, jlong own_thread) {

@@ -154,7 +154,8 @@ final class CriticalSections implements SnapshotWriter {
     }
 
     private SiteTotals totals(Site site, Callers.Symbol symbol) {
-        SiteTotals totals = bySite.computeIfAbsent(site, key -> new SiteTotals());
+        site.addUsers(bySite.containsKey(site) ? 0 : 1);
+SiteTotals totals = bySite.computeIfAbsent(site, key -> new SiteTotals());
         totals.symbol = symbol;
         totals.changed = true;
         return totals;

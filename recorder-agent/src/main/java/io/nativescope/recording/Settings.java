@@ -1,5 +1,6 @@
 package io.nativescope.recording;
 
+import java.util.regex.Pattern;
 import io.nativescope.isolation.Messages;
 import io.nativescope.options.Options;
 import java.io.IOException;
@@ -28,10 +29,18 @@ final class Settings {
             "jdk.StringFlagChanged",
             "jdk.SystemProcess");
 
+    /** The frequent or costly ones among the JDK's default events that neither our rules nor Mission Control's read. */
+    private static final String UNREAD_EVENTS = "jdk\\.(GCPhaseParallel|TenuringDistribution|G1Evacuation\\w+|G1\\w+IHOP"
+            + "|MetaspaceChunkFreeListSummary|\\w+TableStatistics|Deoptimization|NetworkUtilization|Module\\w+)#enabled";
+
     private Settings() {}
 
     static Map<String, String> of(Options options) {
         Map<String, String> settings = new HashMap<>(configuration(options.settings()));
+        if (options.settings().equalsIgnoreCase("default")) {
+            Pattern unread = Pattern.compile(UNREAD_EVENTS);
+            settings.replaceAll((name, value) -> unread.matcher(name).matches() ? "false" : value);
+        }
         for (String event : PRIVATE_EVENTS) {
             settings.put(event + "#enabled", "false");
         }

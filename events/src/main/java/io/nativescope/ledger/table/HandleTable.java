@@ -15,7 +15,7 @@ import java.util.function.Function;
 
 /**
  * The records of all kinds and libraries: a hash table of fixed size. Few handles of a busy program have one, so nearly every
- * bucket is empty, and one read tells an open or a close that it has nothing to do here.
+ * bucket is empty, and one bit tells an open or a close that it has nothing to do here.
  *
  * <p>Beside the counted records it has some recent ones that are only <em>remembered</em>, such as those of closed handles.
  *
@@ -27,7 +27,8 @@ public final class HandleTable {
 
     private static final int REMEMBERED_IN_A_PART = 128;
     private static final int RECORD_BYTES = 144;
-    private static final int MOST_BUCKETS = 1 << 16;
+    private static final int FILTER_WORDS = 1024;
+private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
 
     /** A lock, and the records that are remembered under it. A new one takes the place of the oldest. */
     private static final class Part {
@@ -40,6 +41,10 @@ public final class HandleTable {
     }
 
     private final Handle[] buckets;
+
+    /** A bit for each bucket that is not empty. Unlike the buckets, it stays in the processor's caches. A word has one lock. */
+    private final long[] filter = new long[FILTER_WORDS];
+
     private final Part[] parts = new Part[PARTS];
     private final AtomicLong counted = new AtomicLong();
     private final Set<Site> thinned = new HashSet<>();
@@ -52,17 +57,18 @@ public final class HandleTable {
         long records = maxBytes / RECORD_BYTES;
         int remembered = (int) Math.max(1, Math.min(records / 8 / PARTS, REMEMBERED_IN_A_PART));
         most = records - (long) PARTS * remembered;
-        buckets = new Handle[(int) Math.min(Long.highestOneBit(records + PARTS), MOST_BUCKETS)];
+        buckets = new Handle[(int) Math.min(Long.highestOneBit(records + PARTS), BUCKETS)];
         Arrays.setAll(parts, i -> new Part(remembered));
     }
 
     /** False means that no record has this id. */
     boolean mayHold(long id) {
-        return buckets[bucket(id)] != null;
+        int bucket = bucket(id);
+return (filter[bucket % FILTER_WORDS] >>> bucket / FILTER_WORDS & 1) != 0;
     }
 
     private int bucket(long id) {
-        return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
+return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
     }
 
     /** Hold this while you call the next four methods, or change a record of this id. */
@@ -79,7 +85,8 @@ public final class HandleTable {
         int bucket = bucket(handle.id());
         handle.next = buckets[bucket];
         buckets[bucket] = handle;
-    }
+filter[bucket % FILTER_WORDS] |= 1L << bucket / FILTER_WORDS;
+}
 
     void unlink(Handle handle) {
         int bucket = bucket(handle.id());
@@ -90,6 +97,7 @@ public final class HandleTable {
         }
         if (each != null && previous == null) {
             buckets[bucket] = handle.next;
+filter[bucket % FILTER_WORDS] &= handle.next == null ? ~(1L << bucket / FILTER_WORDS) : -1;
         } else if (each != null) {
             previous.next = handle.next;
         }

@@ -3,26 +3,19 @@ package io.nativescope.library.mpi;
 import io.nativescope.bridge.Hook;
 import io.nativescope.bridge.Mpi;
 import io.nativescope.jit.ForceInline;
-import io.nativescope.jit.Stable;
 import io.nativescope.probe.Target;
 import org.objectweb.asm.Type;
 
 /** One form of wait or test. A plain request turns null when it completes; of a persistent one only the result tells. */
-final class Completion implements Hook {
-    @Stable
-    private final Requests requests;
-
-    private final PendingRequest.Waiting waiting;
-    private final boolean onlyLooks;
-    private final boolean picks;
-    private final int resultSort;
-
+record Completion(Requests requests, PendingRequest.Waiting waiting, boolean onlyLooks, boolean picks, int resultSort)
+        implements Hook {
     Completion(Requests requests, Target method) {
-        this.requests = requests;
-        waiting = method.name().startsWith("wait") ? PendingRequest.Waiting.BLOCKED : PendingRequest.Waiting.POLLING;
-        onlyLooks = method.name().equals("getStatus");
-        picks = method.name().contains("Any") || method.name().contains("Some");
-        resultSort = method.result().getSort();
+        this(
+                requests,
+                method.name().startsWith("wait") ? PendingRequest.Waiting.BLOCKED : PendingRequest.Waiting.POLLING,
+                method.name().equals("getStatus"),
+                method.name().contains("Any") || method.name().contains("Some"),
+                method.result().getSort());
     }
 
     @ForceInline
