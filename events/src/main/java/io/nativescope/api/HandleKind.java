@@ -93,7 +93,7 @@ public final class HandleKind {
             Counter known = counter;
             if (known != null && known.isCounting()) {
                 known.opened().invokeExact(handle, label, bytes);
-            } else if (Recordings.anyRuns()) {
+            } else if (Counter.anyRecordingRuns()) {
                 connect().opened().invokeExact(handle, label, bytes);
             }
         } catch (Throwable error) {

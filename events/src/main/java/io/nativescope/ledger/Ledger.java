@@ -194,7 +194,7 @@ public final class Ledger {
                 .map(site ->
                         LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)))
                 .toList();
-        return new LedgerView(List.copyOf(totals), counts, faults.views(), coverage.entries(), bytes());
+        return new LedgerView(List.copyOf(totals), counts, faults.all(), coverage.entries(), bytes());
     }
 
     public Mode mode() {

@@ -1,13 +1,11 @@
 package io.nativescope.ledger;
 
-import io.nativescope.events.FaultEvent;
 import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * The ledger at one moment. Taking a view changes no count, so any number of readers may.
@@ -43,8 +41,4 @@ public record LedgerView(
             return Math.max(0, Clock.now() - row.oldest);
         }
     }
-
-    /** One problem at one site. {@code type} makes the event that records it, and {@code earlier} may be null. */
-    public record Fault(
-            Supplier<FaultEvent> type, Site site, String problem, String detail, long count, EarlierCalls earlier) {}
 }

@@ -3,7 +3,7 @@ package io.nativescope.ledger;
 /** Has events of its own to write with each snapshot. */
 public interface SnapshotWriter {
     /** Writes what has changed, or with {@code all} everything. */
-    void write(boolean all);
+    default void write(boolean all) {}
 
     /** A chunk has begun, and perhaps a recording with it. */
     default void beginChunk() {}

@@ -3,10 +3,13 @@ package io.nativescope.terms;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Picks the frame of a stack that a report names. */
-public final class Blame {
-    private Blame() {}
-
+/**
+ * The frames of a stack that a report names. Each is an index, or -1 for none.
+ *
+ * @param site the first frame outside the JDK and the watched libraries
+ * @param caller the first frame in the application's own code, unless that is the site
+ */
+public record Blame(int site, int caller) {
     /**
      * Returns the index of the site: the first frame, from {@code first} on, that has a line number and is neither the
      * JDK's nor a library's. Failing that it takes such a frame without a line number, and then the innermost of all. It

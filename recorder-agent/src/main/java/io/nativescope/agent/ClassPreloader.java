@@ -5,30 +5,10 @@ import io.nativescope.binding.WaitingProbes;
 import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Refusal;
-import io.nativescope.events.ArrayOverrunEvent;
-import io.nativescope.events.ArrayPinEvent;
-import io.nativescope.events.BlockSnapshotEvent;
-import io.nativescope.events.CoverageEvent;
-import io.nativescope.events.DeadlockEvent;
-import io.nativescope.events.HandleCloseEvent;
-import io.nativescope.events.HandleHistoryEvent;
-import io.nativescope.events.HandleMisuseEvent;
-import io.nativescope.events.HandleOpenEvent;
-import io.nativescope.events.HandleSnapshotEvent;
-import io.nativescope.events.HandleTotalEvent;
-import io.nativescope.events.JniCallInCriticalEvent;
-import io.nativescope.events.KindEvent;
-import io.nativescope.events.LongSectionsEvent;
-import io.nativescope.events.MemoryEvent;
-import io.nativescope.events.NativeStackEvent;
-import io.nativescope.events.OutOfMemoryEvent;
-import io.nativescope.events.PinMismatchEvent;
-import io.nativescope.events.PinSnapshotEvent;
-import io.nativescope.events.SiteEvent;
-import io.nativescope.events.UseAfterCloseEvent;
 import io.nativescope.isolation.Classes;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.ledger.EarlierCalls;
-import io.nativescope.ledger.FaultCounts;
+import io.nativescope.ledger.Fault;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.ReportedKind;
@@ -77,7 +57,7 @@ final class ClassPreloader {
                 WaitingProbes.class,
                 SeenStacks.class,
                 Hooks.class,
-                FaultCounts.class,
+                Fault.class,
                 LedgerView.class,
                 Binding.class,
                 HandleTable.class,
@@ -118,17 +98,15 @@ final class ClassPreloader {
 
     /** Each type of field and each number of arguments takes another path through the JDK. */
     private static void reflection() {
-        try {
+        JdkInternals.reflect(() -> {
             for (Field field : LibraryClass.class.getDeclaredFields()) {
                 field.get(new LibraryClass());
             }
             LibraryClass.class.getDeclaredField("wide").getLong(new LibraryClass());
-            LibraryClass.class
+            return LibraryClass.class
                     .getDeclaredMethod("call", long.class, Object.class, int.class, int.class)
                     .invoke(new LibraryClass(), 0, null, 0, 0);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        });
     }
 
     /** Has what libraries' classes have. */
@@ -144,28 +122,10 @@ final class ClassPreloader {
 
     /** Not while a recording starts, which would overlook a class that is half initialised and leave its event off. */
     static void events() {
-        Classes.initialise(
-                ArrayOverrunEvent.class,
-                ArrayPinEvent.class,
-                BlockSnapshotEvent.class,
-                CoverageEvent.class,
-                DeadlockEvent.class,
-                HandleCloseEvent.class,
-                HandleHistoryEvent.class,
-                HandleMisuseEvent.class,
-                HandleOpenEvent.class,
-                HandleSnapshotEvent.class,
-                HandleTotalEvent.class,
-                JniCallInCriticalEvent.class,
-                KindEvent.class,
-                LongSectionsEvent.class,
-                MemoryEvent.class,
-                NativeStackEvent.class,
-                OutOfMemoryEvent.class,
-                PinMismatchEvent.class,
-                PinSnapshotEvent.class,
-                SiteEvent.class,
-                UseAfterCloseEvent.class);
+        Classes.initialiseEvents(
+                "ArrayOverrun ArrayPin BlockSnapshot Coverage Deadlock HandleClose HandleHistory HandleMisuse HandleOpen"
+                        + " HandleSnapshot HandleTotal JniCallInCritical Kind LongSections Memory NativeStack OutOfMemory PinMismatch"
+                        + " PinSnapshot Site UseAfterClose");
         // On JDK 17 it writes an event's doubles.
         initialiseIfPresent("jdk.jfr.internal.Bits");
     }

@@ -58,7 +58,9 @@ public final class LoadedLibraries extends Plan implements Hook, SnapshotWriter 
             String name = LibraryNames.withoutRandomPart(
                     new File(library).isAbsolute() ? new File(library).getName() : System.mapLibraryName(library));
             Frame loader = new Frame(type, "", null, 0);
-            if (!loader.isJdk() && !isWoven.test(type) && !ledger.sites().isInALibrary(loader)) {
+            if (!loader.isJdk()
+                    && !isWoven.test(type)
+                    && ledger.sites().libraries().around(loader).isEmpty()) {
                 ledger.coverage().set(name, Status.NO_PROBE, stillWatched());
             }
         });

@@ -72,7 +72,8 @@ public final class ProbePlan extends Plan {
         hasSubtypes = classes().stream().anyMatch(name -> name.endsWith("+"));
         context.ledger()
                 .sites()
-                .addLibrary(
+                .libraries()
+                .add(
                         probe.packages(),
                         probe.kinds().stream().map(Probe.Described::name).toList());
         matches.report();

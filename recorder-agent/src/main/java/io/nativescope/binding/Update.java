@@ -1,6 +1,5 @@
 package io.nativescope.binding;
 
-import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
@@ -12,16 +11,6 @@ final class Update extends Call {
     Update(Binding binding, Probe.Statement statement, Target method) {
         super(binding, statement, method);
         owners = reader(statement.owner(), true);
-    }
-
-    /** In a busy program few handles have a record, so there is seldom a reason to read the fields that lead to this one. */
-    @Override
-    @ForceInline
-    public void calledWithDetails(
-            long number, Object object, long result, Object name, Object owner, long size, Object sized) {
-        if (statement.verb() != Probe.Verb.DONE || kinds.length > 1 || kinds[0].hasRecords()) {
-            super.calledWithDetails(number, object, result, name, owner, size, sized);
-        }
     }
 
     @Override

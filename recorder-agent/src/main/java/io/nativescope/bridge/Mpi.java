@@ -1,22 +1,10 @@
 package io.nativescope.bridge;
 
 import io.nativescope.jit.ForceInline;
-import java.lang.ref.WeakReference;
 
 /** What Open MPI's woven classes call, and the interfaces that they are given so that hooks need no reflection. */
 public final class Mpi {
-    /** Cleared by the next collection, and replaced when the buffers of active requests have been looked at. */
-    public static volatile WeakReference<Object> canary = new WeakReference<>(new Object());
-
     private Mpi() {}
-
-    /** Runs a hook only if the {@link #canary} is gone. Every MPI call comes through here. */
-    @ForceInline
-    public static void afterCollection(int hook) {
-        if (canary.refersTo(null)) {
-            Hooks.called(hook, 0, null, null);
-        }
-    }
 
     @ForceInline
     public static void posted(

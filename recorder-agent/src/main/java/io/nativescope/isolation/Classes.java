@@ -6,12 +6,23 @@ public final class Classes {
 
     /** Initialises classes, and those nested in them. */
     public static void initialise(Class<?>... types) {
-        try {
-            for (Class<?> type : types) {
-                for (Class<?> member : type.getNestMembers()) {
-                    Class.forName(member.getName(), true, member.getClassLoader());
-                }
+        for (Class<?> type : types) {
+            for (Class<?> member : type.getNestMembers()) {
+                initialise(member.getName());
             }
+        }
+    }
+
+    /** The events are named as in the recording, with spaces between them. */
+    public static void initialiseEvents(String names) {
+        for (String name : names.split(" ")) {
+            initialise("io.nativescope.events." + name + "Event");
+        }
+    }
+
+    private static void initialise(String name) {
+        try {
+            Class.forName(name);
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(e);
         }

@@ -50,20 +50,14 @@ final class Callers {
 
     /** Returns the current thread's site. */
     Site here(int caller, Site unsampled) {
-        return sites.here(unsampled, caller, new Mending(caller));
+        return sites.here(unsampled, caller, new Mending(this, caller));
     }
 
     /** No lambda, whose first use would initialise classes on an application thread. */
-    private final class Mending implements UnaryOperator<StackTraceElement[]> {
-        private final int caller;
-
-        Mending(int caller) {
-            this.caller = caller;
-        }
-
+    private record Mending(Callers callers, int caller) implements UnaryOperator<StackTraceElement[]> {
         @Override
         public StackTraceElement[] apply(StackTraceElement[] stack) {
-            return orSymbol(withoutUpcall(stack), caller);
+            return callers.orSymbol(withoutUpcall(stack), caller);
         }
     }
 

@@ -44,7 +44,7 @@ final class CriticalSections implements SnapshotWriter {
     private final Callers callers;
     private final Flusher flusher;
     private final Site unknown;
-    private final EventTiming<ArrayPinEvent> events = new EventTiming<>(ArrayPinEvent::new);
+    private final EventTiming events = new EventTiming();
     private final Map<Site, SiteTotals> bySite = new HashMap<>();
     private final Map<String, PinSnapshotEvent> written = new HashMap<>();
     private Set<Long> recorded = Set.of();
@@ -155,7 +155,7 @@ final class CriticalSections implements SnapshotWriter {
 
     private SiteTotals totals(Site site, Callers.Symbol symbol) {
         site.addUsers(bySite.containsKey(site) ? 0 : 1);
-SiteTotals totals = bySite.computeIfAbsent(site, key -> new SiteTotals());
+        SiteTotals totals = bySite.computeIfAbsent(site, key -> new SiteTotals());
         totals.symbol = symbol;
         totals.changed = true;
         return totals;

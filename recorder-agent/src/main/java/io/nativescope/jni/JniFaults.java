@@ -77,15 +77,21 @@ final class JniFaults {
                 String array = Elements.describe(fault.type(), fault.bytes());
                 String reach = fault.reach() + (fault.reach() == 1 ? " byte " : " bytes ");
                 yield ledger.faults()
-                        .add(ArrayOverrunEvent::new, site, words, reach + words + ' ' + array + by, fault.count());
+                        .add(
+                                ArrayOverrunEvent::new,
+                                site,
+                                words,
+                                reach + words + ' ' + array + by,
+                                fault.count(),
+                                null);
             }
             case CALL_IN_CRITICAL ->
                 ledger.faults()
-                        .add(JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count());
+                        .add(JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count(), null);
             default -> {
                 String after = problem == Problem.OTHER_POINTER ? "" : " after " + Elements.getter(fault.holdType());
                 yield ledger.faults()
-                        .add(PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count());
+                        .add(PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count(), null);
             }
         };
     }

@@ -83,8 +83,9 @@ public final class MallocWatch {
                 ? (long) internals.get(Internal.NATIVE_THREAD, Thread.currentThread())
                 : 0;
         boolean exact = context.ledger().mode() == Mode.CHECK;
-        return new String(
-                MallocHooks.install(exact, context.options().maxBlockMemory(), ownThread), StandardCharsets.UTF_8);
+        // Check mode has a record for each block.
+        long bytes = context.options().maxNativeMemory() * (exact ? 4 : 1);
+        return new String(MallocHooks.install(exact, bytes, ownThread), StandardCharsets.UTF_8);
     }
 
     /** Takes a census, and returns the live bytes by library. */

@@ -1,36 +1,28 @@
 package io.nativescope.recording;
 
+import io.nativescope.events.ArrayPinEvent;
+import io.nativescope.isolation.JdkInternals;
 import java.lang.reflect.Field;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
-import jdk.jfr.Event;
 
 /**
- * Gives an event a duration that was measured before the event was made. JFR has no API for that, but it keeps the times
+ * Gives a critical section's event a duration that was measured before the event was made. JFR has no API for that, but it keeps the times
  * in fields that it adds to the event's own class.
  */
-public final class EventTiming<E extends Event> {
-    private final Supplier<E> maker;
-    private final Field startTime;
-    private final Field duration;
+public final class EventTiming {
+    private final Field startTime = field("startTime");
+    private final Field duration = field("duration");
     private volatile double ticksPerNano;
 
-    public EventTiming(Supplier<E> maker) {
-        this.maker = maker;
-        try {
-            Class<?> type = maker.get().getClass();
-            startTime = type.getDeclaredField("startTime");
-            duration = type.getDeclaredField("duration");
-            startTime.setAccessible(true);
-            duration.setAccessible(true);
-        } catch (NoSuchFieldException e) {
-            throw new IllegalStateException(e);
-        }
+    private static Field field(String name) {
+        Field field = JdkInternals.reflect(() -> new ArrayPinEvent().getClass().getDeclaredField(name));
+        field.setAccessible(true);
+        return field;
     }
 
     /** Makes an event that ends now, and began {@code nanos} ago. */
-    public E lasting(long nanos) {
-        E event = maker.get();
+    public ArrayPinEvent lasting(long nanos) {
+        ArrayPinEvent event = new ArrayPinEvent();
         event.begin();
         long ticks = Math.max(1, (long) (nanos * ticksPerNano));
         try {
@@ -65,15 +57,12 @@ public final class EventTiming<E extends Event> {
     private long[] sample() {
         long[] best = {0, 0, Long.MAX_VALUE};
         for (int tries = 0; tries < 8; tries++) {
-            E event = maker.get();
+            ArrayPinEvent event = new ArrayPinEvent();
             long before = System.nanoTime();
             event.begin();
             long gap = System.nanoTime() - before;
-            try {
-                best = gap < best[2] ? new long[] {before, startTime.getLong(event), gap} : best;
-            } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
-            }
+            long ticks = (long) JdkInternals.reflect(() -> startTime.get(event));
+            best = gap < best[2] ? new long[] {before, ticks, gap} : best;
         }
         return best;
     }

@@ -1,6 +1,5 @@
 package io.nativescope.recording;
 
-import java.util.regex.Pattern;
 import io.nativescope.isolation.Messages;
 import io.nativescope.options.Options;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import jdk.jfr.Configuration;
 
 /** The JFR settings of the agent's own recording. */
@@ -30,8 +30,9 @@ final class Settings {
             "jdk.SystemProcess");
 
     /** The frequent or costly ones among the JDK's default events that neither our rules nor Mission Control's read. */
-    private static final String UNREAD_EVENTS = "jdk\\.(GCPhaseParallel|TenuringDistribution|G1Evacuation\\w+|G1\\w+IHOP"
-            + "|MetaspaceChunkFreeListSummary|\\w+TableStatistics|Deoptimization|NetworkUtilization|Module\\w+)#enabled";
+    private static final String UNREAD_EVENTS =
+            "jdk\\.(GCPhaseParallel|TenuringDistribution|G1Evacuation\\w+|G1\\w+IHOP"
+                    + "|MetaspaceChunkFreeListSummary|\\w+TableStatistics|Deoptimization|NetworkUtilization|Module\\w+)#enabled";
 
     private Settings() {}
 

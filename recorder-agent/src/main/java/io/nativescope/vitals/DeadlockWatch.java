@@ -42,8 +42,8 @@ public final class DeadlockWatch implements SnapshotWriter {
     public void review() {
         Set<Long> before = waiting;
         waiting = waitingForLocks();
-// An interrupt can break a cycle.
-found.keySet().retainAll(waiting);
+        // An interrupt can break a cycle.
+        found.keySet().retainAll(waiting);
         Set<Long> stuck = waiting.stream()
                 .filter(id -> before.contains(id) && !found.containsKey(id))
                 .collect(Collectors.toSet());

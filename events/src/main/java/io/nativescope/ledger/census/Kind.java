@@ -87,10 +87,6 @@ public final class Kind {
         recorded.addAndGet(change);
     }
 
-    public boolean hasRecords() {
-        return recorded.get() > 0;
-    }
-
     /** Keeps count of an object that has died unclosed. */
     public void addLost(Sample sample) {
         countRecords(sample.handles());

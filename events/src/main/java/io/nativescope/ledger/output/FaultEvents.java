@@ -3,7 +3,7 @@ package io.nativescope.ledger.output;
 import io.nativescope.events.ClosedHandleEvent;
 import io.nativescope.events.FaultEvent;
 import io.nativescope.ledger.EarlierCalls;
-import io.nativescope.ledger.LedgerView;
+import io.nativescope.ledger.Fault;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class FaultEvents {
         this.sites = sites;
     }
 
-    synchronized void write(LedgerView.Fault fault, boolean evenIfUnchanged) {
+    synchronized void write(Fault fault, boolean evenIfUnchanged) {
         String key = fault.site().id() + fault.problem();
         long written = writtenCounts.getOrDefault(key, 0L);
         if (evenIfUnchanged || fault.count() > written) {
@@ -36,7 +36,7 @@ final class FaultEvents {
         }
     }
 
-    static List<Site> sitesOf(LedgerView.Fault fault) {
+    static List<Site> sitesOf(Fault fault) {
         List<Site> all = new ArrayList<>(List.of(fault.site()));
         if (fault.earlier() != null) {
             all.add(fault.earlier().close().site());
@@ -46,7 +46,7 @@ final class FaultEvents {
         return all;
     }
 
-    static FaultEvent describe(LedgerView.Fault fault) {
+    static FaultEvent describe(Fault fault) {
         FaultEvent event = fault.type().get();
         event.kind = fault.site().kind();
         event.problem = fault.problem();

@@ -129,7 +129,7 @@ final class Snapshots {
         event.family = id(kind.traits().family());
         event.unit = id(kind.traits().unit());
         event.collectable = kind.traits().collectable();
-        event.packages = String.join(" ", ledger.sites().packagesOf(kind.name()));
+        event.packages = String.join(" ", ledger.sites().libraries().of(kind.name()));
         return event;
     }
 

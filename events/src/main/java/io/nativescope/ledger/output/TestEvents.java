@@ -1,5 +1,6 @@
 package io.nativescope.ledger.output;
 
+import io.nativescope.ledger.Fault;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.sites.Site;
@@ -41,7 +42,7 @@ public final class TestEvents {
                 named.add(counts.site());
             }
         }
-        for (LedgerView.Fault fault : view.faults()) {
+        for (Fault fault : view.faults()) {
             if (sites.contains(fault.site())) {
                 events.add(FaultEvents.describe(fault));
                 named.addAll(FaultEvents.sitesOf(fault));

@@ -9,12 +9,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 
 /** The watched libraries' packages, on which no blame falls for what those libraries hand out. */
-final class Libraries {
+public final class Libraries {
     private final Set<List<String>> all = new CopyOnWriteArraySet<>();
     private final Map<String, List<String>> byKind = new ConcurrentHashMap<>();
 
     /** A kind has the packages of every copy of its library. */
-    synchronized void add(List<String> packages, List<String> kinds) {
+    public synchronized void add(List<String> packages, List<String> kinds) {
         all.add(packages);
         for (String kind : kinds) {
             Set<String> both = new LinkedHashSet<>(of(kind));
@@ -23,7 +23,7 @@ final class Libraries {
         }
     }
 
-    List<String> of(String kind) {
+    public List<String> of(String kind) {
         return byKind.getOrDefault(kind, List.of());
     }
 
@@ -33,7 +33,7 @@ final class Libraries {
     }
 
     /** Empty if the frame is in no watched library. */
-    List<String> around(Frame frame) {
+    public List<String> around(Frame frame) {
         for (List<String> packages : all) {
             if (frame.isIn(packages)) {
                 return packages;

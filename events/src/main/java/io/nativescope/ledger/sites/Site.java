@@ -1,6 +1,7 @@
 package io.nativescope.ledger.sites;
 
 import io.nativescope.events.SiteEvent;
+import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.LinkedHashSet;
@@ -24,7 +25,7 @@ public final class Site {
     private final KindTraits traits;
     private final List<RunningTests.Test> tests;
     private final StackTraceElement[] frames;
-    private final Blamed blamed;
+    private final Blame blamed;
     private final String line;
     private final String author;
     private final Site stackless;
@@ -39,7 +40,7 @@ public final class Site {
             KindTraits traits,
             StackTraceElement[] frames,
             List<RunningTests.Test> tests,
-            Blamed blamed,
+            Blame blamed,
             Site stackless) {
         this.id = id;
         this.kind = kind;
@@ -126,10 +127,6 @@ public final class Site {
 
     private String text(int index) {
         return index < 0 ? "" : Frame.of(frames[index]).toString();
-    }
-
-    Blamed blamed() {
-        return blamed;
     }
 
     public KindTraits traits() {

@@ -57,11 +57,6 @@ public final class Sites {
         this.splitsByTest = splitsByTest;
     }
 
-    /** Keeps the blame for a library's kinds off its packages and those under them, so that it falls on the library's caller. */
-    public void addLibrary(List<String> packages, List<String> kinds) {
-        libraries.add(packages, kinds);
-    }
-
     /** Adds a task that brings the counts of users up to date. It may run on an application thread. */
     public void beforeRetiring(Runnable task) {
         beforeRetiring.add(task);
@@ -72,12 +67,8 @@ public final class Sites {
         onRetired = listener;
     }
 
-    public List<String> packagesOf(String kind) {
-        return libraries.of(kind);
-    }
-
-    public boolean isInALibrary(Frame frame) {
-        return !libraries.around(frame).isEmpty();
+    public Libraries libraries() {
+        return libraries;
     }
 
     public SeenStacks seen() {
@@ -133,7 +124,7 @@ public final class Sites {
     /** Makes a site that knows at most which function was called. */
     public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
-        return new Site(nextId++, kind, traits, frames, List.of(), new Blamed(frames.length - 1, -1), null);
+        return new Site(nextId++, kind, traits, frames, List.of(), new Blame(frames.length - 1, -1), null);
     }
 
     public SiteEvent describe(Site site) {
@@ -227,7 +218,7 @@ public final class Sites {
         }
     }
 
-    private Blamed blame(StackTraceElement[] stack, String kind) {
+    private Blame blame(StackTraceElement[] stack, String kind) {
         List<Frame> frames = new ArrayList<>();
         for (StackTraceElement frame : stack) {
             frames.add(Frame.of(frame));
@@ -236,7 +227,7 @@ public final class Sites {
         List<String> packages = frames.isEmpty() ? List.of() : libraries.of(kind, frames.get(0));
         int site = Blame.site(
                 frames, first, frame -> frame.isIn(packages) && !isLibrarysTest(frame, frames.get(0), packages));
-        return new Blamed(site, Blame.caller(frames, site, jars::isOwn));
+        return new Blame(site, Blame.caller(frames, site, jars::isOwn));
     }
 
     /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */

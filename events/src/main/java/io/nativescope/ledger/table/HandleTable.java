@@ -28,7 +28,7 @@ public final class HandleTable {
     private static final int REMEMBERED_IN_A_PART = 128;
     private static final int RECORD_BYTES = 144;
     private static final int FILTER_WORDS = 1024;
-private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
+    private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
 
     /** A lock, and the records that are remembered under it. A new one takes the place of the oldest. */
     private static final class Part {
@@ -64,11 +64,11 @@ private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
     /** False means that no record has this id. */
     boolean mayHold(long id) {
         int bucket = bucket(id);
-return (filter[bucket % FILTER_WORDS] >>> bucket / FILTER_WORDS & 1) != 0;
+        return (filter[bucket % FILTER_WORDS] >>> bucket / FILTER_WORDS & 1) != 0;
     }
 
     private int bucket(long id) {
-return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
+        return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
     }
 
     /** Hold this while you call the next four methods, or change a record of this id. */
@@ -85,8 +85,8 @@ return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
         int bucket = bucket(handle.id());
         handle.next = buckets[bucket];
         buckets[bucket] = handle;
-filter[bucket % FILTER_WORDS] |= 1L << bucket / FILTER_WORDS;
-}
+        filter[bucket % FILTER_WORDS] |= 1L << bucket / FILTER_WORDS;
+    }
 
     void unlink(Handle handle) {
         int bucket = bucket(handle.id());
@@ -97,7 +97,7 @@ filter[bucket % FILTER_WORDS] |= 1L << bucket / FILTER_WORDS;
         }
         if (each != null && previous == null) {
             buckets[bucket] = handle.next;
-filter[bucket % FILTER_WORDS] &= handle.next == null ? ~(1L << bucket / FILTER_WORDS) : -1;
+            filter[bucket % FILTER_WORDS] &= handle.next == null ? ~(1L << bucket / FILTER_WORDS) : -1;
         } else if (each != null) {
             previous.next = handle.next;
         }

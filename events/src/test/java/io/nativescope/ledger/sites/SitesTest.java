@@ -2,6 +2,7 @@ package io.nativescope.ledger.sites;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.terms.Blame;
 import io.nativescope.terms.KindTraits;
 import java.lang.reflect.Field;
 import java.util.HashSet;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class SitesTest {
     private final Sites sites = new Sites(1 << 20, null, false);
 
-    private Blamed blame(String kind, String... classes) {
+    private Blame blame(String kind, String... classes) {
         StackTraceElement[] stack = Stream.of(classes)
                 .map(type -> new StackTraceElement(type, "call", "File.java", 1))
                 .toArray(StackTraceElement[]::new);
@@ -22,14 +23,14 @@ class SitesTest {
 
     @Test
     void packagesBearOnTheirOwnKinds() {
-        sites.addLibrary(List.of("old"), List.of("old.thing"));
-        sites.addLibrary(List.of("later"), List.of("later.thing"));
-        sites.addLibrary(List.of(), List.of("zip.inflater"));
+        sites.libraries().add(List.of("old"), List.of("old.thing"));
+        sites.libraries().add(List.of("later"), List.of("later.thing"));
+        sites.libraries().add(List.of(), List.of("zip.inflater"));
 
-        assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1));
-        assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blamed(2, -1));
+        assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blame(2, -1));
+        assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blame(2, -1));
         assertThat(blame("zip.inflater", "java.util.zip.Inflater", "old.B", "App"))
-                .isEqualTo(new Blamed(1, -1));
+                .isEqualTo(new Blame(1, -1));
     }
 
     @Test

@@ -40,9 +40,6 @@ final class ArenaBinding extends Binding implements SnapshotWriter {
         };
     }
 
-    @Override
-    public void write(boolean all) {}
-
     /** In check mode what is left at exit is a warning, so arenas that were dropped must be gone by then. */
     @Override
     public void finish() {

@@ -1,8 +1,9 @@
 package io.nativescope.library.mpi;
 
 import io.nativescope.bridge.Hooks;
-import io.nativescope.bridge.Mpi;
 import io.nativescope.events.MpiBufferCollectedEvent;
+import io.nativescope.jit.DontInline;
+import io.nativescope.jit.ForceInline;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.recording.Flusher;
@@ -45,6 +46,9 @@ final class CollectedBuffers {
     /** The canary is also cleared to hear of the next call, so this tells whether there was a collection. */
     private WeakReference<Object> sinceSearch = new WeakReference<>(null);
 
+    /** Cleared by the next collection, and replaced when the buffers of active requests have been looked at. */
+    private volatile WeakReference<Object> canary = new WeakReference<>(new Object());
+
     CollectedBuffers(Ledger ledger, PendingRequests posts, Buffers buffers, WindowBuffers windows, Flusher flusher) {
         this.buffers = buffers;
         this.windows = windows;
@@ -54,8 +58,16 @@ final class CollectedBuffers {
     }
 
     /** Open MPI moves data only inside its calls, so holding a call back until the finding is safe wins the race. */
-    synchronized void beforeCall() {
-        if (Mpi.canary.refersTo(null)) {
+    @ForceInline
+    void beforeCall() {
+        if (canary.refersTo(null)) {
+            afterCollection();
+        }
+    }
+
+    @DontInline
+    private synchronized void afterCollection() {
+        if (canary.refersTo(null)) {
             // Made first, so that a collection during the search clears it again.
             WeakReference<Object> next = new WeakReference<>(new Object());
             if (sinceSearch.refersTo(null)) {
@@ -70,9 +82,9 @@ final class CollectedBuffers {
             }
             freedEarlier.clear();
             swapFreed();
-            Mpi.canary = next;
+            canary = next;
             if (hasFreedEarlier) {
-                Mpi.canary.clear();
+                canary.clear();
             }
         }
     }
@@ -84,7 +96,7 @@ final class CollectedBuffers {
             freed.remove();
         }
         freed.add(post);
-        Mpi.canary.clear();
+        canary.clear();
     }
 
     /** The latest call only posted or freed a request. */
@@ -138,7 +150,7 @@ final class CollectedBuffers {
         boolean isNew = false;
         for (PendingRequest post : found) {
             if (hasNewlyLostBuffer.test(post)) {
-                Mpi.canary.clear();
+                canary.clear();
                 post.lossReported = true;
                 isNew |= !posts.isFinalised() && report(post);
             }
@@ -163,6 +175,6 @@ final class CollectedBuffers {
             site = likeliest.orElse(site);
             detail += likeliest.isPresent() ? "; its line is inferred from sampled posts like it" : "";
         }
-        return ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1);
+        return ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1, null);
     }
 }

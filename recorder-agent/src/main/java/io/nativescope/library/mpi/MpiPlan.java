@@ -109,13 +109,12 @@ final class MpiPlan extends Plan {
     }
 
     private void adviseLibrary(WeakReference<ClassLoader> loader, Target method, List<Advice> advice) {
+        Requests made = requests;
         switch (method.name()) {
-            case "check" ->
-                advice.add(Advice.of(
-                        Moment.ENTRY, Mpi.class, "afterCollection", hook((none, nothing) -> requests.beforeCall())));
+            case "check" -> advice.add(call(Moment.ENTRY, none -> made.collectedBuffers.beforeCall(), Operand.NOTHING));
             case "Init", "InitThread" ->
-                advice.add(call(Moment.RETURN, none -> requests.initialised(loader.get()), Operand.NOTHING));
-            case "Finalize" -> advice.add(call(Moment.RETURN, none -> requests.finalised(), Operand.NOTHING));
+                advice.add(call(Moment.RETURN, none -> made.initialised(loader.get()), Operand.NOTHING));
+            case "Finalize" -> advice.add(call(Moment.RETURN, none -> made.posts.finalise(), Operand.NOTHING));
             default -> {}
         }
     }
@@ -140,7 +139,7 @@ final class MpiPlan extends Plan {
 
     /** The constructor that takes its buffer later in the list has MPI allocate the memory. */
     private void adviseWindow(Target method, List<Advice> advice) {
-        WindowBuffers windows = requests.windows();
+        WindowBuffers windows = requests.windows;
         boolean takesBuffer = method.descriptor().startsWith("(Ljava/nio/Buffer;");
         if (takesBuffer && method.name().matches("<init>|attach")) {
             CallSampler opener = windows.opener(method);

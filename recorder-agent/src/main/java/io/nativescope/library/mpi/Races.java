@@ -114,7 +114,7 @@ final class Races {
     }
 
     private void report(PendingRequest post, String problem, String detail) {
-        ledger.faults().add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1);
+        ledger.faults().add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1, null);
     }
 
     /** Returns -1 if the buffer is gone. */

@@ -2,15 +2,9 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.binding.AgentContext;
 import io.nativescope.bridge.Mpi;
-import io.nativescope.events.MpiBufferCollectedEvent;
-import io.nativescope.events.MpiBufferRaceEvent;
-import io.nativescope.events.MpiPostEvent;
-import io.nativescope.events.MpiRequestEvent;
-import io.nativescope.events.MpiSnapshotEvent;
-import io.nativescope.events.MpiTrafficEvent;
-import io.nativescope.events.MpiWaitEvent;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Classes;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
@@ -32,15 +26,15 @@ final class Requests {
     private final ThisJvm jvm;
 
     @Stable
-    private final PendingRequests posts;
+    final PendingRequests posts;
 
     @Stable
     private final Buffers buffers;
 
-    private final WindowBuffers windows;
+    final WindowBuffers windows;
 
     @Stable
-    private final CollectedBuffers collectedBuffers;
+    final CollectedBuffers collectedBuffers;
 
     @Stable
     private final RequestEvents requestEvents;
@@ -64,14 +58,8 @@ final class Requests {
                 PendingRequest.class,
                 Operation.class,
                 Races.class,
-                CRC32C.class,
-                MpiBufferCollectedEvent.class,
-                MpiBufferRaceEvent.class,
-                MpiPostEvent.class,
-                MpiRequestEvent.class,
-                MpiSnapshotEvent.class,
-                MpiTrafficEvent.class,
-                MpiWaitEvent.class);
+                CRC32C.class);
+        Classes.initialiseEvents("MpiBufferCollected MpiBufferRace MpiPost MpiRequest MpiSnapshot MpiTraffic MpiWait");
         windows = new WindowBuffers(ledger, buffers);
         collectedBuffers = new CollectedBuffers(ledger, posts, buffers, windows, context.flusher());
         requestEvents = new RequestEvents();
@@ -89,10 +77,6 @@ final class Requests {
         return ledger.opener(posts.kind, method.type(), method.name());
     }
 
-    WindowBuffers windows() {
-        return windows;
-    }
-
     Mpi.PostHook poster(Operation operation) {
         return new Poster(operation);
     }
@@ -108,14 +92,6 @@ final class Requests {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    void finalised() {
-        posts.finalise();
-    }
-
-    void beforeCall() {
-        collectedBuffers.beforeCall();
     }
 
     @ForceInline
@@ -297,12 +273,8 @@ final class Requests {
         /** iDup returns the new communicator, which holds the request. */
         @DontInline
         private Mpi.Request requestOf(Object communicator) {
-            try {
-                return (Mpi.Request)
-                        communicator.getClass().getMethod("getRequest").invoke(communicator);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
-            }
+            return (Mpi.Request) JdkInternals.reflect(
+                    () -> communicator.getClass().getMethod("getRequest").invoke(communicator));
         }
     }
 }

@@ -68,7 +68,8 @@ final class WindowBuffers {
                                 exposed.remove(i).site(),
                                 "collected",
                                 "its window was still open to other ranks",
-                                1);
+                                1,
+                                null);
             }
         }
         return isNew;
