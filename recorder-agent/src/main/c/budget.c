@@ -1,4 +1,6 @@
-#include "budget.h"
+// A guard takes time in proportion to the whole array, however little of it is touched. So each call site has a budget
+// of time, past which only some of its gets are guarded. A site is a native caller with the Java frames above it.
+#include "hooks.h"
 
 enum {
     SMALL_BYTES = 2048,      // such a guard costs less than the stack that tells its site

@@ -1,7 +1,5 @@
 // Times critical sections. In production mode a get and its release touch only the thread's own record.
-#include "budget.h"
 #include "hooks.h"
-#include "references.h"
 
 #include <stdlib.h>
 
@@ -12,6 +10,21 @@ enum { PRODUCTION_STACK_GAP = 1000000000, CHECK_STACK_BURST = 100000, CHECK_STAC
 // Reading a thread's activity is too slow for every section, so a reading serves for this long. A section's active
 // time can be too high by as much.
 enum { ACTIVITY_GAP = 20000000 };
+
+// How long the calling thread has worked or blocked since an earlier reading, as against waiting for a core.
+static int64_t activity_since(const Activity *earlier) {
+    Activity now = os_activity();
+    int64_t worked = now.worked - earlier->worked;
+    if (now.sleeps == earlier->sleeps || now.pause_mark != earlier->pause_mark) {
+        return worked;
+    }
+    // The readings themselves are left out, so that a wait for a core during one cannot count as time blocked.
+    int64_t passed = now.began - earlier->ended;
+    if (now.waited_for_core < 0 || earlier->waited_for_core < 0) {
+        return now.preemptions == earlier->preemptions ? passed : worked;
+    }
+    return passed - (now.waited_for_core - earlier->waited_for_core);
+}
 
 static void remember_stack(Thread *thread, CallerStats *stats, int64_t time) {
     int64_t taken = ++thread->stacks_taken;

@@ -39,10 +39,9 @@ static int suspend_others(JNIEnv *env, jvmtiEnv *jvmti, jthread halting, jclass 
     return (*env)->ExceptionCheck(env) ? -1 : running;
 }
 
-JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_suspendOthersUntilWritten(JNIEnv *env, jclass type,
+JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_suspendOthersUntilWritten(JNIEnv *env, jclass type UNUSED,
                                                                                     jthread halting, jclass agents,
                                                                                     jint millis) {
-    (void)type;
     JavaVM *vm;
     jvmtiEnv *jvmti;
     // Only one agent can have this capability, and a debugger takes it.
@@ -62,14 +61,11 @@ JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_suspendOthersUntilWrit
     }
 }
 
-JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_awaitSuspension(JNIEnv *env, jclass type, jint millis) {
-    (void)env;
-    (void)type;
+JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_awaitSuspension(JNIEnv *env UNUSED, jclass type UNUSED,
+                                                                          jint millis) {
     await(&suspended, millis);
 }
 
-JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_written(JNIEnv *env, jclass type) {
-    (void)env;
-    (void)type;
+JNIEXPORT void JNICALL Java_io_nativescope_recording_Halt_written(JNIEnv *env UNUSED, jclass type UNUSED) {
     __atomic_store_n(&written, true, __ATOMIC_RELEASE);
 }

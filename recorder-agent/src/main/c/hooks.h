@@ -36,3 +36,22 @@ SectionEnd critical_ending(JNIEnv *env, const Thread *thread, HoldType hold_type
 
 // And this just after.
 void critical_leave(JNIEnv *env, Thread *thread, HoldType hold_type, jobject object, SectionEnd end);
+
+// As guard_new, but also NULL if the current call site has spent its budget. Caller.unguarded counts those.
+Guard *guard_within_budget(Caller *caller, const void *elements, size_t bytes, bool shared);
+
+typedef enum { SAME_OBJECT, ANOTHER_OBJECT, STALE } Match;
+
+// Whether `reference` names what a hold was taken from.
+Match reference_match(JNIEnv *env, const Hold *hold, jobject reference);
+
+// Whether `reference` names the array that is held critical at `elements`.
+Match reference_match_critical(JNIEnv *env, jobject reference, const void *elements);
+
+// Writes the stack from which the thread's section, or a recent one of the same caller, began. Each line is a frame:
+// class, method, file and line number, between tabs.
+void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size);
+
+// Never returns. Keeps the ticker, and prints on standard error any section held for `nanos` that Java has not
+// recorded.
+void stuck_watch(JNIEnv *env, int64_t nanos);

@@ -1,13 +1,11 @@
 // The native methods of io.nativescope.jni.JniHooks, which documents them.
 #include "arrays.h"
 #include "hooks.h"
-#include "stuck.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_jni_JniHooks_##name
-#define UNUSED __attribute__((unused))
 
 // With -Xcheck:jni each get has a copy of its own.
 static bool jvm_copies_critical_arrays(JNIEnv *env) {
@@ -138,21 +136,11 @@ NATIVE(jlongArray, countBySite)(JNIEnv *env, jclass type UNUSED, jint kind, jint
 
 NATIVE(jlongArray, sections)(JNIEnv *env, jclass type UNUSED) {
     size_t caller_count = callers_count();
-    int64_t *totals = calloc(caller_count, 5 * sizeof(int64_t));
-    if (totals == NULL) {
-        return java_longs(env, NULL, 0);
+    int64_t *totals = calloc(caller_count, 2 * sizeof(int64_t));
+    if (totals != NULL) {
+        threads_sum_sections(totals, caller_count);
     }
-    threads_sum_sections(totals, caller_count);
-    int64_t *rows = totals + 2 * caller_count;
-    size_t count = 0;
-    for (int64_t slot = 0; slot < (int64_t)caller_count; slot++) {
-        if (totals[2 * slot] > 0) {
-            rows[count++] = slot;
-            rows[count++] = totals[2 * slot];
-            rows[count++] = totals[2 * slot + 1];
-        }
-    }
-    jlongArray array = java_longs(env, rows, count);
+    jlongArray array = java_longs(env, totals, totals == NULL ? 0 : 2 * caller_count);
     free(totals);
     return array;
 }

@@ -1,6 +1,5 @@
 // Counts array elements, string characters and references. Only those that are sampled enter the table; the rest are
 // one number for each thread and kind.
-#include "budget.h"
 #include "hooks.h"
 
 static inline bool draw(Thread *thread, int shift) {

@@ -1,4 +1,6 @@
-#include "references.h"
+// Looks at the reference that a release names, which may be stale: a local one from an earlier call, or a deleted one.
+// HotSpot often survives that, so nothing here follows a reference before it is known to be good.
+#include "hooks.h"
 
 // ZGC on JDK 17 keeps marks in the bits above these, and may change them while an array is held.
 #define ADDRESS_BITS ((UINT64_C(1) << 42) - 1)

@@ -1,4 +1,5 @@
-#include "stuck.h"
+// Critical sections that are still held. Nothing here allocates on the Java heap, which they may have blocked.
+#include "hooks.h"
 
 #include "frames.h"
 

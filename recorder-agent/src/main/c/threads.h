@@ -1,7 +1,6 @@
 // What each thread keeps for itself, so that the common paths write nothing that another thread writes.
 #pragma once
 
-#include "activity.h"
 #include "callers.h"
 #include "holds.h"
 

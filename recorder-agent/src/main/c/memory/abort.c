@@ -1,10 +1,11 @@
+// HotSpot writes a crash log for a bad memory access, but none when the C library finds its heap corrupt and aborts.
+// A handler for SIGABRT writes one in the same layout, and then lets the process die as it would have.
 #define _GNU_SOURCE
-#include "abort.h"
 
 #include "../frames.h"
+#include "allocator.h"
 #include "hotspot.h"
 #include "redirect.h"
-#include "stand_in.h"
 #include "unwind.h"
 
 #include <dlfcn.h>
@@ -199,8 +200,8 @@ void abort_prepare(void) {
 }
 
 // io.nativescope.recording.CrashLogs documents it.
-JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logAbortsTo(JNIEnv *env, jclass type, jbyteArray path) {
-    (void)type;
+JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logAbortsTo(JNIEnv *env, jclass type UNUSED,
+                                                                           jbyteArray path) {
     jsize length = (*env)->GetArrayLength(env, path);
     struct sigaction before;
     if (length < PATH_MAX && jvmti != NULL && sigaction(SIGABRT, NULL, &before) == 0 &&

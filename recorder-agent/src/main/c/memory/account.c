@@ -36,8 +36,7 @@ static void add_region(RegionKind kind, Range range, void *context) {
 }
 
 // After an attach, nothing tells the JVM's regions from those of libraries.
-static void note_region(RegionKind kind, Range range, void *context) {
-    (void)context;
+static void note_region(RegionKind kind, Range range, void *context UNUSED) {
     if (kind == REGION_ARENA) {
         regions_each_resident(range, add_run, &arenas_at_start);
     } else if (!settings.attached && (kind == REGION_ANONYMOUS || kind == REGION_RESERVED || kind == REGION_CODE)) {

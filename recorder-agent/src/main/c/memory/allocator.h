@@ -27,3 +27,9 @@ void allocator_forget(const void *address, const void *caller);
 
 // Exchanges these functions with those to which the hooks pass their calls.
 void allocator_swap(Allocator *other);
+
+// From now on it serves every thread that is `aborting`. The others keep the real allocator.
+void stand_in_for_allocator(void);
+
+// Has loads_start put in place the hooks that hide that handler from the program.
+void abort_prepare(void);

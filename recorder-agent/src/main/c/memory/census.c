@@ -72,8 +72,7 @@ static void add_loss(Sum *sum, const Block *block) {
     }
 }
 
-static void add_block(const Block *block, void *context) {
-    (void)context;
+static void add_block(const Block *block, void *context UNUSED) {
     Sum *sum = sum_of(block);
     // What glibc takes for it. It gives a large block pages of its own, after a header.
     size_t taken = block->mapped ? block->size : block->size <= 24 ? 32 : (block->size + 23) / 16 * 16;

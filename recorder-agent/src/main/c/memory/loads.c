@@ -30,16 +30,14 @@ static Mutex mutex = MUTEX_INITIALIZER;
 static List redirected;
 static uint32_t next_look = UINT32_MAX;
 
-static int count_library(struct dl_phdr_info *listed, size_t size, void *context) {
-    (void)size;
+static int count_library(struct dl_phdr_info *listed, size_t size UNUSED, void *context) {
     List *list = context;
     list->changes = list->count++ == 0 ? listed->dlpi_adds + listed->dlpi_subs : list->changes;
     return 0;
 }
 
 // No library is unloaded during this call.
-static int visit_library(struct dl_phdr_info *listed, size_t size, void *context) {
-    (void)size;
+static int visit_library(struct dl_phdr_info *listed, size_t size UNUSED, void *context) {
     Pass *pass = context;
     if (listed->dlpi_adds + listed->dlpi_subs != pass->list.changes) {
         return 1;
@@ -58,8 +56,7 @@ static bool visit_libraries(Pass *pass, void (*visit)(const Loaded *, bool, void
     return dl_iterate_phdr(visit_library, pass) == 0;
 }
 
-static void note_allocator(const Loaded *library, bool is_new, void *pass) {
-    (void)pass;
+static void note_allocator(const Loaded *library, bool is_new, void *pass UNUSED) {
     if (is_new) {
         redirect_note_allocator(library);
     }

@@ -1,7 +1,6 @@
 // The native methods of io.nativescope.malloc.MallocHooks, which documents them.
 #define _GNU_SOURCE
 #include "../arrays.h"
-#include "abort.h"
 #include "account.h"
 #include "allocator.h"
 #include "census.h"
@@ -14,7 +13,6 @@
 #include <stdio.h>
 
 #define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_nativescope_malloc_MallocHooks_##name
-#define UNUSED __attribute__((unused))
 
 enum { MAX_TEXT = 32 << 10 };
 

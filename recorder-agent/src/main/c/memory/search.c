@@ -80,8 +80,7 @@ static void follow(uintptr_t word) {
     }
 }
 
-static void read_run(Range run, void *context) {
-    (void)context;
+static void read_run(Range run, void *context UNUSED) {
     static uintptr_t words[WORDS_AT_ONCE];
     for (uintptr_t at = (run.start + 7) / 8 * 8; at + 8 <= run.end && !is_late();) {
         size_t wanted = run.end - at < sizeof words ? run.end - at : sizeof words;
@@ -108,8 +107,7 @@ static void read_found_blocks(void) {
     }
 }
 
-static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size, void *context) {
-    (void)size;
+static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size UNUSED, void *context) {
     Range *range = context;
     Loaded library = loaded_from(listed);
     range->end = loaded_holder(&library, range->start) != NULL ? loaded_range(&library).end : range->end;
@@ -117,8 +115,7 @@ static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size, void
 }
 
 // An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
-static void read_region(RegionKind kind, Range range, void *context) {
-    (void)context;
+static void read_region(RegionKind kind, Range range, void *context UNUSED) {
     if (kind == REGION_ANONYMOUS && !watch.glibc) {
         // Only a library's zeroed variables are known not to be the allocator's.
         Range library = {range.start, range.start};
@@ -138,8 +135,6 @@ static void read_region(RegionKind kind, Range range, void *context) {
         }
     }
 }
-
-#define UNUSED __attribute__((unused))
 
 static jint JNICALL visit_field(jvmtiHeapReferenceKind kind UNUSED, const jvmtiHeapReferenceInfo *field UNUSED,
                                 jlong class_tag UNUSED, jlong *tag UNUSED, jvalue value, jvmtiPrimitiveType type,

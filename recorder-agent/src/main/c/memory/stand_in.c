@@ -1,5 +1,5 @@
+// An allocator for a thread that has aborted, and may hold the real one's lock for good.
 // Each block follows its size, and none is used again.
-#include "stand_in.h"
 
 #include "allocator.h"
 #include "pool.h"

@@ -99,8 +99,7 @@ typedef struct {
     char path[PATH_MAX];
 } Holder;
 
-static int copy_holder(struct dl_phdr_info *listed, size_t size, void *context) {
-    (void)size;
+static int copy_holder(struct dl_phdr_info *listed, size_t size UNUSED, void *context) {
     Loaded loaded = loaded_from(listed);
     Holder *holder = context;
     if (loaded_holder(&loaded, holder->address) == NULL) {

@@ -35,6 +35,8 @@ int64_t os_read_clock(clockid_t clock);
 #define LOAD_ACQUIRE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define STORE_RELEASE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 
+#define UNUSED __attribute__((unused))
+
 void os_lock(Mutex *mutex);
 void os_unlock(Mutex *mutex);
 

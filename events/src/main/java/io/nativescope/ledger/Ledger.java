@@ -175,12 +175,12 @@ public final class Ledger {
         for (Kind kind : kinds.values()) {
             Census census = censusOf.apply(kind);
             kind.complete(census);
-            live.putAll(census.rows());
-            late.putAll(kind.late().rows());
-            if (census.opened() > 0) {
-                long count = Math.min(census.live(), census.opened());
-                totals.add(new LedgerView.KindTotals(
-                        kind, census.opened(), count, census.untracked(), census.closedUnseen()));
+            live.putAll(census.rows);
+            late.putAll(kind.late().rows);
+            if (census.opened > 0) {
+                long count = Math.min(census.live(), census.opened);
+                totals.add(
+                        new LedgerView.KindTotals(kind, census.opened, count, census.untracked, census.closedUnseen));
             }
         }
         Census.Row none = new Census.Row();

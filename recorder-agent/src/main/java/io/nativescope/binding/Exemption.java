@@ -1,14 +1,10 @@
 package io.nativescope.binding;
 
-/** A probe's {@code unless=}: a method of the handle that tells when it needs no closing. */
-final class Exemption {
-    private final String method;
-    private final Object answer;
-
+/** A probe's {@code unless=}: a method of the handle, and the answer by which it tells that it needs no closing. */
+record Exemption(String method, Object answer) {
     /** The text is a method's name, perhaps with {@code ==0}. */
     Exemption(String text) {
-        method = text.replace("==0", "");
-        answer = method.equals(text) ? Boolean.TRUE : (Object) 0L;
+        this(text.replace("==0", ""), text.endsWith("==0") ? (Object) 0L : Boolean.TRUE);
     }
 
     boolean covers(Object handle) {

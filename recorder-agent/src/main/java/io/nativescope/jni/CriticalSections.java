@@ -183,13 +183,16 @@ final class CriticalSections implements SnapshotWriter {
     private void writeTotals(boolean all) {
         Map<String, PinSnapshotEvent> bySymbol = new HashMap<>();
         long[] rows = JniHooks.sections();
-        for (int at = 0; at < rows.length; at += 3) {
-            Callers.Symbol symbol = callers.symbol((int) rows[at]);
+        for (int at = 0; at < rows.length; at += 2) {
+            if (rows[at] == 0) {
+                continue;
+            }
+            Callers.Symbol symbol = callers.symbol(at / 2);
             PinSnapshotEvent event = bySymbol.computeIfAbsent(symbol.toString(), key -> new PinSnapshotEvent());
             event.library = symbol.library();
             event.symbol = symbol.name();
-            event.count += rows[at + 1];
-            event.total += rows[at + 2];
+            event.count += rows[at];
+            event.total += rows[at + 1];
         }
         bySymbol.forEach((symbol, event) -> {
             PinSnapshotEvent before = Objects.requireNonNullElseGet(written.put(symbol, event), PinSnapshotEvent::new);

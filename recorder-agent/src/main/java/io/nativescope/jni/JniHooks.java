@@ -34,7 +34,7 @@ final class JniHooks {
      */
     static native long[] countBySite(int kind, int[] siteIds, long minAgeNanos);
 
-    /** For each caller with critical sections: the caller, their number, and their nanoseconds. */
+    /** For each caller in turn: the number of its critical sections, and their nanoseconds. */
     static native long[] sections();
 
     /** How many gets had no guard because of the budget, and the caller with the most of them. */

@@ -154,11 +154,11 @@ final class Pins implements SnapshotWriter {
         public void count(Census census) {
             long[] totals = JniHooks.totals(index);
             long rest = Math.max(0, totals[2]);
-            census.addTotals(totals[0], 0);
+            census.opened += totals[0];
             if (rest > 0) {
                 census.add(new Sample(stackless, rest, 0, 0, 0, 0));
                 // In check mode only a full table leaves a hold out.
-                census.addUntracked(ledger.mode() == Mode.CHECK ? rest : 0);
+                census.untracked += ledger.mode() == Mode.CHECK ? rest : 0;
             }
             List<Site> known = sitesInOrder();
             long[] rows = totals[1] == 0 ? new long[0] : countBySite(known, minAge);

@@ -48,7 +48,7 @@ final class BlockCensus implements SnapshotWriter {
 
         @Override
         public void count(Census census) {
-            census.addTotals(live(), 0);
+            census.opened += live();
             bySite.forEach((site, blocks) -> {
                 long since = Math.max(1, Clock.now() - blocks.sums.oldestAge);
                 census.add(new Sample(site, blocks.count, 0, 0, blocks.sums.bytes, since)).blocks =

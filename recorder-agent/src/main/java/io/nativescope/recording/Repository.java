@@ -23,7 +23,7 @@ import jdk.jfr.Recording;
 public final class Repository {
     private static final long PATIENCE_MILLIS = 5000;
 
-    private final JdkInternals internals;
+    final JdkInternals internals;
     private final Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
 
     /** Where the agent has put the repository, or null if the user chose its place. */
@@ -45,10 +45,6 @@ public final class Repository {
             }
         };
         return List.of(new ChunkGuard(), beforeChunk, new JfrLog(internals));
-    }
-
-    JdkInternals internals() {
-        return internals;
     }
 
     /** Whether any recording runs. It takes no lock. */

@@ -2,7 +2,6 @@ package io.nativescope.recording;
 
 import io.nativescope.bridge.Jfr;
 import io.nativescope.bridge.NoChunkException;
-import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
@@ -41,7 +40,7 @@ public final class RollingRecording {
     private final Path folder;
     private final File file;
     private final Coverage coverage;
-    private final JdkInternals internals;
+
     private final DiskReserve diskReserve = new DiskReserve();
     private final long began = System.nanoTime();
 
@@ -62,7 +61,7 @@ public final class RollingRecording {
         this.folder = folder;
         this.file = file.toFile();
         this.coverage = coverage;
-        internals = repository.internals();
+
         makeRecording(options.duration());
     }
 
@@ -81,7 +80,7 @@ public final class RollingRecording {
             throw e;
         }
         recording = made;
-        information = new JvmInformation(made, internals);
+        information = new JvmInformation(made, repository.internals);
     }
 
     /** Makes the recording ready to start, or says why it cannot. Other recordings get our events either way. */
@@ -143,7 +142,7 @@ public final class RollingRecording {
             } else {
                 notePause();
             }
-            CrashLogs.leaveNote(folder, internals);
+            CrashLogs.leaveNote(folder, repository.internals);
             return true;
         } catch (NoChunkException e) {
             Messages.say("not recording: " + e.getMessage());
@@ -227,7 +226,7 @@ public final class RollingRecording {
         boolean hasFile = Repository.isWritable(file.getParentFile());
         try {
             if (hasFile && file.createNewFile()) {
-                CrashLogs.leaveNote(folder, internals);
+                CrashLogs.leaveNote(folder, repository.internals);
                 coverage.set("recording", Status.DROPPED, "its folder was deleted, with all that came before");
             }
         } catch (IOException | SecurityException e) {
@@ -298,7 +297,7 @@ public final class RollingRecording {
             }
             paused = false;
             chunkStart = System.nanoTime();
-            CrashLogs.leaveNote(folder, internals);
+            CrashLogs.leaveNote(folder, repository.internals);
             leaveInformation();
             Messages.say("the recording goes on, since its disk has room again");
         }

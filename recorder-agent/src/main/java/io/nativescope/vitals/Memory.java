@@ -65,9 +65,7 @@ public final class Memory implements SnapshotWriter {
         if (Platform.CURRENT.isLinux()) {
             addProcess(event);
         } else {
-            ProcessSize size = ProcessSize.read();
-            event.resident = size.resident;
-            event.anonymous = size.ofItsOwn;
+            ProcessSize.addTo(event);
         }
         return event;
     }

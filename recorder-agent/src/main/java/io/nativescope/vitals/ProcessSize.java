@@ -2,31 +2,28 @@ package io.nativescope.vitals;
 
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.clibrary.Platform;
+import io.nativescope.events.MemoryEvent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
-/** The size of this process on a system that has no /proc. Both figures are in bytes, and 0 if they are not known. */
+/** The size of this process on a system that has no /proc. */
 final class ProcessSize {
-    final long resident;
-    final long ofItsOwn;
+    private ProcessSize() {}
 
-    private ProcessSize(long resident, long ofItsOwn) {
-        this.resident = resident;
-        this.ofItsOwn = ofItsOwn;
-    }
-
-    static ProcessSize read() {
-        if (Platform.CURRENT.isWindows()) {
-            return NativeLibrary.isLoaded()
-                    ? new ProcessSize(fromSystem(false), fromSystem(true))
-                    : new ProcessSize(0, 0);
+    /** The figures stay 0 if they are not known. */
+    static void addTo(MemoryEvent event) {
+        if (!Platform.CURRENT.isWindows()) {
+            event.resident = fromPs();
+            event.anonymous = event.resident;
+        } else if (NativeLibrary.isLoaded()) {
+            event.resident = fromSystem(false);
+            event.anonymous = fromSystem(true);
         }
-        return fromPs();
     }
 
     /** It cannot tell mapped files apart. */
-    static ProcessSize fromPs() {
+    static long fromPs() {
         ProcessBuilder ps = new ProcessBuilder(
                 "/bin/ps",
                 "-o",
@@ -37,11 +34,10 @@ final class ProcessSize {
             Process process = ps.redirectErrorStream(true).start();
             process.getOutputStream().close();
             try (InputStream said = process.getInputStream()) {
-                long bytes = 1024 * Long.parseLong(new String(said.readAllBytes(), StandardCharsets.US_ASCII).strip());
-                return new ProcessSize(bytes, bytes);
+                return 1024 * Long.parseLong(new String(said.readAllBytes(), StandardCharsets.US_ASCII).strip());
             }
         } catch (IOException | NumberFormatException | SecurityException e) {
-            return new ProcessSize(0, 0);
+            return 0;
         }
     }
 

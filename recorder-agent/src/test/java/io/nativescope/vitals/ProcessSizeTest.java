@@ -12,6 +12,6 @@ class ProcessSizeTest {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "only there is a second source of the figure")
     void psAgreesWithTheKernel() {
-        assertThat(ProcessSize.fromPs().resident).isCloseTo(ProcessStatus.read().bytes("VmRSS"), withinPercentage(25));
+        assertThat(ProcessSize.fromPs()).isCloseTo(ProcessStatus.read().bytes("VmRSS"), withinPercentage(25));
     }
 }

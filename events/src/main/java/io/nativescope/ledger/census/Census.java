@@ -61,11 +61,14 @@ public final class Census {
         }
     }
 
-    private final Map<Site, Row> rows = new HashMap<>();
+    public final Map<Site, Row> rows = new HashMap<>();
+    public long opened;
+    public long closedUnseen;
+
+    /** How many of the handles that have been added found no room in their table. */
+    public long untracked;
+
     private final Map<Long, List<Sample>> arenas = new HashMap<>();
-    private long opened;
-    private long closedUnseen;
-    private long untracked;
 
     /** The live handles that no site answers for. */
     private long unlisted;
@@ -96,16 +99,6 @@ public final class Census {
     public void addInArena(long arena, Sample sample) {
         arenas.computeIfAbsent(arena, key -> new ArrayList<>()).add(sample);
         unlisted += sample.handles();
-    }
-
-    public void addTotals(long everOpened, long everClosedUnseen) {
-        opened += everOpened;
-        closedUnseen += everClosedUnseen;
-    }
-
-    /** Notes that some of the handles which have been added found no room in their table. */
-    public void addUntracked(long handles) {
-        untracked += handles;
     }
 
     long sampledUnrecorded() {
@@ -208,23 +201,7 @@ public final class Census {
         }
     }
 
-    public Map<Site, Row> rows() {
-        return rows;
-    }
-
-    public long opened() {
-        return opened;
-    }
-
     public long live() {
         return unlisted + rows.values().stream().mapToLong(row -> row.live).sum();
-    }
-
-    public long untracked() {
-        return untracked;
-    }
-
-    public long closedUnseen() {
-        return closedUnseen;
     }
 }

@@ -114,7 +114,8 @@ public final class Kind {
         sources.forEach(source -> source.count(census));
         synchronized (this) {
             long balance = calls.balance();
-            census.addTotals(opened(), closedUnseen + Math.max(0, -balance));
+            census.opened += opened();
+            census.closedUnseen = closedUnseen + Math.max(0, -balance);
             census.estimate(balance, calls.widestInterval());
             noteMissedCloses();
             census.doubt(doubted, doubtedSince);

@@ -4,7 +4,6 @@ import io.nativescope.bridge.Hooks;
 import io.nativescope.events.MpiBufferCollectedEvent;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.recording.Flusher;
 import java.lang.ref.WeakReference;
@@ -23,7 +22,6 @@ final class CollectedBuffers {
     /** How many freed requests are watched. */
     private static final int FREED = 64;
 
-    private final Ledger ledger;
     private final PendingRequests posts;
     private final Buffers buffers;
     private final WindowBuffers windows;
@@ -49,11 +47,11 @@ final class CollectedBuffers {
     /** Cleared by the next collection, and replaced when the buffers of active requests have been looked at. */
     private volatile WeakReference<Object> canary = new WeakReference<>(new Object());
 
-    CollectedBuffers(Ledger ledger, PendingRequests posts, Buffers buffers, WindowBuffers windows, Flusher flusher) {
+    CollectedBuffers(PendingRequests posts, Buffers buffers, WindowBuffers windows, Flusher flusher) {
         this.buffers = buffers;
         this.windows = windows;
         this.flusher = flusher;
-        this.ledger = ledger;
+
         this.posts = posts;
     }
 
@@ -76,7 +74,7 @@ final class CollectedBuffers {
                 report(buffers.latestRequests());
                 report(freed);
                 // A window's buffer that dies after its last use is harmless if the next call frees the window.
-                if (!posts.isFinalised() && windows.reportCollected()) {
+                if (!posts.isFinalised && windows.reportCollected()) {
                     flusher.flush();
                 }
             }
@@ -152,7 +150,7 @@ final class CollectedBuffers {
             if (hasNewlyLostBuffer.test(post)) {
                 canary.clear();
                 post.lossReported = true;
-                isNew |= !posts.isFinalised() && report(post);
+                isNew |= !posts.isFinalised && report(post);
             }
         }
         if (isNew) {
@@ -175,6 +173,6 @@ final class CollectedBuffers {
             site = likeliest.orElse(site);
             detail += likeliest.isPresent() ? "; its line is inferred from sampled posts like it" : "";
         }
-        return ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1, null);
+        return posts.ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1, null);
     }
 }

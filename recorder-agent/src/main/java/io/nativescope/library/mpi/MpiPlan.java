@@ -94,7 +94,8 @@ final class MpiPlan extends Plan {
             adviseRequest(method, advice);
         } else if (method.isPublic() && isPost(method)) {
             Operation operation = new Operation(method, requests.opener(method));
-            advice.add(Advice.of(Moment.RETURN, Mpi.class, "posted", requests.poster(operation), operation.operands()));
+            advice.add(Advice.of(
+                    Moment.RETURN, Mpi.class, "posted", requests.new Poster(operation), operation.operands()));
         } else if (method.isPublic() && method.type().equals("mpi.Win")) {
             adviseWindow(method, advice);
         }

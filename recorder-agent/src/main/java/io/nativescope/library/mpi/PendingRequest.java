@@ -48,21 +48,16 @@ final class PendingRequest {
     /** Counts the waits that have ended. */
     int waitsEnded;
 
-    /** What only check mode and the events about single requests need. */
-    Details details;
+    // Only check mode and the events about single requests need these three.
+    long bytes;
+    MpiRequestEvent event;
+    List<Races.Region> regions = List.of();
 
     /** Another request of the same wait. */
     PendingRequest alsoAwaited;
 
     /** Until it has been completed or freed. */
     boolean live = true;
-
-    /** Kept apart so that the common post is small. */
-    static final class Details {
-        long bytes;
-        MpiRequestEvent event;
-        List<Races.Region> regions = List.of();
-    }
 
     PendingRequest(Operation operation, Handle record, long communicator, int peer, int tag, int count) {
         this.operation = operation;
@@ -92,13 +87,6 @@ final class PendingRequest {
         waiting = Waiting.NOT;
         waiter = null;
         waitsEnded++;
-    }
-
-    Details details() {
-        if (details == null) {
-            details = new Details();
-        }
-        return details;
     }
 
     Site site() {

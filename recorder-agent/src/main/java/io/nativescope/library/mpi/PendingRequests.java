@@ -17,9 +17,12 @@ final class PendingRequests {
     @Stable
     final HandleSpace space;
 
-    private volatile boolean finalised;
+    final Ledger ledger;
+
+    volatile boolean isFinalised;
 
     PendingRequests(Ledger ledger) {
+        this.ledger = ledger;
         space = ledger.space();
         kind = ledger.kind(
                 "mpi.request",
@@ -48,13 +51,9 @@ final class PendingRequests {
     }
 
     void finalise() {
-        finalised = true;
+        isFinalised = true;
         for (Handle record : space.live()) {
             record.isLost = true;
         }
-    }
-
-    boolean isFinalised() {
-        return finalised;
     }
 }

@@ -28,21 +28,21 @@ final class RequestEvents {
     void began(PendingRequest post) {
         if (posts) {
             MpiPostEvent event = describe(new MpiPostEvent(), post);
-            event.bytes = post.details().bytes;
+            event.bytes = post.bytes;
             event.commit();
         }
         if (requests) {
-            post.details().event = new MpiRequestEvent();
-            post.details.event.begin();
+            post.event = new MpiRequestEvent();
+            post.event.begin();
         }
     }
 
     void ended(PendingRequest post, String outcome) {
-        MpiRequestEvent event = post.details.event;
+        MpiRequestEvent event = post.event;
         if (event != null) {
-            post.details.event = null;
+            post.event = null;
             describe(event, post).outcome = post.cancelled ? "cancelled" : outcome;
-            event.bytes = post.details.bytes;
+            event.bytes = post.bytes;
             event.commit();
         }
     }

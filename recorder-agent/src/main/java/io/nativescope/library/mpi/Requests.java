@@ -61,12 +61,12 @@ final class Requests {
                 CRC32C.class);
         Classes.initialiseEvents("MpiBufferCollected MpiBufferRace MpiPost MpiRequest MpiSnapshot MpiTraffic MpiWait");
         windows = new WindowBuffers(ledger, buffers);
-        collectedBuffers = new CollectedBuffers(ledger, posts, buffers, windows, context.flusher());
+        collectedBuffers = new CollectedBuffers(posts, buffers, windows, context.flusher());
         requestEvents = new RequestEvents();
         races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
-        stalls = new Stalls(ledger, posts, requestEvents);
+        stalls = new Stalls(posts, requestEvents);
         ledger.add(stalls);
-        traffic = new Traffic(ledger, posts);
+        traffic = new Traffic(posts);
         ledger.add(traffic);
         context.housekeeper().everySecond(stalls::review);
         context.housekeeper().everySecond(requestEvents::refresh);
@@ -75,10 +75,6 @@ final class Requests {
 
     CallSampler opener(Target method) {
         return ledger.opener(posts.kind, method.type(), method.name());
-    }
-
-    Mpi.PostHook poster(Operation operation) {
-        return new Poster(operation);
     }
 
     void initialised(ClassLoader loader) {
@@ -107,10 +103,8 @@ final class Requests {
         if (requestEvents.isOn()) {
             requestEvents.began(post);
         }
-        if (post.details != null) {
-            for (Races.Region region : post.details.regions) {
-                races.begin(region);
-            }
+        for (int i = 0; races != null && i < post.regions.size(); i++) {
+            races.begin(post.regions.get(i));
         }
     }
 
@@ -121,13 +115,9 @@ final class Requests {
             return;
         }
         post.active = false;
-        boolean completed = outcome.equals("completed");
-
-        if (post.details != null) {
-            requestEvents.ended(post, outcome);
-            for (Races.Region region : post.details.regions) {
-                races.end(region, completed);
-            }
+        requestEvents.ended(post, outcome);
+        for (int i = 0; races != null && i < post.regions.size(); i++) {
+            races.end(post.regions.get(i), outcome.equals("completed"));
         }
     }
 
@@ -173,7 +163,7 @@ final class Requests {
         }
     }
 
-    private final class Poster implements Mpi.PostHook {
+    final class Poster implements Mpi.PostHook {
         @Stable
         private final Operation operation;
 
@@ -210,7 +200,7 @@ final class Requests {
             }
             // The type of a buffer that this rank does not use may be null, and asking about that would abort the job.
             if (post.buffer != null && type != null && count > 0 && (operation.persistent || requestEvents.isOn())) {
-                post.details().bytes = count * Layout.of(type).size();
+                post.bytes = count * Layout.of(type).size();
             }
             if (races != null && post.record != null) {
                 boolean isRoot = operation.isRoot(uses);
@@ -254,9 +244,9 @@ final class Requests {
                     ? new long[0]
                     : Layout.of(type).runs(Buffers.address(buffer), count);
             if (runs.length > 0) {
-                List<Races.Region> regions = new ArrayList<>(post.details().regions);
+                List<Races.Region> regions = new ArrayList<>(post.regions);
                 regions.add(new Races.Region(post, watch, use == Use.WRITES, runs));
-                post.details.regions = regions;
+                post.regions = regions;
             }
         }
 

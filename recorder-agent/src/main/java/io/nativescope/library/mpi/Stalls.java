@@ -2,7 +2,6 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiSnapshotEvent;
 import io.nativescope.events.MpiWaitEvent;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.sites.Site;
@@ -30,7 +29,6 @@ final class Stalls implements SnapshotWriter {
         }
     }
 
-    private final Ledger ledger;
     private final PendingRequests posts;
     private final RequestEvents requestEvents;
 
@@ -41,8 +39,8 @@ final class Stalls implements SnapshotWriter {
     private List<Wait> waits = List.of();
     private long look;
 
-    Stalls(Ledger ledger, PendingRequests posts, RequestEvents requestEvents) {
-        this.ledger = ledger;
+    Stalls(PendingRequests posts, RequestEvents requestEvents) {
+
         this.posts = posts;
         this.requestEvents = requestEvents;
     }
@@ -113,9 +111,9 @@ final class Stalls implements SnapshotWriter {
         Thread waiter = wait.post().waiter;
         if (!site.hasStack() && !wait.polled() && waiter != null) {
             // The post's stack was not taken, and the wait's is the next best.
-            site = ledger.sites().of(waiter.getStackTrace(), site);
+            site = posts.ledger.sites().of(waiter.getStackTrace(), site);
         }
-        ledger.sites().write(site);
+        posts.ledger.sites().write(site);
         MpiWaitEvent event = requestEvents.describe(new MpiWaitEvent(), wait.post());
         event.siteId = site.id();
         event.site = site.line();

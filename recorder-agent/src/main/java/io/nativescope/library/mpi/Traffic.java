@@ -2,7 +2,6 @@ package io.nativescope.library.mpi;
 
 import io.nativescope.events.MpiTrafficEvent;
 import io.nativescope.ledger.Coverage.Status;
-import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.sites.Site;
 import java.util.HashMap;
@@ -23,12 +22,11 @@ final class Traffic implements SnapshotWriter {
         long pending;
     }
 
-    private final Ledger ledger;
     private final PendingRequests posts;
     private final Map<Route, Counts> routes = new HashMap<>();
 
-    Traffic(Ledger ledger, PendingRequests posts) {
-        this.ledger = ledger;
+    Traffic(PendingRequests posts) {
+
         this.posts = posts;
     }
 
@@ -37,7 +35,7 @@ final class Traffic implements SnapshotWriter {
         if (routes.size() < MAX_ROUTES || routes.containsKey(route)) {
             routes.computeIfAbsent(route, key -> new Counts()).posts += post.record.standsFor();
         } else {
-            ledger.coverage().set("MPI traffic", Status.DROPPED, "too many pairs of site and peer to count");
+            posts.ledger.coverage().set("MPI traffic", Status.DROPPED, "too many pairs of site and peer to count");
         }
     }
 
@@ -58,7 +56,7 @@ final class Traffic implements SnapshotWriter {
             counts.posts = 0;
             counts.pending = pending.getOrDefault(route, 0L);
             if (event.posts != 0 || event.leftPending != 0) {
-                ledger.sites().write(route.site());
+                posts.ledger.sites().write(route.site());
                 event.commit();
             }
         });
