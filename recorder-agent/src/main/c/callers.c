@@ -116,11 +116,11 @@ Caller *caller_find(const void *address) {
     return &callers[index];
 }
 
-void caller_describe(const Caller *caller, char *text, size_t size) {
+void caller_describe(const Caller *caller, bool as_exported, char *text, size_t size) {
     Symbol symbol;
     const void *address = LOAD_RELAXED(caller->address);
     // Another library may lie there by now.
-    if (address == NULL || !os_symbol(address, &symbol) ||
+    if (address == NULL || !os_symbol(address, as_exported, &symbol) ||
         hash_file_name(symbol.library) != LOAD_RELAXED(caller->file)) {
         snprintf(text, size, "unknown library\nunknown function");
         return;

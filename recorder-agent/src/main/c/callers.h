@@ -53,4 +53,4 @@ static inline Caller *caller_of(const void *address) {
 }
 
 // Writes the library's file name, a newline and the symbol. It takes the dynamic linker's lock.
-void caller_describe(const Caller *caller, char *text, size_t size);
+void caller_describe(const Caller *caller, bool as_exported, char *text, size_t size);

@@ -1,6 +1,7 @@
 // The parts that replace entries in the JNI function table.
 #pragma once
 
+#include "guard.h"
 #include "jvm.h"
 
 // The part of the table that every supported JVM has.

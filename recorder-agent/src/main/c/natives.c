@@ -74,9 +74,9 @@ NATIVE(void, setShift)(JNIEnv *env UNUSED, jclass type UNUSED, jint caller, jint
     STORE_RELAXED(callers[caller].shift, (uint8_t)shift);
 }
 
-NATIVE(jbyteArray, describe)(JNIEnv *env, jclass type UNUSED, jint caller) {
+NATIVE(jbyteArray, describe)(JNIEnv *env, jclass type UNUSED, jint caller, jboolean as_exported) {
     char text[1024];
-    caller_describe(&callers[caller], text, sizeof text);
+    caller_describe(&callers[caller], as_exported, text, sizeof text);
     return java_bytes(env, text);
 }
 

@@ -1,5 +1,4 @@
 // Check mode's side of a release: does it match the get, and did native code stay inside the array?
-#include "guard.h"
 #include "hooks.h"
 
 static const char *const release_names[] = {

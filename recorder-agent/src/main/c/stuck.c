@@ -25,7 +25,7 @@ void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
 
 static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos) {
     char caller[2 * NAME], stack[8192], message[sizeof caller + sizeof stack + NAME];
-    caller_describe(LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller), caller, sizeof caller);
+    caller_describe(LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller), false, caller, sizeof caller);
     for (char *c = caller; *c != 0; c++) {
         *c = (unsigned char)*c < ' ' ? ' ' : *c;
     }

@@ -63,7 +63,8 @@ static void print_native_frames(void) {
     print("Native frames:");
     for (int i = 0; i < MOST_FRAMES && (i == 0 || unwind_step(&walk)); i++) {
         Symbol symbol;
-        if (!range_holds(watch.self, walk.registers.pc) && os_symbol((const char *)walk.registers.pc - 1, &symbol)) {
+        if (!range_holds(watch.self, walk.registers.pc) &&
+            os_symbol((const char *)walk.registers.pc - 1, false, &symbol)) {
             print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function);
         }
     }

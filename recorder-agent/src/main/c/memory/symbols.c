@@ -150,7 +150,6 @@ static void look_up(int memory, Symbols symbols, uintptr_t offset, char *name) {
             if (ELF64_ST_TYPE(some[i].st_info) == STT_FUNC && offset - some[i].st_value < some[i].st_size) {
                 ssize_t got = pread(memory, name, MAX_NAME - 1, (off_t)(symbols.names + some[i].st_name));
                 name[got < 0 ? 0 : got] = 0;
-                make_readable(name);
                 return;
             }
         }
@@ -170,6 +169,7 @@ static void name_frame(int memory, NativeFrame frame, char *text) {
     // A return address may be the first byte after its function.
     Symbols symbols = symbols_of(library->path, library->stamp, library->code.start);
     look_up(memory, symbols, frame.offset - 1, text);
+    make_readable(text);
     Name *name = memory < 0 || symbols.count == 0 ? NULL : pool_take(&stack_pool, sizeof *name + strlen(text) + 1);
     if (name != NULL) {
         name->key = key;
@@ -183,15 +183,18 @@ const char *symbols_library_name(const char *path) {
     return slash != NULL ? slash + 1 : path[0] == 0 ? "the launcher" : path;
 }
 
-bool os_symbol(const void *address, Symbol *symbol) {
+bool os_symbol(const void *address, bool as_exported, Symbol *symbol) {
     Holder holder = {.address = (uintptr_t)address};
     if (!dl_iterate_phdr(copy_holder, &holder)) {
         return false;
     }
     int memory = memory_open();
     _Static_assert(sizeof symbol->function == MAX_NAME, "it holds a name");
-    look_up(memory, symbols_of(holder.path, holder.exports.stamp, holder.address), holder.address - holder.base,
-            symbol->function);
+    Symbols symbols = as_exported ? holder.exports : symbols_of(holder.path, holder.exports.stamp, holder.address);
+    look_up(memory, symbols, holder.address - holder.base, symbol->function);
+    if (!as_exported) {
+        make_readable(symbol->function);
+    }
     snprintf(symbol->library, sizeof symbol->library, "%.255s", symbols_library_name(holder.path));
     symbol->offset = holder.address - holder.header;
     if (memory >= 0) {

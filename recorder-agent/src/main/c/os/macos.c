@@ -19,7 +19,7 @@ void os_visit_library(const void *address, LibraryVisitor *visit, void *context)
     }
 }
 
-bool os_symbol(const void *address, Symbol *symbol) {
+bool os_symbol(const void *address, bool as_exported UNUSED, Symbol *symbol) {
     Dl_info info;
     if (dladdr(address, &info) == 0) {
         return false;

@@ -65,12 +65,13 @@ void os_visit_library(const void *address, LibraryVisitor *visit, void *context)
 
 typedef struct {
     char library[256];  // its file's name
-    char function[512]; // may be empty. On Linux it need not be exported.
+    char function[512]; // may be empty
     size_t offset;      // from the library's start
 } Symbol;
 
-// Returns false if no library holds the address. It takes the dynamic linker's lock.
-bool os_symbol(const void *address, Symbol *symbol);
+// Returns false if no library holds the address. It takes the dynamic linker's lock. Only on Linux, and without
+// `as_exported`, are inner functions known and names demangled.
+bool os_symbol(const void *address, bool as_exported, Symbol *symbol);
 
 // What the system has counted for a thread at some time. Times are in nanoseconds.
 typedef struct {

@@ -92,7 +92,7 @@ void os_visit_library(const void *address, LibraryVisitor *visit, void *context)
     }
 }
 
-bool os_symbol(const void *address, Symbol *symbol) {
+bool os_symbol(const void *address, bool as_exported UNUSED, Symbol *symbol) {
     char path[4096];
     HMODULE library = library_at(address, path, sizeof path);
     if (library == NULL) {

@@ -56,7 +56,7 @@ final class JsonReport {
 
     private record Watched(String subject, String status, String detail) {}
 
-    private record Total(String kind, long opened, long closed, long live, long untracked) {}
+    private record Total(String kind, long opened, long closed, long live, long untracked, boolean estimated) {}
 
     private record Memory(
             Range resident,
@@ -147,8 +147,13 @@ final class JsonReport {
                         .map(each -> new Watched(each.subject(), each.status(), each.detail()))
                         .toList(),
                 jvm.totals().stream()
-                        .map(each ->
-                                new Total(each.kind(), each.opened(), each.closed(), each.live(), each.untracked()))
+                        .map(each -> new Total(
+                                each.kind(),
+                                each.opened(),
+                                each.closed(),
+                                each.live(),
+                                each.untracked(),
+                                each.estimated()))
                         .toList(),
                 jvm.pinned(),
                 jvm.privateEvents(),

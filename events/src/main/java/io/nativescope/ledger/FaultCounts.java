@@ -23,13 +23,12 @@ public final class FaultCounts {
             Supplier<FaultEvent> type, Site site, String problem, String detail, long count, EarlierCalls earlier) {
         Fault first = new Fault(type, site, problem, detail, count, earlier);
         synchronized (this) {
-            Fault known = faults.putIfAbsent(site.id() + problem, first);
+            Fault known = faults.putIfAbsent(site.id + problem, first);
             if (known != null) {
                 EarlierCalls kept =
                         earlier != null && earlier.tellsMoreThan(known.earlier()) ? earlier : known.earlier();
                 faults.put(
-                        site.id() + problem,
-                        new Fault(type, site, problem, known.detail(), known.count() + count, kept));
+                        site.id + problem, new Fault(type, site, problem, known.detail(), known.count() + count, kept));
                 return false;
             }
         }

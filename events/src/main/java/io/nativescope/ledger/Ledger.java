@@ -89,7 +89,7 @@ public final class Ledger {
 
     /** Returns the sampler for one overload of the opener {@code type.method}. */
     public CallSampler opener(Kind kind, String type, String method) {
-        return samplers.computeIfAbsent(kind.name() + ' ' + type + '.' + method, key -> {
+        return samplers.computeIfAbsent(kind.name + ' ' + type + '.' + method, key -> {
                     Site stackless = stackless(kind, type, method);
                     return new CallSampler(
                             sites,
@@ -112,7 +112,7 @@ public final class Ledger {
     /** Returns the sampler for a function that closes or uses handles. Those of a kind that has been misused get more stacks. */
     public CallSampler closer(Kind kind, String type, String method) {
         return samplers.computeIfAbsent(
-                kind.name() + " by " + type + '.' + method,
+                kind.name + " by " + type + '.' + method,
                 key -> new CallSampler(
                         sites,
                         kind,
@@ -122,7 +122,7 @@ public final class Ledger {
     }
 
     private Site stackless(Kind kind, String type, String method) {
-        return sites.stackless(kind.name(), kind.traits(), new StackTraceElement(type, method, null, -1));
+        return sites.stackless(kind.name, kind.traits, new StackTraceElement(type, method, null, -1));
     }
 
     /** Returns a share of the stack budget, for a source that draws its own samples. */
@@ -190,7 +190,7 @@ public final class Ledger {
                         late.keySet().stream())
                 .flatMap(some -> some)
                 .distinct()
-                .sorted(Comparator.comparingInt(Site::id))
+                .sorted(Comparator.comparingInt(site -> site.id))
                 .map(site ->
                         LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)))
                 .toList();

@@ -17,18 +17,10 @@ import java.util.zip.Inflater;
  * Opens and closes a real handle of each of the JDK's kinds, and checks that the ledger saw both at the right line. Their probes
  * name private classes, which any release may change.
  */
-final class SelfTest {
+record SelfTest(Ledger ledger, JdkInternals internals) {
     /** Opens a handle, and returns what closes it. */
     private interface Trial {
         AutoCloseable open() throws IOException, ReflectiveOperationException;
-    }
-
-    private final Ledger ledger;
-    private final JdkInternals internals;
-
-    SelfTest(Ledger ledger, JdkInternals internals) {
-        this.ledger = ledger;
-        this.internals = internals;
     }
 
     void run(Set<String> skipped) {
@@ -80,7 +72,7 @@ final class SelfTest {
     /** The site of this class's live handle, or null. */
     private Site siteOf(String kind) {
         for (Site site : ledger.sites().all()) {
-            if (site.kind().equals(kind) && site.users() > 0 && site.line().startsWith(SelfTest.class.getName())) {
+            if (site.kind.equals(kind) && site.users() > 0 && site.line.startsWith(SelfTest.class.getName())) {
                 return site;
             }
         }

@@ -119,7 +119,7 @@ public class Binding {
             }
         } else if (handle.isCounted() && !handle.isObject() && !closesItsOwn(owner.getClass())) {
             // Its close knows only its number, which leads to no record but one in the table.
-            handle.site.stackless().isAlwaysRecorded = true;
+            handle.site.stackless.isAlwaysRecorded = true;
         }
     }
 

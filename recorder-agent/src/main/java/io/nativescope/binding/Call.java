@@ -98,8 +98,7 @@ public abstract class Call implements Hook {
     @Override
     public boolean explains(Throwable error) {
         for (int i = 0; error instanceof FieldPath.Missing && i < kinds.length; i++) {
-            binding.giveUp(
-                    kinds[i].name(), binding.probe.source() + ':' + statement.line() + ": " + error.getMessage());
+            binding.giveUp(kinds[i].name, binding.probe.source() + ':' + statement.line() + ": " + error.getMessage());
         }
         return error instanceof FieldPath.Missing;
     }

@@ -65,7 +65,7 @@ public class Open extends Call {
     protected void act(long id, Object object, Object name, Object owning, long size, Object sized) {
         Object owner = object != null ? object : owners.read(owning);
         int kind = object == null ? kindOf(id) : unless != null && unless.covers(object) ? -1 : 0;
-        kind = kind < 0 || kinds.length == 1 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
+        kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
         if (kind < 0 || states[kind].isBlind) {
             return;
         }

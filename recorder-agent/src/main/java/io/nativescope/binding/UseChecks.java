@@ -4,7 +4,6 @@ import io.nativescope.bridge.Hook;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
-import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.table.CallsUnderWay;
 import io.nativescope.ledger.table.Handle;
 import io.nativescope.misuse.OwnerField;
@@ -20,23 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The hooks that look for uses after close and second closes, and their advice. They change no count. */
-final class UseChecks {
-    @Stable
-    private final Binding binding;
-
-    private final Statement statement;
-    private final Target method;
-    private final boolean isOwners;
-
-    /** {@code isOwners} says that the method's {@code this} may own a handle. */
-    UseChecks(Binding binding, Statement statement, Target method, boolean isOwners) {
-        this.binding = binding;
-        this.statement = statement;
-        this.method = method;
-        this.isOwners = isOwners;
-    }
-
+/**
+ * The hooks that look for uses after close and second closes, and their advice. They change no count.
+ *
+ * @param isOwners whether the method's {@code this} may own a handle
+ */
+record UseChecks(Binding binding, Statement statement, Target method, boolean isOwners) {
     /** {@code callees} are the calls that the statement's {@code at=} names, or none if it is about the whole method. */
     List<Advice> advice(List<Target> callees) {
         Moment before = callees.isEmpty() ? Moment.ENTRY : Moment.BEFORE_CALL;
@@ -152,7 +140,7 @@ final class UseChecks {
         /** An owner's word is final. A number may have been given out again unseen. */
         final boolean isSure(Handle closed, Handle handle, Object operand, Object self) {
             boolean isFromOwner = selfField.get(self) == handle || ValueReader.objectOf(reader.read(operand)) != null;
-            return statement.kinds().contains(handle.kind.name())
+            return statement.kinds().contains(handle.kind.name)
                     && (closed != handle || isFromOwner || library.isSurelyClosed(handle.id(), method));
         }
 
@@ -278,8 +266,8 @@ final class UseChecks {
 
         Depends(Value child, Value parent) {
             super(child);
-            this.parent =
-                    new Check(parent, Stream.of(binding.kinds).map(Kind::name).toList());
+            this.parent = new Check(
+                    parent, Stream.of(binding.kinds).map(kind -> kind.name).toList());
         }
 
         @Override

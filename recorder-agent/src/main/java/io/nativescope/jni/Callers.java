@@ -14,10 +14,11 @@ import java.util.function.UnaryOperator;
 final class Callers {
     /** A native function. */
     record Symbol(String library, String name) {
-        /** The name as a frame has it: without a C++ function's parameters, and with no dot. */
-        String function() {
-            int parameters = name.indexOf('(', 1);
-            return (parameters < 0 ? name : name.substring(0, parameters)).replace('.', '_');
+
+        static Symbol of(int caller, boolean asExported) {
+            String text = new String(JniHooks.describe(caller, asExported), UTF_8);
+            int split = text.lastIndexOf('\n');
+            return new Symbol(text.substring(0, Math.max(0, split)), text.substring(split + 1));
         }
 
         @Override
@@ -37,9 +38,7 @@ final class Callers {
         Symbol symbol = symbols.get(caller);
         if (symbol == null) {
             // Not under the map's lock: this takes the dynamic linker's, which a thread that calls us may hold.
-            String text = new String(JniHooks.describe(caller), UTF_8);
-            int split = text.lastIndexOf('\n');
-            symbol = new Symbol(text.substring(0, Math.max(0, split)), text.substring(split + 1));
+            symbol = Symbol.of(caller, false);
             // Its library may be loaded again.
             if (!symbol.name().equals("unknown function")) {
                 symbols.put(caller, symbol);
@@ -50,14 +49,14 @@ final class Callers {
 
     /** Returns the current thread's site. */
     Site here(int caller, Site unsampled) {
-        return sites.here(unsampled, caller, new Mending(this, caller));
+        return sites.here(unsampled, caller, new Mending(caller));
     }
 
     /** No lambda, whose first use would initialise classes on an application thread. */
-    private record Mending(Callers callers, int caller) implements UnaryOperator<StackTraceElement[]> {
+    private record Mending(int caller) implements UnaryOperator<StackTraceElement[]> {
         @Override
         public StackTraceElement[] apply(StackTraceElement[] stack) {
-            return callers.orSymbol(withoutUpcall(stack), caller);
+            return orSymbol(withoutUpcall(stack), caller);
         }
     }
 
@@ -75,13 +74,11 @@ final class Callers {
         return sites.of(orSymbol(stack, caller), unsampled);
     }
 
-    /** A thread that native code attached may have no Java frames. Its native function then stands for them. */
-    private StackTraceElement[] orSymbol(StackTraceElement[] stack, int caller) {
-        return stack.length > 0
+    /** A thread that native code attached may have no Java frames. Its function's exported name, which fingerprints hold, then stands for them. */
+    private static StackTraceElement[] orSymbol(StackTraceElement[] stack, int caller) {
+        Symbol symbol = stack.length > 0 ? null : Symbol.of(caller, true);
+        return symbol == null
                 ? stack
-                : new StackTraceElement[] {
-                    new StackTraceElement(
-                            symbol(caller).library(), symbol(caller).function(), null, Frame.NATIVE)
-                };
+                : new StackTraceElement[] {new StackTraceElement(symbol.library(), symbol.name(), null, Frame.NATIVE)};
     }
 }

@@ -63,7 +63,7 @@ final class CriticalSections implements SnapshotWriter {
         ArrayPinEvent event = events.lasting(nanos);
         Site site = callers.here(caller, unknown);
         Callers.Symbol symbol = callers.symbol(caller);
-        event.site = site.line();
+        event.site = site.line;
         event.library = symbol.library();
         event.symbol = symbol.name();
         event.array = Elements.describeHeld(type, length);
@@ -166,8 +166,8 @@ final class CriticalSections implements SnapshotWriter {
         ledger.sites().write(site);
         LongSectionsEvent event = new LongSectionsEvent();
         event.revision = ++revision;
-        event.siteId = site.id();
-        event.site = site.line();
+        event.siteId = site.id;
+        event.site = site.line;
         event.library = totals.symbol.library();
         event.symbol = totals.symbol.name();
         event.array = totals.array;

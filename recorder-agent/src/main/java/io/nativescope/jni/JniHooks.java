@@ -20,8 +20,8 @@ final class JniHooks {
     /** Has one of a caller's holds in {@code 2^shift} sampled. */
     static native void setShift(int caller, int shift);
 
-    /** The caller's library and symbol, on two lines. */
-    static native byte[] describe(int caller);
+    /** The caller's library and symbol, on two lines. {@code asExported} is as in os.h. */
+    static native byte[] describe(int caller, boolean asExported);
 
     static native boolean overflowed();
 

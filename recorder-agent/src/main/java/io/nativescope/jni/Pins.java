@@ -92,7 +92,7 @@ final class Pins implements SnapshotWriter {
         if (rate.shift() != shift) {
             JniHooks.setShift(caller, rate.shift());
         }
-        return site.id();
+        return site.id;
     }
 
     void review() {
@@ -172,7 +172,7 @@ final class Pins implements SnapshotWriter {
         }
 
         void keep(Site site) {
-            if (!sites.containsKey(site.id()) && sites.putIfAbsent(site.id(), site) == null) {
+            if (!sites.containsKey(site.id) && sites.putIfAbsent(site.id, site) == null) {
                 site.addUsers(1);
             }
         }
@@ -184,7 +184,7 @@ final class Pins implements SnapshotWriter {
             // The newest may be about to get its first hold.
             for (int at = 3; at < rows.length - 3; at += 3) {
                 Site site = known.get(at / 3 - 1);
-                if (rows[at] == 0 && sites.remove(site.id()) != null) {
+                if (rows[at] == 0 && sites.remove(site.id) != null) {
                     site.addUsers(-1);
                 }
             }
@@ -197,7 +197,7 @@ final class Pins implements SnapshotWriter {
         private long[] countBySite(List<Site> known, long minAgeNanos) {
             int[] ids = new int[known.size()];
             for (int i = 0; i < ids.length; i++) {
-                ids[i] = known.get(i).id();
+                ids[i] = known.get(i).id;
             }
             return JniHooks.countBySite(index, ids, minAgeNanos);
         }

@@ -35,7 +35,7 @@ final class BlockCensus implements SnapshotWriter {
         volatile Map<Site, Blocks> bySite = Map.of();
 
         Rows(Kind kind) {
-            isInBytes = kind.traits() == TRAITS;
+            isInBytes = kind.traits == TRAITS;
             kind.add(this);
         }
 

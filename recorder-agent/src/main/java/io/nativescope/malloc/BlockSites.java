@@ -91,8 +91,8 @@ final class BlockSites {
     /** Returns the row's own site if it has one or is {@code worthOne}, and otherwise that of all its library's rest. */
     Site of(CensusRow row, Kind kind, boolean worthOne) {
         Site rest = stackless.computeIfAbsent(
-                kind.name() + ' ' + library(row), key -> sites.stackless(kind.name(), kind.traits(), null));
-        List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id());
+                kind.name + ' ' + library(row), key -> sites.stackless(kind.name, kind.traits, null));
+        List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id);
         Site site = known.own.getOrDefault(key, before.own.get(key));
         site = site != null || !worthOne || isFull() ? site : sites.of(frames(row), rest);
         if (site != null && site.hasStack() && known.own.put(key, site) == null) {

@@ -53,9 +53,9 @@ public final class Misuses {
         if (!isInsideItsClose(closed, method)) {
             Site site = place(method, handle).site();
             EarlierCalls earlier = earlier(Thread.currentThread(), handle, closed, close(closed));
-            String what = closed == handle ? "it" : "its " + closed.kind.noun();
+            String what = closed == handle ? "it" : "its " + closed.kind.noun;
             record(UseAfterCloseEvent::new, site, closed == handle ? USED : PARENT_CLOSED, earlier, closed);
-            refuse("The " + handle.kind.noun() + " is used after " + what + " was closed", "closed", earlier.close());
+            refuse("The " + handle.kind.noun + " is used after " + what + " was closed", "closed", earlier.close());
         }
     }
 
@@ -66,7 +66,7 @@ public final class Misuses {
         }
         EarlierCalls earlier = earlier(Thread.currentThread(), handle, handle, close(handle));
         record(HandleMisuseEvent::new, place(method, handle).site(), CLOSED_TWICE, earlier, handle);
-        refuse("The " + handle.kind.noun() + " is closed a second time", "closed", earlier.close());
+        refuse("The " + handle.kind.noun + " is closed a second time", "closed", earlier.close());
         return true;
     }
 
@@ -75,7 +75,7 @@ public final class Misuses {
         EarlierCalls earlier = handle == null
                 ? new EarlierCalls(
                         Thread.currentThread().getName(),
-                        kind.name(),
+                        kind.name,
                         EarlierCalls.Step.UNKNOWN,
                         EarlierCalls.Step.UNKNOWN,
                         "")
@@ -107,7 +107,7 @@ public final class Misuses {
                 Site use = place.site(stack);
                 record(UseAfterCloseEvent::new, use, IN_USE, earlier, handle);
                 refuse(
-                        "The " + handle.kind.noun() + " is closed while it is in use",
+                        "The " + handle.kind.noun + " is closed while it is in use",
                         "used",
                         new EarlierCalls.Step(use, other.getName()));
             }
@@ -143,7 +143,7 @@ public final class Misuses {
     }
 
     private EarlierCalls earlier(Thread caller, Handle handle, Handle closed, EarlierCalls.Step close) {
-        return new EarlierCalls(caller.getName(), closed.kind.name(), close, step(handle.site, handle.openThread), "");
+        return new EarlierCalls(caller.getName(), closed.kind.name, close, step(handle.site, handle.openThread), "");
     }
 
     private EarlierCalls.Step close(Handle handle) {

@@ -120,13 +120,13 @@ public final class Beans extends Plan implements Hook {
             Map<String, Long> bytes = new TreeMap<>(Map.of("malloc", reading.memory().malloc));
             reading.ledger().sites().stream()
                     .filter(site -> site.row().blocks == null && site.row().size() > 0)
-                    .forEach(site -> bytes.merge(site.site().kind(), site.row().size(), Long::sum));
+                    .forEach(site -> bytes.merge(site.site().kind, site.row().size(), Long::sum));
             return bytes;
         }
 
         private Map<String, Long> byKind(Function<LedgerView.KindTotals, Long> count) {
-            return new TreeMap<>(read().ledger().kinds().stream()
-                    .collect(Collectors.toMap(totals -> totals.kind().name(), count)));
+            return new TreeMap<>(
+                    read().ledger().kinds().stream().collect(Collectors.toMap(totals -> totals.kind().name, count)));
         }
     }
 

@@ -2,13 +2,13 @@ package io.nativescope.binding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.bridge.Hook;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Outline;
 import io.nativescope.probe.Target;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
-import java.util.Collection;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
@@ -98,22 +98,13 @@ class WeavingTest {
     @Test
     void aClassIsLeftAloneIfItsWovenCodeWouldNotVerify() throws Exception {
         Woven woven = new Woven().probe(PROBE);
-        woven.weaver.add(new Plan() {
-            @Override
-            public String title() {
-                return "Faulty";
-            }
-
-            @Override
-            public Collection<String> classes() {
-                return List.of(Awkward.class.getName());
-            }
+        woven.weaver.add(new Plan("Faulty", List.of(Awkward.class.getName())) {
 
             /** It stores an object in place of a number. */
             @Override
             public List<Advice> advise(ClassLoader loader, Target method) {
                 return method.name().equals("close")
-                        ? List.of(Advice.replace(error -> {}, new Operand.Argument(0)))
+                        ? List.of(Advice.replace(new Hook() {}, new Operand.Argument(0)))
                         : List.of();
             }
         });

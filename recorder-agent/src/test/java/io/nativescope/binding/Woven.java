@@ -82,7 +82,7 @@ public final class Woven extends ClassLoader {
     /** Each kind as "name opened live". */
     public List<String> totals() {
         return ledger.view().kinds().stream()
-                .map(kind -> kind.kind().name() + ' ' + kind.opened() + ' ' + kind.live())
+                .map(kind -> kind.kind().name + ' ' + kind.opened() + ' ' + kind.live())
                 .toList();
     }
 }

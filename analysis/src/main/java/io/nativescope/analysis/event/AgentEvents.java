@@ -89,7 +89,8 @@ public final class AgentEvents {
             long live,
             long untracked,
             long opens,
-            long closedUnseen) {}
+            long closedUnseen,
+            boolean estimated) {}
 
     public record HandleSnapshot(
             long time,

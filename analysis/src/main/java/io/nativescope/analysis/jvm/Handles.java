@@ -167,7 +167,13 @@ public final class Handles {
         return Optional.ofNullable(totals.get(kind))
                 .map(Latest::value)
                 .map(last -> new Total(
-                        kind, kind(kind).traits(), last.opened(), last.closed(), last.live(), last.untracked()));
+                        kind,
+                        kind(kind).traits(),
+                        last.opened(),
+                        last.closed(),
+                        last.live(),
+                        last.untracked(),
+                        last.estimated()));
     }
 
     /** A kind whose description was lost gets a plain one. */

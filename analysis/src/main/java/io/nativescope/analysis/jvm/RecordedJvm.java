@@ -74,6 +74,7 @@ public record RecordedJvm(
         }
     }
 
-    /** The counts for one kind. Only earlier agents left handles {@code untracked}. */
-    public record Total(String kind, KindTraits traits, long opened, long closed, long live, long untracked) {}
+    /** The counts for one kind. The {@code untracked} ones found no room in the ledger. */
+    public record Total(
+            String kind, KindTraits traits, long opened, long closed, long live, long untracked, boolean estimated) {}
 }

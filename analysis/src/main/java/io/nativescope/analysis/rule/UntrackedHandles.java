@@ -4,10 +4,7 @@ import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.site.SiteSeries;
 
-/**
- * Only for reading stored recordings. Earlier agents left handles out of a full ledger, and counted them as their kind's {@code
- * untracked}. Today's agent keeps a sample of them, so the site goes on growing as an estimate and {@code untracked} is 0.
- */
+/** Handles that found no room in a full table. Stored recordings, and JNI's holds, have those at a site without a stack. */
 final class UntrackedHandles {
     private UntrackedHandles() {}
 

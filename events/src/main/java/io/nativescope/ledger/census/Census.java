@@ -125,9 +125,9 @@ public final class Census {
         Map<Row, List<Row>> takersByPool = new HashMap<>();
         rows.forEach((site, row) -> {
             untracked += site.thinning > 0 ? row.live - row.confirmed : 0;
-            if (row.stackless > 0 && site.hasStack() && rows.containsKey(site.stackless())) {
+            if (row.stackless > 0 && site.hasStack() && rows.containsKey(site.stackless)) {
                 takersByPool
-                        .computeIfAbsent(rows.get(site.stackless()), pool -> new ArrayList<>())
+                        .computeIfAbsent(rows.get(site.stackless), pool -> new ArrayList<>())
                         .add(row);
             }
         });

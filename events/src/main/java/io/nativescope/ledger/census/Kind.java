@@ -21,11 +21,11 @@ public final class Kind {
     /** The closes that an error has kept from the ledger. It is a field because the stack may have no room for a call. */
     public volatile int missedCloses;
 
-    private final String name;
-    private final String noun;
-    private final String advice;
+    public final String name;
+    public final String noun;
+    public final String advice;
 
-    private final KindTraits traits;
+    public final KindTraits traits;
 
     @Stable
     public final CallCounts calls = new CallCounts();
@@ -52,22 +52,6 @@ public final class Kind {
         this.noun = noun;
         this.advice = advice;
         this.traits = traits;
-    }
-
-    public String name() {
-        return name;
-    }
-
-    public String noun() {
-        return noun;
-    }
-
-    public String advice() {
-        return advice;
-    }
-
-    public KindTraits traits() {
-        return traits;
     }
 
     public void add(Source source) {

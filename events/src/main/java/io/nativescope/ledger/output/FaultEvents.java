@@ -22,7 +22,7 @@ final class FaultEvents {
     }
 
     synchronized void write(Fault fault, boolean evenIfUnchanged) {
-        String key = fault.site().id() + fault.problem();
+        String key = fault.site().id + fault.problem();
         long written = writtenCounts.getOrDefault(key, 0L);
         if (evenIfUnchanged || fault.count() > written) {
             for (Site site : sitesOf(fault)) {
@@ -48,10 +48,10 @@ final class FaultEvents {
 
     static FaultEvent describe(Fault fault) {
         FaultEvent event = fault.type().get();
-        event.kind = fault.site().kind();
+        event.kind = fault.site().kind;
         event.problem = fault.problem();
-        event.siteId = fault.site().id();
-        event.site = fault.site().line();
+        event.siteId = fault.site().id;
+        event.site = fault.site().line;
         event.count = fault.count();
         event.detail = fault.detail();
         if (event instanceof ClosedHandleEvent told && fault.earlier() != null) {
@@ -68,13 +68,13 @@ final class FaultEvents {
         event.openThread = earlier.open().thread();
         Site close = earlier.close().site();
         if (close != null) {
-            event.closeSiteId = close.id();
-            event.closeSite = close.line();
+            event.closeSiteId = close.id;
+            event.closeSite = close.line;
         }
         Site open = earlier.open().site();
         if (open != null) {
-            event.openSiteId = open.id();
-            event.openSite = open.line();
+            event.openSiteId = open.id;
+            event.openSite = open.line;
         }
     }
 }

@@ -40,7 +40,7 @@ final class History {
             ranges.add(lows[i] + "-" + highs[i]);
         }
         HandleHistoryEvent event = new HandleHistoryEvent();
-        event.siteId = site.id();
+        event.siteId = site.id;
         event.span = now - start;
         event.slice = slice;
         event.ranges = ranges.toString();

@@ -101,13 +101,13 @@ final class Snapshots {
     }
 
     private void writeTotal(LedgerView.KindTotals kind, boolean all) {
-        LedgerView.KindTotals before = kinds.put(kind.kind().name(), kind);
+        LedgerView.KindTotals before = kinds.put(kind.kind().name, kind);
         if (chunkIsNew || before == null) {
             describe(kind.kind(), ledger).commit();
         }
         if (all || before == null || before.opened() != kind.opened() || before.live() != kind.live()) {
             HandleTotalEvent event = new HandleTotalEvent();
-            event.kind = kind.kind().name();
+            event.kind = kind.kind().name;
             event.opened = kind.opened();
             event.closed = kind.opened() - kind.live();
             event.live = kind.live();
@@ -123,20 +123,20 @@ final class Snapshots {
 
     static KindEvent describe(Kind kind, Ledger ledger) {
         KindEvent event = new KindEvent();
-        event.kind = kind.name();
-        event.noun = kind.noun();
-        event.advice = kind.advice();
-        event.family = id(kind.traits().family());
-        event.unit = id(kind.traits().unit());
-        event.collectable = kind.traits().collectable();
-        event.packages = String.join(" ", ledger.sites().libraries().of(kind.name()));
+        event.kind = kind.name;
+        event.noun = kind.noun;
+        event.advice = kind.advice;
+        event.family = id(kind.traits.family());
+        event.unit = id(kind.traits.unit());
+        event.collectable = kind.traits.collectable();
+        event.packages = String.join(" ", ledger.sites().libraries().of(kind.name));
         return event;
     }
 
     private void writeSite(LedgerView.SiteCounts counts, boolean all) {
         Written written = sites.computeIfAbsent(counts.site(), key -> new Written());
         LedgerView.SiteCounts before = written.counts;
-        boolean inBytes = counts.site().traits().unit() == KindTraits.Unit.BYTES;
+        boolean inBytes = counts.site().traits.unit() == KindTraits.Unit.BYTES;
         if (inBytes && counts.row().blocks == null) {
             counts.row().blocks = new BlockSnapshotEvent();
             counts.row().blocks.library = before.row().blocks.library;
@@ -171,9 +171,9 @@ final class Snapshots {
     static HandleSnapshotEvent describe(LedgerView.SiteCounts counts) {
         Census.Row row = counts.row();
         HandleSnapshotEvent event = new HandleSnapshotEvent();
-        event.kind = counts.site().kind();
-        event.siteId = counts.site().id();
-        event.site = counts.site().line();
+        event.kind = counts.site().kind;
+        event.siteId = counts.site().id;
+        event.site = counts.site().line;
         event.opened = counts.opened();
         event.closed = counts.opened() - row.live;
         event.live = row.live;
@@ -195,9 +195,9 @@ final class Snapshots {
         BlockSnapshotEvent event = counts.row().blocks;
         event.census = snapshot;
         event.complete = complete;
-        event.kind = counts.site().kind();
-        event.siteId = counts.site().id();
-        event.site = counts.site().line();
+        event.kind = counts.site().kind;
+        event.siteId = counts.site().id;
+        event.site = counts.site().line;
         event.blocks = saturated(counts.row().live);
         event.bytes = counts.row().size();
         event.oldestAge = counts.oldestMillis();

@@ -27,7 +27,7 @@ public final class TestEvents {
         Set<Site> sites = new HashSet<>();
         tests.forEach(name -> sites.addAll(ledger.sites().inTest(name)));
         // To its runner, the test that asks has not ended yet.
-        sites.removeIf(site -> site.tests().stream()
+        sites.removeIf(site -> site.tests.stream()
                 .filter(test -> !test.thread().isEmpty() || !tests.contains(test.name()))
                 .anyMatch(ledger.sites().tests()::isRunning));
         if (sites.isEmpty()) {

@@ -20,15 +20,24 @@ public final class Site {
     public volatile boolean isAlwaysRecorded;
     public volatile boolean isSkipping;
 
-    private final int id;
-    private final String kind;
-    private final KindTraits traits;
-    private final List<RunningTests.Test> tests;
+    public final int id;
+    public final String kind;
+    public final KindTraits traits;
+
+    /** The frame to blame, as a stack trace would print it. */
+    public final String line;
+
+    /** The site that takes the handles of the same opener for which no stack was taken. */
+    public final Site stackless;
+
+    /** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
+    public final List<RunningTests.Test> tests;
+
     private final StackTraceElement[] frames;
-    private final Blame blamed;
-    private final String line;
+    final Blame blamed;
+
     private final String author;
-    private final Site stackless;
+
     private final AtomicLong opened = new AtomicLong();
     private final AtomicInteger users = new AtomicInteger();
     volatile boolean isRetired;
@@ -54,19 +63,6 @@ public final class Site {
                 ? ""
                 : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
         this.stackless = stackless == null ? this : stackless;
-    }
-
-    public int id() {
-        return id;
-    }
-
-    public String kind() {
-        return kind;
-    }
-
-    /** The frame to blame, as a stack trace would print it. */
-    public String line() {
-        return line;
     }
 
     /** How many handles were opened here. It is an estimate if stacks were sampled. */
@@ -102,11 +98,6 @@ public final class Site {
         return writtenInChunk >= 0;
     }
 
-    /** The site that takes the handles of the same opener for which no stack was taken. */
-    public Site stackless() {
-        return stackless;
-    }
-
     public StackTraceElement[] frames() {
         return frames.clone();
     }
@@ -129,20 +120,11 @@ public final class Site {
         return index < 0 ? "" : Frame.of(frames[index]).toString();
     }
 
-    public KindTraits traits() {
-        return traits;
-    }
-
     /** Whether a single one of its handles can be a fault. Others count only in numbers, which tests must not divide. */
     boolean isJudgedOneByOne() {
         return !traits.collectable()
                 && traits.family() != KindTraits.Family.REFERENCE
                 && traits.family() != KindTraits.Family.SEGMENT;
-    }
-
-    /** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
-    public List<RunningTests.Test> tests() {
-        return tests;
     }
 
     void writeOnce(long chunk, Jars jars) {

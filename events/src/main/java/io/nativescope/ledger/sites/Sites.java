@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -40,12 +41,12 @@ public final class Sites {
     private final StackTaker taker = new StackTaker();
     private final RunningTests tests = new RunningTests();
     private final Map<String, List<Site>> byTest = new HashMap<>();
+    private final AtomicInteger misses = new AtomicInteger();
     private final boolean splitsByTest;
     private volatile Consumer<Site> onRetired = site -> {};
     private volatile long chunk;
     private volatile long bytes;
     private int nextId;
-    private int refusalsLeft;
 
     /**
      * @param onFull is told when a stack gets no site, because all are in use
@@ -89,9 +90,9 @@ public final class Sites {
         Throwable stack = taker.take();
         List<RunningTests.Test> running = splitsByTest && stackless.isJudgedOneByOne() ? tests.current() : List.of();
         long key = seen.key(
-                stack, ((long) context << Integer.SIZE | stackless.id()) + 0x9E3779B97F4A7C15L * running.hashCode());
+                stack, ((long) context << Integer.SIZE | stackless.id) + 0x9E3779B97F4A7C15L * running.hashCode());
         Site known = seen.get(key);
-        if (known != null && (running.isEmpty() || running.equals(known.tests()))) {
+        if (known != null && (running.isEmpty() || running.equals(known.tests))) {
             return known;
         }
         StackTraceElement[] frames = mend == null ? stack.getStackTrace() : mend.apply(stack.getStackTrace());
@@ -114,11 +115,10 @@ public final class Sites {
 
     private Site of(Key key) {
         Site site = byStack.get(key);
-        site = site != null ? site : add(key, false);
-        if (site == null) {
+        if (site == null && bytes >= maxBytes && misses.getAndIncrement() % REFUSALS_BETWEEN_SEARCHES == 0) {
             retireUnused();
         }
-        return site != null ? site : add(key, true);
+        return site != null ? site : add(key);
     }
 
     /** Makes a site that knows at most which function was called. */
@@ -150,27 +150,22 @@ public final class Sites {
         chunk++;
     }
 
-    /** If there is no room it returns null, or at the {@code lastTry} the site without a stack. */
-    private synchronized Site add(Key key, boolean lastTry) {
-        Site known = byStack.get(key);
-        if (known != null) {
-            return known;
-        }
-        if (bytes >= maxBytes) {
-            if (!lastTry && refusalsLeft == 0) {
-                return null;
-            }
-            refusalsLeft = lastTry ? REFUSALS_BETWEEN_SEARCHES : refusalsLeft - 1;
+    private synchronized Site add(Key key) {
+        if (bytes >= maxBytes && !byStack.containsKey(key)) {
             onFull.run();
             return key.stackless;
         }
+        misses.set(0);
+        if (byStack.containsKey(key)) {
+            return byStack.get(key);
+        }
         Site site = new Site(
                 nextId++,
-                key.stackless.kind(),
-                key.stackless.traits(),
+                key.stackless.kind,
+                key.stackless.traits,
                 key.frames,
                 key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
-                blame(key.frames, key.stackless.kind()),
+                blame(key.frames, key.stackless.kind),
                 key.stackless);
         index(key.frames, site);
         byStack.put(key, site);
@@ -184,7 +179,7 @@ public final class Sites {
             frames[i] = shared != null ? shared : frames[i];
             size += shared != null ? 4 : FRAME_BYTES;
         }
-        for (RunningTests.Test test : site.tests()) {
+        for (RunningTests.Test test : site.tests) {
             byTest.putIfAbsent(test.name(), new ArrayList<>());
             byTest.get(test.name()).add(site);
         }
@@ -204,7 +199,7 @@ public final class Sites {
             seen.clear();
             for (Map.Entry<Key, Site> entry : byStack.entrySet()) {
                 Site site = entry.getValue();
-                if (site.users() > 0 || site.id() >= nextId - NEWEST) {
+                if (site.users() > 0 || site.id >= nextId - NEWEST) {
                     index(entry.getKey().frames, site);
                 } else {
                     site.isRetired = true;
@@ -259,7 +254,7 @@ public final class Sites {
             this.tests = tests;
             this.stackless = stackless;
             this.frames = frames;
-            int sum = 31 * stackless.id() + tests.hashCode();
+            int sum = 31 * stackless.id + tests.hashCode();
             for (StackTraceElement frame : frames) {
                 sum = 31 * (31 * sum + frame.getMethodName().hashCode()) + frame.getLineNumber();
             }

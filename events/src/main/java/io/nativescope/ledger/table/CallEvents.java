@@ -18,9 +18,9 @@ final class CallEvents {
     }
 
     void opened(Handle handle, String name) {
-        if (opens && handle.kind.traits().family() == KindTraits.Family.HANDLE) {
+        if (opens && handle.kind.traits.family() == KindTraits.Family.HANDLE) {
             HandleOpenEvent event = new HandleOpenEvent();
-            event.kind = handle.kind.name();
+            event.kind = handle.kind.name;
             event.handle = handle.id();
             event.name = Secrets.removeFrom(name);
             event.commit();
@@ -28,9 +28,9 @@ final class CallEvents {
     }
 
     void closed(Handle handle) {
-        if (closes && handle.kind.traits().family() == KindTraits.Family.HANDLE) {
+        if (closes && handle.kind.traits.family() == KindTraits.Family.HANDLE) {
             HandleCloseEvent event = new HandleCloseEvent();
-            event.kind = handle.kind.name();
+            event.kind = handle.kind.name;
             event.handle = handle.id();
             event.commit();
         }

@@ -135,7 +135,7 @@ public final class Handle {
 
     /** Whether it is the allocations of one site in one arena. */
     boolean isSegments() {
-        return kind.traits().family() == KindTraits.Family.SEGMENT;
+        return kind.traits.family() == KindTraits.Family.SEGMENT;
     }
 
     /** How many handles it is, without those that it only stands for. */

@@ -217,7 +217,7 @@ public final class HandleSpace {
     @DontInline
     public boolean release(Handle handle, boolean remembered) {
         // What the collector frees in correct use is never late.
-        boolean isLate = !handle.kind.traits().collectable()
+        boolean isLate = !handle.kind.traits.collectable()
                 && (Cleaners.mayBeCalling() || handle.hasLostItsOwner())
                 && Cleaners.isOnStack();
         synchronized (table.lock(handle.id())) {
@@ -236,7 +236,7 @@ public final class HandleSpace {
     public static void closeUnrecorded(Kind kind) {
         kind.calls.countClose();
         // A handle that is left to a cleaner does not stay, so no count would rise for it.
-        if (Cleaners.isJdksThread() && !kind.traits().collectable()) {
+        if (Cleaners.isJdksThread() && !kind.traits.collectable()) {
             kind.recordAllForLong();
         }
     }

@@ -243,7 +243,7 @@ public final class HandleTable {
             synchronized (part) {
                 for (int i = 0; i < part.remembered.length; i++) {
                     Handle handle = part.remembered[i];
-                    if (handle != null && !handle.isCounted && handle.site.stackless().isSkipping) {
+                    if (handle != null && !handle.isCounted && handle.site.stackless.isSkipping) {
                         part.remembered[i] = null;
                         unlink(handle);
                     }

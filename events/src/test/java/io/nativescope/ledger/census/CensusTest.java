@@ -91,9 +91,9 @@ class CensusTest {
             long total = each.live();
             each.estimate(0, 0);
 
-            assertThat(each.rows().values().stream().mapToLong(row -> row.live).sum())
+            assertThat(each.rows.values().stream().mapToLong(row -> row.live).sum())
                     .isEqualTo(total);
-            assertThat(each.rows().values()).allMatch(row -> row.live > 0);
+            assertThat(each.rows.values()).allMatch(row -> row.live > 0);
         }
     }
 }

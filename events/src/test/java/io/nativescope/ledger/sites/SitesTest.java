@@ -18,7 +18,7 @@ class SitesTest {
         StackTraceElement[] stack = Stream.of(classes)
                 .map(type -> new StackTraceElement(type, "call", "File.java", 1))
                 .toArray(StackTraceElement[]::new);
-        return sites.of(stack, sites.stackless(kind, KindTraits.HANDLE, null)).blamed();
+        return sites.of(stack, sites.stackless(kind, KindTraits.HANDLE, null)).blamed;
     }
 
     @Test

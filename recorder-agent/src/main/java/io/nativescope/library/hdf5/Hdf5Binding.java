@@ -214,7 +214,7 @@ final class Hdf5Binding extends Binding {
         private void endInvalid(List<String> names) {
             Site site = null;
             for (Handle handle : liveOf(names) == 0 ? List.<Handle>of() : space.live()) {
-                if (names.contains(handle.kind.name()) && !library(method).isValid(handle.id())) {
+                if (names.contains(handle.kind.name) && !library(method).isValid(handle.id())) {
                     site = site != null ? site : closer(0).sample();
                     space.end(handle, true);
                     handle.close(site);

@@ -119,7 +119,7 @@ final class Operation {
     }
 
     void remember(Site site, int tag, int count) {
-        recent[site.id() % RECENT] = new Sample(site, tag, count);
+        recent[site.id % RECENT] = new Sample(site, tag, count);
     }
 
     /** For a post whose stack was not taken: the sampled site that posts most like it, if just one does. */

@@ -86,8 +86,7 @@ final class Races {
             report(
                     region.post,
                     "overlapped",
-                    region.post + " overlaps " + earlier.post + ", posted at "
-                            + earlier.post.site().line());
+                    region.post + " overlaps " + earlier.post + ", posted at " + earlier.post.site().line);
         });
         Active active = region.written ? written : read;
         region.serial = ++serial;

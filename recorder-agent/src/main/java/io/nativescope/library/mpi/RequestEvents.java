@@ -53,7 +53,7 @@ final class RequestEvents {
         event.communicator = name != null ? name : "0x" + Long.toHexString(post.communicator);
         event.peer = post.peer;
         event.tag = post.tag;
-        event.site = post.site().line();
+        event.site = post.site().line;
         return event;
     }
 }

@@ -115,8 +115,8 @@ final class Stalls implements SnapshotWriter {
         }
         posts.ledger.sites().write(site);
         MpiWaitEvent event = requestEvents.describe(new MpiWaitEvent(), wait.post());
-        event.siteId = site.id();
-        event.site = site.line();
+        event.siteId = site.id;
+        event.site = site.line;
         event.look = look;
         event.waited = wait.millis();
         event.polled = wait.polled();

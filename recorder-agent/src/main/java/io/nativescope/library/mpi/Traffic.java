@@ -49,8 +49,8 @@ final class Traffic implements SnapshotWriter {
             MpiTrafficEvent event = new MpiTrafficEvent();
             event.operation = route.operation();
             event.peer = route.peer();
-            event.siteId = route.site().id();
-            event.site = route.site().line();
+            event.siteId = route.site().id;
+            event.site = route.site().line;
             event.posts = counts.posts;
             event.leftPending = pending.getOrDefault(route, 0L) - counts.pending;
             counts.posts = 0;

@@ -41,7 +41,7 @@ class RequestsTest {
         Target method =
                 new Target("mpi.Comm", Opcodes.ACC_PUBLIC, name, "(Ljava/nio/Buffer;ILmpi/Datatype;II)Lmpi/Request;");
         Request request = new Request();
-        requests.poster(new Operation(method, requests.opener(method)))
+        requests.new Poster(new Operation(method, requests.opener(method)))
                 .posted(request, this, null, 0, null, null, 0, null, 1, 7);
         return request;
     }
