@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.terms.Frame;
 import java.time.Duration;
@@ -261,7 +262,7 @@ class AnalysisTest {
                     line > 0 || random.nextBoolean() ? "A b.kt" : null,
                     line);
 
-            assertThat(Frame.parse(frame.toString())).isEqualTo(frame);
+            assertThat(Frames.parse(frame.toString())).isEqualTo(frame);
         }
     }
 }

@@ -6,6 +6,7 @@ import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -40,7 +41,7 @@ final class Tape {
 
         @Override
         public List<Frame> stack() {
-            return text("stackTrace").lines().map(Frame::parse).toList();
+            return text("stackTrace").lines().map(Frames::parse).toList();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.nativescope.crash;
 
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.io.File;
 import java.util.List;
@@ -119,7 +120,7 @@ public record CrashLog(
         return Optional.of(JAVA.matcher(line))
                 .filter(found -> found.matches() && !found.group(1).matches(".*[+/]0x.*"))
                 .map(found -> new Call(
-                        Frame.recorded(
+                        Frames.recorded(
                                 found.group(1),
                                 found.group(2),
                                 0,

@@ -6,6 +6,7 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.gate.Standing;
@@ -138,7 +139,7 @@ final class SarifReport {
     private Sarif.Location location(Frame frame) {
         String file = frame.file() != null
                 ? frame.file()
-                : Frame.recorded(frame.type(), frame.method(), 0, false).file();
+                : Frames.recorded(frame.type(), frame.method(), 0, false).file();
         String inPackage =
                 (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + file;
         String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);

@@ -1,6 +1,7 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.lang.reflect.Modifier;
 import java.util.IdentityHashMap;
@@ -82,7 +83,7 @@ record FileEvent(RecordedEvent event, Stacks stacks) implements Event {
         return stack.getFrames().stream()
                 .filter(frame -> frame.getMethod() != null && frame.getMethod().getType() != null)
                 .filter(frame -> !frame.getMethod().isHidden())
-                .map(frame -> Frame.recorded(
+                .map(frame -> Frames.recorded(
                         frame.getMethod().getType().getName(),
                         frame.getMethod().getName(),
                         frame.getLineNumber(),

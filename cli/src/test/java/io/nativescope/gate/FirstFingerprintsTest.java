@@ -7,6 +7,7 @@ import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.read.BadInput;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ class FirstFingerprintsTest {
     private record Leak(long count, List<String> frames) {
         List<Frame> stack() {
             return Stream.concat(Stream.of("watched.Api.open:9"), frames.stream())
-                    .map(frame -> Frame.parse(frame.replaceFirst(":(\\d+)", "(File.java:$1)")))
+                    .map(frame -> Frames.parse(frame.replaceFirst(":(\\d+)", "(File.java:$1)")))
                     .toList();
         }
     }

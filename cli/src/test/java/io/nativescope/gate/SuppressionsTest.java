@@ -7,9 +7,9 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.Tests;
 import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.read.BadInput;
-import io.nativescope.terms.Frame;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ class SuppressionsTest {
     static Finding leak(String fingerprint, Severity severity, long count) {
         Stack stack = Stack.of(
                 Stream.of("lib.Lib.open(Native Method)", "com.acme.Store.load(Store.java:12)", "Main.main(Main.java:3)")
-                        .map(Frame::parse)
+                        .map(Frames::parse)
                         .toList());
         return new Finding(
                 Rules.byId("handle-leak").orElseThrow(),

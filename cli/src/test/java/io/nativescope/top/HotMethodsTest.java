@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,7 @@ class HotMethodsTest {
 
         @Override
         public List<Frame> stack() {
-            return List.of(Frame.parse(frame + "(Native Method)"));
+            return List.of(Frames.parse(frame + "(Native Method)"));
         }
     }
 

@@ -2,7 +2,6 @@ package io.nativescope.terms;
 
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -22,7 +21,6 @@ public record Frame(String type, String method, String file, int line) {
     private static final Pattern JDKS_COM_SUN = Pattern.compile(
             "com\\.sun\\.(accessibility|beans|crypto|imageio|jarsigner|java|jdi|jmx|jndi|management|media|naming|net|nio"
                     + "|org|proxy|rmi|rowset|security|source|tools)\\.");
-    private static final Pattern PLACE = Pattern.compile("(.*):(\\d{1,9})");
 
     /** Readers split a stack at line ends and a frame at its last parenthesis, so names must not add either. */
     public static Frame of(StackTraceElement frame) {
@@ -44,35 +42,6 @@ public record Frame(String type, String method, String file, int line) {
             lines.add(of(frame).toString());
         }
         return lines.toString();
-    }
-
-    /** Reads a frame as a stack trace prints it. Text that is no frame becomes a method of no class. */
-    public static Frame parse(String text) {
-        int open = text.lastIndexOf('(');
-        int dot = text.lastIndexOf('.', open);
-        if (dot < 0 || !text.endsWith(")")) {
-            return new Frame("", text, null, 0);
-        }
-        String type = text.substring(0, dot);
-        String method = text.substring(dot + 1, open);
-        String place = text.substring(open + 1, text.length() - 1);
-        Matcher withLine = PLACE.matcher(place);
-        if (withLine.matches()) {
-            return new Frame(type, method, withLine.group(1), Integer.parseInt(withLine.group(2)));
-        }
-        return switch (place) {
-            case "Native Method" -> new Frame(type, method, null, NATIVE);
-            case "Unknown Source" -> new Frame(type, method, null, 0);
-            default -> new Frame(type, method, place, 0);
-        };
-    }
-
-    /** JFR records no file names, so the outermost class's name stands in. */
-    public static Frame recorded(String type, String method, int line, boolean isNative) {
-        String simple = type.substring(type.lastIndexOf('.') + 1);
-        String file = simple.substring(0, (simple + '$').indexOf('$', 1)) + ".java";
-        String name = method.replace(WRAPPED_NATIVE, "");
-        return isNative ? new Frame(type, name, null, NATIVE) : new Frame(type, name, file, Math.max(0, line));
     }
 
     public boolean isJdk() {

@@ -1,6 +1,7 @@
 package io.nativescope.jmc;
 
 import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ record ItemEvent(String type, Map<String, IMemberAccessor<?, IItem>> fields, IIt
     }
 
     private static Frame frame(IMCFrame frame) {
-        return Frame.recorded(
+        return Frames.recorded(
                 frame.getMethod().getType().getFullName(),
                 frame.getMethod().getMethodName(),
                 Objects.requireNonNullElse(frame.getFrameLineNumber(), 0),

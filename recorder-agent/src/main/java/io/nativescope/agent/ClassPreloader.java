@@ -51,7 +51,7 @@ final class ClassPreloader {
         space.release(space.open(1, ledger, opener, true), true);
         space.live();
         ledger.view();
-        Frame.parse("com.sun.Library.open(Native Method)").isJdk();
+        new Frame("com.sun.Library", "open", null, 0).isJdk();
         ThreadLocalRandom.current().nextInt();
         Classes.initialise(
                 WaitingProbes.class,

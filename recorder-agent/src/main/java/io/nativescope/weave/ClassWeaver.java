@@ -18,28 +18,19 @@ final class ClassWeaver extends ClassVisitor {
     private final boolean wrapNatives;
     private String owner;
     private boolean hasFrames;
-    private final Set<String> changed = new HashSet<>();
-    private final List<Target> missed = new ArrayList<>();
-    private final List<Target> wrapped = new ArrayList<>();
+
+    /** The name and descriptor of each Java method that has been given advice. */
+    final Set<String> changed = new HashSet<>();
+
+    /** The native methods that had advice and could not be wrapped. */
+    final List<Target> missed = new ArrayList<>();
+
+    final List<Target> wrapped = new ArrayList<>();
 
     ClassWeaver(ClassVisitor next, Function<Target, List<Advice>> plan, boolean wrapNatives) {
         super(Opcodes.ASM9, next);
         this.plan = plan;
         this.wrapNatives = wrapNatives;
-    }
-
-    /** The name and descriptor of each Java method that has been given advice. */
-    Set<String> changed() {
-        return changed;
-    }
-
-    List<Target> wrapped() {
-        return wrapped;
-    }
-
-    /** The native methods that had advice and could not be wrapped. */
-    List<Target> missed() {
-        return missed;
     }
 
     @Override

@@ -271,17 +271,17 @@ public final class Weaver implements ClassFileTransformer {
                 method -> changesCode || method.isNative() ? advise(plan, loader, method, known) : List.of(),
                 wrapNatives);
         reader.accept(weaver, ClassReader.EXPAND_FRAMES);
-        boolean isSame = weaver.changed().isEmpty() && weaver.wrapped().isEmpty() && shaper == writer;
+        boolean isSame = weaver.changed.isEmpty() && weaver.wrapped.isEmpty() && shaper == writer;
         byte[] result = isSame ? bytes : writer.toByteArray();
         // The JVM does not verify the JDK's own classes.
-        if (loader != null && !weaver.changed().isEmpty()) {
-            Verifier.check(result, weaver.changed());
+        if (loader != null && !weaver.changed.isEmpty()) {
+            Verifier.check(result, weaver.changed);
         }
-        for (Target wrapper : weaver.wrapped()) {
+        for (Target wrapper : weaver.wrapped) {
             reflection.hide(loader, wrapper);
         }
-        plan.woven(loader, reader.getClassName().replace('/', '.'), weaver.missed());
-        if (!weaver.missed().isEmpty()) {
+        plan.woven(loader, reader.getClassName().replace('/', '.'), weaver.missed);
+        if (!weaver.missed.isEmpty()) {
             coverage.set(
                     plan.title(),
                     Status.PARTLY_WATCHED,

@@ -261,7 +261,7 @@ public abstract class LeakRule extends Rule {
                             : ending.equals(Ending.TEST) ? " after the test" : " when the JVM " + ending.words()));
         }
         if (UntrackedHandles.filledLedger(site.jvm(), last)) {
-            draft.evidence.add("they filled the ledger, so their number is not exact");
+            draft.evidence.add("they filled the ledger, so there may be many more");
         }
     }
 

@@ -22,7 +22,7 @@ public final class Stacks {
     public Stack parse(String stack, String site, String caller, String tests) {
         List<String> lines = stack.isEmpty() ? List.of() : List.of(stack.split("\n"));
         List<Frame> parsed = lines.stream()
-                .map(line -> frames.computeIfAbsent(line, Frame::parse))
+                .map(line -> frames.computeIfAbsent(line, Frames::parse))
                 .toList();
         int blamed = lines.isEmpty() ? -1 : Math.max(0, lines.indexOf(site));
         Frame recorded = frames.get(caller);
@@ -34,7 +34,7 @@ public final class Stacks {
     /** Reads a stack for which the agent blamed no frame. A thread's, unlike a throwable's, shows hidden classes. */
     public static Stack unblamed(String stack) {
         return Stack.of(stack.lines()
-                .map(Frame::parse)
+                .map(Frames::parse)
                 .filter(frame -> !frame.type().contains("/"))
                 .toList());
     }
