@@ -93,7 +93,7 @@ void os_visit_library(const void *address, LibraryVisitor *visit, void *context)
     visit(copy == 0 ? "/jdk/libzip.so" : "/app/libapp.so", copies[copy], false, context);
 }
 
-bool os_symbol(const void *address, Symbol *symbol) {
+bool os_symbol(const void *address, bool as_exported UNUSED, Symbol *symbol) {
     *symbol = (Symbol){"libapp.so", "function", (uintptr_t)address};
     return true;
 }
@@ -104,9 +104,9 @@ static void a_library_that_is_loaded_again_has_the_same_callers(void) {
         CHECK(caller_of(&copies[i / PLACES][i % PLACES]) == &callers[SHARED_CALLERS + i % PLACES]);
     }
     char text[100];
-    caller_describe(caller_of(copies[1]), text, sizeof text);
+    caller_describe(caller_of(copies[1]), false, text, sizeof text);
     CHECK(strcmp(text, "libapp.so\nfunction") == 0);
-    caller_describe(caller_of(copies[0]), text, sizeof text);
+    caller_describe(caller_of(copies[0]), false, text, sizeof text);
     CHECK(strcmp(text, "unknown library\nunknown function") == 0);
 }
 

@@ -89,7 +89,7 @@ static uint64_t thin_out(uintptr_t caller, size_t size) {
 // An allocator may call its own functions, directly or with a jump that leaves our hook as the caller. A native method
 // that ends in a jump to malloc leaves its own return address, which may have been diverted.
 static bool is_allocators(uintptr_t caller) {
-    return caller != (uintptr_t)diverted_return &&
+    return cpu_return_address(&caller) != (uintptr_t)diverted_return &&
            (range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller));
 }
 

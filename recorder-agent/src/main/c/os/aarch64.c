@@ -8,6 +8,11 @@
 
 enum { MEMBARRIER = 283, BARRIER_IN_THIS_PROCESS = 8, REGISTER_FOR_IT = 16 };
 
+// So many instructions before diverted_return do nothing, and each can stand for it.
+#define ENTRANCES 2048
+#define TEXT(number) #number
+#define NOPS(count) ".rept " TEXT(count) "\n    nop\n.endr\n"
+
 Relocation cpu_relocation(uint32_t type) {
     return type == R_AARCH64_JUMP_SLOT  ? RELOCATION_CALL_SLOT
            : type == R_AARCH64_GLOB_DAT ? RELOCATION_GOT_SLOT
@@ -82,7 +87,7 @@ uintptr_t *cpu_find_return_slot(const JavaCall *call, uintptr_t fp, int32_t stat
 uintptr_t cpu_return_address(const uintptr_t *slot) {
     register uintptr_t address __asm__("x30") = *slot;
     __asm__("hint #7 // xpaclri" : "+r"(address));
-    return address;
+    return (uintptr_t)diverted_return - address < 4 * ENTRANCES ? (uintptr_t)diverted_return : address;
 }
 
 static uintptr_t sign(uintptr_t plain, uintptr_t stack_pointer) {
@@ -99,22 +104,24 @@ bool cpu_can_divert_returns(void) {
     return features == 1;
 }
 
-// A function that has signed its return address checks the new one too.
+// A function that has signed its return address checks the new one too. One signature in 128 is all zeros, so such an
+// address may or may not be signed. It is replaced by another that has that signature.
 bool cpu_divert_return(uintptr_t *slot, uintptr_t stack_pointer) {
-    uintptr_t plain = cpu_return_address(slot);
-    bool is_signed = *slot != plain;
-    if (is_signed && *slot != sign(plain, stack_pointer)) {
-        return false;
+    uintptr_t plain = cpu_return_address(slot), target = (uintptr_t)diverted_return;
+    bool may_be_signed = *slot == sign(plain, stack_pointer);
+    for (int i = 1; i < ENTRANCES && may_be_signed && *slot == plain && sign(target, stack_pointer) != target; i++) {
+        target -= 4;
     }
-    *slot = is_signed ? sign((uintptr_t)diverted_return, stack_pointer) : (uintptr_t)diverted_return;
-    return true;
+    target = may_be_signed ? sign(target, stack_pointer) : target;
+    bool fits = *slot != plain ? may_be_signed : (uintptr_t)diverted_return - target < 4 * ENTRANCES;
+    *slot = fits ? target : *slot;
+    return fits;
 }
 
 __asm__(".text\n"
         ".balign 4\n"
         ".cfi_startproc\n"
-        ".cfi_undefined x30\n"
-        "    nop\n" ASSEMBLY_FUNCTION(diverted_return) //
+        ".cfi_undefined x30\n" NOPS(ENTRANCES) ASSEMBLY_FUNCTION(diverted_return) //
         "    sub sp, sp, #80\n"
         "    stp x0, x1, [sp]\n"
         "    stp q0, q1, [sp, #16]\n"

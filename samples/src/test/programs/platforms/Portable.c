@@ -42,3 +42,10 @@ JNIEXPORT jint JNICALL Java_Portable_copy(JNIEnv *env, jclass type) {
     last = NULL;
     return 0;
 }
+
+JNIEXPORT jint JNICALL Java_Portable_borrow(JNIEnv *env, jclass type) {
+    (void)env, (void)type;
+    last = malloc(20);
+    free(last);
+    return 0;
+}

@@ -12,9 +12,16 @@ public class Portable {
 
     native void store(double wanted);
 
+    static native int borrow();
+
+    /** On arm64 a return address is signed with the stack pointer, and at one depth in 128 the signature is all zeros. */
+    private static int borrowAtEachDepth(int left) {
+        return left == 0 ? 0 : borrow() + borrowAtEachDepth(left - 1);
+    }
+
     public static void main(String[] args) throws InterruptedException {
         System.loadLibrary("Portable");
-        int wrong = 0;
+        int wrong = borrowAtEachDepth(1000);
         // Enough calls for some to come from compiled code.
         for (int i = 0; i < 600; i++) {
             fill(new byte[16], 17); // overrun

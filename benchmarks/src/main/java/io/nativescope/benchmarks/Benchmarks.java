@@ -100,7 +100,7 @@ public final class Benchmarks {
     }
 
     private static void addServices(Map<String, Job> all) {
-        all.put("service", () -> Duet.print(5, rocksDb("Service"), JFR, PRODUCTION));
+        all.put("service", () -> Duet.print(5, rocksDb("Service"), BARE, PRODUCTION, JFR));
         all.put("service-tail", Benchmarks::serviceTail);
         all.put("netty-echo", () -> Duet.print(5, Program.of("work/Echo", NETTY), JFR, PRODUCTION));
         all.put(

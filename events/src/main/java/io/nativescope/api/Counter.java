@@ -1,10 +1,8 @@
 package io.nativescope.api;
 
-import io.nativescope.events.SnapshotEvent;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import jdk.jfr.FlightRecorder;
 
 /**
  * Passes a kind's calls to the agent, or without one to {@link Standalone}. This jar and the agent may be of different releases, so all that they share is one class of the
@@ -17,14 +15,6 @@ import jdk.jfr.FlightRecorder;
  * }</pre>
  */
 record Counter(MethodHandle opened, MethodHandle closed, boolean isAgents) {
-    private static final boolean HAS_JFR =
-            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
-
-    /** This does not start the flight recorder, of which the JVM may have none, and takes none of its locks. */
-    static boolean anyRecordingRuns() {
-        return HAS_JFR && FlightRecorder.isInitialized() && new SnapshotEvent().isEnabled();
-    }
-
     /** {@code kind} has the last two of those methods. */
     static Counter of(Object kind, boolean isAgents) throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = MethodHandles.publicLookup();

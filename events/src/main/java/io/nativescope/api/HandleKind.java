@@ -1,6 +1,8 @@
 package io.nativescope.api;
 
+import io.nativescope.events.SnapshotEvent;
 import java.util.Objects;
+import jdk.jfr.FlightRecorder;
 
 /**
  * A type of native handle that a library gives out. Keep one in a constant, and tell it of each open and close:
@@ -25,6 +27,9 @@ import java.util.Objects;
  * <p>All methods are safe for concurrent use, and those that report a handle never throw.
  */
 public final class HandleKind {
+    private static final boolean HAS_JFR =
+            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+
     private final Class<?> library;
     private final String name;
     private final String noun;
@@ -93,7 +98,7 @@ public final class HandleKind {
             Counter known = counter;
             if (known != null && known.isCounting()) {
                 known.opened().invokeExact(handle, label, bytes);
-            } else if (Counter.anyRecordingRuns()) {
+            } else if (anyRecordingRuns()) {
                 connect().opened().invokeExact(handle, label, bytes);
             }
         } catch (Throwable error) {
@@ -116,6 +121,11 @@ public final class HandleKind {
         } catch (Throwable error) {
             // The stack or the heap is exhausted, and the library's caller must not get an error from us.
         }
+    }
+
+    /** This does not start the flight recorder, of which the JVM may have none, and takes none of its locks. */
+    static boolean anyRecordingRuns() {
+        return HAS_JFR && FlightRecorder.isInitialized() && new SnapshotEvent().isEnabled();
     }
 
     /** Something has begun to record: an agent that has attached, or else the JVM alone. */

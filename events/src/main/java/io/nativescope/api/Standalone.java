@@ -62,7 +62,7 @@ final class Standalone {
             try {
                 LEDGER.review();
                 // An agent that has attached takes over.
-                boolean needed = Counter.anyRecordingRuns() && Counter.agentsClass() == null;
+                boolean needed = HandleKind.anyRecordingRuns() && Counter.agentsClass() == null;
                 idle = !needed ? IDLE_SECONDS : LEDGER.live() == 0 ? idle + 1 : 0;
             } catch (VirtualMachineError heapIsFull) {
                 // An error that ended this thread would reach the application's handler.

@@ -105,7 +105,7 @@ public final class ProbePlan extends Plan {
         }
         boolean needsCalls = statements.stream()
                 .anyMatch(statement -> !statement.checks().at().isEmpty() && statement.covers(shape.type()));
-        current = needsCalls ? shape.outlineWithCalls() : null;
+        current = needsCalls ? Outline.withCalls(shape.reader()) : null;
         return true;
     }
 

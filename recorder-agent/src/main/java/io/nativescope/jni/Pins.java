@@ -67,11 +67,7 @@ final class Pins implements SnapshotWriter {
     }
 
     private void add(KindTraits.Family family, String name, String noun, String advice) {
-        KindTraits traits = KindTraits.of(family);
-        kinds.add(new Held(
-                kinds.size(),
-                ledger.kind(name, noun, advice, traits),
-                ledger.sites().stackless(name, traits, null)));
+        kinds.add(new Held(ledger.kind(name, noun, advice, KindTraits.of(family))));
     }
 
     void start() {
@@ -131,17 +127,16 @@ final class Pins implements SnapshotWriter {
 
     /** One kind. As a task, it lets go of the sites that have no holds. */
     private final class Held implements Source, Runnable {
-        final int index;
+        final int index = kinds.size();
         final Kind kind;
         final Site stackless;
 
         /** The sites that the C table may name, by id. */
         final Map<Integer, Site> sites = new ConcurrentHashMap<>();
 
-        Held(int index, Kind kind, Site stackless) {
-            this.index = index;
+        Held(Kind kind) {
             this.kind = kind;
-            this.stackless = stackless;
+            stackless = ledger.sites().stackless(kind.name, kind.traits, null);
         }
 
         @Override

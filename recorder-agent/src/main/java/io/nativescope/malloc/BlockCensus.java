@@ -65,17 +65,15 @@ final class BlockCensus implements SnapshotWriter {
     private final Map<Kind, Rows> kinds = new HashMap<>();
     private Totals totals;
     private boolean ending;
-    private volatile boolean started;
+
+    /** Whether the hooks are in place. */
+    volatile boolean started;
 
     BlockCensus(AgentContext context) {
         ledger = context.ledger();
         coverage = ledger.coverage();
         attached = context.attached();
         sites = new BlockSites(ledger.sites(), context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
-    }
-
-    void start() {
-        started = true;
     }
 
     /** The last census, or a new one before the first snapshot. */

@@ -22,7 +22,6 @@ public final class MallocWatch {
     private final AgentContext context;
 
     private final BlockCensus census;
-    private volatile boolean started;
 
     /** Call it before the account is added to the ledger, which then has each snapshot's own census. */
     public MallocWatch(AgentContext context) {
@@ -37,7 +36,7 @@ public final class MallocWatch {
         return new EntryHook(Internal.LOAD, 1) {
             @Override
             public Object replace(Object path, Object unused, Object alsoUnused) {
-                if (started && path instanceof String text) {
+                if (census.started && path instanceof String text) {
                     MallocHooks.keepSymbols(text);
                 }
                 return path;
@@ -73,8 +72,7 @@ public final class MallocWatch {
             context.housekeeper().everySecond(frees::review);
         }
 
-        census.start();
-        started = true;
+        census.started = true;
     }
 
     private String install() {
@@ -90,12 +88,12 @@ public final class MallocWatch {
 
     /** Takes a census, and returns the live bytes by library. */
     public Map<String, Long> countLibraries() {
-        return started ? Map.copyOf(census.countAnew().byLibrary) : Map.of();
+        return census.started ? Map.copyOf(census.countAnew().byLibrary) : Map.of();
     }
 
     /** Adds the parts of the account that only the hooks can tell, if they are in place. */
     public void addTo(MemoryEvent event) {
-        if (started) {
+        if (census.started) {
             Totals totals = census.totals();
             Regions.read().ifPresent(regions -> totals.addTo(event, regions, context.attached()));
         }

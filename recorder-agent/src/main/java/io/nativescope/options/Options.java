@@ -60,6 +60,7 @@ public record Options(
         OptionText given = new OptionText(text, complaints);
         String out = given.text("out", "nativescope-out");
         Mode mode = given.choice("mode", Mode.PRODUCTION, List.of(Mode.values()));
+        Duration period = given.duration("period", Duration.ofSeconds(10), Duration.ofMillis(100));
         String spareOut = given.text("spare-out", null);
         String tag = given.text("tag", null);
         long memory = given.last("max-memory", 0L, Amounts::size);
@@ -71,7 +72,7 @@ public record Options(
                 mode,
                 given.choice("record", true, SWITCH),
                 given.text("settings", "default"),
-                given.duration("period", Duration.ofSeconds(10), Duration.ofMillis(100)),
+                period,
                 given.duration("duration", null, Duration.ofSeconds(1)),
                 given.duration("max-age", Duration.ofHours(6), Duration.ofSeconds(1)),
                 given.last("max-size", 100L << 20, Amounts::size),

@@ -66,24 +66,20 @@ public final class DefaultZone extends Plan {
             @Override
             public MethodVisitor visitMethod(
                     int access, String name, String descriptor, String signature, String[] thrown) {
-                return new ReplaceCalls(super.visitMethod(access, name, descriptor, signature, thrown));
+                return new MethodVisitor(api, super.visitMethod(access, name, descriptor, signature, thrown)) {
+                    @Override
+                    public void visitMethodInsn(
+                            int opcode, String owner, String name, String descriptor, boolean isInterface) {
+                        String replacement = descriptor.startsWith("()") ? REPLACEMENTS.get(owner + '.' + name) : null;
+                        if (replacement == null) {
+                            super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+                        } else {
+                            super.visitMethodInsn(
+                                    opcode, Type.getInternalName(Jfr.class), replacement, descriptor, false);
+                        }
+                    }
+                };
             }
         };
-    }
-
-    private static final class ReplaceCalls extends MethodVisitor {
-        ReplaceCalls(MethodVisitor next) {
-            super(Opcodes.ASM9, next);
-        }
-
-        @Override
-        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            String replacement = descriptor.startsWith("()") ? REPLACEMENTS.get(owner + '.' + name) : null;
-            if (replacement == null) {
-                super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-            } else {
-                super.visitMethodInsn(opcode, Type.getInternalName(Jfr.class), replacement, descriptor, false);
-            }
-        }
     }
 }

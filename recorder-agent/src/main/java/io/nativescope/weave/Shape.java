@@ -17,10 +17,6 @@ public record Shape(ClassReader reader, boolean isLoading) {
         return Outline.of(reader);
     }
 
-    public Outline outlineWithCalls() {
-        return Outline.withCalls(reader);
-    }
-
     public boolean hasField(String name) {
         return outline().fields().containsKey(name);
     }

@@ -12,7 +12,7 @@ import org.openjdk.jmc.flightrecorder.rules.Severity;
 class StockRulesIT extends EndToEnd {
     private static final Program HEALTHY = Program.of("jvm/Healthy");
 
-    /** They need the environment, the system properties or other agents' options, which the agent leaves out. */
+    /** They need the environment, the system properties, other processes or other agents' options, which the agent leaves out. */
     private static final List<String> ABOUT_SECRETS = List.of(
             "PasswordsInEnvironment",
             "PasswordsInSystemProperties",
@@ -20,11 +20,12 @@ class StockRulesIT extends EndToEnd {
             "ManagementAgent",
             "OverAggressiveRecordingSetting",
             "DynamicAgents",
+            "ManyRunningProcesses",
             "MultipleAgents");
 
     /** These must still run, but they judge the machine, or how fast it was, so that two runs may differ. */
     private static final String ABOUT_THE_MACHINE =
-            "CompareCpu|HighJvmCpu|ManyRunningProcesses|LowOnPhysicalMemory|ContextSwitch|FewSampledThreads|MethodProfiling"
+            "CompareCpu|HighJvmCpu|LowOnPhysicalMemory|ContextSwitch|FewSampledThreads|MethodProfiling"
                     + "|ApplicationHalts|VMOperations|LongGcPause|GcPauseRatio|ClassLoading|JavaBlocking|File(Read|Write|Force)"
                     + "|GcInvertedParallelism|GcPauseTargetRule|HighGc|biasedLockingRevocationPause";
 

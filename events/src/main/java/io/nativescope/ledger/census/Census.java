@@ -191,8 +191,10 @@ public final class Census {
             if (row.oldest > time && row.oldest != Long.MAX_VALUE) {
                 continue;
             }
-            if (row.live <= left) {
-                left -= rows.remove(site).live;
+            // An overflow that strikes before the hook is not counted. One that is counted usually comes just before
+            // it.
+            if (row.live <= (2 * row.live < site.opened() ? 2 * left : left)) {
+                left = Math.max(0, left - rows.remove(site).live);
                 unlisted += row.live;
             } else if (row.lost <= left) {
                 left -= row.lost;

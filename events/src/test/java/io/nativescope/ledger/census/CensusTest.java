@@ -73,6 +73,18 @@ class CensusTest {
     }
 
     @Test
+    void missedClosesAreHeldAgainstTheSiteThatClosesMostThoughOneWasNotCounted() {
+        site(1).countOpens(7);
+        site(2).countOpens(10_000);
+        census.add(sample(site(1), 7, 7, OLD));
+        census.add(sample(site(2), 14, 14, OLD));
+
+        census.doubt(13, young);
+
+        assertThat(census.rows).containsOnlyKeys(site(1));
+    }
+
+    @Test
     void whateverTheSamplesTheEstimatesAddUpToTheTruth() {
         Random random = new Random(5);
         for (int trial = 0; trial < 500; trial++) {

@@ -132,7 +132,8 @@ final class MpiPlan extends Plan {
         } else if (name.startsWith("start")) {
             advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::start), subject));
         } else if (name.equals("cancel")) {
-            advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::cancel), subject));
+            advice.add(
+                    call(Moment.RETURN, object -> PendingRequest.each(object, post -> post.cancelled = true), subject));
         } else if (name.equals("free")) {
             advice.add(call(Moment.RETURN, object -> PendingRequest.each(object, requests::free), subject));
         }

@@ -129,10 +129,6 @@ final class Requests {
         }
     }
 
-    void cancel(PendingRequest post) {
-        post.cancelled = true;
-    }
-
     void free(PendingRequest post) {
         // A request that is freed while active may use its memory at any later time, so kept memory stays kept.
         countBufferUsers(post, post.active ? 0 : -1);
