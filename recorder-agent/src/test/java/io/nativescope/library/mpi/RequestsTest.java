@@ -87,7 +87,7 @@ class RequestsTest {
     @Test
     void aCancelledRequestMustStillBeCompletedAndAFailedWaitIsNoLeak() {
         Request request = post("iRecv");
-        requests.cancel(request.pending());
+        request.pending().cancelled = true;
         assertThat(agent.totals()).containsExactly("mpi.request 1 1");
 
         completion("waitFor", "V").threw(0, request);
