@@ -21,6 +21,9 @@ public class BusyRocks {
                 }
                 Thread.sleep(1);
             }
+            for (int i = 0; i < 3; i++) {
+                db.getSnapshot(); // leak
+            }
             Refused.call(() -> db.get(closedOptions(), new byte[1])); // used
         }
     }

@@ -14,7 +14,6 @@ import io.nativescope.ledger.table.HandleTable;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,11 +26,13 @@ import java.util.stream.Stream;
 
 /** Everything that one JVM knows about its native resources. */
 public final class Ledger {
-    private final Mode mode;
-    private final Coverage coverage = new Coverage();
+    public final Mode mode;
+    public final Coverage coverage = new Coverage();
+    public final Sites sites;
+    public final FaultCounts faults = new FaultCounts();
+    public final LibraryMemory libraries = new LibraryMemory();
+    public final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
     private final HandleTable table;
-    private final Sites sites;
-    private final FaultCounts faults = new FaultCounts();
     private final StackBudget budget;
 
     /** Apart from the other, so that no leak goes without its stack for the sake of a close. */
@@ -40,8 +41,6 @@ public final class Ledger {
     private final Map<String, Kind> kinds = new ConcurrentHashMap<>();
     private final Map<String, CallSampler> samplers = new ConcurrentHashMap<>();
     private final Map<String, HandleSpace> namedSpaces = new ConcurrentHashMap<>();
-    private final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
-    private final LibraryMemory libraries = new LibraryMemory();
 
     /** Makes a ledger that keeps at most {@code maxBytes} of heap: a quarter for sites, the rest for handles. */
     public Ledger(Mode mode, long maxBytes) {
@@ -130,10 +129,6 @@ public final class Ledger {
         return budget.rate(kind::isGrowing, interval -> false);
     }
 
-    public void add(SnapshotWriter writer) {
-        writers.add(writer);
-    }
-
     /** Call once a second, to share out the stack budget and to notice changed JFR settings. */
     public void review() {
         Clock.tick();
@@ -195,30 +190,6 @@ public final class Ledger {
                         LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)))
                 .toList();
         return new LedgerView(List.copyOf(totals), counts, faults.all(), coverage.entries(), bytes());
-    }
-
-    public Mode mode() {
-        return mode;
-    }
-
-    public Sites sites() {
-        return sites;
-    }
-
-    public LibraryMemory libraries() {
-        return libraries;
-    }
-
-    public FaultCounts faults() {
-        return faults;
-    }
-
-    public Coverage coverage() {
-        return coverage;
-    }
-
-    public List<SnapshotWriter> writers() {
-        return Collections.unmodifiableList(writers);
     }
 
     /** The number of live handles of all kinds. */

@@ -62,10 +62,9 @@ public final class ReportedKind {
     private synchronized HandleSpace register() {
         if (space == null) {
             kinds = new Kind[] {ledger.kind(name, noun, advice, KindTraits.HANDLE)};
-            ledger.sites()
-                    .libraries()
-                    .add(List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name));
-            ledger.coverage().set(name.substring(0, name.indexOf('.')), Status.WATCHED, "");
+            ledger.sites.libraries.add(
+                    List.of(library.substring(0, Math.max(0, library.lastIndexOf('.')))), List.of(name));
+            ledger.coverage.set(name.substring(0, name.indexOf('.')), Status.WATCHED, "");
             opener = ledger.opener(kinds[0], library, "open");
             space = ledger.space(name);
         }

@@ -2,10 +2,12 @@ package io.nativescope.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.table.Handle;
 import io.nativescope.ledger.table.HandleSpace;
+import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.util.HashMap;
 import java.util.List;
@@ -139,7 +141,7 @@ class LedgerTest {
         library.open(-2);
 
         assertThat(library.ledger.bytes()).isLessThanOrEqualTo(1 << 20);
-        assertThat(library.ledger.coverage().entries()).containsKey("handles");
+        assertThat(library.ledger.coverage.entries()).containsKey("handles");
         List<LedgerView.SiteCounts> sites = library.liveSites();
         // Once in some hundred runs the count is not borne out by the samples, and is a little off.
         assertThat(sites.get(0).row().live).isBetween(93_000L, 107_000L);
@@ -161,8 +163,8 @@ class LedgerTest {
 
         assertThat(library.open(2).site.hasStack()).isTrue();
         assertThat(kept.isRetired()).isFalse();
-        assertThat(library.ledger.sites().bytes()).isLessThan(300 << 10);
-        assertThat(library.ledger.coverage().entries()).isEmpty();
+        assertThat(library.ledger.sites.bytes()).isLessThan(300 << 10);
+        assertThat(library.ledger.coverage.entries()).isEmpty();
     }
 
     private static void branch(Library library, int path, int depth) {
@@ -200,6 +202,18 @@ class LedgerTest {
         assertThat(library.totals())
                 .extracting(LedgerView.KindTotals::opened, LedgerView.KindTotals::live)
                 .containsExactly(2L, 1L);
+    }
+
+    @Test
+    void anArenaThatGrowsSlowlyOutstaysManySmallOnes() {
+        Library library = new Library(Mode.CHECK, 1 << 20);
+        Kind kind = library.ledger.kind("test.segment", "", "", KindTraits.of(KindTraits.Family.SEGMENT));
+        CallSampler opener = library.ledger.opener(kind, "Arena", "allocate");
+        for (int i = 0; i < 50_000; i++) {
+            library.space.allocate(i < 3 || i % 500 == 0 ? library : new Object(), opener, 1);
+        }
+
+        assertThat(library.totals().live()).isEqualTo(102);
     }
 
     @Test

@@ -74,11 +74,11 @@ public final class Agent {
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
         internals = new JdkInternals(instrumentation);
         ledger = new Ledger(options.mode(), options.maxMemory());
-        ledger.sites().jars().setOwnPackages(options.ownPackages());
-        errors = new AgentErrors(ledger.coverage());
+        ledger.sites.jars.setOwnPackages(options.ownPackages());
+        errors = new AgentErrors(ledger.coverage);
         housekeeper = new Worker("nativescope", errors);
         helper = new Worker("nativescope-helper", errors);
-        weaver = new Weaver(instrumentation, ledger.coverage(), errors, helper);
+        weaver = new Weaver(instrumentation, ledger.coverage, errors, helper);
 
         jvm = new ThisJvm(options.mode(), attached);
         repository = new Repository(internals);
@@ -150,7 +150,7 @@ public final class Agent {
             try {
                 weave(options);
             } catch (RuntimeException | Error e) {
-                ledger.coverage().set("libraries", Status.FAILED, "the weaving could not be set up");
+                ledger.coverage.set("libraries", Status.FAILED, "the weaving could not be set up");
                 throw e;
             }
         });
@@ -169,7 +169,7 @@ public final class Agent {
         // the first chunk, which JFR must not be able to abort for.
         weaver.catchUp(attached);
         zone.release();
-        internals.check(ledger.coverage());
+        internals.check(ledger.coverage);
         new SelfTest(ledger, internals).run(options.skipped());
         Api.countInto(ledger);
         recording.ifPresent(this::record);
@@ -218,13 +218,13 @@ public final class Agent {
                 .run();
         errors.guard("weaving", this::hideWeaving).run();
         if (internals.has(Internal.BACKTRACE)) {
-            ledger.sites().seen().readThrough(internals.field(Internal.BACKTRACE));
+            ledger.sites.seen.readThrough(internals.field(Internal.BACKTRACE));
         }
         weaver.add(shutdown);
         weaver.add(beans);
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk)));
         weaver.add(new OutOfMemoryHook(housekeeper, repository));
-        weaver.add(new TestRunners(ledger.sites().tests()));
+        weaver.add(new TestRunners(ledger.sites.tests));
         weaver.add(malloc.loads());
         probes.addBuiltIn();
         weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
@@ -242,15 +242,15 @@ public final class Agent {
     private void watchVitals() {
         DeadlockWatch deadlocks = new DeadlockWatch();
 
-        ledger.add(deadlocks);
-        ledger.add(memory);
+        ledger.writers.add(deadlocks);
+        ledger.writers.add(memory);
         housekeeper.everySecond(deadlocks::review);
         housekeeper.everySecond(memory::begin);
         housekeeper.everySecond(new Survivors(repository)::review);
     }
 
     private Optional<RollingRecording> prepareRecording(Options options) {
-        return options.record() ? RollingRecording.prepare(options, repository, ledger.coverage()) : Optional.empty();
+        return options.record() ? RollingRecording.prepare(options, repository, ledger.coverage) : Optional.empty();
     }
 
     private void record(RollingRecording recording) {

@@ -4,6 +4,7 @@ import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
+import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -52,26 +53,34 @@ record SelfTest(Ledger ledger, JdkInternals internals) {
     private void check(String subject, String kind, Trial trial) {
         String problem;
         try {
+            long before = opened(kind);
             AutoCloseable handle = trial.open();
             Site site = siteOf(kind);
             handle.close();
-            problem = site == null ? "its open was not seen" : site.users() > 0 ? "its close was not seen" : null;
+            // After an attach the opener may be so busy that this call has no stack.
+            problem = opened(kind) == before
+                    ? "its open was not seen"
+                    : site != null && site.users() > 0 ? "its close was not seen" : null;
             if (site != null) {
                 site.countOpens(-1);
                 ledger.kindNamed(kind).orElseThrow().countOpens(-1);
             }
         } catch (Exception refused) {
-            ledger.coverage().set(subject, Status.PARTLY_WATCHED, "no " + kind + " could be tried: " + refused);
+            ledger.coverage.set(subject, Status.PARTLY_WATCHED, "no " + kind + " could be tried: " + refused);
             return;
         }
         if (problem != null) {
-            ledger.coverage().set(subject, Status.FAILED, "a " + kind + " was tried, and " + problem);
+            ledger.coverage.set(subject, Status.FAILED, "a " + kind + " was tried, and " + problem);
         }
+    }
+
+    private long opened(String kind) {
+        return ledger.kindNamed(kind).map(Kind::opened).orElse(0L);
     }
 
     /** The site of this class's live handle, or null. */
     private Site siteOf(String kind) {
-        for (Site site : ledger.sites().all()) {
+        for (Site site : ledger.sites.all()) {
             if (site.kind.equals(kind) && site.users() > 0 && site.line.startsWith(SelfTest.class.getName())) {
                 return site;
             }

@@ -3,7 +3,6 @@ package io.nativescope.binding;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Worker;
-import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.options.Options;
@@ -23,8 +22,4 @@ public record AgentContext(
         Worker housekeeper,
         Flusher flusher,
         JdkInternals internals,
-        boolean attached) {
-    public Coverage coverage() {
-        return ledger.coverage();
-    }
-}
+        boolean attached) {}

@@ -112,12 +112,14 @@ public class Binding {
     /** Lets the checks find a handle through the object that owns it, for as long as that lives. */
     @ForceInline
     final void attach(Handle handle, Object owner, OwnerField.Access field) {
+        boolean isByNumber = handle.isCounted() && !handle.isObject();
         if (!field.set(owner, handle)) {
             hasOwnersWithoutField = true;
-            if (handle.isCounted() && !handle.isObject()) {
+            handle.site.stackless.isAlwaysRecorded = true;
+            if (isByNumber) {
                 space.rememberOwner(owner, handle);
             }
-        } else if (handle.isCounted() && !handle.isObject() && !closesItsOwn(owner.getClass())) {
+        } else if (isByNumber && !closesItsOwn(owner.getClass())) {
             // Its close knows only its number, which leads to no record but one in the table.
             handle.site.stackless.isAlwaysRecorded = true;
         }
@@ -135,7 +137,7 @@ public class Binding {
             space.live().stream()
                     .filter(handle -> handle.kind == kind(kind))
                     .forEach(handle -> space.end(handle, false));
-            context.coverage().set(kind, Status.NOT_WATCHED, reason);
+            context.ledger().coverage.set(kind, Status.NOT_WATCHED, reason);
         }
     }
 

@@ -18,7 +18,7 @@ public abstract class Call implements Hook {
     protected final Target method;
 
     @Stable
-    final Statement statement;
+    protected final Statement statement;
 
     @Stable
     final Binding binding;
@@ -36,6 +36,10 @@ public abstract class Call implements Hook {
     @Stable
     final ValueReader handle;
 
+    /** Null unless an object's class tells which of those it is. */
+    @Stable
+    final KindByClass byClass;
+
     /** Is told once that a call has succeeded, and until then once that one has failed. It is not locked. */
     Consumer<Boolean> outcomes;
 
@@ -48,6 +52,9 @@ public abstract class Call implements Hook {
         space = binding.space;
         states = statement.kinds().stream().map(binding::state).toArray(Binding.KindState[]::new);
         kinds = statement.kinds().stream().map(binding::kind).toArray(Kind[]::new);
+        byClass = kinds.length > 1 && binding.probe.semantics().isEmpty()
+                ? new KindByClass(binding.probe, statement)
+                : null;
         // Releases differ in their fields, which matters only where a handle begins or ends.
         handle = reader(statement.handle(), !statement.verb().yields() && statement.verb() != Probe.Verb.CLOSE);
     }

@@ -59,14 +59,14 @@ public class Close extends Call {
                 owned.close(closer(kind).stackless());
             }
         } else if (object != null || id != 0 && id != -1) {
-            closeUnknown();
+            closeUnknown(id, self);
         }
     }
 
     @DontInline
     private void release(Handle live, Handle owned) {
         int kind = indexOf(live.kind);
-        boolean isChecked = frees && states[kind].isChecked;
+        boolean isChecked = frees && states[kind].isChecked && !live.mayBeShared;
         if (space.release(live, isChecked && (states[kind].isCheckedByNumber || owned == null)) && isChecked) {
             Site site = live.isUsable() ? closer(kind).sample() : live.closeSite();
             live.close(site);
@@ -78,16 +78,23 @@ public class Close extends Call {
 
     /** The handle is most likely of a kind that is being sampled. If none is, it was opened unseen, and may be of any. */
     @ForceInline
-    private void closeUnknown() {
-        for (Kind kind : kinds) {
-            if (kind.calls.isUsed()) {
-                HandleSpace.closeUnrecorded(kind);
+    private void closeUnknown(long id, Object self) {
+        for (int i = 0; i < kinds.length; i++) {
+            // The same handle may be passed on again and again.
+            if (kinds[i].calls.isUsed()
+                    && (frees ? kinds.length == 1 || mayBe(i, id, self) : kinds[i].calls.isLatest(id))) {
+                HandleSpace.closeUnrecorded(kinds[i]);
                 return;
             }
         }
         for (int i = 0; frees && i < kinds.length; i++) {
             kinds[i].calls.countClose();
         }
+    }
+
+    /** Whether a handle without a record may be of the kind with this index. */
+    protected boolean mayBe(int kind, long id, Object self) {
+        return byClass == null || self == null || byClass.get(self.getClass()) == kind;
     }
 
     private int indexOf(Kind kind) {

@@ -76,8 +76,8 @@ public final class JarScanner {
             String name = internalName.replace('/', '.');
             boolean isJar = library.endsWith(".jar");
             context.ledger()
-                    .sites()
-                    .jars()
+                    .sites
+                    .jars
                     .add(name, location.getPath(), isJar ? library : "", name.equals(main) || main.endsWith(library));
         }
     }
@@ -110,6 +110,6 @@ public final class JarScanner {
 
     private void refuse(String name, ProbeException e) {
         Messages.say("probe ignored: " + e.getMessage());
-        context.coverage().set(name, Status.NOT_WATCHED, e.getMessage());
+        context.ledger().coverage.set(name, Status.NOT_WATCHED, e.getMessage());
     }
 }

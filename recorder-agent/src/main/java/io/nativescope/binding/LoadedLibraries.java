@@ -33,7 +33,7 @@ public final class LoadedLibraries extends Plan implements Hook, SnapshotWriter 
         super("the list of native libraries", List.of(Internal.LOAD.type()));
         this.context = context;
         this.isWoven = isWoven;
-        context.ledger().add(this);
+        context.ledger().writers.add(this);
     }
 
     @Override
@@ -55,19 +55,20 @@ public final class LoadedLibraries extends Plan implements Hook, SnapshotWriter 
     public void write(boolean all) {
         Ledger ledger = context.ledger();
         loaders.forEach((library, type) -> {
+            loaders.remove(library);
             String name = LibraryNames.withoutRandomPart(
                     new File(library).isAbsolute() ? new File(library).getName() : System.mapLibraryName(library));
             Frame loader = new Frame(type, "", null, 0);
             if (!loader.isJdk()
                     && !isWoven.test(type)
-                    && ledger.sites().libraries().around(loader).isEmpty()) {
-                ledger.coverage().set(name, Status.NO_PROBE, stillWatched());
+                    && ledger.sites.libraries.around(loader).isEmpty()) {
+                ledger.coverage.set(name, Status.NO_PROBE, stillWatched());
             }
         });
     }
 
     private String stillWatched() {
-        Coverage.Entry malloc = context.coverage().entries().get("malloc");
+        Coverage.Entry malloc = context.ledger().coverage.entries().get("malloc");
         if (malloc != null && malloc.status().compareTo(Status.NOT_WATCHED) < 0) {
             return "only its native memory and its use of JNI are watched";
         }

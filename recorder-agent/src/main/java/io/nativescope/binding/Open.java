@@ -25,9 +25,6 @@ public class Open extends Call {
     protected final CallSampler[] openers;
 
     @Stable
-    private final KindByClass byClass;
-
-    @Stable
     private final ValueReader owners;
 
     private final ValueReader names;
@@ -37,9 +34,6 @@ public class Open extends Call {
     public Open(Binding binding, Statement statement, Target method) {
         super(binding, statement, method);
         unless = statement.unless().isEmpty() ? null : new Exemption(statement.unless());
-        byClass = kinds.length > 1 && binding.probe.semantics().isEmpty()
-                ? new KindByClass(binding.probe, statement)
-                : null;
         names = statement.name().equals(Value.CLASS) ? null : reader(statement.name(), true);
         owners = reader(statement.owner(), true);
         sizes = reader(statement.size(), true);

@@ -67,12 +67,12 @@ public final class ProbePlan extends Plan {
         this.probe = probe;
         this.context = context;
         semantics = Semantics.of(probe);
-        matches = new Matches(probe, context.coverage(), builtIn);
+        matches = new Matches(probe, context.ledger().coverage, builtIn);
         statements = new ArrayList<>(probe.statements());
         hasSubtypes = classes().stream().anyMatch(name -> name.endsWith("+"));
         context.ledger()
-                .sites()
-                .libraries()
+                .sites
+                .libraries
                 .add(
                         probe.packages(),
                         probe.kinds().stream().map(Probe.Described::name).toList());
@@ -86,7 +86,7 @@ public final class ProbePlan extends Plan {
     private void requireJdkClasses() {
         for (String type : classes()) {
             if (new Frame(type, "", null, 0).isJdk() && outline(null, type) == null) {
-                context.coverage().set(title(), Status.FAILED, "this JDK has no " + type);
+                context.ledger().coverage.set(title(), Status.FAILED, "this JDK has no " + type);
             }
         }
     }
@@ -160,7 +160,7 @@ public final class ProbePlan extends Plan {
                 // A close is checked before it counts, and a parent is noted after the open.
                 addChecks(loader, statement, method, statement.checks().parent().isNone() ? advice : last);
                 if (statement.verb().yields()) {
-                    context.coverage().set(title(), Status.WATCHED, "");
+                    context.ledger().coverage.set(title(), Status.WATCHED, "");
                 }
                 if (!statement.verb().isCheck()) {
                     matches.add(statement);

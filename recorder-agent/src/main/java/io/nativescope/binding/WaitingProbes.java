@@ -83,7 +83,8 @@ public final class WaitingProbes {
         for (Probes.Listed listed : Probes.LISTED) {
             Waiting probe = new Waiting(listed.name(), listed.packages(), listed.relocatable());
             if (context.options().skipped().contains(listed.name())) {
-                context.coverage()
+                context.ledger()
+                        .coverage
                         .set(listed.name(), Status.NOT_WATCHED, "it is switched off by skip=" + listed.name());
             } else if (listed.packages().isEmpty()) {
                 probe.plan("");

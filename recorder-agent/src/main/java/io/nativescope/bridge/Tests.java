@@ -29,14 +29,13 @@ public final class Tests {
 
     /** A test, or with no {@code #} in the name a class of tests, begins on the current thread. */
     public static void begin(String name) {
-        ledger.sites()
-                .tests()
-                .begin(new RunningTests.Test(name, Thread.currentThread().getName()));
+        ledger.sites.tests.begin(
+                new RunningTests.Test(name, Thread.currentThread().getName()));
     }
 
     /** {@code thread} is the name that the thread had when the test began. */
     public static void end(String name, String thread) {
-        ledger.sites().tests().end(new RunningTests.Test(name, thread));
+        ledger.sites.tests.end(new RunningTests.Test(name, thread));
     }
 
     /** The events of the live handles and the faults that arose in these tests: fields by name, and the type under {@code @type}. */
@@ -51,7 +50,7 @@ public final class Tests {
 
     /** Why no test can be judged, or null. */
     public static String failure() {
-        return ledger.coverage().entries().entrySet().stream()
+        return ledger.coverage.entries().entrySet().stream()
                 .filter(entry -> entry.getValue().status() == Status.FAILED)
                 .map(entry -> "the agent failed to watch " + entry.getKey() + ": "
                         + entry.getValue().detail())
@@ -62,12 +61,12 @@ public final class Tests {
     /** Each reason why a test may leak unseen. */
     public static List<String> blindSpots() {
         List<String> reasons = new ArrayList<>();
-        ledger.coverage().entries().forEach((subject, entry) -> {
+        ledger.coverage.entries().forEach((subject, entry) -> {
             if (entry.status() != Status.WATCHED && entry.status() != Status.NO_PROBE) {
                 reasons.add(subject + ": " + entry.detail());
             }
         });
-        if (ledger.mode() != Mode.CHECK) {
+        if (ledger.mode != Mode.CHECK) {
             reasons.add("the agent that was already in this JVM is in production mode, which sees only some calls");
         }
         return reasons;

@@ -55,7 +55,7 @@ final class CriticalSections implements SnapshotWriter {
         this.flusher = flusher;
         this.ledger = ledger;
         this.callers = callers;
-        unknown = ledger.sites().stackless(JniFaults.CRITICAL, KindTraits.of(KindTraits.Family.PIN), null);
+        unknown = ledger.sites.stackless(JniFaults.CRITICAL, KindTraits.of(KindTraits.Family.PIN), null);
     }
 
     /** {@code activeNanos} is about how long the thread worked or blocked, as against waiting for a core. */
@@ -163,7 +163,7 @@ final class CriticalSections implements SnapshotWriter {
 
     private void write(Site site, SiteTotals totals) {
         totals.changed = false;
-        ledger.sites().write(site);
+        ledger.sites.write(site);
         LongSectionsEvent event = new LongSectionsEvent();
         event.revision = ++revision;
         event.siteId = site.id;

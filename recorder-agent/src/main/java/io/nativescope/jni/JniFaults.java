@@ -50,7 +50,7 @@ final class JniFaults {
         }
         Site stackless = unknown.computeIfAbsent(
                 kind(fault.holdType()),
-                kind -> ledger.sites().stackless(kind, KindTraits.of(KindTraits.Family.PIN), null));
+                kind -> ledger.sites.stackless(kind, KindTraits.of(KindTraits.Family.PIN), null));
         Site site = callers.here(fault.caller(), stackless);
         // The C library knows the JDK's code by its address, and a tail call hides that.
         if (!site.isInJdk() && add(fault, site)) {
@@ -76,22 +76,16 @@ final class JniFaults {
             case WROTE_BEFORE, WROTE_AFTER -> {
                 String array = Elements.describe(fault.type(), fault.bytes());
                 String reach = fault.reach() + (fault.reach() == 1 ? " byte " : " bytes ");
-                yield ledger.faults()
-                        .add(
-                                ArrayOverrunEvent::new,
-                                site,
-                                words,
-                                reach + words + ' ' + array + by,
-                                fault.count(),
-                                null);
+                yield ledger.faults.add(
+                        ArrayOverrunEvent::new, site, words, reach + words + ' ' + array + by, fault.count(), null);
             }
             case CALL_IN_CRITICAL ->
-                ledger.faults()
-                        .add(JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count(), null);
+                ledger.faults.add(
+                        JniCallInCriticalEvent::new, site, words, words + " was called" + by, fault.count(), null);
             default -> {
                 String after = problem == Problem.OTHER_POINTER ? "" : " after " + Elements.getter(fault.holdType());
-                yield ledger.faults()
-                        .add(PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count(), null);
+                yield ledger.faults.add(
+                        PinMismatchEvent::new, site, words, fault.function() + after + by, fault.count(), null);
             }
         };
     }

@@ -28,23 +28,24 @@ public final class JniWatch {
         Ledger ledger = context.ledger();
         Worker housekeeper = context.housekeeper();
         if (!options.jni()) {
-            ledger.coverage()
-                    .set(
-                            SUBJECT,
-                            Status.NOT_WATCHED,
-                            Platform.CURRENT.isUntried()
-                                    ? "its C library has never been run on this system, so it is switched off unless you set jni=true"
-                                    : "it is switched off by jni=false");
+            ledger.coverage.set(
+                    SUBJECT,
+                    Status.NOT_WATCHED,
+                    Platform.CURRENT.isUntried()
+                            ? "its C library has never been run on this system, so it is switched off unless you set jni=true"
+                            : "it is switched off by jni=false");
             return false;
         }
-        boolean checking = ledger.mode() == Mode.CHECK;
+        boolean checking = ledger.mode == Mode.CHECK;
         Optional<String> obstacle = NativeLibrary.load(options.nativeDir(), context.internals());
         if (obstacle.isEmpty()) {
             Classes.initialise(Elements.class, JniFaults.class, Callers.class, CriticalSections.class);
-            Callers callers = new Callers(ledger.sites());
+            Callers callers = new Callers(ledger.sites);
             Pins pins = new Pins(ledger, callers);
             CriticalSections sections = new CriticalSections(ledger, callers, context.flusher());
-            Upcalls.connect(pins, sections, new JniFaults(ledger, callers, context.flusher()));
+            Upcalls.pins = pins;
+            Upcalls.sections = sections;
+            Upcalls.faults = new JniFaults(ledger, callers, context.flusher());
             String jdk = System.getProperty("java.home");
             if (JniHooks.install(
                     Upcalls.class,
@@ -54,10 +55,10 @@ public final class JniWatch {
                     options.guards(),
                     options.maxNativeMemory(),
                     CriticalSections.LONG_NANOS)) {
-                ledger.coverage().set(SUBJECT, Status.WATCHED, "");
+                ledger.coverage.set(SUBJECT, Status.WATCHED, "");
                 pins.start();
-                ledger.add(pins);
-                ledger.add(sections);
+                ledger.writers.add(pins);
+                ledger.writers.add(sections);
                 housekeeper.everySecond(pins::review);
                 housekeeper.everySecond(sections::review);
                 housekeeper.everySecond(() -> Upcalls.reportError(context.errors()));
@@ -71,11 +72,10 @@ public final class JniWatch {
         }
         String reason = obstacle.orElse("this JVM does not let its JNI functions be hooked");
         Messages.say("JNI pinning is not watched: " + reason);
-        ledger.coverage()
-                .set(
-                        SUBJECT,
-                        checking ? Status.FAILED : Status.NOT_WATCHED,
-                        checking ? reason + ". To judge without it, set jni=false" : reason);
+        ledger.coverage.set(
+                SUBJECT,
+                checking ? Status.FAILED : Status.NOT_WATCHED,
+                checking ? reason + ". To judge without it, set jni=false" : reason);
         return false;
     }
 }

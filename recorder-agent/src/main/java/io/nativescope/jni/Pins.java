@@ -73,7 +73,7 @@ final class Pins implements SnapshotWriter {
     void start() {
         for (Held held : kinds) {
             held.kind.add(held);
-            ledger.sites().beforeRetiring(held);
+            ledger.sites.beforeRetiring(held);
         }
     }
 
@@ -98,20 +98,19 @@ final class Pins implements SnapshotWriter {
     @Override
     public void write(boolean all) {
         if (JniHooks.overflowed()) {
-            ledger.coverage().set("JNI pins", Status.DROPPED, "the C tables filled; later pins count only in totals");
+            ledger.coverage.set("JNI pins", Status.DROPPED, "the C tables filled; later pins count only in totals");
         }
         long[] unguarded = JniHooks.unguarded();
         if (unguarded[0] != unguardedWritten) {
             unguardedWritten = unguarded[0];
-            ledger.coverage()
-                    .setForNow(
-                            "array guards",
-                            new Coverage.Entry(
-                                    Status.PARTLY_WATCHED,
-                                    "busy call sites were sampled to save time, so " + unguarded[0]
-                                            + " gets had no guard, most of them by "
-                                            + callers.symbol((int) unguarded[1]),
-                                    false));
+            ledger.coverage.setForNow(
+                    "array guards",
+                    new Coverage.Entry(
+                            Status.PARTLY_WATCHED,
+                            "busy call sites were sampled to save time, so " + unguarded[0]
+                                    + " gets had no guard, most of them by "
+                                    + callers.symbol((int) unguarded[1]),
+                            false));
         }
     }
 
@@ -136,7 +135,7 @@ final class Pins implements SnapshotWriter {
 
         Held(Kind kind) {
             this.kind = kind;
-            stackless = ledger.sites().stackless(kind.name, kind.traits, null);
+            stackless = ledger.sites.stackless(kind.name, kind.traits, null);
         }
 
         @Override
@@ -153,7 +152,7 @@ final class Pins implements SnapshotWriter {
             if (rest > 0) {
                 census.add(new Sample(stackless, rest, 0, 0, 0, 0));
                 // In check mode only a full table leaves a hold out.
-                census.untracked += ledger.mode() == Mode.CHECK ? rest : 0;
+                census.untracked += ledger.mode == Mode.CHECK ? rest : 0;
             }
             List<Site> known = sitesInOrder();
             long[] rows = totals[1] == 0 ? new long[0] : countBySite(known, minAge);

@@ -4,20 +4,15 @@ import io.nativescope.isolation.AgentErrors;
 
 /** What the C library calls. It does so on the application's thread, outside any critical section. */
 final class Upcalls {
-    private static Pins pins;
-    private static CriticalSections sections;
-    private static JniFaults faults;
+    // These are set before the hooks are in place.
+    static Pins pins;
+    static CriticalSections sections;
+    static JniFaults faults;
 
     /** A store needs no room on the stack or in the heap, which may be what has run out. */
     private static volatile Throwable lastError;
 
     private Upcalls() {}
-
-    static void connect(Pins pins, CriticalSections sections, JniFaults faults) {
-        Upcalls.pins = pins;
-        Upcalls.sections = sections;
-        Upcalls.faults = faults;
-    }
 
     static void reportError(AgentErrors errors) {
         Throwable error = lastError;

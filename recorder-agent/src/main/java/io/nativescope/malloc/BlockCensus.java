@@ -71,9 +71,9 @@ final class BlockCensus implements SnapshotWriter {
 
     BlockCensus(AgentContext context) {
         ledger = context.ledger();
-        coverage = ledger.coverage();
+        coverage = ledger.coverage;
         attached = context.attached();
-        sites = new BlockSites(ledger.sites(), context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
+        sites = new BlockSites(ledger.sites, context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
     }
 
     /** The last census, or a new one before the first snapshot. */
@@ -95,7 +95,7 @@ final class BlockCensus implements SnapshotWriter {
     @Override
     public synchronized void finish() {
         ending = true;
-        if (started && ledger.mode() == Mode.CHECK) {
+        if (started && ledger.mode == Mode.CHECK) {
             // A block that was not recorded may hold the only pointer to one that was.
             String obstacle = attached
                     ? "the agent came late"
@@ -115,7 +115,7 @@ final class BlockCensus implements SnapshotWriter {
     public synchronized void write(boolean all) {
         if (started) {
             take(true);
-            ledger.libraries().update(totals.byLibrary);
+            ledger.libraries.update(totals.byLibrary);
         }
     }
 

@@ -28,7 +28,7 @@ public final class MallocWatch {
         this.context = context;
 
         census = new BlockCensus(context);
-        context.ledger().add(census);
+        context.ledger().writers.add(census);
     }
 
     /** Many libraries delete their file as soon as it is loaded. This keeps its function names just before. */
@@ -45,7 +45,7 @@ public final class MallocWatch {
     }
 
     public void start(boolean hasCLibrary) {
-        Coverage coverage = context.coverage();
+        Coverage coverage = context.ledger().coverage;
         String obstacle = !context.options().malloc()
                 ? "it is switched off by malloc=false"
                 : !Platform.CURRENT.isLinux()
@@ -66,9 +66,9 @@ public final class MallocWatch {
         loader.submit(NativeLibrary::keepThreadOutOfEnvironment);
         loader.everySecond(MallocHooks::watchNewLibraries);
         loader.start();
-        if (context.ledger().mode() == Mode.CHECK) {
+        if (context.ledger().mode == Mode.CHECK) {
             WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
-            context.ledger().add(frees);
+            context.ledger().writers.add(frees);
             context.housekeeper().everySecond(frees::review);
         }
 
@@ -80,7 +80,7 @@ public final class MallocWatch {
         long ownThread = internals.has(Internal.NATIVE_THREAD)
                 ? (long) internals.get(Internal.NATIVE_THREAD, Thread.currentThread())
                 : 0;
-        boolean exact = context.ledger().mode() == Mode.CHECK;
+        boolean exact = context.ledger().mode == Mode.CHECK;
         // Check mode has a record for each block.
         long bytes = context.options().maxNativeMemory() * (exact ? 4 : 1);
         return new String(MallocHooks.install(exact, bytes, ownThread), StandardCharsets.UTF_8);

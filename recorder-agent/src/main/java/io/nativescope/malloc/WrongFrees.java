@@ -76,8 +76,8 @@ final class WrongFrees implements SnapshotWriter {
                 String nativeStack = new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8);
                 EarlierCalls earlier =
                         new EarlierCalls("", KIND, step(row.firstFree()), step(row.allocated()), nativeStack);
-                ledger.faults()
-                        .add(HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, earlier);
+                ledger.faults.add(
+                        HandleMisuseEvent::new, site(row.stack()), PROBLEMS.get(row.problem()), "", more, earlier);
             }
         }
     }
@@ -87,10 +87,10 @@ final class WrongFrees implements SnapshotWriter {
     }
 
     private Site site(long stack) {
-        rest = rest != null ? rest : ledger.sites().stackless(KIND, TRAITS, null);
+        rest = rest != null ? rest : ledger.sites.stackless(KIND, TRAITS, null);
         return stack == 0
                 ? rest
-                : ledger.sites().of(NativeLibrary.stack(MallocHooks.javaStack(stack, Integer.MAX_VALUE)), rest);
+                : ledger.sites.of(NativeLibrary.stack(MallocHooks.javaStack(stack, Integer.MAX_VALUE)), rest);
     }
 
     private static List<Row> rows() {

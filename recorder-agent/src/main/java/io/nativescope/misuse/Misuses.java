@@ -81,14 +81,13 @@ public final class Misuses {
                         "")
                 : earlier(Thread.currentThread(), handle, handle, close(handle));
         kind.markMisused();
-        ledger.faults()
-                .add(
-                        HandleMisuseEvent::new,
-                        ledger.closer(kind, method.type(), method.name()).site(),
-                        problem,
-                        "",
-                        1,
-                        earlier);
+        ledger.faults.add(
+                HandleMisuseEvent::new,
+                ledger.closer(kind, method.type(), method.name()).site(),
+                problem,
+                "",
+                1,
+                earlier);
     }
 
     /** The current thread is about to close a handle that the thread with this number is using. */
@@ -157,7 +156,7 @@ public final class Misuses {
     /** The JVM may not outlive the call, so a site's first fault goes to disk before it. */
     private void record(Supplier<FaultEvent> type, Site site, String problem, EarlierCalls earlier, Handle closed) {
         closed.kind.markMisused();
-        if (ledger.faults().add(type, site, problem, "", 1, earlier)) {
+        if (ledger.faults.add(type, site, problem, "", 1, earlier)) {
             flusher.flush();
         }
     }

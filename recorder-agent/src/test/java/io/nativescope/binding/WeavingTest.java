@@ -92,7 +92,7 @@ class WeavingTest {
                 .filteredOn(Target::isNative)
                 .extracting(Target::name)
                 .containsExactly("open");
-        assertThat(woven.ledger.coverage().entries().get("Test").status()).isEqualTo(Coverage.Status.PARTLY_WATCHED);
+        assertThat(woven.ledger.coverage.entries().get("Test").status()).isEqualTo(Coverage.Status.PARTLY_WATCHED);
     }
 
     @Test
@@ -112,6 +112,6 @@ class WeavingTest {
         woven.run(Awkward.class);
 
         assertThat(woven.totals()).isEmpty();
-        assertThat(woven.ledger.coverage().entries().get("Test").status()).isEqualTo(Coverage.Status.FAILED);
+        assertThat(woven.ledger.coverage.entries().get("Test").status()).isEqualTo(Coverage.Status.FAILED);
     }
 }

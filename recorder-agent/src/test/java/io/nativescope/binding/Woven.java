@@ -27,7 +27,7 @@ import org.objectweb.asm.util.CheckClassAdapter;
 /** Weaves test classes as the agent would, checks the result, and loads it under a loader of its own. */
 public final class Woven extends ClassLoader {
     public final Ledger ledger = new Ledger(Mode.CHECK, 8 << 20);
-    public final AgentErrors errors = new AgentErrors(ledger.coverage());
+    public final AgentErrors errors = new AgentErrors(ledger.coverage);
     public final AgentContext context;
     final Weaver weaver;
 
@@ -46,7 +46,7 @@ public final class Woven extends ClassLoader {
                 new Flusher(helper, null, null),
                 new JdkInternals(none),
                 false);
-        weaver = new Weaver(none, ledger.coverage(), errors, helper);
+        weaver = new Weaver(none, ledger.coverage, errors, helper);
         weaver.install((name, domain) -> {});
     }
 

@@ -47,14 +47,15 @@ class LedgerIT extends EndToEnd {
     }
 
     @Test
-    void theFirstUseOfAClosedObjectIsCaughtThoughItsOpenerIsBeingSampled() throws IOException {
+    void aUseAfterCloseAndAQuietLeakAreCaughtThoughObjectsAreBeingSampled() throws IOException {
         Program program = Program.of("ledger/BusyRocks", Library.fromCentral("rocksdbjni-11.8.1-linux64"));
         recorder.options("use-after-close=throw");
         Child child = startUntilSampled(program, "rocksdb.object");
         Files.createFile(folder.resolve("go"));
 
         assertThat(recorder.report(program, child.succeed()).warnings())
-                .containsExactly("use-after-close rocksdb.object 1 at used");
+                .containsExactlyInAnyOrder(
+                        "use-after-close rocksdb.object 1 at used", "handle-leak rocksdb.snapshot 3 at leak");
     }
 
     @Test

@@ -80,7 +80,13 @@ public final class CallCounts {
     public void countClose() {
         long[] cell = cell();
         cell[BALANCE]--;
+        cell[LAST_ID] = 0;
         cell[LAST_METHODS] = 0;
+    }
+
+    /** Whether this is the thread's latest open, and no close has come since. */
+    public boolean isLatest(long id) {
+        return cell()[LAST_ID] == ~id;
     }
 
     /** Changes the balance for what is neither an open nor a close. */

@@ -40,10 +40,10 @@ final class Snapshots {
 
     Snapshots(Ledger ledger) {
         this.ledger = ledger;
-        faults = new FaultEvents(ledger.sites());
+        faults = new FaultEvents(ledger.sites);
         // A crash may follow a fault, so its first occurrence does not wait for a snapshot.
-        ledger.faults().onFirst(fault -> faults.write(fault, true));
-        ledger.sites().onRetired(this::writeRetired);
+        ledger.faults.onFirst(fault -> faults.write(fault, true));
+        ledger.sites.onRetired(this::writeRetired);
     }
 
     /** A finding's fingerprint depends on the blameless sites around it, so those too must reach the recording. */
@@ -56,14 +56,14 @@ final class Snapshots {
     synchronized void beginChunk() {
         chunkIsNew = true;
         ledger.beginChunk();
-        writeCoverage(ledger.coverage().entries(), true);
+        writeCoverage(ledger.coverage.entries(), true);
     }
 
     /** Writes a snapshot. The {@code last} before the JVM ends repeats the sites that have not changed. */
     synchronized void write(boolean last) {
         boolean all = last || chunkIsNew;
         snapshot++;
-        ledger.writers().forEach(writer -> writer.write(all));
+        ledger.writers.forEach(writer -> writer.write(all));
 
         LedgerView view = ledger.view();
         view.kinds().forEach(kind -> writeTotal(kind, all));
@@ -82,7 +82,7 @@ final class Snapshots {
         event.snapshot = snapshot;
         event.complete = all;
         event.ledgerSize = view.bytes();
-        event.tests = ledger.sites().tests().started();
+        event.tests = ledger.sites.tests.started();
         event.commit();
     }
 
@@ -129,7 +129,7 @@ final class Snapshots {
         event.family = id(kind.traits.family());
         event.unit = id(kind.traits.unit());
         event.collectable = kind.traits.collectable();
-        event.packages = String.join(" ", ledger.sites().libraries().of(kind.name));
+        event.packages = String.join(" ", ledger.sites.libraries.of(kind.name));
         return event;
     }
 
@@ -158,7 +158,7 @@ final class Snapshots {
     }
 
     private void writeHandles(LedgerView.SiteCounts counts, LedgerView.SiteCounts before) {
-        ledger.sites().write(counts.site());
+        ledger.sites.write(counts.site());
         HandleSnapshotEvent event = describe(counts);
         event.snapshot = snapshot;
         event.level = saturated(event.live);
@@ -191,7 +191,7 @@ final class Snapshots {
     }
 
     private void writeBlocks(LedgerView.SiteCounts counts, boolean complete) {
-        ledger.sites().write(counts.site());
+        ledger.sites.write(counts.site());
         BlockSnapshotEvent event = counts.row().blocks;
         event.census = snapshot;
         event.complete = complete;

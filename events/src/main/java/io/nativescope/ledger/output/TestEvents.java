@@ -25,11 +25,11 @@ public final class TestEvents {
     /** Each event is its fields by name. Sites are left out if a test that is still running may be working with them. */
     public static List<Map<String, Object>> of(Ledger ledger, List<String> tests) {
         Set<Site> sites = new HashSet<>();
-        tests.forEach(name -> sites.addAll(ledger.sites().inTest(name)));
+        tests.forEach(name -> sites.addAll(ledger.sites.inTest(name)));
         // To its runner, the test that asks has not ended yet.
         sites.removeIf(site -> site.tests.stream()
                 .filter(test -> !test.thread().isEmpty() || !tests.contains(test.name()))
-                .anyMatch(ledger.sites().tests()::isRunning));
+                .anyMatch(ledger.sites.tests::isRunning));
         if (sites.isEmpty()) {
             return List.of();
         }
@@ -48,7 +48,7 @@ public final class TestEvents {
                 named.addAll(FaultEvents.sitesOf(fault));
             }
         }
-        named.forEach(site -> events.add(ledger.sites().describe(site)));
+        named.forEach(site -> events.add(ledger.sites.describe(site)));
         view.kinds().stream()
                 .filter(kind -> !named.isEmpty())
                 .forEach(kind -> events.add(Snapshots.describe(kind.kind(), ledger)));

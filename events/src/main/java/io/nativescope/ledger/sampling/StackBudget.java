@@ -37,10 +37,10 @@ public final class StackBudget {
         int growing = 0;
         for (StackRate rate : rates) {
             busy += rate.wantsTime() ? 1 : 0;
-            growing += rate.wantsTime() && rate.isGrowing() ? 1 : 0;
+            growing += rate.wantsTime() && rate.growing.getAsBoolean() ? 1 : 0;
         }
         for (StackRate rate : rates) {
-            long extra = rate.isGrowing() ? NANOS_A_SECOND_WHILE_GROWING / Math.max(1, growing) : 0;
+            long extra = rate.growing.getAsBoolean() ? NANOS_A_SECOND_WHILE_GROWING / Math.max(1, growing) : 0;
             rate.grant(NANOS_A_SECOND / Math.max(1, busy) + extra);
         }
     }

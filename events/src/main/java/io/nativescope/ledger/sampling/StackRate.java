@@ -19,7 +19,7 @@ public final class StackRate {
     /** An opener is busy after this many reviews over its budget. So a short run is exact, and so is the start of a leak. */
     private static final int REVIEWS_UNTIL_BUSY = 3;
 
-    private final BooleanSupplier growing;
+    final BooleanSupplier growing;
     private final LongPredicate maySkip;
     private final boolean budgeted;
     private final AtomicLong reserve;
@@ -75,10 +75,6 @@ public final class StackRate {
 
     boolean wantsTime() {
         return shift > 0 || demand.get() > 0;
-    }
-
-    boolean isGrowing() {
-        return growing.getAsBoolean();
     }
 
     /** Grants the next second's time, and sets the densest rate that it would have paid for in the last second. */

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -27,25 +26,26 @@ public final class Sites {
     /** The newest sites stay, since their first users may not have been counted yet. */
     private static final int NEWEST = 16;
 
-    /** After a search for unused sites that finds none, this many stacks are refused before the next. */
-    private static final int REFUSALS_BETWEEN_SEARCHES = 16;
+    /** A search for unused sites that frees little is followed by a pause of this many times its length. */
+    private static final int PAUSE = 50;
 
+    public final Libraries libraries = new Libraries();
+    public final Jars jars = new Jars();
+    public final SeenStacks seen = new SeenStacks();
+    public final RunningTests tests = new RunningTests();
     private final long maxBytes;
     private final Runnable onFull;
     private final List<Runnable> beforeRetiring = new CopyOnWriteArrayList<>();
     private final Map<Key, Site> byStack = new ConcurrentHashMap<>();
     private final Map<StackTraceElement, StackTraceElement> sharedFrames = new HashMap<>();
-    private final Libraries libraries = new Libraries();
-    private final Jars jars = new Jars();
-    private final SeenStacks seen = new SeenStacks();
     private final StackTaker taker = new StackTaker();
-    private final RunningTests tests = new RunningTests();
     private final Map<String, List<Site>> byTest = new HashMap<>();
-    private final AtomicInteger misses = new AtomicInteger();
+
     private final boolean splitsByTest;
     private volatile Consumer<Site> onRetired = site -> {};
     private volatile long chunk;
     private volatile long bytes;
+    private volatile long nextSearch = System.nanoTime();
     private int nextId;
 
     /**
@@ -68,18 +68,6 @@ public final class Sites {
         onRetired = listener;
     }
 
-    public Libraries libraries() {
-        return libraries;
-    }
-
-    public SeenStacks seen() {
-        return seen;
-    }
-
-    public Jars jars() {
-        return jars;
-    }
-
     /** Returns the caller's site, or {@code stackless} if there is no room for another. */
     public Site here(Site stackless) {
         return here(stackless, 0, null);
@@ -99,10 +87,6 @@ public final class Sites {
         return seen.put(key, of(new Key(stackless, withoutAgent(frames, MAX_FRAMES), running)));
     }
 
-    public RunningTests tests() {
-        return tests;
-    }
-
     /** The sites that arose while a test of this name ran. */
     public synchronized List<Site> inTest(String name) {
         return List.copyOf(byTest.getOrDefault(name, List.of()));
@@ -115,8 +99,10 @@ public final class Sites {
 
     private Site of(Key key) {
         Site site = byStack.get(key);
-        if (site == null && bytes >= maxBytes && misses.getAndIncrement() % REFUSALS_BETWEEN_SEARCHES == 0) {
+        if (site == null && bytes >= maxBytes && System.nanoTime() - nextSearch >= 0) {
+            long start = System.nanoTime();
             retireUnused();
+            nextSearch = start + (bytes > maxBytes - maxBytes / 8 ? PAUSE * (System.nanoTime() - start) : 0);
         }
         return site != null ? site : add(key);
     }
@@ -151,13 +137,12 @@ public final class Sites {
     }
 
     private synchronized Site add(Key key) {
-        if (bytes >= maxBytes && !byStack.containsKey(key)) {
-            onFull.run();
-            return key.stackless;
-        }
-        misses.set(0);
         if (byStack.containsKey(key)) {
             return byStack.get(key);
+        }
+        if (bytes >= maxBytes) {
+            onFull.run();
+            return key.stackless;
         }
         Site site = new Site(
                 nextId++,

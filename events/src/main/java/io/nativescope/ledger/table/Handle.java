@@ -78,6 +78,9 @@ public final class Handle {
     /** Whether it can no longer be closed, whatever becomes of its owner. */
     public boolean isLost;
 
+    /** Whether it may have references from before it had a record, so that its last known close proves nothing. */
+    public boolean mayBeShared;
+
     /** Makes a record that no table has yet. */
     public Handle(long id, Kind kind, Site site) {
         key = ~id;

@@ -138,9 +138,9 @@ public final class HandleSpace {
         table.makeRoom();
         synchronized (table.lock(id)) {
             Handle own = null;
-            boolean isLarge = false;
+            long allocations = 1;
             for (Handle each = table.first(id); each != null; each = each.next) {
-                isLarge |= each.is(this, id, arena) && each.isCounted;
+                allocations += each.is(this, id, arena) ? each.references : 0;
                 own = each.is(this, id, arena) && each.site == site ? each : own;
             }
             if (own == null) {
@@ -156,7 +156,7 @@ public final class HandleSpace {
             own.references = saturated(own.references + 1L);
             own.stackless = saturated(own.stackless + CallSampler.standsFor(draw) - 1);
             own.size += bytes;
-            if (isLarge || own.references >= LARGE_ARENA) {
+            if (allocations >= LARGE_ARENA) {
                 table.setCounted(own, true);
             }
         }

@@ -104,10 +104,16 @@ public final class HandleTable {
         handle.next = null;
     }
 
-    /** Lets a linked record stay for a while, though it is not counted. */
+    /** Lets a linked record stay for a while, though it is not counted. An arena that keeps growing outstays the others. */
     void remember(Handle handle) {
         Part part = parts[bucket(handle.id()) % PARTS];
+        int next = (part.oldest + 1) % part.remembered.length;
+        Handle other = part.remembered[next];
         Handle oldest = part.remembered[part.oldest];
+        if (oldest != null && oldest.references > (other == null ? 1 : Math.max(1, other.references))) {
+            part.oldest = next;
+            oldest = other;
+        }
         if (oldest != null && !oldest.isCounted) {
             unlink(oldest);
         }
@@ -243,7 +249,10 @@ public final class HandleTable {
             synchronized (part) {
                 for (int i = 0; i < part.remembered.length; i++) {
                     Handle handle = part.remembered[i];
-                    if (handle != null && !handle.isCounted && handle.site.stackless.isSkipping) {
+                    if (handle != null
+                            && handle.references == 0
+                            && !handle.isCounted
+                            && handle.site.stackless.isSkipping) {
                         part.remembered[i] = null;
                         unlink(handle);
                     }

@@ -23,9 +23,9 @@ class SitesTest {
 
     @Test
     void packagesBearOnTheirOwnKinds() {
-        sites.libraries().add(List.of("old"), List.of("old.thing"));
-        sites.libraries().add(List.of("later"), List.of("later.thing"));
-        sites.libraries().add(List.of(), List.of("zip.inflater"));
+        sites.libraries.add(List.of("old"), List.of("old.thing"));
+        sites.libraries.add(List.of("later"), List.of("later.thing"));
+        sites.libraries.add(List.of(), List.of("zip.inflater"));
 
         assertThat(blame("later.thing", "later.A", "later.B", "App")).isEqualTo(new Blame(2, -1));
         assertThat(blame("jni.array-elements", "later.A", "later.B", "App")).isEqualTo(new Blame(2, -1));
@@ -37,7 +37,7 @@ class SitesTest {
     void aStackIsKnownAgainAndTwoLinesAreToldApart() throws NoSuchFieldException {
         Field backtrace = Throwable.class.getDeclaredField("backtrace");
         backtrace.setAccessible(true);
-        sites.seen().readThrough(backtrace);
+        sites.seen.readThrough(backtrace);
         Set<Long> keys = new HashSet<>();
 
         for (int round = 0; round < 3; round++) {
@@ -52,6 +52,6 @@ class SitesTest {
 
     /** With 40 calls between, the line that differs is in the record's second chunk. */
     private long keyAt(int depth) {
-        return depth == 0 ? sites.seen().key(new Throwable(), 0) : keyAt(depth - 1);
+        return depth == 0 ? sites.seen.key(new Throwable(), 0) : keyAt(depth - 1);
     }
 }

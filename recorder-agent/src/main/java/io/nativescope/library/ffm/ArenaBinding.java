@@ -20,7 +20,7 @@ final class ArenaBinding extends Binding implements SnapshotWriter {
     ArenaBinding(Probe probe, AgentContext context) {
         super(probe, context);
         ledger = context.ledger();
-        ledger.add(this);
+        ledger.writers.add(this);
     }
 
     @Override
@@ -43,7 +43,7 @@ final class ArenaBinding extends Binding implements SnapshotWriter {
     /** In check mode what is left at exit is a warning, so arenas that were dropped must be gone by then. */
     @Override
     public void finish() {
-        if (ledger.mode() == Mode.CHECK && kind(SEGMENTS).live() > 0) {
+        if (ledger.mode == Mode.CHECK && kind(SEGMENTS).live() > 0) {
             System.gc();
         }
     }

@@ -76,8 +76,8 @@ final class Hdf5Binding extends Binding {
         mayCloseStrongly = context.attached();
         audit = context.attached() ? new IdAudit(space) : null;
         boolean watchesBlocks = context.options().malloc() && context.options().jni();
-        freeListsMustEnd = watchesBlocks && context.ledger().mode() != Mode.CHECK
-                ? context.ledger().libraries().keepsRising("hdf5")
+        freeListsMustEnd = watchesBlocks && context.ledger().mode != Mode.CHECK
+                ? context.ledger().libraries.keepsRising("hdf5")
                 : new AtomicBoolean(watchesBlocks);
         Stream.of(kinds).forEach(kind -> ranges.put(kind, new long[] {Long.MAX_VALUE, 0}));
     }
@@ -148,6 +148,7 @@ final class Hdf5Binding extends Binding {
 
         @Override
         protected void describe(Handle handle, Object name, Object owner, long size, Object sized) {
+            handle.mayBeShared = statement.verb() == Probe.Verb.SHARE && handle.kind.calls.isUsed();
             long[] range = ranges.get(handle.kind);
             range[0] = Math.min(range[0], handle.id());
             range[1] = Math.max(range[1], handle.id());
@@ -195,6 +196,11 @@ final class Hdf5Binding extends Binding {
             if (takesFiles || endsMessages || anyDoubted) {
                 endOthers(id);
             }
+        }
+
+        @Override
+        protected boolean mayBe(int kind, long id, Object self) {
+            return typeOf(id) == typeOf(ranges.get(kinds[kind])[1]);
         }
 
         /** Ends the ids that this close may have taken with it. */

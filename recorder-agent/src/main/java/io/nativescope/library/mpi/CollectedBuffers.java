@@ -173,6 +173,6 @@ final class CollectedBuffers {
             site = likeliest.orElse(site);
             detail += likeliest.isPresent() ? "; its line is inferred from sampled posts like it" : "";
         }
-        return posts.ledger.faults().add(MpiBufferCollectedEvent::new, site, "collected", detail, 1, null);
+        return posts.ledger.faults.add(MpiBufferCollectedEvent::new, site, "collected", detail, 1, null);
     }
 }

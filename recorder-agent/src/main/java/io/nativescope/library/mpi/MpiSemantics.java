@@ -10,7 +10,7 @@ import io.nativescope.weave.Plan;
 public final class MpiSemantics implements Semantics {
     @Override
     public Plan extend(Plan statements, AgentContext context) {
-        return new MpiPlan(statements, context.coverage(), () -> new Requests(context));
+        return new MpiPlan(statements, context.ledger().coverage, () -> new Requests(context));
     }
 
     @Override

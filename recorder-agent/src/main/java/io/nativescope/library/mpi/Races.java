@@ -113,7 +113,7 @@ final class Races {
     }
 
     private void report(PendingRequest post, String problem, String detail) {
-        ledger.faults().add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1, null);
+        ledger.faults.add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1, null);
     }
 
     /** Returns -1 if the buffer is gone. */

@@ -63,11 +63,11 @@ final class Requests {
         windows = new WindowBuffers(ledger, buffers);
         collectedBuffers = new CollectedBuffers(posts, buffers, windows, context.flusher());
         requestEvents = new RequestEvents();
-        races = ledger.mode() == Mode.CHECK ? new Races(ledger) : null;
+        races = ledger.mode == Mode.CHECK ? new Races(ledger) : null;
         stalls = new Stalls(posts, requestEvents);
-        ledger.add(stalls);
+        ledger.writers.add(stalls);
         traffic = new Traffic(posts);
-        ledger.add(traffic);
+        ledger.writers.add(traffic);
         context.housekeeper().everySecond(stalls::review);
         context.housekeeper().everySecond(requestEvents::refresh);
         AgentThread.start("nativescope-mpi", context.errors().guard(MpiPlan.TITLE, collectedBuffers::watch));

@@ -111,9 +111,9 @@ final class Stalls implements SnapshotWriter {
         Thread waiter = wait.post().waiter;
         if (!site.hasStack() && !wait.polled() && waiter != null) {
             // The post's stack was not taken, and the wait's is the next best.
-            site = posts.ledger.sites().of(waiter.getStackTrace(), site);
+            site = posts.ledger.sites.of(waiter.getStackTrace(), site);
         }
-        posts.ledger.sites().write(site);
+        posts.ledger.sites.write(site);
         MpiWaitEvent event = requestEvents.describe(new MpiWaitEvent(), wait.post());
         event.siteId = site.id;
         event.site = site.line;

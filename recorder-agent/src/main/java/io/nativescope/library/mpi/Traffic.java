@@ -35,7 +35,7 @@ final class Traffic implements SnapshotWriter {
         if (routes.size() < MAX_ROUTES || routes.containsKey(route)) {
             routes.computeIfAbsent(route, key -> new Counts()).posts += post.record.standsFor();
         } else {
-            posts.ledger.coverage().set("MPI traffic", Status.DROPPED, "too many pairs of site and peer to count");
+            posts.ledger.coverage.set("MPI traffic", Status.DROPPED, "too many pairs of site and peer to count");
         }
     }
 
@@ -56,7 +56,7 @@ final class Traffic implements SnapshotWriter {
             counts.posts = 0;
             counts.pending = pending.getOrDefault(route, 0L);
             if (event.posts != 0 || event.leftPending != 0) {
-                posts.ledger.sites().write(route.site());
+                posts.ledger.sites.write(route.site());
                 event.commit();
             }
         });

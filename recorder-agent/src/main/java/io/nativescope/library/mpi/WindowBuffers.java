@@ -62,14 +62,13 @@ final class WindowBuffers {
         boolean isNew = false;
         for (int i = exposed.size() - 1; i >= 0; i--) {
             if (exposed.get(i).watch().isFreed()) {
-                isNew |= ledger.faults()
-                        .add(
-                                MpiBufferCollectedEvent::new,
-                                exposed.remove(i).site(),
-                                "collected",
-                                "its window was still open to other ranks",
-                                1,
-                                null);
+                isNew |= ledger.faults.add(
+                        MpiBufferCollectedEvent::new,
+                        exposed.remove(i).site(),
+                        "collected",
+                        "its window was still open to other ranks",
+                        1,
+                        null);
             }
         }
         return isNew;
