@@ -27,9 +27,7 @@ import jdk.jfr.FlightRecorder;
  * <p>All methods are safe for concurrent use, and those that report a handle never throw.
  */
 public final class HandleKind {
-    private static final boolean HAS_JFR =
-            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
-
+    private final boolean hasJfr = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
     private final Class<?> library;
     private final String name;
     private final String noun;
@@ -98,7 +96,7 @@ public final class HandleKind {
             Counter known = counter;
             if (known != null && known.isCounting()) {
                 known.opened().invokeExact(handle, label, bytes);
-            } else if (anyRecordingRuns()) {
+            } else if (hasJfr && anyRecordingRuns()) {
                 connect().opened().invokeExact(handle, label, bytes);
             }
         } catch (Throwable error) {
@@ -123,9 +121,9 @@ public final class HandleKind {
         }
     }
 
-    /** This does not start the flight recorder, of which the JVM may have none, and takes none of its locks. */
+    /** This does not start the flight recorder, and takes none of its locks. */
     static boolean anyRecordingRuns() {
-        return HAS_JFR && FlightRecorder.isInitialized() && new SnapshotEvent().isEnabled();
+        return FlightRecorder.isInitialized() && new SnapshotEvent().isEnabled();
     }
 
     /** Something has begun to record: an agent that has attached, or else the JVM alone. */

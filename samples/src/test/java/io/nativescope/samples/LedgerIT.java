@@ -53,9 +53,9 @@ class LedgerIT extends EndToEnd {
         Child child = startUntilSampled(program, "rocksdb.object");
         Files.createFile(folder.resolve("go"));
 
-        assertThat(recorder.report(program, child.succeed()).warnings())
-                .containsExactlyInAnyOrder(
-                        "use-after-close rocksdb.object 1 at used", "handle-leak rocksdb.snapshot 3 at leak");
+        Outcome outcome = recorder.report(program, child.succeed());
+        assertThat(outcome.warnings()).containsExactly("use-after-close rocksdb.object 1 at used");
+        assertThat(outcome.infos()).contains("handle-leak rocksdb.snapshot 3 at leak");
     }
 
     @Test
