@@ -58,6 +58,17 @@ class LedgerIT extends EndToEnd {
         assertThat(outcome.infos()).contains("handle-leak rocksdb.snapshot 3 at leak");
     }
 
+    /** Each database keeps a ReadOptions that nothing can close. */
+    @Test
+    void theBlocksBehindALiveHandleAreNotFoundLost() throws IOException {
+        Files.createFile(folder.resolve("go"));
+        Outcome outcome = recorder.options("use-after-close=throw")
+                .run(Program.of("ledger/BusyRocks", Library.fromCentral("rocksdbjni-11.8.1-linux64")));
+
+        assertThat(outcome.watched()).anyMatch(subject -> subject.contains("malloc"));
+        assertThat(outcome.infos()).noneMatch(info -> info.startsWith("native-memory-leak"));
+    }
+
     @Test
     void aCollectedBufferAndAHangAreFoundThoughRequestsAreBeingSampled() throws IOException {
         Program program = Program.of("ledger/BusyRank", Library.OPEN_MPI);

@@ -45,6 +45,9 @@ public final class Handle {
     Handle next;
     boolean isCounted;
 
+    /** Its id while it is counted, and otherwise 0. The blocks behind a live handle belong to its finding, and must not be found lost. */
+    long pointer;
+
     /** Whether it is an object, and {@link #owner} is that. Its id is then the object's identity hash. */
     boolean isObject;
 

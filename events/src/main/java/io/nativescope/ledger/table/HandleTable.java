@@ -26,7 +26,7 @@ public final class HandleTable {
     public static final int PARTS = 64;
 
     private static final int REMEMBERED_IN_A_PART = 128;
-    private static final int RECORD_BYTES = 144;
+    private static final int RECORD_BYTES = 152;
     private static final int FILTER_WORDS = 1024;
     private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
 
@@ -125,6 +125,7 @@ public final class HandleTable {
     void setCounted(Handle handle, boolean counts) {
         int change = counts ? 1 : -1;
         handle.isCounted = counts;
+        handle.pointer = counts ? handle.id() : 0;
         counted.addAndGet(change);
         handle.site.addUsers(change);
         handle.kind.countRecords(change * handle.count());
