@@ -59,7 +59,7 @@ public class Open extends Call {
     protected void act(long id, Object object, Object name, Object owning, long size, Object sized) {
         Object owner = object != null ? object : owners.read(owning);
         int kind = object == null ? kindOf(id) : unless != null && unless.covers(object) ? -1 : 0;
-        kind = kind < 0 || byClass == null || owner == null ? kind : byClass.get(owner.getClass());
+        kind = kind < 0 || kinds.length == 1 ? kind : refine(kind, owner);
         if (kind < 0 || states[kind].isBlind) {
             return;
         }
@@ -73,6 +73,12 @@ public class Open extends Call {
                     owner,
                     (object != null ? handle : owners).field());
         }
+    }
+
+    /** It is not called for a single kind, whose index the compiler then takes for a constant. */
+    @ForceInline
+    private int refine(int kind, Object owner) {
+        return byClass == null || owner == null ? kind : byClass.get(owner.getClass());
     }
 
     /** Completes a new record. */
