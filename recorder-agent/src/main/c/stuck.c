@@ -83,7 +83,8 @@ void stuck_watch(JNIEnv *env, int64_t nanos) {
             int64_t time = now();
             bool inside = thread_in_critical(thread);
             int64_t since = LOAD_RELAXED(thread->since);
-            if (inside && time - since >= nanos && LOAD_RELAXED(thread->reported_since) != since) {
+            if (inside && thread_time_stuck(thread, time - since) >= nanos &&
+                LOAD_RELAXED(thread->reported_since) != since) {
                 STORE_RELAXED(thread->reported_since, since);
                 print_stuck_section(env, thread, time - since);
             }

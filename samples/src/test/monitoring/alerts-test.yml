@@ -10,12 +10,20 @@ tests:
       - {series: 'nativescope_findings{instance="b", rule="native-crash", severity="warning"}', values: 0x7 1x56}
       - {series: 'nativescope_container_seconds_left{instance="a"}', values: 7200x7 600x56}
       - {series: 'nativescope_jvms{instance="b"}', values: 1x7 0x56}
+      - {series: 'nativescope_findings{instance="c", rule="thread-leak", severity="warning"}', values: 0x3 1x3 0x56}
+      - {series: 'nativescope_findings{instance="c", rule="out-of-memory", severity="warning"}', values: 0x11 1x52}
+      - {series: 'nativescope_dead_jvms{instance="c", cause="out-of-memory"}', values: 0x11 1x52}
+      - {series: 'nativescope_dead_jvms{instance="c", cause="killed"}', values: 0x11 1x52}
+      - {series: 'nativescope_blind_jvms{instance="c", reason="silent"}', values: 0x7 1x56}
     promql_expr_test:
       - {eval_time: 45s, expr: 'count by (alertname) (ALERTS)', exp_samples: []}
-      - eval_time: 1m
+      - {eval_time: 105s, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: []}
+      - eval_time: 3m
         expr: count by (alertname) (ALERTS{alertstate="firing"})
         exp_samples:
           - {labels: '{alertname="NativeLeak"}', value: 1}
+          - {labels: '{alertname="NativeFault"}', value: 1}
+          - {labels: '{alertname="NativeCrash"}', value: 1}
       - eval_time: 13m
         expr: count by (alertname) (ALERTS{alertstate="firing"})
         exp_samples:
@@ -24,3 +32,6 @@ tests:
           - {labels: '{alertname="NativeCrash"}', value: 1}
           - {labels: '{alertname="ContainerWillRunOutOfMemory"}', value: 1}
           - {labels: '{alertname="NativescopeSeesNothing"}', value: 1}
+          - {labels: '{alertname="JvmOutOfMemory"}', value: 1}
+          - {labels: '{alertname="JvmKilled"}', value: 1}
+          - {labels: '{alertname="NativescopeIsBlind"}', value: 1}

@@ -1,5 +1,6 @@
 // HotSpot writes a crash log for a bad memory access, but none when the C library finds its heap corrupt and aborts.
 // A handler for SIGABRT writes one in the same layout, and then lets the process die as it would have.
+// -XX:+ExitOnOutOfMemoryError leaves no trace but a line on standard output, so that goes into the same log.
 #define _GNU_SOURCE
 
 #include "../frames.h"
@@ -15,6 +16,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -27,6 +29,7 @@ typedef struct {
 } AbortMessage;
 
 static char log_path[PATH_MAX];
+static long long jvm_id;
 static JavaVM *vm;
 static pid_t process;
 static AbortMessage **message;
@@ -46,6 +49,31 @@ __attribute__((format(printf, 1, 2))) static void print(const char *format, ...)
     line[length] = '\n';
     ssize_t written = write(log_file, line, length + 1);
     (void)written;
+}
+
+// A JVM that has written its last snapshot has also removed its folder.
+static bool open_log(void) {
+    char *name = strrchr(log_path, '/');
+    *name = 0;
+    mkdir(log_path, 0777);
+    *name = '/';
+    log_file = open(log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    if (log_file >= 0) {
+        print("# JVM id: %lld", jvm_id);
+    }
+    return log_file >= 0;
+}
+
+// Only the JVM's own calls come here. It ends the process as soon as it has written this line.
+static ssize_t hook_write(int file, const void *bytes, size_t size) {
+    static const char last_words[] = "Terminating due to java.lang.OutOfMemoryError: ";
+    size_t known = sizeof last_words - 1;
+    if ((file == STDOUT_FILENO || file == STDERR_FILENO) && size > known && size < NAME &&
+        memcmp(bytes, last_words, known) == 0 && open_log()) {
+        print("# Out of memory, pid=%d: %.*s", (int)getpid(), (int)(size - known), (const char *)bytes + known);
+        close(log_file);
+    }
+    return write(file, bytes, size);
 }
 
 // The JVM aborts too, after it has written its own log.
@@ -97,8 +125,7 @@ static bool start_timer(int *timer) {
 }
 
 static void write_log(void) {
-    log_file = is_jvms_own() ? -1 : open(log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    if (log_file < 0) {
+    if (is_jvms_own() || !open_log()) {
         return;
     }
     print("#  SIGABRT (0x6) at pc=0x0, pid=%d, tid=%ld", (int)process, syscall(SYS_gettid));
@@ -201,15 +228,23 @@ void abort_prepare(void) {
 }
 
 // io.nativescope.recording.CrashLogs documents it.
-JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logAbortsTo(JNIEnv *env, jclass type UNUSED,
-                                                                           jbyteArray path) {
+JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logDeathsTo(JNIEnv *env, jclass type UNUSED,
+                                                                           jbyteArray path, jlong id,
+                                                                           jboolean exits_when_full) {
     jsize length = (*env)->GetArrayLength(env, path);
+    if (length >= PATH_MAX || jvmti == NULL ||
+        (watch.self.end == 0 && !libraries_start(hotspot_function(), ROOM_FOR_LIBRARIES))) {
+        return;
+    }
+    (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)log_path);
+    log_path[length] = 0;
+    jvm_id = id;
+    Loaded jvm;
+    if (exits_when_full && loaded_at(watch.jvm.start, &jvm)) {
+        redirect_only_in(&jvm, "write", hook_write);
+    }
     struct sigaction before;
-    if (length < PATH_MAX && jvmti != NULL && sigaction(SIGABRT, NULL, &before) == 0 &&
-        (before.sa_handler == SIG_DFL || before.sa_sigaction == on_abort) &&
-        (watch.self.end != 0 || libraries_start(hotspot_function(), ROOM_FOR_LIBRARIES))) {
-        (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)log_path);
-        log_path[length] = 0;
+    if (sigaction(SIGABRT, NULL, &before) == 0 && (before.sa_handler == SIG_DFL || before.sa_sigaction == on_abort)) {
         (*env)->GetJavaVM(env, &vm);
         message = dlsym(RTLD_DEFAULT, "__abort_msg");
         STORE_RELEASE(process, getpid());

@@ -13,24 +13,20 @@ static Range jvm_regions[MAX_JVM_REGIONS];
 static size_t jvm_region_count;
 static int64_t arenas_at_start;
 
-static void add_run(Range run, void *bytes) {
-    *(int64_t *)bytes += (int64_t)(run.end - run.start);
-}
-
 static void add_region(RegionKind kind, Range range, void *context) {
     Account *account = context;
-    int64_t *part = kind == REGION_JAVA_HEAP ? &account->java_heap
-                    : kind == REGION_STACK   ? &account->stacks
-                    : kind == REGION_ARENA   ? &account->arenas
-                                             : NULL;
+    int64_t *part = kind == REGION_JAVA_HEAP || kind == REGION_SHARED_HEAP ? &account->java_heap
+                    : kind == REGION_STACK                                 ? &account->stacks
+                    : kind == REGION_ARENA                                 ? &account->arenas
+                                                                           : NULL;
     if (part != NULL) {
-        regions_each_resident(range, add_run, part);
+        *part += regions_resident_bytes(range);
     }
     for (size_t i = 0; i < jvm_region_count && (kind == REGION_ANONYMOUS || kind == REGION_CODE); i++) {
         Range both = {range.start > jvm_regions[i].start ? range.start : jvm_regions[i].start,
                       range.end < jvm_regions[i].end ? range.end : jvm_regions[i].end};
         if (both.start < both.end) {
-            regions_each_resident(both, add_run, &account->jvm_regions);
+            account->jvm_regions += regions_resident_bytes(both);
         }
     }
 }
@@ -38,7 +34,7 @@ static void add_region(RegionKind kind, Range range, void *context) {
 // After an attach, nothing tells the JVM's regions from those of libraries.
 static void note_region(RegionKind kind, Range range, void *context UNUSED) {
     if (kind == REGION_ARENA) {
-        regions_each_resident(range, add_run, &arenas_at_start);
+        arenas_at_start += regions_resident_bytes(range);
     } else if (!settings.attached && (kind == REGION_ANONYMOUS || kind == REGION_RESERVED || kind == REGION_CODE)) {
         if (jvm_region_count > 0 && jvm_regions[jvm_region_count - 1].end == range.start) {
             jvm_regions[jvm_region_count - 1].end = range.end;
@@ -66,5 +62,5 @@ bool account_read(Account *account) {
     int64_t records = LOAD_RELAXED(block_pool.used) + LOAD_RELAXED(stack_pool.used);
     *account = (Account){
         .arenas_at_start = arenas_at_start, .freed = blocks_freed_bytes(), .records = settings.attached ? records : 0};
-    return hotspot_heap().end != 0 && list_regions(add_region, account);
+    return list_regions(add_region, account) && account->java_heap > 0;
 }

@@ -2,6 +2,7 @@
 
 #include "blocks.h"
 #include "pool.h"
+#include "regions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -78,6 +79,10 @@ static void add_block(const Block *block, void *context UNUSED) {
     size_t taken = block->mapped ? block->size : block->size <= 24 ? 32 : (block->size + 23) / 16 * 16;
     bool in_arena =
         !block->mapped && !(block->size >= LARGE_BLOCK && (~block->hidden % PAGE == 16 || ~block->hidden % PAGE == 0));
+    if (block->mapped || block->size >= LARGE_BLOCK) {
+        // Pages that were never touched take no memory.
+        taken = (size_t)regions_resident_bytes((Range){~block->hidden, ~block->hidden + block->size});
+    }
     double weight = (double)block->weight / UNIT_WEIGHT;
     int64_t footprint = llround(weight * (double)taken);
     int64_t age = (int64_t)LOAD_RELAXED(watch.seconds) - block->born;

@@ -229,6 +229,18 @@ bool redirect_call_slots(const Loaded *library) {
     return settled;
 }
 
+void redirect_only_in(const Loaded *library, const char *name, void *hook) {
+    const ElfW(Sym) *symbols = loaded_table(library, DT_SYMTAB);
+    const char *names = loaded_table(library, DT_STRTAB);
+    Relocations all = relocations_of(library, DT_JMPREL, DT_PLTRELSZ);
+    for (const ElfW(Rela) *each = all.start; each != all.end; each++) {
+        if (cpu_relocation(ELF64_R_TYPE(each->r_info)) == RELOCATION_CALL_SLOT &&
+            strcmp(names + symbols[ELF64_R_SYM(each->r_info)].st_name, name) == 0) {
+            patch_word(library, word_of(library, each), (uintptr_t)hook);
+        }
+    }
+}
+
 void redirect_note_allocator(const Loaded *library) {
     const ElfW(Sym) *symbols = loaded_table(library, DT_SYMTAB);
     const char *names = loaded_table(library, DT_STRTAB);

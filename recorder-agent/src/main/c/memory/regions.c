@@ -84,6 +84,8 @@ static void list_region(Listing *listing, Range range, const char *access, const
         visit_part(listing, reserved ? REGION_RESERVED : REGION_CODE, range.start, range.end);
     } else if (strcmp(access, "rw-p") == 0 && anonymous) {
         list_anonymous(listing, range);
+    } else if (strncmp(name, "/memfd:java_heap", 16) == 0) {
+        visit_part(listing, REGION_SHARED_HEAP, range.start, range.end);
     } else if (strcmp(access, "rw-p") == 0) {
         RegionKind kind = strncmp(name, "[heap]", 6) == 0   ? REGION_ARENA
                           : strncmp(name, "[stack", 6) == 0 ? REGION_STACK
@@ -135,4 +137,14 @@ void regions_each_resident(Range range, void (*visit)(Range run, void *context),
             }
         }
     }
+}
+
+static void add_run(Range run, void *bytes) {
+    *(int64_t *)bytes += (int64_t)(run.end - run.start);
+}
+
+int64_t regions_resident_bytes(Range range) {
+    int64_t bytes = 0;
+    regions_each_resident(range, add_run, &bytes);
+    return bytes;
 }

@@ -8,6 +8,7 @@
 
 typedef enum {
     REGION_JAVA_HEAP,
+    REGION_SHARED_HEAP, // ZGC's, once for each view that it has of it
     REGION_STACK,
     REGION_ARENA,     // where glibc's malloc keeps its smaller blocks, live and free
     REGION_ANONYMOUS, // any other that can be written
@@ -28,3 +29,5 @@ bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *
 
 // Visits the runs of pages in a range that are in physical memory.
 void regions_each_resident(Range range, void (*visit)(Range run, void *context), void *context);
+
+int64_t regions_resident_bytes(Range range);

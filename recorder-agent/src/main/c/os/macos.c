@@ -8,6 +8,10 @@ void os_use_untranslated_messages(void) {}
 
 void os_start(void) {}
 
+int64_t os_work_of_runnable(const Activity *earlier UNUSED) {
+    return -1;
+}
+
 Activity os_activity(void) {
     return (Activity){.worked = os_read_clock(CLOCK_THREAD_CPUTIME_ID), .waited_for_core = -1};
 }

@@ -81,6 +81,7 @@ typedef struct {
     int64_t sleeps;          // always 0 if it does not say, and then only work counts as activity
     int64_t preemptions;
     int64_t pause_mark; // changes whenever the whole process is stopped
+    int64_t thread;
 } Activity;
 
 // Call it once, before os_activity.
@@ -88,6 +89,10 @@ void os_start(void);
 
 // Reads the calling thread's counts, which takes some microseconds.
 Activity os_activity(void);
+
+// How long another thread has worked since its reading, if it is running or waits for a core. Negative if it is
+// blocked, or if the system does not say.
+int64_t os_work_of_runnable(const Activity *earlier);
 
 // Allocates a file's blocks without changing its length, where that can be done. Returns false only for lack of space.
 bool os_reserve_disk(const char *path, int64_t from, int64_t bytes);

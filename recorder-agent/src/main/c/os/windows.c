@@ -121,6 +121,10 @@ static int64_t nanos(FILETIME time) {
     return 100 * (int64_t)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime);
 }
 
+int64_t os_work_of_runnable(const Activity *earlier UNUSED) {
+    return -1;
+}
+
 Activity os_activity(void) {
     FILETIME created, ended, kernel = {0}, user = {0};
     GetThreadTimes(GetCurrentThread(), &created, &ended, &kernel, &user);

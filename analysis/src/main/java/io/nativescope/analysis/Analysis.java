@@ -37,6 +37,8 @@ public final class Analysis {
                     rule -> rule instanceof CoarseRule coarse ? coarse.net().ordinal() : -1))
             .toList();
 
+    private static final long LONGEST_EXIT_MILLIS = 60_000;
+
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
     private final Stacks stacks;
@@ -63,20 +65,23 @@ public final class Analysis {
         return new Source(this);
     }
 
-    /** Adds a crash log, after all recordings. If it names no JVM, it goes with one of the same process id that did not end well. */
-    public void addCrash(Event crash) {
-        jvmOf(crash).accept(crash);
+    /** Adds a crash log, or what else is known of how a JVM fares. Call it after all recordings. */
+    public void addFate(Event fate) {
+        jvmOf(fate).accept(fate);
     }
 
+    /** A log that names no JVM goes with one of the same process id that did not end well, or had only just ended. */
     Jvm jvmOf(Event crash) {
         long id = AgentEvents.jvmOf(crash);
         return id != 0
                 ? jvm(id)
                 : jvms.values().stream()
                         .filter(jvm -> jvm.pid() == AgentEvents.pidOf(crash)
-                                && jvm.crash().isEmpty())
-                        .filter(jvm -> jvm.ending().equals(Ending.UNKNOWN)
-                                || jvm.ending().equals(Ending.CRASH))
+                                && jvm.death().log().isEmpty())
+                        .filter(jvm -> jvm.ending().isDeath()
+                                || jvm.ending().equals(Ending.UNKNOWN)
+                                || jvm.start() < crash.time()
+                                        && Math.abs(crash.time() - jvm.end()) < LONGEST_EXIT_MILLIS)
                         .max(Comparator.comparing(Jvm::start))
                         .orElseGet(this::jvmWithoutAgent);
     }

@@ -1,5 +1,6 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
@@ -7,6 +8,8 @@ import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
 /**
  * One fault at one site, in all the processes that had it.
  *
+ * @param since when the growth or the fault began
  * @param fingerprint names the finding in a way that survives moved lines
  * @param evidence how we know, in short phrases
  * @param examples paths or names of some of the handles
@@ -29,6 +33,8 @@ import java.util.stream.Stream;
 public record Finding(
         Rule rule,
         Severity severity,
+        Certainty certainty,
+        Optional<Instant> since,
         String kind,
         long count,
         boolean estimated,
@@ -62,6 +68,11 @@ public record Finding(
     /** How we know, and the facts that tell where to look, each as a phrase. */
     public List<String> facts() {
         List<String> facts = new ArrayList<>(rule.listsEvidence() ? evidence : List.of(String.join(", ", evidence)));
+        if (certainty == Certainty.SUSPECTED && rule.harm() == Rule.Harm.WASTES) {
+            facts.add("suspected, as nothing shows that it was dropped"
+                    + since.map(time -> "; since " + time.truncatedTo(ChronoUnit.SECONDS))
+                            .orElse(""));
+        }
         facts.addAll(tests.facts());
         if (!ranks.isEmpty()) {
             facts.add("on " + Words.ranks(ranks));

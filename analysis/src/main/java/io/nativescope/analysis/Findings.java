@@ -6,6 +6,7 @@ import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.terms.Frame;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -35,6 +37,8 @@ final class Findings {
         Draft worst;
         long count;
         long bytes;
+        long untouched;
+        long since = Long.MAX_VALUE;
         boolean estimated;
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
@@ -61,6 +65,8 @@ final class Findings {
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
         all.count += draft.count;
         all.bytes += draft.bytes;
+        all.untouched += Math.min(draft.untouched, draft.bytes);
+        all.since = draft.since > 0 ? Math.min(all.since, draft.since) : all.since;
         if (sampled.contains(draft.stack)) {
             sampledInFindings.add(draft.stack);
         }
@@ -91,13 +97,19 @@ final class Findings {
         List<String> evidence = new ArrayList<>(draft.evidence);
         Map<String, Object> details = new LinkedHashMap<>(draft.details);
         if (all.bytes > 0) {
-            evidence.add("holding " + Words.bytes(all.bytes));
-            details.put("bytes", all.bytes);
+            boolean isMuchUntouched = 4 * all.untouched > all.bytes;
+            long held = all.bytes - (isMuchUntouched ? all.untouched : 0);
+            evidence.add("holding " + Words.bytes(held)
+                    + (isMuchUntouched ? " of the " + Words.bytes(all.bytes) + " allocated" : ""));
+            details.put("bytes", held);
+            details.put("allocatedBytes", all.bytes);
         }
         evidence.addAll(all.perRank);
         return new Finding(
                 draft.rule,
                 draft.severity,
+                draft.certainty,
+                Optional.of(all.since).filter(time -> time < Long.MAX_VALUE).map(Instant::ofEpochMilli),
                 draft.kind,
                 all.count,
                 all.estimated,

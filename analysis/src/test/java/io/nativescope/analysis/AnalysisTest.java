@@ -168,7 +168,9 @@ class AnalysisTest {
                 .containsExactlyInAnyOrderElementsOf(
                         reason.equals("Crash")
                                 ? List.of("handle-leak " + severity, "native-crash WARNING")
-                                : List.of("handle-leak " + severity));
+                                : reason.equals("Out of Memory")
+                                        ? List.of("handle-leak " + severity, "out-of-memory WARNING")
+                                        : List.of("handle-leak " + severity));
     }
 
     @ParameterizedTest

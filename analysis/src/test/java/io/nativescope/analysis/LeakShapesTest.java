@@ -101,7 +101,7 @@ class LeakShapesTest {
                                     10 * second));
         }
 
-        assertThat(Tape.findings(tape)).extracting(Finding::summary).containsExactly("400 things were never closed");
+        assertThat(Tape.findings(tape)).extracting(Finding::summary).containsExactly("400 things are piling up");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.event.Past;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
@@ -94,13 +95,23 @@ final class Tape {
         return add("Snapshot", Map.of("snapshot", snapshot, "complete", true));
     }
 
+    Tape pass(Duration duration) {
+        time += duration.toMillis();
+        return this;
+    }
+
+    long time() {
+        return time;
+    }
+
     Tape end(String ending) {
         return add("ChunkEnd", Map.of("ending", ending));
     }
 
     Tape add(String type, Map<String, Object> fields) {
         // A field that no rule can read would leave a test passing for the wrong reason.
-        Class<?> known = Stream.of(type.contains(".") ? JdkEvents.class.getClasses() : AgentEvents.class.getClasses())
+        Class<?> known = (type.contains(".") ? Stream.of(JdkEvents.class) : Stream.of(AgentEvents.class, Past.class))
+                .flatMap(events -> Stream.of(events.getClasses()))
                 .filter(each -> each.getSimpleName().equals(type.replace(JdkEvents.PREFIX, "")))
                 .findFirst()
                 .orElse(AgentEvents.Fault.class);

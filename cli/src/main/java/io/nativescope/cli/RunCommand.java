@@ -86,6 +86,7 @@ final class RunCommand implements Callable<Integer> {
                 verdict = reporting.report(
                         recordings,
                         crashes -> Optional.ofNullable(CRASHES.get(status))
+                                .filter(signal -> recordings.stream().anyMatch(file -> isOf(process, file)))
                                 .ifPresent(signal -> crashes.addSignal(process.pid(), signal)),
                         this::ranNoTest);
             } catch (BadInput e) {
@@ -93,6 +94,11 @@ final class RunCommand implements Callable<Integer> {
             }
         }
         return status != 0 ? status : verdict;
+    }
+
+    /** Whether the command itself is the JVM that made a recording. */
+    private static boolean isOf(Process process, Path recording) {
+        return recording.getFileName().toString().matches(".*-" + process.pid() + "-\\w+-tag-\\w+\\.jfr");
     }
 
     /** A build tool that has cached its tests as good, or skips them, starts nothing of the user's. */

@@ -7,7 +7,7 @@ import io.nativescope.gate.Gate;
 import io.nativescope.gate.Suppressions;
 import io.nativescope.read.BadInput;
 import io.nativescope.watch.Metrics;
-import io.nativescope.watch.Status;
+import io.nativescope.watch.Overview;
 import io.nativescope.watch.Watch;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -33,7 +32,7 @@ import picocli.CommandLine.Spec;
         name = "watch",
         description = {
             "Follows the JVMs that record in a folder, until it is stopped.",
-            "On a terminal it is a live view. Otherwise it prints a line when a finding appears or ends."
+            "On a terminal it is a live view. Otherwise it prints a line when a finding appears or ends, and when a JVM dies or goes unseen."
         },
         footer = {"  nativescope watch recordings", "  nativescope watch --metrics 0.0.0.0:9464 recordings"})
 final class WatchCommand implements Callable<Integer> {
@@ -69,18 +68,18 @@ final class WatchCommand implements Callable<Integer> {
         }
         Gate gate = new Gate(Baseline.NONE, Suppressions.read(suppressions), Gate.FailOn.NEVER);
         PrintWriter out = spec.commandLine().getOut();
-        Consumer<SortedMap<String, Status>> view = Screen.isTerminal()
+        Consumer<Overview> view = Screen.isTerminal()
                 ? new LiveView(out, Screen.hasColour(), folder.toString())::show
                 : new Changes(out)::show;
         try (Metrics metrics = address == null ? null : serve();
                 Watch watch = new Watch(
                         folder, limits.thresholds(), gate, problem -> Main.say(spec.commandLine(), problem))) {
             while (true) {
-                SortedMap<String, Status> statuses = watch.poll();
+                Overview overview = watch.poll();
                 if (metrics != null) {
-                    metrics.show(statuses);
+                    metrics.show(overview);
                 }
-                view.accept(statuses);
+                view.accept(overview);
                 Thread.sleep(POLL_MILLIS);
             }
         }

@@ -13,13 +13,17 @@ import java.util.stream.Collectors;
  * What is read of HotSpot's hs_err file, or of the agent's log of an abort. The file also holds the command line and the
  * environment, none of which is kept.
  *
- * @param signal empty if the JVM gave up for another reason, such as a lack of memory
+ * @param jvm the agent's id of the JVM, or 0
+ * @param signal empty if the JVM gave up for another reason
+ * @param outOfMemory what ran out, if that was the reason
  * @param nativeStack as events carry it
  * @param classPath only for finding line numbers
  */
 public record CrashLog(
+        long jvm,
         long pid,
         String signal,
+        String outOfMemory,
         String message,
         String thread,
         String nativeStack,
@@ -29,7 +33,11 @@ public record CrashLog(
     private static final int LONGEST_LINE = 4096;
     private static final String CLASS_PATH = "java_class_path (initial): ";
     private static final Pattern SIGNAL =
-            Pattern.compile("#\\s+(SIG\\w+|EXCEPTION_\\w+) \\(0x\\p{XDigit}+\\).*pid=(\\d{1,18}).*");
+            Pattern.compile("#\\s+(SIG\\w+|EXCEPTION_\\w+) \\(0x\\p{XDigit}+\\).*pid=\\d.*");
+    private static final Pattern PID = Pattern.compile("#.*\\bpid=(\\d{1,18}).*");
+    private static final Pattern JVM = Pattern.compile("# JVM id: (\\d{1,18})");
+    private static final Pattern OUT_OF_MEMORY = Pattern.compile(
+            "#\\s+(?:Out of memory, pid=\\d+: |fatal error: OutOfMemory encountered: |(?=Native memory allocation))(.+)");
     private static final Pattern THREAD = Pattern.compile("Current thread \\(\\w+\\):\\s+\\w+ \"(.*)\".*");
     private static final Pattern NATIVE = Pattern.compile(
             "(?:#\\s)?[CV]\\s+\\[(.+?)\\+0x(\\p{XDigit}{1,15})]\\s*(.*?)(?:\\+0x\\p{XDigit}+)?(?:\\s+\\([^()]*:\\d+\\))?");
@@ -55,14 +63,19 @@ public record CrashLog(
                 .takeWhile(line -> line.startsWith("#") || line.isEmpty())
                 .toList();
         Optional<Matcher> signal = first(header, SIGNAL);
-        if (signal.isEmpty() && header.stream().noneMatch(line -> line.contains("Java Runtime Environment"))) {
+        Optional<Matcher> outOfMemory = first(header, OUT_OF_MEMORY);
+        if (signal.isEmpty()
+                && outOfMemory.isEmpty()
+                && header.stream().noneMatch(line -> line.contains("Java Runtime Environment"))) {
             return Optional.empty();
         }
         List<String> natives = section(lines, "Native frames:");
         List<String> javas = section(lines, "Java frames:");
         return Optional.of(new CrashLog(
-                signal.map(found -> Long.parseLong(found.group(2))).orElse(0L),
+                number(header, JVM),
+                number(header, PID),
                 signal.map(found -> found.group(1)).orElse(""),
+                outOfMemory.map(found -> found.group(1)).orElse(""),
                 after(header, "# Abort message: "),
                 first(lines, THREAD).map(found -> found.group(1)).orElse(""),
                 nativeStack(natives.isEmpty() ? header : natives),
@@ -76,6 +89,17 @@ public record CrashLog(
 
     private static Optional<Matcher> first(List<String> lines, Pattern pattern) {
         return lines.stream().map(pattern::matcher).filter(Matcher::matches).findFirst();
+    }
+
+    /** Whether it says what the JVM died of. */
+    public boolean hasCause() {
+        return !signal.isEmpty() || !outOfMemory.isEmpty();
+    }
+
+    private static long number(List<String> lines, Pattern pattern) {
+        return first(lines, pattern)
+                .map(found -> Long.parseLong(found.group(1)))
+                .orElse(0L);
     }
 
     private static String after(List<String> lines, String start) {

@@ -14,6 +14,7 @@ import io.nativescope.read.Problem;
 import io.nativescope.terms.Part;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,8 @@ final class JsonReport {
     private record Found(
             String rule,
             String severity,
+            String certainty,
+            String since,
             String kind,
             long count,
             boolean estimated,
@@ -195,6 +198,8 @@ final class JsonReport {
         return new Found(
                 finding.rule().id(),
                 finding.severity().id(),
+                finding.certainty().id(),
+                finding.since().map(Instant::toString).orElse(null),
                 finding.kind(),
                 finding.count(),
                 finding.estimated(),

@@ -1,13 +1,13 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
-import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.format.Terminal.Style;
 import io.nativescope.terms.Part;
 import io.nativescope.top.Table;
+import io.nativescope.watch.Overview;
 import io.nativescope.watch.Status;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -38,7 +38,8 @@ public final class LiveView {
         this.title = title;
     }
 
-    public void show(SortedMap<String, Status> statuses) {
+    public void show(Overview overview) {
+        SortedMap<String, Status> statuses = overview.statuses();
         StringWriter screen = new StringWriter();
         Terminal terminal = new Terminal(new PrintWriter(screen), colour);
         terminal.line(
@@ -67,6 +68,7 @@ public final class LiveView {
                     Words::number,
                     terminal);
         }
+        blindness(overview, terminal);
         if (!screen.toString().equals(shown)) {
             shown = screen.toString();
             out.print(CLEAR + shown);
@@ -97,9 +99,12 @@ public final class LiveView {
                                                     .map(left -> " full in " + Words.duration(left))
                                                     .orElse("")
                                     : "  "
-                                            + (status.jvm().ending().equals(Ending.UNKNOWN)
-                                                    ? "silent"
-                                                    : status.jvm().ending().id())));
+                                            + (status.jvm().ending().wasRecorded()
+                                                            || status.jvm()
+                                                                    .ending()
+                                                                    .isDeath()
+                                                    ? status.jvm().ending().id()
+                                                    : "silent")));
         }
     }
 
@@ -129,6 +134,23 @@ public final class LiveView {
                     Style.PLAIN,
                     finding.stack().lead().map(lead -> "at " + lead + ", ").orElse("") + "in "
                             + each.in().jvm().name());
+        }
+    }
+
+    private static void blindness(Overview overview, Terminal terminal) {
+        if (!overview.blind().isEmpty()) {
+            terminal.blank();
+            terminal.line(
+                    0,
+                    Style.WARNING,
+                    "Not seen whole: " + Words.count(overview.blind().size(), "JVM"));
+            overview.blind().entrySet().stream()
+                    .limit(SITES)
+                    .forEach(jvm -> terminal.line(
+                            2,
+                            Style.PLAIN,
+                            overview.nameOf(jvm.getKey()) + ": "
+                                    + jvm.getValue().get(0).words()));
         }
     }
 

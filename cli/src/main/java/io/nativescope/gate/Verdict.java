@@ -1,6 +1,7 @@
 package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
@@ -8,6 +9,7 @@ import io.nativescope.read.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -72,8 +74,19 @@ public record Verdict(
                 + part(fixed.size(), "fixed")
                 + part(suppressed.size(), "suppressed")
                 + (problems.isEmpty()
-                        ? counts.containsKey("WARNING") ? "." : growth()
+                        ? counts.containsKey("WARNING") ? "." : death().orElseGet(this::growth)
                         : ", but not everything could be read.");
+    }
+
+    /** A death that no finding explains must not read as a clean run. */
+    private Optional<String> death() {
+        long killed = recordings.stream()
+                .filter(jvm -> jvm.ending().id().equals(Ending.KILLED.id()))
+                .count();
+        return killed == 0
+                ? Optional.empty()
+                : Optional.of(", but " + (recordings.size() == 1 ? "the JVM" : Words.count(killed, "JVM"))
+                        + " died suddenly.");
     }
 
     /** Growth may be too short or too uneven to judge. That does not make the run clean. */

@@ -2,15 +2,18 @@ package io.nativescope.read;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.crash.CrashLog;
 import io.nativescope.crash.LineNumbers;
 import io.nativescope.probe.Probes;
 import io.nativescope.terms.Blame;
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.Liveness;
 import io.nativescope.terms.ReadMe;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The crash logs that belong to some recordings: those among them, and those to which a dead JVM's note leads. */
+/** What became of the JVMs of some recordings: whether they still run, and the crash logs among them or to which a note leads. */
 public final class Crashes {
     private static final Pattern LOG_NAME = Pattern.compile("(?i)hs_err_pid\\d+\\.log");
     private static final int MAX_MEGABYTES = 64;
@@ -36,7 +39,7 @@ public final class Crashes {
     private final List<Problem> problems;
     private final Map<Path, CrashLog> logs = new LinkedHashMap<>();
     private final Map<Path, Note> notes = new HashMap<>();
-    private final List<Note> withoutLog = new ArrayList<>();
+    private final Map<Note, Liveness> withoutLog = new LinkedHashMap<>();
     private final List<PlainEvent> signalled = new ArrayList<>();
 
     public Crashes(List<Problem> problems) {
@@ -47,14 +50,16 @@ public final class Crashes {
         return LOG_NAME.matcher(file.getFileName().toString()).matches();
     }
 
-    /** Returns whether the file is a crash log. One that was {@code asked} for must tell of a signal. */
+    /** Returns whether the file is a crash log. One that was {@code asked} for must tell of a signal or of a lack of memory. */
     boolean addLog(Path file, boolean asked) {
         Optional<CrashLog> log = read(file);
-        if (log.isPresent() && !log.get().signal().isEmpty()) {
+        if (log.isPresent() && log.get().hasCause()) {
             logs.put(real(file), log.get());
         } else if (log.isPresent() && asked) {
-            problems.add(new Problem(
-                    file.toString(), "this JVM did not die of a signal; the file's first lines say why it gave up"));
+            problems.add(
+                    new Problem(
+                            file.toString(),
+                            "this JVM did not die of a signal or run out of memory; the file's first lines say why it gave up"));
         }
         return log.isPresent();
     }
@@ -74,6 +79,8 @@ public final class Crashes {
         } catch (BadInput | IllegalArgumentException goneOrNotOurs) {
             return;
         }
+        // Asked first, since a JVM writes its log before it dies.
+        Liveness liveness = Liveness.of(file);
         List<File> places = Stream.concat(
                         values(lines, ReadMe.CRASH_LOG).map(File::new),
                         Stream.of(new File(folder.toFile(), ReadMe.ABORT_LOG)))
@@ -82,39 +89,62 @@ public final class Crashes {
             Optional<CrashLog> log = place.isFile() && place.lastModified() + SLACK_MILLIS >= note.time()
                     ? read(place.toPath())
                     : Optional.empty();
-            if (log.isPresent() && log.get().pid() == note.pid()) {
+            if (log.isPresent()
+                    && log.get().pid() == note.pid()
+                    && log.get().hasCause()
+                    && liveness != Liveness.RUNNING) {
                 logs.put(real(place.toPath()), log.get());
                 notes.merge(real(place.toPath()), note, (one, other) -> one.time() > other.time() ? one : other);
                 return;
             }
         }
-        withoutLog.add(note);
+        withoutLog.put(note, liveness);
     }
 
-    /** A process is known to have died of a signal. If it is one of these JVMs and has left no log, that is still a crash. */
+    /** A JVM that aborts after its last snapshot has removed its note, and leaves only this log in its folder. */
+    public void addLateAbort(Path folder) {
+        Path log = folder.resolve(ReadMe.ABORT_LOG);
+        if (Files.isRegularFile(log)) {
+            addLog(log, false);
+        }
+    }
+
+    /** The JVM with this process id is known to have died of a signal. If it has left no log, that is still a crash. */
     public void addSignal(long pid, String signal) {
-        withoutLog.stream()
-                .filter(note -> note.pid() == pid)
-                .findFirst()
-                .ifPresent(note -> signalled.add(new PlainEvent(
-                        AgentEvents.CRASH,
-                        System.currentTimeMillis(),
-                        Map.of("jvm", note.jvm(), "pid", pid, "signal", signal, "message", "it left no crash log"))));
+        // A JVM that crashes after its last snapshot has removed its note.
+        Path usualLog = Path.of("hs_err_pid" + pid + ".log");
+        if (logs.values().stream().noneMatch(log -> log.pid() == pid) && !addLog(usualLog, false)) {
+            signalled.add(new PlainEvent(
+                    AgentEvents.CRASH,
+                    System.currentTimeMillis(),
+                    Map.of("pid", pid, "signal", signal, "message", "it left no crash log")));
+        }
     }
 
     public boolean isEmpty() {
         return logs.isEmpty() && signalled.isEmpty();
     }
 
-    /** Each crash, as the event that {@link AgentEvents.Crash} describes. */
+    /** The events that {@link AgentEvents.Fate} and {@link AgentEvents.Crash} describe. */
     public List<PlainEvent> events() {
-        return Stream.concat(logs.keySet().stream().map(this::event), signalled.stream())
+        Stream<PlainEvent> fates = withoutLog.entrySet().stream()
+                .filter(each -> each.getValue() != Liveness.UNKNOWN)
+                .map(each -> new PlainEvent(
+                        AgentEvents.FATE,
+                        each.getKey().time(),
+                        Map.of(
+                                "jvm",
+                                each.getKey().jvm(),
+                                "ending",
+                                (each.getValue() == Liveness.DEAD ? Ending.KILLED : Ending.RUNNING).id())));
+        return Stream.of(fates, logs.keySet().stream().map(this::event), signalled.stream())
+                .flatMap(some -> some)
                 .toList();
     }
 
     private PlainEvent event(Path file) {
         CrashLog log = logs.get(file);
-        Note note = notes.getOrDefault(file, new Note(0, log.pid(), file.getParent(), 0));
+        Note note = notes.getOrDefault(file, new Note(log.jvm(), log.pid(), file.getParent(), 0));
         Map<String, Object> fields = new HashMap<>(Map.of(
                 "jvm",
                 note.jvm(),
@@ -122,6 +152,8 @@ public final class Crashes {
                 log.pid(),
                 "signal",
                 log.signal(),
+                "outOfMemory",
+                log.outOfMemory(),
                 "message",
                 log.message(),
                 "thread",

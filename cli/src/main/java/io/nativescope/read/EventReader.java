@@ -73,7 +73,7 @@ public final class EventReader {
                 events.done += size(run);
             }
         }
-        recordings.crashes().events().forEach(analysis::addCrash);
+        recordings.crashes().events().forEach(analysis::addFate);
         return read;
     }
 

@@ -1,6 +1,8 @@
 package io.nativescope.read;
 
+import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.terms.ReadMe;
 import io.nativescope.terms.SmallChunk;
@@ -116,8 +118,12 @@ public final class Recordings implements AutoCloseable {
         for (Path last : lastChunks) {
             SmallChunk.append(Files.readAllBytes(last), out);
         }
-        for (PlainEvent crash : crashes.events()) {
-            SmallChunk.append(SmallChunk.of(crash.type(), "Crash", new TreeMap<>(crash.fields())), out);
+        for (PlainEvent fate : crashes.events()) {
+            // That a JVM runs will not stay true.
+            if (!fate.fields().containsValue(Ending.RUNNING.id()) || fate.type().equals(AgentEvents.CRASH)) {
+                String label = fate.type().substring(AgentEvents.PREFIX.length());
+                SmallChunk.append(SmallChunk.of(fate.type(), label, new TreeMap<>(fate.fields())), out);
+            }
         }
         return chunks.size();
     }
@@ -215,6 +221,7 @@ public final class Recordings implements AutoCloseable {
         Path repository = Path.of(file.toString().replaceFirst("\\.jfr$", ""));
         try (FileChannel channel = FileChannel.open(file)) {
             if (channel.size() > 0) {
+                crashes.addLateAbort(repository);
                 if (!archives.unpack(file, channel, this::addUnpacked)) {
                     addChunks(file, file.toString(), channel);
                 }

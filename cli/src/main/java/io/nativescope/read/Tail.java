@@ -4,7 +4,9 @@ import io.nativescope.analysis.event.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -16,19 +18,34 @@ public final class Tail implements AutoCloseable {
     private FileEvent.Stacks stacks = new FileEvent.Stacks();
     private volatile Problem problem;
     private volatile boolean hasEnded;
+    private volatile long lastProgress = System.nanoTime();
 
-    /** {@code place} is a finished file, or a folder of chunks that a JVM writes to. */
-    public Tail(Path place, Set<String> types, Consumer<Event> events) throws IOException {
+    /** {@code place} is a finished file, or a folder of chunks that a JVM writes to. Events before {@code from} are skipped. */
+    public Tail(Path place, Instant from, Set<String> types, Consumer<Event> events) throws IOException {
         stream = Files.isDirectory(place) ? EventStream.openRepository(place) : EventStream.openFile(place);
-        stream.setStartTime(Instant.EPOCH);
+        stream.setStartTime(from);
         stream.setOrdered(false);
         stream.setReuse(false);
         types.forEach(type -> stream.onEvent(type, event -> events.accept(new FileEvent(event, stacks))));
-        stream.onFlush(() -> stacks = new FileEvent.Stacks());
+        stream.onFlush(() -> {
+            stacks = new FileEvent.Stacks();
+            lastProgress = System.nanoTime();
+        });
         stream.onError(error -> fail(place));
         Thread reader = new Thread(() -> read(place), "tail of " + place.getFileName());
         reader.setDaemon(true);
         reader.start();
+    }
+
+    /** Each chunk stands alone, so reading can go on there after damage to an earlier one. */
+    public static Instant startOfNewestChunk(Path folder) {
+        try (Recordings chunks = Recordings.find(List.of(folder))) {
+            return Instant.EPOCH.plusNanos(chunks.runs().stream()
+                    .flatMap(List::stream)
+                    .mapToLong(Chunk::startNanos)
+                    .max()
+                    .orElse(0));
+        }
     }
 
     private void read(Path place) {
@@ -48,6 +65,11 @@ public final class Tail implements AutoCloseable {
 
     public boolean hasEnded() {
         return hasEnded;
+    }
+
+    /** For how long it has found nothing new. */
+    public Duration idleTime() {
+        return Duration.ofNanos(System.nanoTime() - lastProgress);
     }
 
     public Optional<Problem> problem() {

@@ -4,27 +4,25 @@ import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
-import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.gate.Gate;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Crashes;
 import io.nativescope.read.Problem;
-import io.nativescope.read.Tail;
 import java.io.File;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** One JVM's recording, from its folder of chunks while it runs to the file that it leaves. */
+/** One JVM, which is judged again whenever it has recorded something new. */
 final class Followed implements AutoCloseable {
-    /** An analysis keeps a fixed number of points, so one that spanned weeks would be slow to see a new leak. */
+    /** An analysis forgets no site, so one that spanned weeks would grow for ever. */
     private static final long GENERATION_MILLIS = TimeUnit.HOURS.toMillis(3);
 
     /** JFR writes every second. */
@@ -33,42 +31,20 @@ final class Followed implements AutoCloseable {
     /** An analysis, and the time of its first event. */
     private record Generation(Analysis analysis, Source source, long start) {}
 
-    private final File file;
-    private final File folder;
+    private final Feed feed;
+    private final Path folder;
     private final Deque<Generation> generations = new ArrayDeque<>();
     private final List<Problem> problems = new ArrayList<>();
-    private Tail tail;
-    private boolean readsFile;
     private boolean hasNews;
     private boolean hasEnding;
-    private boolean hasCrashLog;
+    private boolean isOver;
+    private List<PlainEvent> fates = List.of();
     private Status status;
 
     /** {@code file} is the JVM's {@code .jfr}, which is empty until it ends. */
     Followed(File file) {
-        this.file = file;
-        folder = folderOf(file);
-    }
-
-    private static File folderOf(File file) {
-        return new File(file.getPath().replaceFirst("\\.jfr$", ""));
-    }
-
-    /** The folder in which JFR keeps the chunks, if there is one. */
-    private static Optional<File> chunksOf(File file) {
-        return Stream.ofNullable(folderOf(file).listFiles(File::isDirectory))
-                .flatMap(Stream::of)
-                .max(Comparator.comparing(File::getName));
-    }
-
-    /** When the JVM last wrote anything. */
-    static long lastWrite(File file) {
-        return Stream.concat(
-                        Stream.of(file),
-                        chunksOf(file).map(File::listFiles).stream().flatMap(Stream::of))
-                .mapToLong(File::lastModified)
-                .max()
-                .orElse(0);
+        feed = new Feed(file, this::accept);
+        folder = Feed.folderOf(file).toPath();
     }
 
     private synchronized void accept(Event event) {
@@ -94,72 +70,86 @@ final class Followed implements AutoCloseable {
 
     /** Follows the JVM's files, and judges it again if there is anything new. Returns nothing until it has recorded. */
     synchronized Optional<Status> update(long silentFor, Thresholds thresholds, Gate gate) {
-        follow();
-        boolean isAlive = !hasEnding && !readsFile && silentFor < SILENCE_MILLIS;
-        if (!hasEnding && !hasCrashLog && silentFor > SILENCE_MILLIS / 5) {
-            addCrash();
+        if (isOver) {
+            return Optional.of(status);
         }
+        feed.follow(silentFor < SILENCE_MILLIS, !hasEnding && !hasNews);
+        if (silentFor > SILENCE_MILLIS / 5) {
+            addFate();
+        }
+        boolean writes = !feed.readsFile() && silentFor < SILENCE_MILLIS;
         if (!generations.isEmpty()
-                && (hasNews || status != null && status.isAlive() != isAlive)
-                && !(readsFile && !tail.hasEnded())) {
-            hasNews = false;
-            Analysis analysis = generations.getFirst().analysis();
-            Verdict verdict = gate.judge(analysis.report(thresholds), List.of(), List.of());
-            analysis.jvms().stream().findFirst().ifPresent(jvm -> {
-                hasEnding = !jvm.ending().equals(Ending.UNKNOWN);
-                status = Status.of(
-                        jvm,
-                        isAlive && !hasEnding,
-                        verdict.findings().stream().map(Verdict.Judged::finding).toList(),
-                        analysis);
-            });
+                && (hasNews || status != null && status.isAlive() != (writes && !hasEnding))
+                && !feed.isBusy()) {
+            judge(writes, thresholds, gate);
+        }
+        if (hasEnding && feed.isDrained() && !hasNews) {
+            // Its status is final, and takes far less memory than its parser and its analysis.
+            isOver = true;
+            feed.close();
+            generations.clear();
         }
         return Optional.ofNullable(status);
     }
 
-    /** The file is read only if its end was not seen in the chunks. */
-    private void follow() {
-        Optional<File> chunks = chunksOf(file);
-        boolean isFinished = chunks.isEmpty() && file.length() > 0;
-        try {
-            if (tail == null && chunks.isPresent()) {
-                tail = new Tail(chunks.get().toPath(), Analysis.eventTypes(), this::accept);
-            } else if (isFinished && !readsFile && !hasEnding && !hasNews) {
-                close();
-                readsFile = true;
-                tail = new Tail(file.toPath(), Analysis.eventTypes(), this::accept);
-            }
-        } catch (IOException e) {
-            readsFile = false;
-            hasEnding = isFinished;
-            problems.add(Problem.of(file, e));
-        }
+    private void judge(boolean writes, Thresholds thresholds, Gate gate) {
+        hasNews = false;
+        Analysis analysis = generations.getFirst().analysis();
+        Verdict verdict = gate.judge(analysis.report(thresholds), List.of(), List.of());
+        analysis.jvms().stream().findFirst().ifPresent(jvm -> {
+            hasEnding = jvm.ending().wasRecorded() || jvm.ending().isDeath();
+            status = Status.of(
+                    jvm,
+                    writes && !hasEnding,
+                    verdict.findings().stream().map(Verdict.Judged::finding).toList(),
+                    analysis);
+        });
     }
 
-    private void addCrash() {
+    private void addFate() {
+        if (fates.stream().anyMatch(fate -> fate.type().equals(AgentEvents.CRASH))) {
+            return;
+        }
         Crashes crashes = new Crashes(problems);
-        crashes.addFolder(folder.toPath());
-        for (Event crash : crashes.events()) {
+        crashes.addFolder(folder);
+        crashes.addLateAbort(folder);
+        List<PlainEvent> now = crashes.events();
+        for (PlainEvent fate : now.equals(fates) ? List.<PlainEvent>of() : now) {
             if (generations.isEmpty()) {
-                begin(crash.time());
+                begin(fate.time());
             }
-            generations.getFirst().analysis().addCrash(crash);
-            hasCrashLog = true;
+            generations.getFirst().analysis().addFate(fate);
             hasNews = true;
         }
+        fates = now;
+    }
+
+    /** Why it is not seen whole just now. A JVM that has ended hides nothing more. */
+    synchronized List<Blindness> blindness(long silentFor) {
+        List<Blindness> all = new ArrayList<>();
+        if (hasEnding || feed.readsFile()) {
+            return all;
+        }
+        if (silentFor >= SILENCE_MILLIS) {
+            all.add(new Blindness(Blindness.Reason.SILENT, "it records nothing, and is not known to have ended"));
+        } else if (feed.isBroken()) {
+            all.add(new Blindness(Blindness.Reason.UNREADABLE, "its latest events cannot be read"));
+        }
+        if (status != null) {
+            Blindness.of(status.jvm()).forEach(all::add);
+        }
+        return all;
     }
 
     /** What could not be read. */
     synchronized Stream<Problem> problems() {
         List<Problem> all = new ArrayList<>(problems);
         problems.clear();
-        return Stream.concat(all.stream(), Optional.ofNullable(tail).flatMap(Tail::problem).stream());
+        return Stream.concat(all.stream(), feed.problems());
     }
 
     @Override
     public void close() {
-        if (tail != null) {
-            tail.close();
-        }
+        feed.close();
     }
 }

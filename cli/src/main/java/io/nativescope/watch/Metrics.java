@@ -1,6 +1,7 @@
 package io.nativescope.watch;
 
 import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.rule.Severity;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
@@ -31,7 +32,7 @@ public final class Metrics implements AutoCloseable {
     private volatile MetricSnapshots latest;
 
     public Metrics(InetSocketAddress address) throws IOException {
-        show(new TreeMap<>());
+        show(new Overview());
         PrometheusRegistry registry = new PrometheusRegistry();
         registry.register((MultiCollector) () -> latest);
         server = HTTPServer.builder()
@@ -45,7 +46,8 @@ public final class Metrics implements AutoCloseable {
         return server.getPort();
     }
 
-    public void show(SortedMap<String, Status> statuses) {
+    public void show(Overview overview) {
+        SortedMap<String, Status> statuses = overview.statuses();
         List<Status> alive = statuses.values().stream().filter(Status::isAlive).toList();
         Map<Labels, Double> handles = new TreeMap<>();
         Map<Labels, Double> bytes = new TreeMap<>();
@@ -70,6 +72,8 @@ public final class Metrics implements AutoCloseable {
                 gauge("findings", "Findings, with those of JVMs that have ended lately", findings(statuses.values())),
                 gauge("memory_bytes", "The parts of the JVMs' resident memory", parts),
                 gauge("jvms", "JVMs that are recording", Stream.of((double) alive.size())),
+                gauge("blind_jvms", "JVMs in which a fault could go unseen", blind(overview)),
+                gauge("dead_jvms", "JVMs that have died lately", dead(statuses.values())),
                 gauge(
                         "container_used_ratio",
                         "The share of its memory limit that the fullest container uses",
@@ -103,6 +107,22 @@ public final class Metrics implements AutoCloseable {
                         1.0,
                         Double::sum));
         return counts;
+    }
+
+    private static Map<Labels, Double> blind(Overview overview) {
+        return Stream.of(Blindness.Reason.values())
+                .collect(Collectors.toMap(
+                        reason -> Labels.of("reason", reason.id()),
+                        reason -> (double) overview.blind().values().stream()
+                                .filter(all -> all.stream().anyMatch(each -> each.reason() == reason))
+                                .count()));
+    }
+
+    private static Map<Labels, Double> dead(Collection<Status> statuses) {
+        return Ending.DEATHS.stream()
+                .collect(Collectors.toMap(cause -> Labels.of("cause", cause), cause -> (double) statuses.stream()
+                        .filter(status -> status.jvm().ending().id().equals(cause))
+                        .count()));
     }
 
     private Labels kind(String name) {

@@ -3,6 +3,8 @@ package io.nativescope.watch;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.gate.Gate;
 import io.nativescope.read.Problem;
+import io.nativescope.terms.Liveness;
+import io.nativescope.terms.ReadMe;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -10,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -38,15 +39,15 @@ public final class Watch implements AutoCloseable {
         this.complaints = complaints;
     }
 
-    /** Returns each JVM's status by the name of its file. Call it about once a second. */
-    public SortedMap<String, Status> poll() {
+    /** Call it about once a second. */
+    public Overview poll() {
         long now = System.currentTimeMillis();
         Map<File, Long> silences = Stream.ofNullable(
                         folder.listFiles(file -> file.getName().endsWith(".jfr") && file.isFile()))
                 .flatMap(Stream::of)
-                .collect(Collectors.toMap(file -> file, file -> now - Followed.lastWrite(file)));
+                .collect(Collectors.toMap(file -> file, file -> now - Feed.lastWrite(file)));
         List<File> recent = silences.keySet().stream()
-                .filter(file -> silences.get(file) < KEPT_MILLIS)
+                .filter(file -> silences.get(file) < KEPT_MILLIS || shouldBeRecording(file))
                 .sorted(Comparator.comparing(silences::get))
                 .toList();
         // Those that are followed keep their places, or a crowd would be read again and again.
@@ -62,12 +63,21 @@ public final class Watch implements AutoCloseable {
                 .toList()
                 .forEach(file -> followed.remove(file).close());
 
-        SortedMap<String, Status> statuses = new TreeMap<>();
+        Overview overview = new Overview();
         for (File file : wanted) {
-            followed.computeIfAbsent(file, Followed::new)
-                    .update(silences.get(file), thresholds, gate)
-                    .ifPresent(status -> statuses.put(file.getName(), status));
+            Followed jvm = followed.computeIfAbsent(file, Followed::new);
+            jvm.update(silences.get(file), thresholds, gate)
+                    .ifPresent(status -> overview.statuses().put(file.getName(), status));
+            overview.blind().put(file.getName(), jvm.blindness(silences.get(file)));
         }
+        recent.stream()
+                .filter(file -> !followed.containsKey(file) && shouldBeRecording(file))
+                .forEach(file -> overview.blind()
+                        .put(
+                                file.getName(),
+                                List.of(new Blindness(
+                                        Blindness.Reason.TOO_MANY, "only " + MOST_JVMS + " JVMs are followed"))));
+        overview.blind().values().removeIf(List::isEmpty);
         Set<Problem> problems = followed.values().stream()
                 .flatMap(Followed::problems)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -78,7 +88,11 @@ public final class Watch implements AutoCloseable {
         }
         problems.stream().filter(problem -> !told.contains(problem)).forEach(complaints);
         told = problems;
-        return statuses;
+        return overview;
+    }
+
+    private static boolean shouldBeRecording(File file) {
+        return file.length() == 0 && Liveness.of(Feed.folderOf(file).toPath().resolve(ReadMe.FILE)) == Liveness.RUNNING;
     }
 
     @Override

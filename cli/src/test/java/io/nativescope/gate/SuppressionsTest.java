@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.Tests;
+import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.stack.Stack;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -35,6 +37,8 @@ class SuppressionsTest {
         return new Finding(
                 Rules.byId("handle-leak").orElseThrow(),
                 severity,
+                Certainty.PROVEN,
+                Optional.empty(),
                 "lib.thing",
                 count,
                 false,

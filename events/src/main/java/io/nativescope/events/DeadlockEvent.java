@@ -29,4 +29,8 @@ public final class DeadlockEvent extends NativescopeEvent {
     @Label("Stack")
     @Description("One frame on each line, the innermost first")
     public String stack;
+
+    @Label("Ended")
+    @Description("Whether the cycle has been broken, as by an interrupt")
+    public boolean ended;
 }

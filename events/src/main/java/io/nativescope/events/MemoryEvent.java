@@ -1,5 +1,6 @@
 package io.nativescope.events;
 
+import io.nativescope.terms.Figures;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -41,12 +42,20 @@ public final class MemoryEvent extends NativescopeEvent {
     @DataAmount
     public long direct;
 
+    @Label("Direct Buffer Limit")
+    @DataAmount
+    public long directLimit;
+
     @Label("Handles and Pins")
     @Description("All that are live in the ledger")
     public double handles;
 
     @Label("Threads")
     public int threads;
+
+    @Label("Pooled Threads")
+    @Description("The threads of the four largest pools that have a maximum")
+    public int pooledThreads;
 
     @Label("Heap Resident")
     @DataAmount
@@ -62,9 +71,14 @@ public final class MemoryEvent extends NativescopeEvent {
     public long jvmOther;
 
     @Label("Mapped Files")
-    @Description("The resident part of mapped files, libraries and shared memory")
+    @Description("The resident part of mapped files and libraries, which the kernel can drop")
     @DataAmount
     public long mapped;
+
+    @Label("Shared Memory")
+    @Description("The resident part of shared memory, and of mapped files in a file system such as tmpfs")
+    @DataAmount
+    public long shared;
 
     @Label("Live malloc")
     @Description("What libraries have taken with malloc, new or an anonymous mmap, and not given back")
@@ -85,7 +99,26 @@ public final class MemoryEvent extends NativescopeEvent {
     public long containerLimit;
 
     @Label("Container Use")
-    @Description("What all of the container's processes use, less the file cache that the kernel can drop")
+    @Description("What all of the container's processes use, less the caches that the kernel can drop")
     @DataAmount
     public long containerUsed;
+
+    public Figures figures() {
+        return new Figures(
+                resident,
+                anonymous,
+                mapped,
+                shared,
+                heapResident,
+                heapTouched,
+                heapCommitted,
+                stacks,
+                direct,
+                nonHeap,
+                jvmOther,
+                allocatorKept,
+                malloc,
+                threads,
+                pooledThreads);
+    }
 }

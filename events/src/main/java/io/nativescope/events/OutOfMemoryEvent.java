@@ -7,7 +7,7 @@ import jdk.jfr.Name;
 
 @Name("nativescope.OutOfMemory")
 @Label("Out of Memory")
-@Description("An OutOfMemoryError ended a thread")
+@Description("An OutOfMemoryError ended a thread, or was made for want of direct memory or threads")
 @Category({"Nativescope", "Memory"})
 public final class OutOfMemoryEvent extends NativescopeEvent {
     @Label("Message")

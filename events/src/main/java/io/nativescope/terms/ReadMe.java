@@ -13,7 +13,7 @@ public final class ReadMe {
     public static final String FOLDER = "Working folder: ";
     public static final String CRASH_LOG = "A crash log would be at: ";
 
-    /** The crash log that the agent itself writes, beside the note. */
+    /** What the agent itself writes of a death for which the JVM has no log, beside the note. */
     public static final String ABORT_LOG = "abort.log";
 
     /** The chunk, beside the note, that is added to the recording when the JVM ends or its chunks are merged. */

@@ -21,7 +21,8 @@ public record Probe(
         boolean relocatable,
         String semantics,
         List<Described> kinds,
-        List<Statement> statements) {
+        List<Statement> statements,
+        List<Bound> bounds) {
 
     /** The probe for a shaded copy. The prefix ends in a dot. */
     public Probe relocatedTo(String prefix) {
@@ -34,7 +35,12 @@ public record Probe(
         for (Statement statement : statements) {
             movedStatements.add(statement.in(moved(statement.classes, prefix)));
         }
-        return new Probe(source, title, moved(packages, prefix), false, semantics, movedKinds, movedStatements);
+        List<Bound> movedBounds = new ArrayList<>();
+        for (Bound bound : bounds) {
+            movedBounds.add(new Bound(moved(bound.functions, prefix), bound.limit));
+        }
+        return new Probe(
+                source, title, moved(packages, prefix), false, semantics, movedKinds, movedStatements, movedBounds);
     }
 
     private List<String> moved(List<String> names, String prefix) {
@@ -51,6 +57,14 @@ public record Probe(
      * @param types picks this kind, where a statement opens several, for an owner of one of these classes
      */
     public record Described(String name, String noun, String advice, List<String> types, boolean collectable) {}
+
+    /**
+     * Memory that the library limits, such as a cache.
+     *
+     * @param functions how the names of the native functions or Java methods that allocate it begin
+     * @param limit what sets the limit, in words
+     */
+    public record Bound(List<String> functions, String limit) {}
 
     /** What a call means. */
     public enum Verb {

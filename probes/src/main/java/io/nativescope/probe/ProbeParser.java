@@ -16,13 +16,14 @@ import java.util.StringTokenizer;
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */
 public final class ProbeParser {
     private static final String KEYWORDS =
-            "library, packages, relocatable, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own, done, use, depends and end";
+            "library, packages, relocatable, bounded, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own, done, use, depends and end";
     private static final int SHOWN = 40;
 
     private final String source;
     private final List<String> packages = new ArrayList<>();
     private final Map<String, Described> kinds = new LinkedHashMap<>();
     private final List<Statement> statements = new ArrayList<>();
+    private final List<Probe.Bound> bounds = new ArrayList<>();
     private String title;
     private boolean relocatable;
     private String semantics = "";
@@ -52,10 +53,11 @@ public final class ProbeParser {
         }
         line = Math.max(1, number);
         require(title != null, "there is no 'library' line");
-        require(!statements.isEmpty(), "there is no 'open' or 'close' line");
+        require(!statements.isEmpty() || !bounds.isEmpty(), "there is no 'open' or 'close' line");
         require(!relocatable || !packages.isEmpty(), "'relocatable' needs a 'packages' line");
         requireClosers();
-        return new Probe(source, title, packages, relocatable, semantics, List.copyOf(kinds.values()), statements);
+        return new Probe(
+                source, title, packages, relocatable, semantics, List.copyOf(kinds.values()), statements, bounds);
     }
 
     private void requireClosers() throws ProbeException {
@@ -89,6 +91,7 @@ public final class ProbeParser {
             case "library" -> title = String.join(" ", some(words, "the library's name"));
             case "packages" -> names(words, "package names").forEach(name -> packages.add(name.replace(".*", "")));
             case "relocatable" -> relocatable = true;
+            case "bounded" -> bound(words);
             case "requires" -> methods(keyword, List.of(), tightened(words));
             case "semantics" -> semantics(some(words, "a name").get(0));
             case "class" -> classes = names(words, "class names");
@@ -120,6 +123,16 @@ public final class ProbeParser {
             names.add(each.nextToken().replace('/', '.'));
         }
         return some(names, expected);
+    }
+
+    private void bound(List<String> words) throws ProbeException {
+        int by = 0;
+        while (by < words.size() && !words.get(by).equalsIgnoreCase("by")) {
+            by++;
+        }
+        require(by + 1 < words.size(), "expected functions, then 'by', and then what sets the limit");
+        bounds.add(new Probe.Bound(
+                names(words.subList(0, by), "functions"), String.join(" ", words.subList(by + 1, words.size()))));
     }
 
     private void semantics(String name) throws ProbeException {

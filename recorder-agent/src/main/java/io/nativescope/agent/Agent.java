@@ -33,8 +33,10 @@ import io.nativescope.testing.TestRunners;
 import io.nativescope.vitals.Beans;
 import io.nativescope.vitals.DeadlockWatch;
 import io.nativescope.vitals.Memory;
+import io.nativescope.vitals.NativeShortages;
 import io.nativescope.vitals.OutOfMemoryHook;
 import io.nativescope.vitals.Survivors;
+import io.nativescope.vitals.ThreadPools;
 import io.nativescope.weave.ReflectionFilter;
 import io.nativescope.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -68,6 +70,7 @@ public final class Agent {
     private final PeriodicEvents events;
     private final Flusher flusher;
     private final MallocWatch malloc;
+    private final ThreadPools pools = new ThreadPools();
     private final Memory memory;
     private final Beans beans;
 
@@ -89,7 +92,7 @@ public final class Agent {
         probes = new WaitingProbes(context, weaver::add, helper);
         libraries = new JarScanner(context, probes, helper);
         malloc = new MallocWatch(context);
-        memory = new Memory(context, malloc::addTo);
+        memory = new Memory(context, pools, malloc::addTo);
         beans = new Beans(context, helper, memory, malloc::countLibraries);
     }
 
@@ -222,8 +225,10 @@ public final class Agent {
         }
         weaver.add(shutdown);
         weaver.add(beans);
+        weaver.add(pools);
         weaver.add(new Halt(shutdown, housekeeper, repository, periodic(events::endChunk)));
         weaver.add(new OutOfMemoryHook(housekeeper, repository));
+        weaver.add(new NativeShortages());
         weaver.add(new TestRunners(ledger.sites.tests));
         weaver.add(malloc.loads());
         probes.addBuiltIn();
@@ -245,7 +250,8 @@ public final class Agent {
         ledger.writers.add(deadlocks);
         ledger.writers.add(memory);
         housekeeper.everySecond(deadlocks::review);
-        housekeeper.everySecond(memory::begin);
+        housekeeper.everySecond(pools::review);
+        housekeeper.everySecond(memory::review);
         housekeeper.everySecond(new Survivors(repository)::review);
     }
 

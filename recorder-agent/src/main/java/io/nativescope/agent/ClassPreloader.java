@@ -19,12 +19,16 @@ import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.ledger.sites.SeenStacks;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.table.HandleTable;
+import io.nativescope.terms.Figures;
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.History;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import io.nativescope.terms.Secrets;
+import io.nativescope.terms.Shortage;
 import io.nativescope.testing.TestRunners;
 import io.nativescope.vitals.DeadlockWatch;
+import io.nativescope.vitals.ThreadPools;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
@@ -68,7 +72,11 @@ final class ClassPreloader {
                 Refusal.class,
                 Secrets.class,
                 RunningTests.class,
-                TestRunners.class);
+                TestRunners.class,
+                Shortage.class,
+                ThreadPools.class,
+                Figures.class,
+                History.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
@@ -123,8 +131,8 @@ final class ClassPreloader {
     /** Not while a recording starts, which would overlook a class that is half initialised and leave its event off. */
     static void events() {
         Classes.initialiseEvents(
-                "ArrayOverrun ArrayPin BlockSnapshot Coverage Deadlock HandleClose HandleHistory HandleMisuse HandleOpen"
-                        + " HandleSnapshot HandleTotal JniCallInCritical Kind LongSections Memory NativeStack OutOfMemory PinMismatch"
+                "ArrayOverrun ArrayPin BlockSnapshot Bound Coverage Deadlock HandleClose HandleMisuse HandleOpen"
+                        + " HandleSnapshot HandleTotal History JniCallInCritical Kind LongSections Memory NativeStack OutOfMemory PinMismatch"
                         + " PinSnapshot Site UseAfterClose");
         // On JDK 17 it writes an event's doubles.
         initialiseIfPresent("jdk.jfr.internal.Bits");

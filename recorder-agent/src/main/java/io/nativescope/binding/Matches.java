@@ -44,7 +44,7 @@ final class Matches {
         if (quiet) {
             return;
         }
-        if (matched.isEmpty()) {
+        if (matched.isEmpty() && !probe.statements().isEmpty()) {
             coverage.setForNow(
                     probe.title(), new Coverage.Entry(Status.NOT_WATCHED, probe.source() + " matched nothing", true));
             return;

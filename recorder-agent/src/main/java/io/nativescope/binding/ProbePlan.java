@@ -76,6 +76,7 @@ public final class ProbePlan extends Plan {
                 .add(
                         probe.packages(),
                         probe.kinds().stream().map(Probe.Described::name).toList());
+        context.ledger().writers.add(new Bounds(probe.bounds()));
         matches.report();
         if (builtIn && !probe.packages().isEmpty()) {
             requireJdkClasses();

@@ -10,6 +10,7 @@ public enum Internal {
     CARRIER_THREAD(Use.HALT, 21, Sort.CLASS, "jdk.internal.misc.CarrierThread", ""),
     UNCAUGHT_EXCEPTION(Use.OUT_OF_MEMORY, Sort.WOVEN, "java.lang.ThreadGroup", "uncaughtException"),
 
+    NEW_ERROR(Use.OUT_OF_MEMORY, Sort.WOVEN, "java.lang.OutOfMemoryError", "<init>"),
     FILTER_METHODS(Use.NATIVE_METHODS, Sort.WOVEN, "jdk.internal.reflect.Reflection", "filterMethods"),
     FILTER_FIELDS(Use.NATIVE_METHODS, Sort.WOVEN, "jdk.internal.reflect.Reflection", "filterFields"),
     UNSAFE(Use.NATIVE_METHODS, Sort.METHOD, "jdk.internal.misc.Unsafe", "getUnsafe"),
@@ -46,6 +47,7 @@ public enum Internal {
     LOAD_LIBRARY(LOAD, "loadLibrary0", Class.class, String.class),
     JVM_ARGUMENTS(Use.CRASH_LOGS, Sort.METHOD, "jdk.internal.misc.VM", "getRuntimeArguments"),
     DIRECT_MEMORY(Use.ACCOUNT, Sort.FIELD, "java.nio.Bits", "RESERVED_MEMORY"),
+    DIRECT_LIMIT(Use.ACCOUNT, Sort.FIELD, "jdk.internal.misc.VM", "directMemory"),
     NATIVE_THREAD(Use.STACKS_OF_BLOCKS, Sort.FIELD, "java.lang.Thread", "eetop"),
     BACKTRACE(Use.OPTIONAL, Sort.FIELD, "java.lang.Throwable", "backtrace"),
     MBEAN_SERVER(Use.MXBEANS, Sort.FIELD, "java.lang.management.ManagementFactory", "platformMBeanServer"),

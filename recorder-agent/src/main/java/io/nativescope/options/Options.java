@@ -19,6 +19,7 @@ import java.util.function.Consumer;
  * @param outs the folders to record in: the first that this JVM can write to
  * @param nameSuffix what the recording's name ends in, before {@code .jfr}. It may be empty.
  * @param duration how long to record, or null for as long as the JVM runs
+ * @param keep the cap on all recordings in the folder, or {@code Long.MAX_VALUE} for none
  * @param maxMemory the cap on the ledger, which is in the heap
  * @param maxNativeMemory the cap on the C library's table, which is not
  * @param guards the size of the largest array to guard, or -1 for none
@@ -35,6 +36,7 @@ public record Options(
         Duration duration,
         Duration maxAge,
         long maxSize,
+        long keep,
         long maxMemory,
         long maxNativeMemory,
         boolean jni,
@@ -75,7 +77,9 @@ public record Options(
                 period,
                 given.duration("duration", null, Duration.ofSeconds(1)),
                 given.duration("max-age", Duration.ofHours(6), Duration.ofSeconds(1)),
-                given.last("max-size", 100L << 20, Amounts::size),
+                given.last("max-size", 250L << 20, Amounts::size),
+                // A test run or an attach is read when it is over, and must leave what else is there.
+                given.last("keep", mode == Mode.PRODUCTION && tag == null ? 500L << 20 : Long.MAX_VALUE, Options::keep),
                 memory > 0 ? Math.min(memory, room) : Ledger.defaultMaxBytes(),
                 memory > 0 ? memory : 64L << 20,
                 given.choice("jni", !Platform.CURRENT.isUntried(), SWITCH),
@@ -89,6 +93,10 @@ public record Options(
                 Set.copyOf(given.all("skip", value -> OptionText.among(Probes.BUILT_IN, value))));
         given.complainOfUnknown();
         return options;
+    }
+
+    private static long keep(String value) {
+        return value.equalsIgnoreCase("all") ? Long.MAX_VALUE : Amounts.size(value);
     }
 
     private static long guards(String value) {

@@ -4,11 +4,10 @@ import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.clibrary.Platform;
 import io.nativescope.events.NativescopeEvent;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.terms.Liveness;
 import io.nativescope.terms.ReadMe;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,17 +33,20 @@ final class CrashLogs {
         if (folder.toFile().mkdir()) {
             folder.toFile().deleteOnExit();
         }
-        try (OutputStream out = new FileOutputStream(note)) {
+        try {
             note.deleteOnExit();
-            out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+            Liveness.write(note.toPath(), text.toString());
         } catch (IOException | SecurityException e) {
             // A report then finds only a log that it is given, or that lies among the recordings.
         }
     }
 
-    static void watchAborts(Path folder) {
+    static void watchDeaths(Path folder, JdkInternals internals) {
         if (NativeLibrary.isLoaded() && Platform.CURRENT.isLinux()) {
-            logAbortsTo(folder.resolve(ReadMe.ABORT_LOG).toString().getBytes(StandardCharsets.UTF_8));
+            logDeathsTo(
+                    folder.resolve(ReadMe.ABORT_LOG).toString().getBytes(StandardCharsets.UTF_8),
+                    NativescopeEvent.thisJvm(),
+                    internals.jvmArguments().contains("-XX:+ExitOnOutOfMemoryError"));
         }
     }
 
@@ -66,6 +68,6 @@ final class CrashLogs {
         return places;
     }
 
-    /** Has SIGABRT write a crash log at this path, unless something else handles that signal. */
-    private static native void logAbortsTo(byte[] path);
+    /** Has SIGABRT write a crash log at this path, unless something else handles that signal. A JVM that {@code exitsWhenFull} logs there what ran out. */
+    private static native void logDeathsTo(byte[] path, long jvm, boolean exitsWhenFull);
 }

@@ -42,6 +42,7 @@ public final class RollingRecording {
     private final Coverage coverage;
 
     private final DiskReserve diskReserve = new DiskReserve();
+    private final OldRecordings oldRecordings;
     private final long began = System.nanoTime();
 
     private Recording recording;
@@ -61,6 +62,7 @@ public final class RollingRecording {
         this.folder = folder;
         this.file = file.toFile();
         this.coverage = coverage;
+        oldRecordings = new OldRecordings(folder.getParent(), options.keep(), System.currentTimeMillis());
 
         makeRecording(options.duration());
     }
@@ -111,7 +113,7 @@ public final class RollingRecording {
 
     private static RollingRecording prepare(Path out, Options options, Repository repository, Coverage coverage)
             throws IOException {
-        String name = ThisJvm.uniqueName() + options.nameSuffix();
+        String name = OldRecordings.signed(ThisJvm.uniqueName()) + options.nameSuffix();
         Path file = Files.createFile(out.resolve(name + ".jfr"));
         repository.moveUnlessChosen(out.resolve(name));
         return new RollingRecording(options, repository, out.resolve(name), file, coverage);
@@ -154,7 +156,7 @@ public final class RollingRecording {
 
     /** Call it once the C library has been loaded, if it can be. What can wait is left to the worker. */
     public void prepareForSuddenDeath(Worker worker) {
-        CrashLogs.watchAborts(folder);
+        CrashLogs.watchDeaths(folder, repository.internals);
         worker.submit(this::leaveInformation);
     }
 
@@ -164,6 +166,7 @@ public final class RollingRecording {
 
     /** Call once a second. Ends the chunk when it is old or large: left alone, a quiet JVM would write one for ever. */
     public synchronized void roll() {
+        oldRecordings.review();
         try {
             if (paused) {
                 resumeIfThereIsRoom();

@@ -9,7 +9,6 @@ import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.probe.Target;
-import io.nativescope.terms.Part;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Plan;
 import java.util.LinkedHashMap;
@@ -138,21 +137,8 @@ public final class Beans extends Plan implements Hook {
 
         @Override
         public Map<String, Long> getParts() {
-            MemoryEvent event = read().memory();
             Map<String, Long> parts = new LinkedHashMap<>();
-            Part.split(new Part.Figures(
-                            event.resident,
-                            event.anonymous,
-                            event.mapped,
-                            event.heapResident,
-                            event.heapTouched,
-                            event.stacks,
-                            event.direct,
-                            event.nonHeap,
-                            event.jvmOther,
-                            event.allocatorKept,
-                            event.malloc))
-                    .forEach((part, bytes) -> parts.put(part.id(), bytes));
+            read().memory().figures().parts().forEach((part, bytes) -> parts.put(part.id(), bytes));
             return parts;
         }
 

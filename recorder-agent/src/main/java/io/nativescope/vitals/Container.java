@@ -9,7 +9,7 @@ final class Container {
     /** Version 1 says "no limit" with a huge number. */
     private static final long NO_LIMIT = 1L << 60;
 
-    /** {@code used} leaves out the file cache, which the kernel drops before it kills. Both are 0 without a limit. */
+    /** {@code used} leaves out the caches of files and their names, which the kernel drops before it kills. Both are 0 without a limit. */
     record Use(long limit, long used) {}
 
     private final UnaryOperator<String> files;
@@ -60,9 +60,10 @@ final class Container {
     Use read() {
         Use tightest = new Use(0, 0);
         for (String folder : folders) {
-            long limit = number(files.apply(folder + (isOld ? "/memory.limit_in_bytes" : "/memory.max")));
+            String statistics = files.apply(folder + "/memory.stat");
+            long limit = limit(folder, statistics);
             if (limit > 0 && limit < NO_LIMIT) {
-                Use use = new Use(limit, used(folder));
+                Use use = new Use(limit, used(folder, statistics));
                 tightest =
                         tightest.limit == 0 || use.limit - use.used < tightest.limit - tightest.used ? use : tightest;
             }
@@ -70,15 +71,35 @@ final class Container {
         return tightest;
     }
 
-    private long used(String folder) {
+    /** Version 1 also tells the limit of a group above that the container's mount does not show. */
+    private long limit(String folder, String statistics) {
+        long own = number(files.apply(folder + (isOld ? "/memory.limit_in_bytes" : "/memory.max")));
+        long inherited = figure(statistics, "hierarchical_memory_limit");
+        return inherited > 0 && (own == 0 || inherited < own) ? inherited : own;
+    }
+
+    /** Version 1 does not split the kernel's own memory. Where that is much, it is nearly all reclaimable. */
+    private long used(String folder, String statistics) {
         long used = number(files.apply(folder + (isOld ? "/memory.usage_in_bytes" : "/memory.current")));
+        long slab = isOld
+                ? number(files.apply(folder + "/memory.kmem.usage_in_bytes"))
+                : figure(statistics, "slab_reclaimable");
         String prefix = isOld ? "total_" : "";
-        for (String line : files.apply(folder + "/memory.stat").split("\n")) {
-            if (line.startsWith(prefix + "active_file ") || line.startsWith(prefix + "inactive_file ")) {
-                used -= number(line.substring(line.indexOf(' ')));
+        return Math.max(
+                0,
+                used
+                        - slab
+                        - figure(statistics, prefix + "active_file")
+                        - figure(statistics, prefix + "inactive_file"));
+    }
+
+    private static long figure(String statistics, String name) {
+        for (String line : statistics.split("\n")) {
+            if (line.startsWith(name + ' ')) {
+                return number(line.substring(name.length()));
             }
         }
-        return Math.max(0, used);
+        return 0;
     }
 
     private static long number(String text) {

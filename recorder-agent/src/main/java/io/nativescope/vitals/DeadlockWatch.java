@@ -43,7 +43,16 @@ public final class DeadlockWatch implements SnapshotWriter {
         Set<Long> before = waiting;
         waiting = waitingForLocks();
         // An interrupt can break a cycle.
-        found.keySet().retainAll(waiting);
+        Set<Long> broken = found.values().stream()
+                .filter(member -> !waiting.contains(member.thread().getThreadId()))
+                .map(Member::cycle)
+                .collect(Collectors.toSet());
+        for (Member member : found.values()) {
+            if (broken.contains(member.cycle())) {
+                found.remove(member.thread().getThreadId());
+                write(member, true);
+            }
+        }
         Set<Long> stuck = waiting.stream()
                 .filter(id -> before.contains(id) && !found.containsKey(id))
                 .collect(Collectors.toSet());
@@ -58,7 +67,7 @@ public final class DeadlockWatch implements SnapshotWriter {
     @Override
     public void write(boolean all) {
         if (all) {
-            found.values().forEach(DeadlockWatch::write);
+            found.values().forEach(member -> write(member, false));
         }
     }
 
@@ -96,7 +105,7 @@ public final class DeadlockWatch implements SnapshotWriter {
                 String holds = cycle.get((i + cycle.size() - 1) % cycle.size()).getLockName();
                 Member member = new Member(first.getThreadId(), cycle.get(i), holds);
                 if (found.putIfAbsent(cycle.get(i).getThreadId(), member) == null) {
-                    write(member);
+                    write(member, false);
                 }
             }
         }
@@ -115,7 +124,7 @@ public final class DeadlockWatch implements SnapshotWriter {
         return List.of();
     }
 
-    private static void write(Member member) {
+    private static void write(Member member, boolean ended) {
         DeadlockEvent event = new DeadlockEvent();
         event.cycle = member.cycle();
         event.threadId = member.thread().getThreadId();
@@ -123,6 +132,7 @@ public final class DeadlockWatch implements SnapshotWriter {
         event.holds = member.holds();
         event.wants = member.thread().getLockName();
         event.stack = Frame.text(member.thread().getStackTrace());
+        event.ended = ended;
         event.commit();
     }
 }

@@ -8,7 +8,9 @@ import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
+import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.recording.Flusher;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -24,28 +26,55 @@ public final class Memory implements SnapshotWriter {
     private final JdkInternals internals;
     private final ThisJvm jvm;
     private final Consumer<MemoryEvent> hooks;
+    private final ThreadPools pools;
+    private final AccountHistory history = new AccountHistory();
     private volatile Container container;
+    private final Flusher flusher;
     private volatile boolean begun;
+    /** A snapshot is due when the process has grown to this, though its period has not passed. */
+    private volatile long alarm = Long.MAX_VALUE;
 
     /** {@code hooks} adds what only the hooks on the allocator know. */
-    public Memory(AgentContext context, Consumer<MemoryEvent> hooks) {
+    public Memory(AgentContext context, ThreadPools pools, Consumer<MemoryEvent> hooks) {
         ledger = context.ledger();
         internals = context.internals();
         jvm = context.jvm();
+        flusher = context.flusher();
+        this.pools = pools;
         this.hooks = hooks;
     }
 
-    /** Gives the account its first figures, so that a JVM that dies before the first snapshot has some. */
-    public void begin() {
+    /**
+     * Call once a second. It gives the account its first figures, so that a JVM that dies before the first snapshot has some. And
+     * since the kernel kills without warning, it takes a snapshot whenever a quarter of the container's room has gone.
+     */
+    public void review() {
         if (!begun) {
             write(true);
+        } else if (alarm < Long.MAX_VALUE && undroppable() > alarm) {
+            flusher.flush();
         }
+    }
+
+    private static long undroppable() {
+        ProcessStatus status = ProcessStatus.read();
+        return status.bytes("RssAnon") + status.bytes("RssShmem");
     }
 
     @Override
     public void write(boolean all) {
         begun = true;
-        measure().commit();
+        MemoryEvent event = measure();
+        alarm = event.containerLimit == 0
+                ? Long.MAX_VALUE
+                : undroppable() + Math.max(1 << 20, (event.containerLimit - event.containerUsed) / 4);
+        history.add(Clock.now(), event.figures(), Survivors.keptInHeap());
+        event.commit();
+    }
+
+    @Override
+    public void beginChunk() {
+        history.write(Clock.now());
     }
 
     MemoryEvent measure() {
@@ -60,6 +89,7 @@ public final class Memory implements SnapshotWriter {
                 event.heapTouched == 0 ? event.heapCommitted : Math.min(event.heapTouched, event.heapCommitted);
         // The public way to this figure would load every platform MXBean.
         event.direct = internals.staticValue(Internal.DIRECT_MEMORY) instanceof AtomicLong bytes ? bytes.get() : 0;
+        event.directLimit = internals.staticValue(Internal.DIRECT_LIMIT) instanceof Long bytes ? bytes : 0;
         event.handles = ledger.live();
         hooks.accept(event);
         if (Platform.CURRENT.isLinux()) {
@@ -76,18 +106,29 @@ public final class Memory implements SnapshotWriter {
         event.anonymous = status.bytes("RssAnon") + status.bytes("VmSwap");
         event.mapped = status.bytes("RssFile");
         event.threads = (int) status.number("Threads");
+        event.pooledThreads = pools.threads();
+        event.shared = status.bytes("RssShmem");
         if (jvm.collector().equals("ZGC")) {
-            // Its heap is shared memory.
-            event.heapResident = status.bytes("RssShmem");
-            event.anonymous += event.heapResident;
-        } else {
-            event.mapped += status.bytes("RssShmem");
+            separateHeap(event);
         }
-
         container = container == null ? new Container(ProcessStatus::textOf) : container;
         Container.Use use = container.read();
         event.containerLimit = use.limit();
         event.containerUsed = use.used();
+    }
+
+    /** ZGC's heap is shared memory. Before it had generations it mapped the heap three times, and the kernel counts each view. */
+    private static void separateHeap(MemoryEvent event) {
+        int views = ManagementFactory.getMemoryPoolMXBeans().stream()
+                        .anyMatch(pool -> pool.getName().equals("ZHeap"))
+                ? 3
+                : 1;
+        long inViews = event.shared;
+        event.heapResident =
+                event.heapResident > 0 ? event.heapResident / views : Math.min(inViews, event.heapCommitted);
+        event.shared = Math.max(0, inViews - views * event.heapResident);
+        event.resident += event.heapResident + event.shared - inViews;
+        event.anonymous += event.heapResident;
     }
 
     private static void addPools(MemoryEvent event) {

@@ -25,7 +25,7 @@ public final class Survivors {
     /** Call once a second. The least that was in use over some seconds stands for what collections leave. */
     public void review() {
         Runtime jvm = Runtime.getRuntime();
-        recent[looks] = jvm.totalMemory() - jvm.freeMemory() - inEden();
+        recent[looks] = keptInHeap();
         looks = (looks + 1) % LOOKS;
         long least = Long.MAX_VALUE;
         for (long used : recent) {
@@ -38,11 +38,11 @@ public final class Survivors {
     }
 
     /** A quiet program can take minutes to fill its eden, and none of that has survived anything. */
-    private static long inEden() {
-        long used = 0;
+    static long keptInHeap() {
+        long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         if (ThisJvm.hasManagement()) {
             for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
-                used += pool.getName().contains("Eden") ? pool.getUsage().getUsed() : 0;
+                used -= pool.getName().contains("Eden") ? pool.getUsage().getUsed() : 0;
             }
         }
         return used;

@@ -19,11 +19,11 @@ class ContainerTest {
     private void group(String folder, String limit, long used) {
         files.put(folder + "/memory.max", limit + '\n');
         files.put(folder + "/memory.current", used + "\n");
-        files.put(folder + "/memory.stat", "anon 5\nactive_file 30\ninactive_file 70\n");
+        files.put(folder + "/memory.stat", "anon 5\nactive_file 30\ninactive_file 50\nslab_reclaimable 20\n");
     }
 
     @Test
-    void theFileCacheIsNoUse() {
+    void whatTheKernelCanDropIsNoUse() {
         files.put("/proc/self/cgroup", "0::/\n");
         files.put("/proc/self/mountinfo", VERSION_2.formatted("/"));
         group("/sys/fs/cgroup", "1000", 700);
@@ -56,6 +56,18 @@ class ContainerTest {
 
         files.put("/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
         assertThat(read().limit()).isZero();
+    }
+
+    @Test
+    void version1TellsOfALimitAboveItsMountAndOfTheKernelsCaches() {
+        files.put("/proc/self/cgroup", "4:memory:/pod/app\n");
+        files.put("/proc/self/mountinfo", "33 30 0:29 /pod/app /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory\n");
+        files.put("/sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+        files.put("/sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n");
+        files.put("/sys/fs/cgroup/memory/memory.kmem.usage_in_bytes", "500\n");
+        files.put("/sys/fs/cgroup/memory/memory.stat", "hierarchical_memory_limit 4096\n");
+
+        assertThat(read()).isEqualTo(new Container.Use(4096, 2500));
     }
 
     @Test

@@ -48,7 +48,7 @@ class WatchIT extends EndToEnd {
     }
 
     @Test
-    void aLeakFiresTheShippedAlertAndFillsTheDashboardAndTheLiveView() throws IOException {
+    void aLeakRaisesTheShippedAlertAndFillsTheDashboardAndTheLiveView() throws IOException {
         recorder.options("mode=production,period=500ms").start(LEAK);
         eventually().until(() -> Files.isDirectory(recorder.out()));
         Child watch = recorder.start(recorder.nativescope(
@@ -75,7 +75,7 @@ class WatchIT extends EndToEnd {
         watch.await("appeared WARNING handle-leak in EndlessLeak");
         eventually()
                 .untilAsserted(() -> assertThat(get(api + "alerts"))
-                        .contains("\"alertname\":\"NativeLeak\"", "\"state\":\"firing\""));
+                        .contains("\"alertname\":\"NativeLeak\"", "\"rule\":\"handle-leak\""));
         JsonObject dashboard = JsonParser.parseString(Files.readString(Path.of("monitoring/dashboard.json")))
                 .getAsJsonObject();
         assertThat(Outcome.objects(dashboard, "panels")).hasSize(5).allSatisfy(panel -> {
@@ -111,8 +111,10 @@ class WatchIT extends EndToEnd {
         Files.move(out, folder.resolve("elsewhere"));
 
         assertThat(watch.await("ended WARNING native-crash").out().lines())
-                .hasSize(2)
-                .allMatch(line -> line.contains("Crashing.java"));
+                .hasSize(3)
+                .satisfiesOnlyOnce(line -> assertThat(line).contains("died Crashing", "it crashed"))
+                .filteredOn(line -> line.contains("Crashing.java"))
+                .hasSize(2);
     }
 
     @Test

@@ -1,12 +1,10 @@
 package io.nativescope.analysis.event;
 
-import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +17,7 @@ public final class AgentEvents {
     public static final String CHUNK_END = PREFIX + "ChunkEnd";
     public static final String CRASH = PREFIX + "Crash";
 
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,12})-(\\d{1,12})");
+    public static final String FATE = PREFIX + "Fate";
 
     private AgentEvents() {}
 
@@ -136,22 +134,10 @@ public final class AgentEvents {
         }
     }
 
-    public record HandleHistory(long time, long siteId, Duration span, Duration slice, String ranges) {
-        /** Returns the series with this history before it. {@code unit} is what 1 in the history stands for. */
-        public Series before(Series series, long unit) {
-            Series whole = series.copy();
-            long width = slice.toMillis();
-            Matcher range = RANGE.matcher(ranges);
-            for (long at = time - span.toMillis(); range.find() && at + width < series.start(); at += width) {
-                whole.add(at, unit * Long.parseLong(range.group(1)));
-                whole.add(at + width - 1, unit * Long.parseLong(range.group(2)));
-            }
-            return whole;
-        }
-    }
+    public record Bound(String functions, String limit) {}
 
     /** Any of the events that extend {@code FaultEvent}. */
-    public record Fault(long siteId, String kind, String problem, long count, String detail) {}
+    public record Fault(long time, long siteId, String kind, String problem, long count, String detail) {}
 
     /** The open and the close that came before a wrong call, from the events that extend {@code ClosedHandleEvent}. */
     public record EarlierCalls(
@@ -171,6 +157,7 @@ public final class AgentEvents {
 
     /** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
     public record Crash(
+            long time,
             long pid,
             String signal,
             String message,
@@ -179,7 +166,11 @@ public final class AgentEvents {
             String site,
             String caller,
             String nativeStack,
-            String log) {}
+            String log,
+            String outOfMemory) {}
+
+    /** What a reader has found out about a JVM from its folder: {@code running} or {@code killed}. */
+    public record Fate(String ending) {}
 
     /** What the events that name a site have in common, or some of them. */
     public record AtSite(
@@ -246,7 +237,29 @@ public final class AgentEvents {
             String mallocByLibrary,
             long allocatorKept,
             long containerLimit,
-            long containerUsed) {}
+            long containerUsed,
+            long shared,
+            long pooledThreads,
+            long directLimit) {
+        public Figures figures() {
+            return new Figures(
+                    resident,
+                    anonymous,
+                    mapped,
+                    shared,
+                    heapResident,
+                    heapTouched,
+                    heapCommitted,
+                    stacks,
+                    direct,
+                    nonHeap,
+                    jvmOther,
+                    allocatorKept,
+                    malloc,
+                    threads,
+                    pooledThreads);
+        }
+    }
 
     public record BlockSnapshot(
             long time,
@@ -268,6 +281,10 @@ public final class AgentEvents {
             boolean collectable,
             String nativeStacks)
             implements SiteSnapshot {
+        public long untouched() {
+            return Math.max(0, bytes - footprint);
+        }
+
         @Override
         public long sequence() {
             return census;
@@ -298,5 +315,13 @@ public final class AgentEvents {
 
     public record OutOfMemory(long time, String message, String stack) {}
 
-    public record Deadlock(long cycle, long threadId, String threadName, String holds, String wants, String stack) {}
+    public record Deadlock(
+            long time,
+            long cycle,
+            long threadId,
+            String threadName,
+            String holds,
+            String wants,
+            String stack,
+            boolean ended) {}
 }

@@ -37,6 +37,8 @@ public final class JdkEvents {
 
     public record DumpReason(String reason) {}
 
+    public record MetaspaceOOM(long time, Supplier<Stack> stackTrace) {}
+
     public record GCHeapConfiguration(long maxSize) {}
 
     public record GCHeapSummary(long time, long gcId, String when, long heapUsed) {
@@ -70,7 +72,7 @@ public final class JdkEvents {
 
     public record ThreadPark(Duration duration, String parkedClass, Supplier<Stack> stackTrace) {}
 
-    public record ThreadStart(long thread, Supplier<Stack> stackTrace) {}
+    public record ThreadStart(long time, long thread, Supplier<Stack> stackTrace) {}
 
     public record ThreadEnd(long thread) {}
 }

@@ -2,26 +2,38 @@ package io.nativescope.analysis.jvm;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.trend.Latest;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** One JVM's deadlocks. */
 public final class Deadlocks {
-    private final Map<Long, Map<Long, AgentEvents.Deadlock>> threadsByCycle = new TreeMap<>();
-
-    Deadlocks(Router router) {
-        router.on(
-                AgentEvents.Deadlock.class,
-                event -> threadsByCycle
-                        .computeIfAbsent(event.cycle(), cycle -> new TreeMap<>())
-                        .put(event.threadId(), event));
+    /** The latest that is known of each thread in a cycle, and when that was first seen. */
+    public record Cycle(List<AgentEvents.Deadlock> threads, long since) {
+        public boolean hasEnded() {
+            return threads.stream().allMatch(AgentEvents.Deadlock::ended);
+        }
     }
 
-    /** The threads of each cycle. */
-    public List<List<AgentEvents.Deadlock>> cycles() {
-        return threadsByCycle.values().stream()
-                .map(threads -> List.copyOf(threads.values()))
+    private final Map<Long, Map<Long, Latest<AgentEvents.Deadlock>>> threadsByCycle = new TreeMap<>();
+    private final Map<Long, Long> firstTimes = new HashMap<>();
+
+    Deadlocks(Router router) {
+        router.on(AgentEvents.Deadlock.class, event -> {
+            firstTimes.merge(event.cycle(), event.time(), Math::min);
+            threadsByCycle
+                    .computeIfAbsent(event.cycle(), cycle -> new TreeMap<>())
+                    .computeIfAbsent(event.threadId(), thread -> new Latest<>())
+                    .offer(2 * event.time() + (event.ended() ? 1 : 0), event);
+        });
+    }
+
+    public List<Cycle> cycles() {
+        return threadsByCycle.entrySet().stream()
+                .map(cycle -> new Cycle(
+                        cycle.getValue().values().stream().map(Latest::value).toList(), firstTimes.get(cycle.getKey())))
                 .toList();
     }
 }

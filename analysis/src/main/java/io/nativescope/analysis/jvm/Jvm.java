@@ -6,6 +6,7 @@ import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.jvm.RecordedJvm.Watched;
 import io.nativescope.analysis.memory.Blocks;
+import io.nativescope.analysis.memory.Bounds;
 import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.memory.ProcessMemory;
@@ -16,6 +17,8 @@ import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.terms.Mode;
 import io.nativescope.terms.Part;
+import io.nativescope.terms.Shortage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,8 +38,7 @@ import java.util.stream.Stream;
 public final class Jvm {
     private static final String ALLOCATION_SAMPLE = "jdk.ObjectAllocationSample";
 
-    /** The reasons for which the JVM itself writes out a recording as it dies. */
-    private static final Map<String, String> EMERGENCIES = Map.of("Crash", "crash", "Out of Memory", "out-of-memory");
+    private static final Duration LONG_JOB = Duration.ofMinutes(10);
 
     private final Router router = new Router();
     private final Stacks stacks;
@@ -52,16 +54,18 @@ public final class Jvm {
     private final Heap heap = new Heap(router);
     private final ProcessMemory process = new ProcessMemory(router);
     private final Blocks blocks = new Blocks(router);
+    private final Bounds bounds = new Bounds(router);
     private final ThreadStarts threads = new ThreadStarts(router);
     private final Deadlocks deadlocks = new Deadlocks(router);
+    private final Death death = new Death(router);
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
 
     private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false, "");
-    private AgentEvents.Crash crash;
+
     private String collector = "";
     private int rank = -1;
-    private Ending ending = Ending.UNKNOWN;
+
     private long start = Long.MAX_VALUE;
     private long end;
     private long tests;
@@ -73,11 +77,8 @@ public final class Jvm {
         faults = new RecordedFaults(router, faultEvents);
         router.on(AgentEvents.Jvm.class, this::identify)
                 .on(AgentEvents.Site.class, this::addSite)
-                .on(AgentEvents.Crash.class, this::addCrash)
                 .on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
                 .on(AgentEvents.Coverage.class, this::addCoverage)
-                .on(AgentEvents.ChunkEnd.class, event -> end(event.ending()))
-                .on(JdkEvents.DumpReason.class, event -> end(EMERGENCIES.getOrDefault(event.reason(), "")))
                 .on(AgentEvents.ArrayPin.class, event -> longSections.add(event.site(), event.time(), event.duration()))
                 .on(
                         JdkEvents.GarbageCollection.class,
@@ -92,7 +93,7 @@ public final class Jvm {
 
     public void accept(Event event) {
         // Reading the time of millions of samples would take long, and the other events give the same span.
-        if (!event.type().equals(ALLOCATION_SAMPLE)) {
+        if (!event.type().equals(ALLOCATION_SAMPLE) && !event.type().equals(AgentEvents.FATE)) {
             long time = event.time();
             start = Math.min(start, time);
             end = Math.max(end, time);
@@ -100,21 +101,8 @@ public final class Jvm {
         router.accept(event);
     }
 
-    /** A JVM can crash while it exits, and then the crash matters more. */
-    private void end(String id) {
-        if (!id.isEmpty() && !EMERGENCIES.containsValue(ending.id())) {
-            ending = Ending.of(id);
-        }
-    }
-
-    private void addCrash(AgentEvents.Crash event) {
-        crash = event;
-        ending = Ending.CRASH;
-    }
-
-    /** What its crash log says, if one was read. */
-    public Optional<AgentEvents.Crash> crash() {
-        return Optional.ofNullable(crash);
+    public Death death() {
+        return death;
     }
 
     public Stack stack(AgentEvents.Crash logged) {
@@ -123,7 +111,7 @@ public final class Jvm {
 
     /** Whether it is known from a recording, and not only from a crash log. */
     public boolean wasRecorded() {
-        return hasAgent && (crash == null || identity.pid() != 0);
+        return hasAgent && (!death.wasToldOf() || identity.pid() != 0);
     }
 
     public long pid() {
@@ -154,8 +142,9 @@ public final class Jvm {
 
     public RecordedJvm describe() {
         MemoryAccount memory = account();
+        Ending ending = ending();
         return new RecordedJvm(
-                crash != null ? crash.pid() : identity.pid(),
+                death.log().map(AgentEvents.Crash::pid).orElse(identity.pid()),
                 identity.host(),
                 rank,
                 identity.program(),
@@ -168,7 +157,7 @@ public final class Jvm {
                 // A damaged file may have given no event with a time.
                 Instant.ofEpochMilli(Math.min(start, end)),
                 Instant.ofEpochMilli(end),
-                memory.failures().isEmpty()
+                memory.failures().isEmpty() || ending.equals(Ending.OUT_OF_MEMORY)
                         ? ending
                         : new Ending(ending.id(), ending.words() + ", after an OutOfMemoryError"),
                 coverage.values().stream().map(Latest::value).toList(),
@@ -220,6 +209,10 @@ public final class Jvm {
 
     public Blocks blocks() {
         return blocks;
+    }
+
+    public Bounds bounds() {
+        return bounds;
     }
 
     public GrowthJudge growthJudge() {
@@ -278,13 +271,30 @@ public final class Jvm {
         return identity.mode().equals(Mode.CHECK.toString());
     }
 
+    /** Whether it is meant to run on, unlike a test run or a short job. What grows in a service may only be warming up. */
+    public boolean isService() {
+        return !isChecking() && tests == 0 && (!ending().endedByItself() || span().compareTo(LONG_JOB) >= 0);
+    }
+
+    /** The time that the recording covers. */
+    public Duration span() {
+        return Duration.ofMillis(Math.max(0, end - start));
+    }
+
     /** Whether it crashed or ran out of memory. */
     public boolean brokeDown() {
-        return EMERGENCIES.containsValue(ending.id()) || heap.ranOut();
+        return ending().wasRecorded() && ending().isDeath() || ranOutOfHeap();
+    }
+
+    public boolean ranOutOfHeap() {
+        return heap.ranOut()
+                || death.log()
+                        .filter(log -> Shortage.of(log.outOfMemory()) == Shortage.HEAP)
+                        .isPresent();
     }
 
     public Ending ending() {
-        return ending;
+        return death.ending();
     }
 
     public int rank() {
@@ -293,5 +303,9 @@ public final class Jvm {
 
     public long start() {
         return start;
+    }
+
+    public long end() {
+        return end;
     }
 }

@@ -20,6 +20,8 @@ public final class RecordedFaults {
     private final Map<String, Map<Key, Latest<AgentEvents.Fault>>> byEvent = new HashMap<>();
     private final Map<Key, Latest<AgentEvents.EarlierCalls>> earlierCalls = new HashMap<>();
 
+    private final Map<Key, Long> firstTimes = new HashMap<>();
+
     RecordedFaults(Router router, Collection<String> eventNames) {
         for (String name : eventNames) {
             router.on(name, AgentEvents.Fault.class, fault -> add(name, fault))
@@ -28,6 +30,7 @@ public final class RecordedFaults {
     }
 
     private void add(String eventName, AgentEvents.Fault fault) {
+        firstTimes.merge(new Key(fault), fault.time(), Math::min);
         byEvent.computeIfAbsent(eventName, name -> new LinkedHashMap<>())
                 .computeIfAbsent(new Key(fault), key -> new Latest<>())
                 .offer(fault.count(), fault);
@@ -49,5 +52,10 @@ public final class RecordedFaults {
     /** Its strings are empty if the event names no earlier call. */
     public AgentEvents.EarlierCalls earlierCalls(AgentEvents.Fault fault) {
         return earlierCalls.get(new Key(fault)).value();
+    }
+
+    /** When it was first recorded. */
+    public long since(AgentEvents.Fault fault) {
+        return firstTimes.get(new Key(fault));
     }
 }

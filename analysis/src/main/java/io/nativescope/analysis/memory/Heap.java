@@ -5,6 +5,7 @@ import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -21,10 +22,12 @@ public final class Heap {
     private final FullCollections fullCollections = new FullCollections();
     private final LargeAllocations allocations = new LargeAllocations();
     private final HeapSites sites = new HeapSites();
+    private final EarlierFigures earlier;
     private long maxHeap;
     private long lastCollection;
 
     public Heap(Router router) {
+        earlier = new EarlierFigures(router);
         router.on(JdkEvents.GCHeapConfiguration.class, event -> maxHeap = event.maxSize())
                 .on(JdkEvents.GCHeapSummary.class, this::addSummary)
                 .on(JdkEvents.GarbageCollection.class, this::addCollection)
@@ -68,12 +71,14 @@ public final class Heap {
         return afterCollection;
     }
 
+    /** The same, from the JVM's start. */
+    public Series overWholeLife() {
+        return earlier.before(afterCollection, Figures.HEAP_KEPT);
+    }
+
     /** The most that a collection left in use. */
     public long peak() {
-        return afterCollection.slices(0).stream()
-                .mapToLong(Series.Slice::high)
-                .max()
-                .orElse(0);
+        return afterCollection.peakSince(0);
     }
 
     /** The heap's limit, or 0 if it is not known. */
@@ -83,7 +88,7 @@ public final class Heap {
 
     /** About how often the old generation was collected in this time before the last collection. */
     public long oldCollectionsInLast(Duration time) {
-        return oldCollections.points().stream()
+        return oldCollections.buckets().stream()
                 .filter(old -> old.time() > lastCollection - time.toMillis())
                 .count();
     }
@@ -93,7 +98,7 @@ public final class Heap {
         long half = time.toMillis() / 2;
         return Stream.of(end - half, end)
                 .allMatch(until ->
-                        collections.points().stream().anyMatch(at -> at.time() > until - half && at.time() <= until));
+                        collections.buckets().stream().anyMatch(at -> at.time() > until - half && at.time() <= until));
     }
 
     /** The lines that fill it, the heaviest first. */

@@ -5,6 +5,7 @@ import io.nativescope.analysis.memory.MemoryAccount.Allocation;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.History;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,8 +37,9 @@ final class LargeAllocations {
     }
 
     void addUncaught(AgentEvents.OutOfMemory event) {
-        Stack stack = Stacks.unblamed(event.stack());
-        uncaught.add(new Allocation(event.time(), 0, "", event.message(), stack));
+        if (uncaught.size() < KEPT) {
+            uncaught.add(new Allocation(event.time(), 0, "", event.message(), Stacks.unblamed(event.stack())));
+        }
     }
 
     List<Allocation> large() {
@@ -58,11 +60,11 @@ final class LargeAllocations {
                     .orElse(0L);
             failures.add(new Allocation(error.time(), bytes, "", error.error(), error.stack()));
         }
-        List<Series.Slice> slices = afterCollection.slices(0);
+        List<History.Bucket> buckets = afterCollection.buckets();
         for (Allocation asked : large) {
-            long kept = slices.stream()
-                    .filter(slice -> slice.time() >= asked.time())
-                    .mapToLong(Series.Slice::low)
+            long kept = buckets.stream()
+                    .filter(bucket -> bucket.time() >= asked.time())
+                    .mapToLong(History.Bucket::low)
                     .min()
                     .orElse(0);
             boolean failed = asked.type().isEmpty() && maxHeap > 0 && asked.bytes() + kept > maxHeap;

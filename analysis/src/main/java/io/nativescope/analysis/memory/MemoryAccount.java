@@ -4,6 +4,7 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.Part;
+import io.nativescope.terms.Shortage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,7 @@ public record MemoryAccount(
         }
 
         boolean lackedHeap() {
-            return error.startsWith(HEAP_SPACE) || error.startsWith("GC overhead");
+            return Shortage.of(error) == Shortage.HEAP;
         }
     }
 }

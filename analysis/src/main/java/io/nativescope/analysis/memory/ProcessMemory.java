@@ -6,12 +6,15 @@ import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
+import io.nativescope.terms.History;
 import io.nativescope.terms.Part;
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,24 +24,23 @@ import java.util.stream.Stream;
 public final class ProcessMemory {
     private static final Pattern LIBRARY = Pattern.compile("(?m)^(.*)\t(\\d{1,18})$");
     private static final int MAX_LIBRARIES = 200;
-
-    /** The process as seen with or without the hooks on the allocator. A JVM's first snapshot may come before them. */
-    private static final class View {
-        final Map<Part, Series> parts = new EnumMap<>(Part.class);
-        final Series resident = new Series();
-        final Series outsideJava = new Series();
-        final Series uncertainty = new Series();
-    }
+    private static final long UNRECORDED_MILLIS = 3000;
+    private static final double FULL_SHARE = 0.97;
 
     private final Series direct = new Series();
     private final Series handles = new Series();
-    private final Series threads = new Series();
+
     private final Map<String, Series> libraries = new TreeMap<>();
-    private final View rough = new View();
-    private final View hooked = new View();
+    /** The figures as seen without the hooks on the allocator. A JVM's first snapshot may come before them. */
+    private final Map<String, Series> rough = new HashMap<>();
+
+    private final Map<String, Series> hooked = new HashMap<>();
+    private final Series containerUsed = new Series();
+    private final EarlierFigures earlier;
     private final Latest<AgentEvents.Memory> last = new Latest<>();
 
     public ProcessMemory(Router router) {
+        earlier = new EarlierFigures(router);
         router.on(AgentEvents.Memory.class, this::add);
     }
 
@@ -48,38 +50,13 @@ public final class ProcessMemory {
         handles.add(time, event.handles());
         if (event.resident() > 0) {
             last.offer(time, event);
-            threads.add(time, event.threads());
-            View view = event.stacks() > 0 ? hooked : rough;
-            Map<Part, Long> parts = Part.split(new Part.Figures(
-                    event.resident(),
-                    event.anonymous(),
-                    event.mapped(),
-                    event.heapResident(),
-                    event.heapTouched(),
-                    event.stacks(),
-                    event.direct(),
-                    event.nonHeap(),
-                    event.jvmOther(),
-                    event.allocatorKept(),
-                    event.malloc()));
-            parts.forEach((part, bytes) ->
-                    view.parts.computeIfAbsent(part, key -> new Series()).add(time, bytes));
-            view.resident.add(time, event.resident());
-            boolean exact = event.heapResident() > 0;
-            view.outsideJava.add(
-                    time,
-                    event.anonymous()
-                            - (exact ? event.heapResident() : event.heapTouched())
-                            - event.nonHeap()
-                            - event.direct());
-            // The JVM's own native memory grows with its classes and its heap, and the heap's part may be an estimate.
-            view.uncertainty.add(
-                    time,
-                    2 * event.nonHeap()
-                            + (exact
-                                    ? event.heapCommitted() / 16
-                                    : event.heapTouched() / 4 + event.heapCommitted() / 4));
-            addLibraries(event, (double) parts.get(Part.MALLOC) / Math.max(1, event.malloc()));
+            containerUsed.add(time, event.containerUsed());
+            Figures figures = event.figures();
+            Map<String, Series> view = figures.isHooked() ? hooked : rough;
+            figures.byName()
+                    .forEach((name, value) ->
+                            view.computeIfAbsent(name, key -> new Series()).add(time, value));
+            addLibraries(event, (double) figures.parts().get(Part.MALLOC) / Math.max(1, event.malloc()));
         }
     }
 
@@ -92,21 +69,26 @@ public final class ProcessMemory {
                         .add(event.time(), Math.round(residentShare * Long.parseLong(line.group(2)))));
     }
 
-    private View view() {
-        return isHooked() ? hooked : rough;
+    private Series recorded(String figure) {
+        return (isHooked() ? hooked : rough).getOrDefault(figure, new Series());
+    }
+
+    /** One of the {@link Figures}, or a part by its id, from the JVM's start. */
+    public Series overWholeLife(String figure) {
+        return earlier.before(recorded(figure), figure);
     }
 
     /** Whether the allocator was watched. Otherwise most native memory is in the rest. */
     public boolean isHooked() {
-        return !hooked.parts.isEmpty();
+        return !hooked.isEmpty();
     }
 
     public Series resident() {
-        return view().resident;
+        return recorded(Figures.RESIDENT);
     }
 
     public Series part(Part part) {
-        return view().parts.getOrDefault(part, new Series());
+        return recorded(part.id());
     }
 
     /** Each library's part of {@link Part#MALLOC}, at the times of {@link #resident}. */
@@ -124,16 +106,6 @@ public final class ProcessMemory {
         return points;
     }
 
-    /** The private memory beyond the heap, classes, code and direct buffers. */
-    public Series outsideJava() {
-        return view().outsideJava;
-    }
-
-    /** A figure by whose rise {@link #outsideJava} may rise for the JVM's own good reasons. */
-    public Series uncertainty() {
-        return view().uncertainty;
-    }
-
     public Series direct() {
         return direct;
     }
@@ -142,15 +114,38 @@ public final class ProcessMemory {
         return handles;
     }
 
-    public Series threads() {
-        return threads;
+    /** How many more bytes the container may use, if it has a limit. */
+    public OptionalLong roomInContainer() {
+        AgentEvents.Memory event = last.value();
+        return event == null ? OptionalLong.empty() : room(event.containerLimit(), event.containerUsed());
+    }
+
+    /** Whether the container was all but full at the last snapshot, or would have been before another could reach the disk. */
+    public boolean wasAtLimit() {
+        List<History.Bucket> used = containerUsed.buckets();
+        return limit().filter(limit -> {
+                    History.Bucket before = used.get(Math.max(0, used.size() - 2));
+                    double perMilli = (double) (limit.used() - before.last())
+                            / Math.max(1, last.value().time() - before.time());
+                    return limit.used() + Math.max(0, perMilli) * UNRECORDED_MILLIS >= FULL_SHARE * limit.bytes();
+                })
+                .isPresent();
+    }
+
+    public OptionalLong roomForDirectBuffers() {
+        AgentEvents.Memory event = last.value();
+        return event == null ? OptionalLong.empty() : room(event.directLimit(), event.direct());
+    }
+
+    private static OptionalLong room(long limit, long used) {
+        return limit > 0 ? OptionalLong.of(Math.max(0, limit - used)) : OptionalLong.empty();
     }
 
     public Optional<MemoryAccount.Limit> limit() {
         return Optional.ofNullable(last.value())
                 .filter(event -> event.containerLimit() > 0)
                 .map(event -> {
-                    long room = Math.max(0, event.containerLimit() - event.containerUsed());
+                    long room = roomInContainer().orElseThrow();
                     return new MemoryAccount.Limit(
                             event.containerLimit(),
                             event.containerUsed(),
@@ -160,7 +155,8 @@ public final class ProcessMemory {
 
     /** The kernel can drop mapped files, and the heap stops at its own limit, so only other growth leads to the end. */
     private Optional<Double> bytesPerSecond() {
-        return Stream.of(outsideJava(), direct, part(Part.CLASSES_AND_CODE))
+        return Stream.of(Figures.OUTSIDE_JAVA, Part.DIRECT_BUFFERS.id(), Part.CLASSES_AND_CODE.id())
+                .map(this::overWholeLife)
                 .flatMap(series -> Growth.find(series, 0, 8 << 20).stream())
                 .filter(growth -> growth.over().toSeconds() >= 10)
                 .map(Growth::perSecond)

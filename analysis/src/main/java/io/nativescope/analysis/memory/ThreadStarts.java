@@ -13,14 +13,18 @@ import java.util.Set;
 
 /** Where the threads were started that have not ended. It knows only those that began during the recording. */
 public final class ThreadStarts {
-    private final Map<Long, Stack> unended = new HashMap<>();
+    private record Start(long time, Stack stack) {}
+
+    private final Map<Long, Start> unended = new HashMap<>();
     private final Set<Long> endedFirst = new HashSet<>();
 
     /** Events come in no order, so a thread's end may come before its start. */
     public ThreadStarts(Router router) {
         router.on(JdkEvents.ThreadStart.class, event -> {
                     if (!endedFirst.remove(event.thread())) {
-                        unended.put(event.thread(), event.stackTrace().get());
+                        unended.put(
+                                event.thread(),
+                                new Start(event.time(), event.stackTrace().get()));
                     }
                 })
                 .on(JdkEvents.ThreadEnd.class, event -> {
@@ -30,10 +34,12 @@ public final class ThreadStarts {
                 });
     }
 
-    /** By the user's part of their stacks, the most first. */
-    public List<Ranking.Row<List<Frame>>> bySite() {
+    /** Those that began since a time, by the user's part of their stacks, the most first. */
+    public List<Ranking.Row<List<Frame>>> bySite(long since) {
         Ranking<List<Frame>> sites = new Ranking<>();
         unended.values().stream()
+                .filter(start -> start.time() >= since)
+                .map(Start::stack)
                 .filter(stack -> !stack.frames().isEmpty() && !stack.isRecorders())
                 .forEach(stack -> sites.add(stack.usersPart(), 1, stack));
         return sites.rows();

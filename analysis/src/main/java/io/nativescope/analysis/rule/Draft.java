@@ -4,6 +4,7 @@ import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Point;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,6 +31,10 @@ public final class Draft {
 
     public String advice = "";
     public boolean estimated;
+    public Certainty certainty = Certainty.PROVEN;
+    /** When the growth or the fault began, in milliseconds since the epoch, or 0 if that is not known. */
+    public long since;
+
     public List<String> examples = List.of();
 
     /** Evidence that differs from rank to rank, and so is gathered from all. */
@@ -41,6 +46,8 @@ public final class Draft {
 
     /** The native memory behind it, if that is known. */
     public long bytes;
+    /** The part of those bytes that takes no memory, as its pages were never touched. */
+    public long untouched;
 
     /** The most of the process's private memory that it may account for. A coarser rule does not report that again. */
     public long explains;
@@ -52,6 +59,17 @@ public final class Draft {
         this.stack = stack;
         this.count = count;
         this.summary = summary;
+    }
+
+    /** Marks it as something that only grows. */
+    public void suspect(Growth growth) {
+        certainty = Certainty.SUSPECTED;
+        since = growth.since();
+    }
+
+    /** The summary of what only grows. */
+    public static LongFunction<String> piling(String noun) {
+        return count -> Words.count(count, noun) + (count == 1 ? " keeps growing" : " are piling up");
     }
 
     /** A summary such as "3 files were closed twice". */

@@ -57,6 +57,7 @@ public abstract class FaultRule extends Rule {
                 fault.count(),
                 summary(jvm, fault));
         draft.problem = fault.problem();
+        draft.since = jvm.faults().since(fault);
         draft.advice = advice(fault);
         jvm.jar(fault.siteId()).filter(name -> inNativeCode).ifPresent(name -> {
             draft.details.put("jar", name);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** A rule that decides which of one family's live handles are leaks. */
@@ -36,6 +37,11 @@ public abstract class LeakRule extends Rule {
 
     /** A shorter run that opens things and then closes them is just doing its job. */
     private static final long LEAST_PILING_MILLIS = 5000;
+
+    /** More than any handle is taken to hold. */
+    static final long MOST_FOR_A_HANDLE = 16 << 20;
+    /** In a service, growing buffers are shown from this part of {@link #MIN_HELD}. */
+    private static final int EARLY_SHARE = 10;
 
     /** What is said of a handle: how it begins, stays and ends, and how the program loses it. */
     public record Verbs(String begun, String live, String ended, String lost) {}
@@ -81,7 +87,7 @@ public abstract class LeakRule extends Rule {
 
     /** The most private memory that one of these is taken to hold, where that has not been measured. */
     protected long mostBytesOfOne(Suspect site) {
-        return 16 << 20;
+        return MOST_FOR_A_HANDLE;
     }
 
     /** A sentence on whose fault it is, for a site in a library's jar. */
@@ -93,7 +99,7 @@ public abstract class LeakRule extends Rule {
     public final List<Draft> judge(Jvm jvm, Thresholds limits) {
         boolean brokeDown = jvm.brokeDown();
         long minGrowth = limits.value(MIN_GROWTH);
-        Stream<Draft> swept = jvm.ending().equals(Ending.UNKNOWN)
+        Stream<Draft> swept = !jvm.ending().wasRecorded()
                 ? Stream.empty()
                 : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteSeries::highest, limits)
                         .flatMap(site -> judgeSwept(site, minGrowth).stream());
@@ -135,6 +141,8 @@ public abstract class LeakRule extends Rule {
                     Draft draft =
                             draft(site, Severity.WARNING, site.last().live(), verbs.ended() + " only at the very end");
                     draft.problem = "swept";
+                    // Their blocks are gone, and cannot be measured.
+                    draft.explains = draft.count * MOST_FOR_A_HANDLE;
                     draft.evidence.add("they piled up until the JVM shut down");
                     addGrowth(draft, growth);
                     return draft;
@@ -149,7 +157,7 @@ public abstract class LeakRule extends Rule {
         boolean piling = growth.isPresent() || UntrackedHandles.filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
         boolean dropped = last.lost() + last.late() > 0 && !site.isJdksOwn();
-        boolean ended = !jvm.ending().equals(Ending.UNKNOWN);
+        boolean ended = jvm.ending().wasRecorded();
         if (!piling && !dropped && (!ended || isKeptOnPurpose(site))) {
             return Optional.empty();
         }
@@ -158,36 +166,55 @@ public abstract class LeakRule extends Rule {
         long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
         long count = last.late() + (piling || ended ? last.live() : lost);
         boolean certain = (piling || dropped || isLeftInCheck(site)) && !UntrackedHandles.areAnotherSites(jvm, last);
-        Verbs verbs = verbs(site);
-        Draft draft = certain
-                ? draft(site, Severity.WARNING, count, "never " + verbs.ended())
-                : draft(site, Severity.INFO, count, "still " + verbs.live() + " at the end");
+        Draft draft = certain ? leaked(site, count, dropped || jvm.ending().endedByItself()) : leftOpen(site, count);
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
     }
 
+    private Draft leaked(Suspect site, long count, boolean isProven) {
+        return isProven
+                ? draft(site, Severity.WARNING, count, "never " + verbs(site).ended())
+                : piling(site, Severity.WARNING, count);
+    }
+
+    private Draft leftOpen(Suspect site, long count) {
+        Draft draft = draft(site, Severity.INFO, count, "still " + verbs(site).live() + " at the end");
+        draft.certainty = Certainty.SUSPECTED;
+        return draft;
+    }
+
     /** What the collector frees may wait for it in any number. Only what outlasts collections is kept by the program. */
     private Optional<Draft> judgeCollectable(Suspect site, Thresholds limits) {
-        Handles handles = site.jvm().handles();
+        Jvm jvm = site.jvm();
         HandleSnapshot last = site.last();
         boolean large = last.liveSize() >= limits.value(MIN_HELD);
+        boolean shownEarly = jvm.isService() && last.liveSize() >= limits.value(MIN_HELD) / EARLY_SHARE;
         Optional<Growth> growth = growth(site, limits.value(MIN_GROWTH));
-        boolean lasting = growth.filter(found -> found.over().toMillis() >= LEAST_PILING_MILLIS
-                        && (large || found.rise() >= limits.value(MIN_REFERENCES))
-                        && !GrowthJudge.isTurningOver(last, found)
-                        && site.jvm().heap().wasCollectedThroughout(found.over(), handles.lastTime()))
-                .isPresent();
-        if (!lasting && !large) {
+        Optional<Growth> old = growth.filter(
+                found -> found.over().toMillis() >= LEAST_PILING_MILLIS && !GrowthJudge.isTurningOver(last, found));
+        Optional<Growth> kept = old.filter(found ->
+                jvm.heap().wasCollectedThroughout(found.over(), jvm.handles().lastTime()));
+        Optional<Urgency> urgency = kept.filter(
+                        found -> large || shownEarly || found.rise() >= limits.value(MIN_REFERENCES))
+                .map(found -> jvm.bounds()
+                        .of(List.of(), site.stack())
+                        .map(limit -> Urgency.ofBounded(jvm, limit))
+                        .orElseGet(() -> Urgency.ofDirectBuffers(
+                                jvm, limits, found.times((double) last.liveSize() / last.live()))));
+        if (urgency.isEmpty() && !large && !(shownEarly && old.isPresent())) {
             return Optional.empty();
         }
-        Draft draft = lasting
-                ? draft(site, Severity.WARNING, last.live(), "never freed")
-                : draft(site, Severity.INFO, last.live(), "still held at the end");
+        Draft draft = urgency.map(found -> piling(site, found.severity(), last.live()))
+                .orElseGet(() -> draft(site, Severity.INFO, last.live(), "still held at the end"));
+        draft.certainty = Certainty.SUSPECTED;
         growth.ifPresent(found -> {
             addGrowth(draft, found);
             draft.evidence.add(
-                    lasting ? "across collections" : "with too few collections to tell whether they are garbage");
+                    kept.isPresent()
+                            ? "across collections"
+                            : "with too few collections to tell whether they are garbage");
         });
+        urgency.ifPresent(found -> found.explainIn(draft));
         return Optional.of(draft);
     }
 
@@ -215,21 +242,24 @@ public abstract class LeakRule extends Rule {
     }
 
     private boolean isLeftInCheck(Suspect site) {
-        return site.jvm().isChecking()
-                && List.of(Ending.EXIT, Ending.TEST).contains(site.jvm().ending())
-                && !mayBeLibrarysOneOff(site);
+        return site.jvm().isChecking() && site.jvm().ending().endedByItself() && !mayBeLibrarysOneOff(site);
+    }
+
+    private Draft piling(Suspect site, Severity severity, long count) {
+        Draft draft = draft(site, severity, count, Draft.piling(site.kind().noun()));
+        draft.certainty = Certainty.SUSPECTED;
+        return draft;
     }
 
     private Draft draft(Suspect site, Severity severity, long count, String fate) {
+        return draft(site, severity, count, Draft.passive(site.kind().noun(), fate));
+    }
+
+    private Draft draft(Suspect site, Severity severity, long count, LongFunction<String> summary) {
         HandleSnapshot last = site.last();
         Verbs verbs = verbs(site);
-        Draft draft = new Draft(
-                this,
-                severity,
-                last.kind(),
-                site.stack(),
-                count,
-                Draft.passive(site.kind().noun(), fate));
+        Draft draft = new Draft(this, severity, last.kind(), site.stack(), count, summary);
+        draft.since = last.time() - last.oldestAge().toMillis();
         draft.estimated = last.isEstimate();
         // Early recordings hold these names with their secrets still in them.
         draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();
@@ -242,6 +272,11 @@ public abstract class LeakRule extends Rule {
         // The count may include handles that were freed late, and may leave out some live ones.
         draft.bytes = Math.round((double) last.liveSize() * (count - late(site)) / Math.max(1, last.live()))
                 + (late(site) > 0 ? last.lateSize() : 0);
+        long resident = site.jvm().process().resident().last();
+        draft.untouched =
+                resident > 0 && late(site) == 0 && last == site.counts().last()
+                        ? Math.max(0, draft.bytes - resident)
+                        : 0;
         draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;
         return draft;
     }
@@ -254,7 +289,7 @@ public abstract class LeakRule extends Rule {
             draft.evidence.add(
                     "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
         }
-        if (last == site.counts().last() && last.live() > 0 && !ending.equals(Ending.UNKNOWN)) {
+        if (last == site.counts().last() && last.live() > 0 && ending.wasRecorded()) {
             draft.evidence.add((late(site) > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
                     + (ending.equals(Ending.EXIT)
                             ? " at exit"
@@ -285,8 +320,8 @@ public abstract class LeakRule extends Rule {
     }
 
     private static void addGrowth(Draft draft, Growth growth) {
-        draft.evidence.add("growing " + Words.rate(growth.perSecond()) + " (from " + Words.number(growth.from())
-                + " to " + Words.number(growth.to()) + " in " + Words.duration(growth.over()) + ')');
+        draft.since = growth.since();
+        draft.evidence.add(growth.inCounts());
         draft.details.put("growthPerSecond", Math.round(growth.perSecond() * 1000) / 1000.0);
     }
 

@@ -16,13 +16,11 @@ import java.util.stream.Collectors;
 
 /** Finds the leaked handles, if any, that a site's blocks are behind. */
 public final class LeakedHandles {
-    /** More than any handle is taken to hold. */
-    private static final long MOST_FOR_A_HANDLE = 16 << 20;
-
     private final Jvm jvm;
     private final List<Draft> leaks;
     private final Map<Draft, Long> measured = new HashMap<>();
 
+    private final Map<Draft, Long> untouched = new HashMap<>();
     /** For each leak, the native libraries in which its own line has allocated. */
     private final Map<Draft, Set<String>> libraries = new HashMap<>();
 
@@ -86,7 +84,7 @@ public final class LeakedHandles {
         Stack stack = jvm.stack(blocks.siteId());
         return leaks.stream()
                 .filter(leak -> leak.severity == Severity.WARNING
-                        && blocks.bytes() / Math.max(1, leak.count) <= MOST_FOR_A_HANDLE)
+                        && blocks.bytes() / Math.max(1, leak.count) <= LeakRule.MOST_FOR_A_HANDLE)
                 .filter(leak -> LibraryAdvice.allocatesFor(leak.kind, stack)
                         || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames()) && isSameLibrary(leak, blocks, stack))
                 .findFirst();
@@ -104,6 +102,7 @@ public final class LeakedHandles {
     public void addTo(Draft leak, AgentEvents.BlockSnapshot blocks) {
         leak.bytes = Math.max(leak.bytes, measured.merge(leak, blocks.bytes(), Long::sum));
         leak.explains += blocks.footprint();
+        leak.untouched = Math.max(leak.untouched, untouched.merge(leak, blocks.untouched(), Long::sum));
         if (leak.nativeStack.isEmpty() && openedWith(blocks).orElse(null) == leak) {
             jvm.blocks().shares(blocks).stream()
                     .filter(share -> 2 * share.blocks() >= leak.count)

@@ -1,10 +1,11 @@
 package io.nativescope.analysis.site;
 
-import io.nativescope.analysis.event.AgentEvents.HandleHistory;
+import io.nativescope.analysis.event.Past;
 import io.nativescope.analysis.event.SiteSnapshot;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
+import java.util.List;
 
 /** One site's live handles, or live bytes, over time. */
 public final class SiteSeries<S extends SiteSnapshot> {
@@ -13,7 +14,7 @@ public final class SiteSeries<S extends SiteSnapshot> {
 
     private final Series levels = new Series();
     private final Series settled = new Series();
-    private final Latest<HandleHistory> earliestHistory = new Latest<>();
+    private final Latest<Past> earliestHistory = new Latest<>();
     private S first;
     private S last;
     private S highest;
@@ -28,21 +29,20 @@ public final class SiteSeries<S extends SiteSnapshot> {
         last = last == null || snapshot.sequence() > last.sequence() ? snapshot : last;
     }
 
-    void add(HandleHistory history) {
+    void add(Past history) {
         earliestHistory.offer(-history.time(), history);
     }
 
     /** The snapshots, and before them what is known of the time that they do not cover. */
     public Series series() {
-        HandleHistory history = earliestHistory.value();
+        Past history = earliestHistory.value();
         if (first.isInBytes() && (history == null || history.time() > first.time())) {
             // A site of blocks is first written when it has become large. It held nothing before its oldest block.
             Series whole = levels.copy();
             whole.add(first.time() - first.oldestAge().toMillis() - 1, 0);
             return whole;
         }
-        // The agent remembers chunks that are gone, and keeps bytes there as kilobytes.
-        return history == null ? levels.copy() : history.before(levels, first.isInBytes() ? 1024 : 1);
+        return levels.after(history == null ? List.of() : history.buckets(first.isInBytes()));
     }
 
     Series settled() {

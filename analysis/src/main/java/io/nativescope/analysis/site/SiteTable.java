@@ -1,6 +1,6 @@
 package io.nativescope.analysis.site;
 
-import io.nativescope.analysis.event.AgentEvents.HandleHistory;
+import io.nativescope.analysis.event.Past;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.event.SiteSnapshot;
 import java.util.Map;
@@ -17,7 +17,12 @@ public final class SiteTable<S extends SiteSnapshot> {
     private long lastComplete;
 
     public SiteTable(Router router) {
-        router.on(HandleHistory.class, history -> site(history.siteId()).add(history));
+        router.on(Past.HandleHistory.class, history -> site(history.siteId()).add(history))
+                .on(Past.History.class, history -> {
+                    if (history.figure().isEmpty()) {
+                        site(history.siteId()).add(history);
+                    }
+                });
     }
 
     public void add(S snapshot) {

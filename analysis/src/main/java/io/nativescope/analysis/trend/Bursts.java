@@ -1,11 +1,8 @@
 package io.nativescope.analysis.trend;
 
-import io.nativescope.analysis.trend.Series.Slice;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Finds a leak that comes and goes: the floor climbs a staircase. A warm-up in stages has one too, but its steps shrink, or
@@ -14,70 +11,72 @@ import java.util.stream.Stream;
 final class Bursts {
     private static final int LEAST_STEPS = 3;
 
-    /** A stretch in which the floor is level, up to the slice {@code last}. */
-    private record Pause(int last, long floor, long millis) {}
+    /** With so many steps, a long pause is likelier to be chance than the end. */
+    private static final int MANY_STEPS = 5;
+
+    /** A climb of the floor between two pauses. */
+    private record Step(long start, long end, long height) {}
 
     private Bursts() {}
 
-    static Optional<Growth> find(List<Slice> slices, long minRise, long period) {
-        if (slices.isEmpty()) {
+    static Optional<Growth> find(Floor floor, long start, long minRise, long period) {
+        long length = floor.end - start;
+        boolean isWholeLife = start == floor.start;
+        long rise = floor.rise(start, floor.end);
+        if (rise < minRise || !isWholeLife && floor.rise(start - length, start) > rise / 8) {
             return Optional.empty();
         }
-        long end = slices.get(slices.size() - 1).time();
-        long span = end - slices.get(0).time();
-        long[] floor = floor(slices);
-        List<Pause> pauses = pauses(slices, floor, Math.max(span / 16, 2 * period));
-        // A last step may be under way, and counts with the height that it has reached.
-        List<Long> levels = Stream.concat(pauses.stream().map(Pause::floor), Stream.of(floor[floor.length - 1]))
-                .distinct()
-                .toList();
-        if (levels.size() < LEAST_STEPS || levels.get(0) == 0) {
+        List<Step> steps = steps(floor, start, Math.max(length / 32, 2 * period), isWholeLife);
+        long mean = steps.stream().mapToLong(Step::height).sum() / steps.size();
+        long noise = floor.deepestFall(steps.get(0).start(), floor.end);
+        steps.removeIf(step -> step.height() < Math.max(noise, mean / 8));
+        if (steps.size() < (isWholeLife ? LEAST_STEPS : LEAST_STEPS + 1) || mean < Math.max(minRise, 2 * noise)) {
             return Optional.empty();
         }
-        long top = levels.get(levels.size() - 1);
-        long meanStep = top / levels.size();
-        long longest = pauses.stream()
-                .filter(pause -> pause.floor() < top)
-                .mapToLong(Pause::millis)
-                .max()
-                .orElseThrow();
-        Pause last = pauses.get(pauses.size() - 1);
-        boolean goesOn = last.floor() < top || 4 * (last.millis() - period) <= 5 * longest;
-        boolean keepsPace = 2 * (top - levels.get(levels.size() - 2)) >= meanStep
-                || levels.size() > LEAST_STEPS
-                        && last.floor() < top
-                        && 2 * (last.floor() - levels.get(levels.size() - 3)) >= meanStep;
-        long earlyPeak = slices.subList(0, pauses.get(0).last() + 1).stream()
-                .mapToLong(Slice::high)
-                .max()
-                .orElseThrow();
-        boolean aboveNoise = meanStep >= minRise && levels.get(levels.size() - 2) > earlyPeak;
-        return goesOn && keepsPace && aboveNoise
-                ? Optional.of(new Growth(floor[0], top, Duration.ofMillis(span)))
+        long since = steps.get(0).start();
+        long climbing =
+                steps.stream().mapToLong(step -> step.end() - step.start()).sum();
+        boolean pauses = 4 * climbing < 3 * (steps.get(steps.size() - 1).end() - since);
+        return pauses
+                        && goesOn(steps, floor, period)
+                        && keepsPace(steps, floor.end, mean)
+                        && floor.isUnlikeEarlier(since)
+                ? Optional.of(Growth.of(floor, since))
                 : Optional.empty();
     }
 
-    /** For each slice, the lowest value from there to the end. */
-    private static long[] floor(List<Slice> slices) {
-        long[] floor = new long[slices.size()];
-        for (int i = floor.length - 1; i >= 0; i--) {
-            floor[i] = Math.min(slices.get(i).low(), i + 1 < floor.length ? floor[i + 1] : Long.MAX_VALUE);
+    private static boolean goesOn(List<Step> steps, Floor floor, long period) {
+        long longestPause = 0;
+        for (int i = 1; i < steps.size(); i++) {
+            longestPause = Math.max(
+                    longestPause, steps.get(i).start() - steps.get(i - 1).end());
         }
-        return floor;
+        long quiet = floor.end - steps.get(steps.size() - 1).end() - period;
+        return quiet <= (steps.size() < MANY_STEPS ? 1.25 : 2.5) * longestPause;
     }
 
-    private static List<Pause> pauses(List<Slice> slices, long[] floor, long leastMillis) {
-        List<Pause> pauses = new ArrayList<>();
-        int first = 0;
-        for (int next = 1; next <= floor.length; next++) {
-            if (next == floor.length || floor[next] > floor[first]) {
-                long millis = slices.get(next - 1).time() - slices.get(first).time();
-                if (millis >= leastMillis) {
-                    pauses.add(new Pause(next - 1, floor[first], millis));
-                }
-                first = next;
+    /** A last step that is under way may still be low. */
+    private static boolean keepsPace(List<Step> steps, long end, long mean) {
+        Step last = steps.get(steps.size() - 1);
+        int counted = steps.size() >= MANY_STEPS ? 3 : steps.size() > LEAST_STEPS && last.end() == end ? 2 : 1;
+        return steps.subList(steps.size() - counted, steps.size()).stream().anyMatch(step -> 2 * step.height() >= mean);
+    }
+
+    /** What a JVM already holds at its first snapshot is a step too. */
+    private static List<Step> steps(Floor floor, long start, long leastPause, boolean isWholeLife) {
+        List<Step> steps = new ArrayList<>();
+        if (isWholeLife && floor.at(start) > 0) {
+            steps.add(new Step(start, start, floor.at(start)));
+        }
+        for (long time : floor.climbsAfter(start)) {
+            long height = floor.rise(time - 1, time);
+            Step last = steps.isEmpty() ? null : steps.get(steps.size() - 1);
+            if (last != null && time - last.end() <= leastPause) {
+                steps.set(steps.size() - 1, new Step(last.start(), time, last.height() + height));
+            } else {
+                steps.add(new Step(time - 1, time, height));
             }
         }
-        return pauses;
+        return steps;
     }
 }

@@ -1,93 +1,138 @@
 package io.nativescope.analysis.trend;
 
 import io.nativescope.analysis.text.Words;
-import io.nativescope.analysis.trend.Series.Slice;
+import io.nativescope.terms.History.Bucket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/**
- * A rise that keeps going. It is judged on the floor, the lowest value from a time to the end, because that is what was
- * never given back: a pool's floor is level, and a sawtooth's falls with each tooth.
- */
-public record Growth(long from, long to, Duration over) {
-    private static final int STEPS = 8;
+/** A rise of the {@link Floor} that began at {@code since} and still goes on at {@code until}. */
+public record Growth(long from, long to, long since, long until) {
     public static final int MIN_POINTS = 6;
 
-    /** Looks in the whole series, then in its last half and its last quarter, for a leak that began late. */
+    private static final int STEPS = 8;
+
+    /** Looks at the whole series, and then at ever shorter stretches before its end, for a leak that began late. */
     public static Optional<Growth> find(Series series, long until, long minRise) {
-        List<Slice> slices = series.slices(until);
-        List<Point> points = series.points();
-        for (int length = slices.size(), tries = 0; length > STEPS && tries < 3; length /= 2, tries++) {
-            int first = slices.size() - length;
-            long since = slices.get(first).time();
-            if (points.stream().filter(point -> point.time() >= since).count() >= MIN_POINTS) {
-                Optional<Growth> growth = judge(slices, first, minRise);
-                if (growth.isPresent()) {
-                    return growth;
-                }
-            }
+        return floor(series, until, minRise)
+                .flatMap(floor -> inLongestWindow(floor, start -> steady(floor, start, minRise)));
+    }
+
+    /** For a count of handles, which is exact enough to show a leak that comes in bursts too. {@code period} is the time between snapshots. */
+    public static Optional<Growth> findInCounts(Series series, long until, long minRise, long period) {
+        return floor(series, until, minRise)
+                .flatMap(floor -> inLongestWindow(floor, start -> steady(floor, start, minRise))
+                        .or(() -> inLongestWindow(floor, start -> Bursts.find(floor, start, minRise, period))));
+    }
+
+    private static Optional<Floor> floor(Series series, long until, long minRise) {
+        List<Bucket> buckets = series.buckets();
+        return Optional.of(buckets)
+                .filter(all -> !all.isEmpty())
+                .map(all -> new Floor(all, until))
+                .filter(floor -> floor.end > floor.start && floor.rise(floor.start - 1, floor.end) >= minRise);
+    }
+
+    /** The windows have fixed lengths, 1, 1.5, 2, 3, 4, 6 and so on, so that an old JVM is judged as quickly as a young one. */
+    private static Optional<Growth> inLongestWindow(Floor floor, LongFunction<Optional<Growth>> judge) {
+        long life = floor.end - floor.start;
+        LongStream lengths = LongStream.iterate(
+                        Long.highestOneBit(life), length -> length > STEPS, length -> length / 2)
+                .flatMap(length -> LongStream.of(length * 3 / 2, length))
+                .filter(length -> length < life);
+        return LongStream.concat(LongStream.of(life), lengths)
+                .mapToObj(length -> judge.apply(floor.end - length))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static Optional<Growth> steady(Floor floor, long start, long minRise) {
+        long length = floor.end - start;
+        long[] level = IntStream.rangeClosed(0, STEPS)
+                .mapToLong(step -> floor.at(start + length * step / STEPS))
+                .toArray();
+        long noise = floor.deepestFall(start, floor.end);
+        long rise = level[STEPS] - level[0];
+        // Among many windows, one will find a rise in mere noise.
+        if (rise < Math.max(minRise, start == floor.start ? 0 : 2 * noise + 1)
+                || !keepsPace(floor, start, level, noise)
+                || floor.climbsAfter(start).length < MIN_POINTS - 1
+                || level[STEPS - 2] <= floor.peak(start, start + length / 4)
+                || isTail(floor, start, rise)) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        long since = floor.knee(Math.max(floor.start, start - length), start + length / 4);
+        return floor.isUnlikeEarlier(since) ? Optional.of(of(floor, since)) : Optional.empty();
+    }
+
+    /** Every quarter must bring a part of the rise. Less than half of its share, lately, is a warm-up that is levelling off. */
+    private static boolean keepsPace(Floor floor, long start, long[] level, long noise) {
+        long rise = level[STEPS] - level[0];
+        // Beside a busy pool the floor rests by chance, and the peaks may show that the climb went on.
+        boolean isNoisy = Math.min(level[0], rise / 2) > noise && 4 * (level[STEPS] - level[STEPS / 2]) > rise;
+        IntToLongFunction peak = step -> floor.peak(start, start + (floor.end - start) * step / STEPS);
+        return IntStream.rangeClosed(2, STEPS).allMatch(step -> {
+            long ofFloor = level[step] - level[step - 2];
+            long quarter = isNoisy
+                    ? Math.max(ofFloor, (ofFloor + peak.applyAsLong(step) - peak.applyAsLong(step - 2)) / 2)
+                    : ofFloor;
+            return quarter > 0 && (step < STEPS - 1 ? 16 * quarter + 8 * noise : 8 * quarter) >= rise;
+        });
     }
 
     /**
-     * For a count of handles, which is exact enough for two more shapes: a leak after an early burst has drained, and one
-     * that comes in bursts. {@code period} is the time between snapshots.
+     * Over a short time a filling cache looks like a leak too. But it rose much faster just before, or it has been rising for so
+     * long that a longer window would have shown a steady pace.
      */
-    public static Optional<Growth> findInCounts(Series series, long until, long minRise, long period) {
-        List<Slice> slices = series.slices(until);
-        return find(series, until, minRise)
-                .or(() -> series.points().size() < 2 * MIN_POINTS ? Optional.empty() : afterDrain(slices, minRise))
-                .or(() -> Bursts.find(slices, minRise, period));
+    private static boolean isTail(Floor floor, long start, long rise) {
+        long length = floor.end - start;
+        return floor.rise(start - length, start) > 2 * rise
+                || start - 3 * length > floor.start && floor.rise(start - 3 * length, start - length) > rise / 2;
     }
 
-    private static Optional<Growth> afterDrain(List<Slice> slices, long minRise) {
-        int third = slices.size() / 3;
-        boolean drained = third > STEPS
-                && slices.subList(0, third).stream()
-                        .anyMatch(slice -> slice.high() > 2 * slices.get(third).high());
-        return drained ? judge(slices.subList(third, slices.size()), 0, minRise) : Optional.empty();
+    static Growth of(Floor floor, long since) {
+        return new Growth(floor.at(since), floor.at(floor.end), since, floor.end);
     }
 
-    private static Optional<Growth> judge(List<Slice> slices, int first, long minRise) {
-        int last = slices.size() - 1;
-        long[] floor = new long[STEPS + 1];
-        for (int step = 0; step <= STEPS; step++) {
-            floor[step] = slices.subList(first + (last - first) * step / STEPS, last + 1).stream()
-                    .mapToLong(Slice::low)
-                    .min()
-                    .orElseThrow();
-        }
-        long earlierPeak = slices.subList(0, first + (last - first) / 4 + 1).stream()
-                .mapToLong(Slice::high)
-                .max()
-                .orElseThrow();
-        long rise = floor[STEPS] - floor[0];
-        boolean aboveNoise = rise >= minRise && floor[STEPS - 2] > earlierPeak;
-        boolean inEveryQuarter = IntStream.rangeClosed(2, STEPS).allMatch(step -> floor[step] > floor[step - 2]);
-        // A quarter at the mean pace would bring rise / 4. Less than half of that, lately, is a warm-up levelling off.
-        boolean keepsPace = 8 * Math.min(floor[STEPS] - floor[STEPS - 2], floor[STEPS - 1] - floor[STEPS - 3]) >= rise;
-        Duration over =
-                Duration.ofMillis(slices.get(last).time() - slices.get(first).time());
-        // Over a short time a filling cache looks like a leak too, but it rose much faster just before.
-        boolean isTail = floor[0] - slices.get(Math.max(0, 2 * first - last)).low() > 2 * rise;
-        return aboveNoise && inEveryQuarter && keepsPace && !isTail
-                ? Optional.of(new Growth(floor[0], floor[STEPS], over))
-                : Optional.empty();
+    public Duration over() {
+        return Duration.ofMillis(until - since);
     }
 
-    /** Another series over the same time, which ends with that series. */
-    public List<Point> during(Series other) {
-        List<Point> points = other.points();
-        return points.stream()
-                .filter(point -> point.time() >= points.get(points.size() - 1).time() - over.toMillis())
-                .toList();
+    /** How much another series rose in the same time. */
+    public long riseOf(Series other) {
+        return other.last() - firstOf(other);
+    }
+
+    /** The same, but up to the other's highest value. */
+    public long climbOf(Series other) {
+        return other.peakSince(since) - firstOf(other);
+    }
+
+    private long firstOf(Series other) {
+        return other.buckets().stream()
+                .filter(bucket -> bucket.time() >= since)
+                .findFirst()
+                .map(Bucket::last)
+                .orElse(other.last());
+    }
+
+    /** The same growth in bytes, for things of this size. */
+    public Growth times(double size) {
+        return new Growth(Math.round(from * size), Math.round(to * size), since, until);
+    }
+
+    /** As in "growing 5/s (from 20 to 170 in 30 s)". */
+    public String inCounts() {
+        return "growing " + Words.rate(perSecond()) + " (from " + Words.number(from) + " to " + Words.number(to)
+                + " in " + Words.duration(over()) + ')';
     }
 
     public String inBytes() {
-        return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over) + " later";
+        return Words.bytes(from) + " and then " + Words.bytes(to) + ", " + Words.duration(over()) + " later";
     }
 
     public long rise() {
@@ -95,6 +140,6 @@ public record Growth(long from, long to, Duration over) {
     }
 
     public double perSecond() {
-        return rise() * 1000.0 / over.toMillis();
+        return rise() * 1000.0 / (until - since);
     }
 }

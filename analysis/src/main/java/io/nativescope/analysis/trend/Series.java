@@ -1,127 +1,93 @@
 package io.nativescope.analysis.trend;
 
+import io.nativescope.terms.History;
+import io.nativescope.terms.History.Bucket;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/**
- * Values over time, in bounded memory. Time is cut into buckets whose width is a power of two, and which double when
- * there are too many, so the result does not depend on the order in which values come.
- */
+/** Values over time, in little memory. A quiet site is not recorded, so a value lasts until the next. */
 public final class Series {
-    private static final int MAX_BUCKETS = 64;
+    private static final int DETAIL = 64;
 
-    // A bucket is four longs. Buckets are in order of time.
-    private static final int LAST_TIME = 0;
-    private static final int LAST = 1;
-    private static final int LOW = 2;
-    private static final int HIGH = 3;
-    private static final int WIDTH = 4;
-
-    /** The lowest and highest value in a stretch of time that ends at {@code time}. */
-    public record Slice(long time, long low, long high) {}
-
-    private long[] buckets = new long[WIDTH];
-    private int size;
-    private int shift;
+    private final History history = new History(DETAIL, Long.MAX_VALUE);
     private long start = Long.MAX_VALUE;
-    private long end = Long.MIN_VALUE;
 
     public void add(long time, long value) {
-        start = Math.min(start, time);
-        end = Math.max(end, time);
-        while ((end >> shift) - (start >> shift) >= MAX_BUCKETS) {
-            widen();
-        }
-        merge(time, value, value, value);
+        add(new Bucket(time, value, value, value));
+    }
+
+    public void add(Bucket bucket) {
+        start = Math.min(start, bucket.time());
+        history.add(bucket);
     }
 
     public Series copy() {
-        Series copy = new Series();
-        copy.buckets = buckets.clone();
-        copy.size = size;
-        copy.shift = shift;
-        copy.start = start;
-        copy.end = end;
-        return copy;
+        return before(Long.MAX_VALUE);
+    }
+
+    /** This series with what an earlier account has of the time before it. */
+    public Series after(List<Bucket> earlier) {
+        Series whole = copy();
+        earlier.stream().filter(bucket -> bucket.time() < start).forEach(whole::add);
+        return whole;
     }
 
     /** The buckets that end before a time. */
     public Series before(long time) {
-        Series part = copy();
-        while (part.size > 0 && buckets[WIDTH * (part.size - 1) + LAST_TIME] >= time) {
-            part.size--;
-        }
-        part.end = part.size == 0 ? Long.MIN_VALUE : buckets[WIDTH * (part.size - 1) + LAST_TIME];
+        Series part = new Series();
+        buckets().stream().filter(bucket -> bucket.time() < time).forEach(part::add);
+        part.start = start;
         return part;
     }
 
+    /** The time of the first value, or {@code Long.MAX_VALUE} if there is none. */
     public long start() {
         return start;
     }
 
-    /** Cuts the time up to {@code until} into equal slices. A quiet site is not recorded, so a value lasts to the next. */
-    public List<Slice> slices(long until) {
-        if (size == 0) {
-            return List.of();
-        }
-        Series whole = copy();
-        whole.add(Math.max(until, end), buckets[WIDTH * (size - 1) + LAST]);
-        List<Slice> slices = new ArrayList<>();
-        long carried = 0;
-        int at = 0;
-        for (long key = start >> whole.shift; at < WIDTH * whole.size; key++) {
-            long[] all = whole.buckets;
-            if (all[at + LAST_TIME] >> whole.shift == key) {
-                slices.add(new Slice(all[at + LAST_TIME], all[at + LOW], all[at + HIGH]));
-                carried = all[at + LAST];
-                at += WIDTH;
-            } else {
-                slices.add(new Slice((key + 1 << whole.shift) - 1, carried, carried));
-            }
-        }
-        return slices;
+    /** All that is known, the oldest first. Recent buckets are narrower. */
+    public List<Bucket> buckets() {
+        return List.of(history.buckets());
     }
 
     /** The latest value that is known to have held by a time, or 0 before the first. */
     public long at(long time) {
-        Series earlier = before(time + 1);
-        return earlier.size == 0 ? 0 : earlier.buckets[WIDTH * (earlier.size - 1) + LAST];
+        return Stream.of(history.buckets())
+                .filter(bucket -> bucket.time() <= time)
+                .reduce((earlier, later) -> later)
+                .map(Bucket::last)
+                .orElse(0L);
     }
 
-    /** The last value in each bucket that has one. */
+    /** The latest value, or 0. */
+    public long last() {
+        return at(Long.MAX_VALUE);
+    }
+
+    /** The highest value since a time, or 0. */
+    public long peakSince(long time) {
+        return Stream.of(history.buckets())
+                .filter(bucket -> bucket.time() >= time)
+                .mapToLong(Bucket::high)
+                .max()
+                .orElse(0);
+    }
+
+    /** For showing: the last value in each of at most 64 equal stretches of time. */
     public List<Point> points() {
-        return IntStream.range(0, size)
-                .mapToObj(i -> new Point(buckets[WIDTH * i + LAST_TIME], buckets[WIDTH * i + LAST]))
-                .toList();
-    }
-
-    private void merge(long time, long last, long low, long high) {
-        int at = WIDTH * size;
-        while (at > 0 && buckets[at - WIDTH + LAST_TIME] >> shift >= time >> shift) {
-            at -= WIDTH;
+        List<Bucket> all = buckets();
+        int shift = 0;
+        while (!all.isEmpty() && (all.get(all.size() - 1).time() >> shift) - (start >> shift) >= DETAIL) {
+            shift++;
         }
-        if (at == WIDTH * size || buckets[at + LAST_TIME] >> shift != time >> shift) {
-            if (WIDTH * size == buckets.length) {
-                buckets = Arrays.copyOf(buckets, 2 * buckets.length);
+        List<Point> points = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            if (i + 1 == all.size()
+                    || all.get(i + 1).time() >> shift != all.get(i).time() >> shift) {
+                points.add(new Point(all.get(i).time(), all.get(i).last()));
             }
-            System.arraycopy(buckets, at, buckets, at + WIDTH, WIDTH * size++ - at);
-            System.arraycopy(new long[] {time, last, low, high}, 0, buckets, at, WIDTH);
-        } else if (time >= buckets[at + LAST_TIME]) {
-            buckets[at + LAST_TIME] = time;
-            buckets[at + LAST] = last;
         }
-        buckets[at + LOW] = Math.min(buckets[at + LOW], low);
-        buckets[at + HIGH] = Math.max(buckets[at + HIGH], high);
-    }
-
-    private void widen() {
-        long[] old = Arrays.copyOf(buckets, WIDTH * size);
-        shift++;
-        size = 0;
-        for (int at = 0; at < old.length; at += WIDTH) {
-            merge(old[at + LAST_TIME], old[at + LAST], old[at + LOW], old[at + HIGH]);
-        }
+        return points;
     }
 }

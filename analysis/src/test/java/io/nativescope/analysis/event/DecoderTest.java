@@ -20,11 +20,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds every record to the event that it stands for, as JFR itself describes that. */
 class DecoderTest {
-    /** A crash has no event class, since a reader makes it from a log. CrashIT reads each of its fields. */
+    /** A reader makes a crash and a fate, so they have no event class. CrashIT and DeathIT read each of their fields. */
     static Stream<Class<?>> records() {
-        return Stream.of(AgentEvents.class, JdkEvents.class)
-                .flatMap(events -> Stream.of(events.getClasses()))
-                .filter(type -> type != AgentEvents.Crash.class);
+        return Stream.concat(
+                Stream.of(Past.History.class),
+                Stream.of(AgentEvents.class, JdkEvents.class)
+                        .flatMap(events -> Stream.of(events.getClasses()))
+                        .filter(type -> type != AgentEvents.Crash.class && type != AgentEvents.Fate.class));
     }
 
     private static EventType eventType(String name) throws ClassNotFoundException {
@@ -98,5 +100,14 @@ class DecoderTest {
                 .isEqualTo(KindTraits.Family.REFERENCE);
         assertThat(new AgentEvents.Kind("any.thing", "", "", "pin", "bytes", true, "").traits())
                 .isEqualTo(new KindTraits(KindTraits.Family.PIN, KindTraits.Unit.BYTES, true));
+    }
+
+    @Test
+    void aHistoryOfAnEarlierReleaseHasItsBytesInKilobytes() {
+        Past history = new Past.HandleHistory(1000, 1, Duration.ofMillis(200), Duration.ofMillis(100), "0-4 3-9");
+
+        assertThat(history.buckets(true))
+                .extracting(bucket -> bucket.time() + " " + bucket.last())
+                .containsExactly("800 0", "899 4096", "900 3072", "999 9216");
     }
 }

@@ -7,8 +7,8 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tries the rule on seeded families of shapes. The rates that it prints are those in the manual. */
 class GrowthTest {
@@ -83,10 +83,9 @@ class GrowthTest {
         assertThat(wrongVerdicts(shape, DEFAULT_PERIOD)).isZero();
     }
 
-    /** The rule looks at no less than the last quarter of a series, so a leak that starts late must last a part of the JVM's life. */
     @ParameterizedTest
-    @CsvSource({"1, 1", "15, 5", "360, 90", "10080, 2520"})
-    void aLeakAfterAHealthyTimeIsNamedWithinSoManyMinutes(long healthyMinutes, long mostMinutes) {
+    @ValueSource(longs = {1, 15, 360, 10_080})
+    void aLeakIsNamedWithinAMinuteHoweverLongTheHealthyTime(long healthyMinutes) {
         long leakStart = healthyMinutes * MINUTE;
         Series series = new Series();
         long time = 0;
@@ -94,12 +93,12 @@ class GrowthTest {
             time += DEFAULT_PERIOD;
             series.add(time, 20 + Math.max(0, time - leakStart) / 200);
         } while (time <= leakStart
-                || time <= leakStart + mostMinutes * MINUTE
+                || time <= leakStart + 10 * MINUTE
                         && Growth.findInCounts(series, time, 10, DEFAULT_PERIOD).isEmpty());
         Duration delay = Duration.ofMillis(time - leakStart);
         System.out.println("After " + healthyMinutes + " healthy minutes: called growth in " + delay);
 
-        assertThat(delay).isLessThanOrEqualTo(Duration.ofMinutes(mostMinutes));
+        assertThat(delay).isLessThanOrEqualTo(Duration.ofMinutes(1));
     }
 
     private static int wrongVerdicts(Shape shape, long period) {

@@ -4,6 +4,7 @@ import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.events.CoverageEvent;
 import io.nativescope.events.HandleSnapshotEvent;
 import io.nativescope.events.HandleTotalEvent;
+import io.nativescope.events.HistoryEvent;
 import io.nativescope.events.KindEvent;
 import io.nativescope.events.SnapshotEvent;
 import io.nativescope.ledger.Coverage;
@@ -14,6 +15,7 @@ import io.nativescope.ledger.census.Census;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.terms.History;
 import io.nativescope.terms.KindTraits;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,6 +30,7 @@ final class Snapshots {
     private static final class Written {
         LedgerView.SiteCounts counts;
         History history;
+        long level;
     }
 
     private final Ledger ledger;
@@ -145,7 +148,7 @@ final class Snapshots {
         remember(
                 counts.site(),
                 written,
-                inBytes ? counts.row().size() >> 10 : counts.row().live,
+                inBytes ? counts.row().size() : counts.row().live,
                 inBytes ? counts.oldestMillis() : 0);
         if (before == null || !isSame(before, counts) || all && !counts.isEmpty()) {
             written.counts = counts;
@@ -217,11 +220,16 @@ final class Snapshots {
     private void remember(Site site, Written written, long level, long age) {
         long now = Clock.now();
         if (written.history != null && chunkIsNew && level > 0) {
-            written.history.write(site, now);
+            HistoryEvent event = new HistoryEvent();
+            event.siteId = site.id;
+            event.levels = written.history.text(now);
+            event.commit();
         } else if (written.history == null && level > 0) {
-            written.history = new History(now - age);
+            written.history = History.small();
+            written.history.add(now - age, age > 0 ? 0 : level);
         }
-        if (written.history != null) {
+        if (level != written.level) {
+            written.level = level;
             written.history.add(now, level);
         }
     }

@@ -4,6 +4,7 @@ import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.analysis.rule.LibraryAdvice;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.KindTraits;
@@ -28,7 +29,8 @@ public final class HandleLeakRule extends LeakRule {
                 Set.of(KindTraits.Family.HANDLE, KindTraits.Family.SEGMENT),
                 MIN_GROWTH,
                 MIN_REFERENCES,
-                MIN_HELD);
+                MIN_HELD,
+                Urgency.LASTING);
     }
 
     @Override

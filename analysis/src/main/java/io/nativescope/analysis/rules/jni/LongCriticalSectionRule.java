@@ -49,13 +49,10 @@ public final class LongCriticalSectionRule extends Rule {
         List<Draft> drafts = new ArrayList<>();
         for (AgentEvents.LongSections sections : jvm.sections().bySite()) {
             Stack stack = jvm.stack(sections.siteId());
-            // The JDK's zip code pins all the time, so on a busy machine it is often caught losing its core.
+            // The JDK's zip code pins all the time, and where the collector need not wait, a section harms nobody else.
             boolean inJdk = !stack.frames().isEmpty() && stack.frames().get(0).isJdk();
-            boolean wasLong = sections.count() > 0
-                    && (inJdk
-                                    ? active(sections).compareTo(limits.time(WARNING))
-                                    : sections.longest().compareTo(limits.time(INFO)))
-                            >= 0;
+            Duration least = limits.time(inJdk || jvm.isService() && !collectorWaits(jvm) ? WARNING : INFO);
+            boolean wasLong = sections.count() > 0 && active(sections).compareTo(least) >= 0;
             if (sections.stillHeld() > 0 || wasLong && !(inJdk && (stack.isLoadingClass() || stack.isRecorders()))) {
                 drafts.add(draft(jvm, stack, sections, limits));
             }
@@ -86,7 +83,9 @@ public final class LongCriticalSectionRule extends Rule {
                         : count -> Draft.passive("critical section", count == 1 ? "held for " : "held for up to ")
                                         .apply(count)
                                 + longest);
-        draft.advice = advice(stack, stuck);
+        draft.advice = stuck
+                ? "Release it on every path out of the native method, and do not block while holding it."
+                : advice(stack, waits);
         draft.evidence.add((sections.array().isEmpty() ? "" : sections.array() + ' ') + "held by " + sections.symbol()
                 + " in " + sections.library());
         draft.evidence.add(stuck ? "still held after " + longest : Words.duration(sections.total()) + " in all");
@@ -126,7 +125,7 @@ public final class LongCriticalSectionRule extends Rule {
                 stack,
                 delay.count(),
                 count -> Words.count(count, "critical section") + " stalled the collector");
-        draft.advice = advice(stack, false);
+        draft.advice = advice(stack, true);
         draft.evidence.add("held by " + stack.callee() + ", says the JDK's own GCLocker event");
         addDelay(draft, delay);
         return draft;
@@ -155,13 +154,12 @@ public final class LongCriticalSectionRule extends Rule {
         };
     }
 
-    private static String advice(Stack stack, boolean stuck) {
-        if (stuck) {
-            return "Release it on every path out of the native method, and do not block while holding it.";
-        }
-        return LibraryAdvice.of("long-critical-section", stack)
-                .orElse(
-                        "Pass a direct buffer, or work in smaller pieces, or use a collector that pins regions: G1 from JDK"
-                                + " 22, or Shenandoah.");
+    private static String advice(Stack stack, boolean collectorWaits) {
+        return collectorWaits
+                ? LibraryAdvice.of("long-critical-section", stack)
+                        .orElse(
+                                "Pass a direct buffer, or work in smaller pieces, or use a collector that pins regions: G1 from JDK"
+                                        + " 22, or Shenandoah.")
+                : "It does no harm here. For a collector that has to wait, pass a direct buffer or work in smaller pieces.";
     }
 }

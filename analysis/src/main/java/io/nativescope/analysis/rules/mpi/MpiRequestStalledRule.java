@@ -3,6 +3,7 @@ package io.nativescope.analysis.rules.mpi;
 import io.nativescope.analysis.event.AgentEvents.MpiWait;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
@@ -84,6 +85,8 @@ public final class MpiRequestStalledRule extends Rule {
                 .distinct()
                 .limit(NAMED)
                 .toList();
+        draft.certainty = Certainty.SUSPECTED;
+        draft.since = since(worst).toEpochMilli();
         draft.details.put("operation", worst.operation());
         draft.details.put("peer", worst.peer());
         draft.details.put("tag", worst.tag());

@@ -6,11 +6,12 @@ import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
-import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
 import io.nativescope.terms.Part;
 import java.util.List;
 import java.util.Optional;
@@ -30,29 +31,31 @@ public final class AllocatorRetentionRule extends Rule {
                         Harm.WASTES,
                         Needs.SEVERAL_SNAPSHOTS),
                 HeapGrowthRule.MEMORY_GROWTH,
-                HeapGrowthRule.MEMORY_TIME);
+                HeapGrowthRule.MEMORY_TIME,
+                Urgency.LASTING);
     }
 
     @Override
     public List<Draft> judge(Jvm jvm, Thresholds limits) {
         ProcessMemory process = jvm.process();
-        Series kept = process.part(Part.ALLOCATOR_KEPT);
+        Series kept = process.overWholeLife(Part.ALLOCATOR_KEPT.id());
         long least = limits.value(HeapGrowthRule.MEMORY_GROWTH);
-        long last = kept.at(Long.MAX_VALUE - 1);
+        long last = kept.last();
         Optional<Growth> growth = Growth.find(kept, 0, least)
                 .filter(found -> found.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
                 .filter(found -> {
                     // Freed memory that stays is no growth, and beside a larger leak it is only a side effect.
-                    long rise = Point.rise(found.during(process.outsideJava()));
+                    long rise = found.riseOf(process.overWholeLife(Figures.OUTSIDE_JAVA));
                     return 2 * rise >= found.rise() && 3 * found.rise() >= rise;
                 });
         if (growth.isEmpty() && last < MUCH * least) {
             return List.of();
         }
 
+        Optional<Urgency> urgency = growth.map(found -> Urgency.ofNativeMemory(jvm, limits, found));
         Draft draft = new Draft(
                 this,
-                growth.isPresent() ? Severity.WARNING : Severity.INFO,
+                urgency.map(Urgency::severity).orElse(Severity.INFO),
                 "process.memory",
                 Stack.UNKNOWN,
                 1,
@@ -62,11 +65,13 @@ public final class AllocatorRetentionRule extends Rule {
         draft.explains = last;
         draft.trend = kept.points();
         draft.evidence.add("this is fragmentation, not a leak: libraries have only "
-                + Words.bytes(process.part(Part.MALLOC).at(Long.MAX_VALUE - 1)) + " in use");
+                + Words.bytes(process.part(Part.MALLOC).last()) + " in use");
         growth.ifPresent(found -> {
+            draft.since = found.since();
             draft.evidence.add("it kept " + found.inBytes());
             draft.details.put("bytesPerSecond", Math.round(found.perSecond()));
         });
+        urgency.ifPresent(found -> found.explainIn(draft));
         draft.advice =
                 "To give it back now, run jcmd PID System.trim_native_heap. To keep it small, add -XX:TrimNativeHeapInterval=5000 (from JDK 17.0.9),"
                         + " set MALLOC_ARENA_MAX=2, or preload jemalloc.";

@@ -1,6 +1,6 @@
 package io.nativescope.analysis.rules.process;
 
-import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.jvm.Deadlocks;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
@@ -29,7 +29,7 @@ public final class DeadlockRule extends Rule {
 
     @Override
     public List<Draft> judge(Jvm jvm, Thresholds limits) {
-        return jvm.deadlocks().cycles().stream().map(this::draft).toList();
+        return jvm.deadlocks().cycles().stream().map(cycle -> draft(jvm, cycle)).toList();
     }
 
     /** A deadlock in a build tool's own JVM hangs the build, whoever made it. */
@@ -38,9 +38,9 @@ public final class DeadlockRule extends Rule {
         return !BuildTools.isOne(program) && super.isBuildTools(program, draft);
     }
 
-    private Draft draft(List<AgentEvents.Deadlock> cycle) {
+    private Draft draft(Jvm jvm, Deadlocks.Cycle cycle) {
         // Which thread came first is chance, and the fingerprint must not be.
-        List<LabelledStack> threads = cycle.stream()
+        List<LabelledStack> threads = cycle.threads().stream()
                 .map(thread -> new LabelledStack(
                         '"' + thread.threadName() + "\" holds " + simple(thread.holds()) + " and wants "
                                 + simple(thread.wants()),
@@ -48,14 +48,22 @@ public final class DeadlockRule extends Rule {
                 .sorted(Comparator.comparing(
                         thread -> thread.stack().site().map(Frame::toString).orElse("")))
                 .toList();
+        // A test that a time limit has freed from a deadlock has still found one.
+        boolean isOver = cycle.hasEnded() && jvm.isService();
         Draft draft = new Draft(
                 this,
-                Severity.WARNING,
+                isOver ? Severity.INFO : Severity.WARNING,
                 "jvm.lock",
                 threads.get(0).stack(),
                 threads.size(),
-                count -> Words.count(count, "thread") + (count == 1 ? " is" : " are") + " deadlocked");
-        draft.evidence.add("each waits for a lock that the next holds");
+                cycle.hasEnded()
+                        ? Draft.passive("thread", "deadlocked for a time")
+                        : count -> Words.count(count, "thread") + (count == 1 ? " is" : " are") + " deadlocked");
+        draft.since = cycle.since();
+        draft.evidence.add(
+                cycle.hasEnded()
+                        ? "each waited for a lock that the next held, until one gave up"
+                        : "each waits for a lock that the next holds");
         draft.related = threads;
         draft.advice = "Take these locks in one order everywhere, or let go of one before taking the other.";
         return draft;

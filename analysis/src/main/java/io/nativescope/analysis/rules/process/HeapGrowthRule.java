@@ -2,11 +2,13 @@ package io.nativescope.analysis.rules.process;
 
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.Heap;
+import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
@@ -35,14 +37,15 @@ public final class HeapGrowthRule extends Rule {
                         Harm.WASTES,
                         Needs.SEVERAL_SNAPSHOTS),
                 MEMORY_GROWTH,
-                MEMORY_TIME);
+                MEMORY_TIME,
+                Urgency.LASTING);
     }
 
     @Override
     public List<Draft> judge(Jvm jvm, Thresholds limits) {
         Heap heap = jvm.heap();
-        boolean filled = heap.ranOut();
-        Optional<Growth> growth = Growth.find(heap.afterCollection(), 0, limits.value(MEMORY_GROWTH))
+        boolean filled = jvm.ranOutOfHeap();
+        Optional<Growth> growth = Growth.find(heap.overWholeLife(), 0, limits.value(MEMORY_GROWTH))
                 .filter(found -> filled || found.over().compareTo(limits.time(MEMORY_TIME)) >= 0);
         if (!filled && growth.isEmpty()) {
             return List.of();
@@ -50,12 +53,20 @@ public final class HeapGrowthRule extends Rule {
         // Garbage that was promoted also piles up, until the old generation is collected.
         boolean certain =
                 filled || heap.oldCollectionsInLast(growth.orElseThrow().over().dividedBy(2)) >= 2;
-        Draft draft = draft(heap, certain, filled);
-        if (filled) {
+        Optional<Urgency> urgency =
+                growth.filter(found -> certain && !filled).map(found -> Urgency.ofHeap(jvm, limits, found));
+        Draft draft = draft(heap, filled || urgency.filter(Urgency::isWarning).isPresent(), filled);
+        growth.ifPresent(draft::suspect);
+        draft.certainty = filled ? Certainty.PROVEN : Certainty.SUSPECTED;
+        if (filled && !heap.ranOut()) {
+            draft.evidence.add("the JVM ended on an OutOfMemoryError"
+                    + (heap.max() > 0 ? ", in a heap of " + Words.bytes(heap.max()) : ""));
+        } else if (filled) {
             draft.evidence.add(
                     "full collections left " + Words.bytes(heap.peak()) + " of " + Words.bytes(heap.max()) + " in use");
         }
         growth.ifPresent(found -> draft.evidence.add("after collections it held " + found.inBytes()));
+        urgency.ifPresent(found -> found.explainIn(draft));
         if (!certain) {
             draft.evidence.add("some may be garbage, as the old generation has seldom been collected");
         }
@@ -68,18 +79,18 @@ public final class HeapGrowthRule extends Rule {
         return draft.severity == Severity.WARNING;
     }
 
-    private Draft draft(Heap heap, boolean certain, boolean filled) {
+    private Draft draft(Heap heap, boolean warns, boolean filled) {
         List<LabelledStack> heaviest = heap.heaviestSites();
         String summary = filled ? "The heap grew until it was full" : "The heap keeps growing";
         Draft draft = new Draft(
                 this,
-                certain ? Severity.WARNING : Severity.INFO,
+                warns ? Severity.WARNING : Severity.INFO,
                 "jvm.heap",
                 heaviest.isEmpty() ? Stack.UNKNOWN : heaviest.get(0).stack(),
                 1,
                 count -> summary + (count > 1 ? ", in " + count + " JVMs" : ""));
         draft.related = heaviest;
-        draft.trend = heap.afterCollection().points();
+        draft.trend = heap.overWholeLife().points();
         draft.advice = "This is on the Java side. See what keeps these objects reachable: jcmd PID JFR.dump"
                 + " path-to-gc-roots=true, or a heap dump.";
         return draft;

@@ -49,11 +49,13 @@ public final class NativeCrashRule extends CoarseRule {
         if (!jvm.ending().equals(Ending.CRASH)) {
             return List.of();
         }
-        if (jvm.crash().filter(NativeCrashRule::isInAgent).isPresent()) {
-            return List.of(inAgent(jvm.crash().orElseThrow(), jvm));
+        if (jvm.death().log().filter(NativeCrashRule::isInAgent).isPresent()) {
+            return List.of(inAgent(jvm.death().log().orElseThrow(), jvm));
         }
-        Draft draft =
-                jvm.crash().map(crash -> logged(crash, jvm.stack(crash), "")).orElseGet(this::unlogged);
+        Draft draft = jvm.death()
+                .log()
+                .map(crash -> logged(crash, jvm.stack(crash), ""))
+                .orElseGet(this::unlogged);
         Optional<Draft> cause = finer.stream()
                 .filter(other -> other.rule.canCrash() && other.severity == Severity.WARNING)
                 .min(Comparator.<Draft, Boolean>comparing(other -> !isAtSameLine(other, draft))
@@ -93,6 +95,7 @@ public final class NativeCrashRule extends CoarseRule {
                 count -> (count == 1 ? "The JVM" : Words.count(count, "JVM")) + " crashed with " + crash.signal()
                         + where);
         draft.problem = crash.signal();
+        draft.since = crash.time();
         List<NativeFrame> frames = NativeFrame.parse(crash.nativeStack());
         List<NativeFrame> telling = frames.stream()
                 .dropWhile(frame -> RUNTIME.matcher(frame.library()).matches() || isAgents(frame))

@@ -3,6 +3,7 @@ package io.nativescope.analysis.rules.process;
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakedHandles;
@@ -10,15 +11,17 @@ import io.nativescope.analysis.rule.LibraryAdvice;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
-import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Figures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /** Blocks from malloc, new, Unsafe or mmap, in any library. */
 public final class NativeMemoryLeakRule extends CoarseRule {
@@ -46,7 +49,8 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                         Needs.NOTHING_MORE),
                 Net.BLOCKS,
                 BLOCK_GROWTH,
-                HeapGrowthRule.MEMORY_GROWTH);
+                HeapGrowthRule.MEMORY_GROWTH,
+                Urgency.LASTING);
     }
 
     @Override
@@ -72,7 +76,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         Optional<Growth> growth = growth(jvm, site, limits);
         Optional<Draft> lost = last.lostBlocks() > 0 ? Optional.of(lost(jvm, last)) : keptInTables(jvm, last);
         Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
-                .or(() -> growth.map(found -> growing(jvm, last, found)))
+                .or(() -> growth.map(found -> growing(jvm, last, found, limits)))
                 .or(() -> lost);
         draft.ifPresent(found -> growth.ifPresent(rise -> addGrowth(found, site, rise)));
         return draft;
@@ -89,26 +93,47 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 .filter(growth -> last.samples() >= LEAST_SAMPLES || !last.isEstimate() && last.blocks() > 0)
                 // After an attach, code may free through a pointer that goes round the hooks.
                 .filter(growth -> !jvm.wasAttachedTo()
-                        || 2 * Point.rise(growth.during(jvm.process().outsideJava())) >= growth.rise());
+                        || 2 * growth.riseOf(jvm.process().overWholeLife(Figures.OUTSIDE_JAVA)) >= growth.rise());
     }
 
-    private Draft growing(Jvm jvm, BlockSnapshot last, Growth growth) {
+    private Draft growing(Jvm jvm, BlockSnapshot last, Growth growth, Thresholds limits) {
         boolean mayBeGarbage = last.collectable()
                 && !jvm.heap()
                         .wasCollectedThroughout(growth.over(), jvm.handles().lastTime());
+        Urgency urgency = bound(jvm, last, growth)
+                .map(limit -> Urgency.ofBounded(jvm, limit))
+                .orElseGet(() -> Urgency.ofNativeMemory(jvm, limits, growth));
         Draft draft = mayBeGarbage
-                ? draft(jvm, last, Severity.INFO, last.blocks(), "still held at the end")
-                : draft(jvm, last, Severity.WARNING, last.blocks(), "never freed");
+                ? draft(jvm, last, Severity.INFO, last.blocks(), Draft.passive(noun(last), "still held at the end"))
+                : draft(jvm, last, urgency.severity(), last.blocks(), Draft.piling(noun(last)));
+        draft.suspect(growth);
         draft.bytes = last.bytes();
         draft.explains = last.footprint();
         draft.estimated = last.isEstimate();
         if (last.isEstimate()) {
             draft.evidence.add("estimated from " + Words.count(last.samples(), "sample"));
         }
+        if (!mayBeGarbage) {
+            urgency.explainIn(draft);
+        }
         draft.advice = mayBeGarbage
                 ? "A cleaner or a finalizer may free them, and there were too few collections to tell. Close their objects, and do not wait for that."
                 : "Free or close what this line makes. If it fills a cache, give that a limit. Check mode tells whether anything still points to the blocks.";
         return draft;
+    }
+
+    /** What limits the site's blocks, if those that have no limit are too few to make up its growth. */
+    private static Optional<String> bound(Jvm jvm, BlockSnapshot last, Growth growth) {
+        Stack stack = jvm.stack(last.siteId());
+        List<Blocks.Share> shares = jvm.blocks().shares(last);
+        long unbounded = shares.stream()
+                .filter(share -> jvm.bounds().of(share.nativeStack(), stack).isEmpty())
+                .mapToLong(Blocks.Share::bytes)
+                .sum();
+        return shares.stream()
+                .flatMap(share -> jvm.bounds().of(share.nativeStack(), stack).stream())
+                .findFirst()
+                .filter(limit -> 2 * unbounded < growth.rise());
     }
 
     private Draft lost(Jvm jvm, BlockSnapshot last) {
@@ -121,7 +146,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 last,
                 certain ? Severity.WARNING : Severity.INFO,
                 all ? last.blocks() : last.lostBlocks(),
-                certain ? "never freed" : "lost");
+                Draft.passive(noun(last), certain ? "never freed" : "lost"));
         draft.bytes = all ? last.bytes() : last.lostBytes();
         draft.explains = Math.round((double) last.footprint() * draft.bytes / last.bytes());
         draft.evidence.add("nothing points to " + (draft.count == 1 ? "it" : "them") + " at the end");
@@ -158,7 +183,8 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                         && !jvm.stack(last.siteId()).isInInitialiser()
                         && jvm.handles().areAllClosed(kinds))
                 .map(kinds -> {
-                    Draft draft = draft(jvm, last, Severity.WARNING, last.blocks(), "never freed");
+                    Draft draft =
+                            draft(jvm, last, Severity.WARNING, last.blocks(), Draft.passive(noun(last), "never freed"));
                     draft.bytes = last.bytes();
                     draft.explains = last.footprint();
                     draft.evidence.add("kept although the program closed every id that it was given");
@@ -168,16 +194,16 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 });
     }
 
-    private Draft draft(Jvm jvm, BlockSnapshot last, Severity severity, long count, String fate) {
+    private static String noun(BlockSnapshot last) {
+        return last.kind().equals("mmap") ? "anonymous mapping" : "native memory block";
+    }
+
+    private Draft draft(Jvm jvm, BlockSnapshot last, Severity severity, long count, LongFunction<String> summary) {
         Stack stack = jvm.stack(last.siteId());
         boolean mapped = last.kind().equals("mmap");
-        Draft draft = new Draft(
-                this,
-                severity,
-                last.kind(),
-                stack,
-                count,
-                Draft.passive(mapped ? "anonymous mapping" : "native memory block", fate));
+        Draft draft = new Draft(this, severity, last.kind(), stack, count, summary);
+        draft.since = last.time() - last.oldestAge().toMillis();
+        draft.untouched = Math.round((double) last.untouched() * count / last.blocks());
         draft.nativeStack = jvm.blocks().shares(last).get(0).nativeStack();
         draft.problem = stack.frames().isEmpty() ? last.library() : "";
         draft.evidence.add((mapped ? "mapped" : "allocated")
@@ -194,6 +220,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         draft.evidence.add(
                 "growing " + Words.bytes(Math.round(growth.perSecond())) + "/s (from " + Words.bytes(growth.from())
                         + " to " + Words.bytes(growth.to()) + " in " + Words.duration(growth.over()) + ')');
+        draft.since = growth.since();
         draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
         draft.trend = site.series().points();
     }

@@ -6,11 +6,12 @@ import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.Ranking;
 import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
-import io.nativescope.analysis.trend.Point;
+import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
 import io.nativescope.terms.Part;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,9 @@ import java.util.Optional;
 public final class ThreadLeakRule extends Rule {
     private static final Threshold THREAD_GROWTH = Threshold.count(
             "thread-growth", "Least growth of threads", "The least rise in the number of threads that is growth.", 50);
+
+    /** In a service, threads from one line are shown from this part of the least growth. */
+    private static final int EARLY_SHARE = 5;
 
     public ThreadLeakRule() {
         super(
@@ -30,41 +34,60 @@ public final class ThreadLeakRule extends Rule {
                         Harm.WASTES,
                         Needs.SEVERAL_SNAPSHOTS),
                 THREAD_GROWTH,
-                HeapGrowthRule.MEMORY_TIME);
+                HeapGrowthRule.MEMORY_TIME,
+                Urgency.LASTING);
     }
 
     @Override
     public List<Draft> judge(Jvm jvm, Thresholds limits) {
-        return Growth.find(jvm.process().threads(), 0, limits.value(THREAD_GROWTH))
+        long least = limits.value(THREAD_GROWTH);
+        Series threads = jvm.process().overWholeLife(Figures.THREADS);
+        return Growth.find(threads, 0, least)
+                .or(() -> Growth.find(threads, 0, Math.max(1, least / EARLY_SHARE))
+                        .filter(growth ->
+                                jvm.isService() && starter(jvm, growth).isPresent()))
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
-                .map(growth -> draft(jvm, growth))
+                .map(growth -> draft(
+                        jvm,
+                        threads,
+                        growth,
+                        growth.rise() >= least
+                                ? Urgency.ofThreads(jvm, limits, growth)
+                                : new Urgency(Severity.INFO, "too few for a warning so far")))
                 .stream()
                 .toList();
     }
 
-    private Draft draft(Jvm jvm, Growth growth) {
-        // The recording may have lost its first chunks, so the line need not have most of the threads.
-        Optional<Stack> starter = jvm.threads().bySite().stream()
+    /** The recording may have lost its first chunks, so the line need not have most of the threads. */
+    private static Optional<Stack> starter(Jvm jvm, Growth growth) {
+        double recorded =
+                Math.min(1, (double) jvm.span().toMillis() / growth.over().toMillis());
+        return jvm.threads().bySite(growth.since()).stream()
                 .findFirst()
-                .filter(row -> 10 * row.weight() >= growth.rise())
+                .filter(row -> row.weight() > 1 && 10 * row.weight() >= recorded * growth.rise())
                 .map(Ranking.Row::stack);
+    }
+
+    private Draft draft(Jvm jvm, Series threads, Growth growth, Urgency urgency) {
+        Optional<Stack> starter = starter(jvm, growth);
         Draft draft = new Draft(
                 this,
-                Severity.WARNING,
+                urgency.severity(),
                 "jvm.thread",
                 starter.orElse(Stack.UNKNOWN),
                 growth.rise(),
-                Draft.passive("thread", "started and never ended"));
-        draft.evidence.add("growing " + Words.rate(growth.perSecond()) + " (from " + Words.number(growth.from())
-                + " to " + Words.number(growth.to()) + " in " + Words.duration(growth.over()) + ')');
+                Draft.piling("thread"));
+        draft.suspect(growth);
+        draft.evidence.add(growth.inCounts());
         draft.evidence.add(
                 starter.isPresent()
                         ? "most were started here"
                         : "no Java line was seen to start them, so native code may have");
+        urgency.explainIn(draft);
         draft.details.put("growthPerSecond", Math.round(growth.perSecond() * 1000) / 1000.0);
         draft.estimated = true;
-        draft.trend = jvm.process().threads().points();
-        draft.bytes = Math.max(0, Point.rise(growth.during(jvm.process().part(Part.THREAD_STACKS))));
+        draft.trend = threads.points();
+        draft.bytes = Math.max(0, growth.riseOf(jvm.process().overWholeLife(Part.THREAD_STACKS.id())));
         // The JVM and the allocator keep something for each thread too.
         draft.explains = jvm.process().isHooked() ? draft.bytes + growth.rise() * (256 << 10) : growth.rise() << 20;
         draft.advice =

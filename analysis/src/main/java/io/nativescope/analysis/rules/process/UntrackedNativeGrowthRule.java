@@ -4,13 +4,13 @@ import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
-import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
-import io.nativescope.analysis.trend.Point;
-import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Figures;
 import io.nativescope.terms.Part;
 import java.util.Comparator;
 import java.util.List;
@@ -20,14 +20,19 @@ import java.util.stream.Stream;
 /** Growth of the process that no finer rule accounts for. */
 public final class UntrackedNativeGrowthRule extends CoarseRule {
     private static final Map<Part, String> ADVICE = Map.of(
-            Part.MALLOC, "No single line grows steadily. Rank the lines with: nativescope top native.",
+            Part.MALLOC,
+            "No single line grows steadily. Rank the lines with: nativescope top native.",
             Part.JVM_OTHER,
-                    "It is the JVM's own. Start it with -XX:NativeMemoryTracking=summary, and compare two runs of jcmd PID VM.native_memory.",
-            Part.THREAD_STACKS, "Threads are using more of their stacks. Look at a thread dump.",
-            Part.ALLOCATOR_KEPT, "It has been freed. Run jcmd PID System.trim_native_heap, or set MALLOC_ARENA_MAX=2.",
+            "It is the JVM's own. Start it with -XX:NativeMemoryTracking=summary, and compare two runs of jcmd PID VM.native_memory.",
+            Part.THREAD_STACKS,
+            "Threads are using more of their stacks. Look at a thread dump.",
+            Part.ALLOCATOR_KEPT,
+            "It has been freed. Run jcmd PID System.trim_native_heap, or set MALLOC_ARENA_MAX=2.",
+            Part.SHARED,
+            "It is shared memory, or files mapped from tmpfs, which the kernel cannot drop. Compare two runs of pmap -x PID, and look in /dev/shm.",
             Part.REST,
-                    "It does not come from a call of malloc or mmap that was seen. A library may have an allocator of its own, or be touching memory"
-                            + " that it took earlier. Compare two runs of pmap -x PID, and rule out the JVM with -XX:NativeMemoryTracking=summary.");
+            "It does not come from a call of malloc or mmap that was seen. A library may have an allocator of its own, or be touching memory"
+                    + " that it took earlier. Compare two runs of pmap -x PID, and rule out the JVM with -XX:NativeMemoryTracking=summary.");
 
     public UntrackedNativeGrowthRule() {
         super(
@@ -40,7 +45,8 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
                         Needs.SEVERAL_SNAPSHOTS),
                 Net.PROCESS,
                 HeapGrowthRule.MEMORY_GROWTH,
-                HeapGrowthRule.MEMORY_TIME);
+                HeapGrowthRule.MEMORY_TIME,
+                Urgency.LASTING);
     }
 
     @Override
@@ -50,20 +56,33 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
         // Sizes are estimates, and an allocator wastes some room between blocks.
         double explained =
                 1.3 * finer.stream().mapToDouble(draft -> draft.explains).sum();
-        return Growth.find(process.outsideJava(), 0, least).stream()
+        return Growth.find(process.overWholeLife(Figures.OUTSIDE_JAVA), 0, least).stream()
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
-                .filter(growth -> growth.rise() >= least + climb(process.uncertainty(), growth) + explained)
+                .filter(growth -> growth.rise()
+                        >= least
+                                + growth.climbOf(process.overWholeLife(Figures.UNCERTAINTY))
+                                + explained
+                                + explainedShare(process, growth, finer))
                 // The heap can give back what it has touched.
                 // An estimate of the heap takes that for growth of something else.
-                .filter(growth -> 2 * climb(process.resident(), growth) >= growth.rise())
-                .map(growth -> draft(process, growth))
+                .filter(growth -> 2 * growth.climbOf(process.overWholeLife(Figures.RESIDENT)) >= growth.rise())
+                .map(growth -> draft(process, growth, Urgency.ofNativeMemory(jvm, limits, growth)))
                 .toList();
     }
 
-    private Draft draft(ProcessMemory process, Growth growth) {
+    /** A finding about mapped files explains them wherever they lie. */
+    private static long explainedShare(ProcessMemory process, Growth growth, List<Draft> finer) {
+        long reported = finer.stream()
+                .filter(draft -> draft.rule instanceof LeakRule)
+                .mapToLong(draft -> draft.bytes)
+                .sum();
+        return Math.min(reported, growth.climbOf(process.overWholeLife(Part.SHARED.id())));
+    }
+
+    private Draft draft(ProcessMemory process, Growth growth, Urgency urgency) {
         Draft draft = new Draft(
                 this,
-                Severity.WARNING,
+                urgency.severity(),
                 "process.memory",
                 Stack.UNKNOWN,
                 1,
@@ -73,11 +92,12 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
                 + " beyond the heap, classes, code and direct buffers");
         draft.details.put("bytes", growth.rise());
         draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
-        draft.trend = process.resident().points();
+        draft.suspect(growth);
+        draft.trend = process.overWholeLife(Figures.RESIDENT).points();
         if (process.isHooked()) {
             Part largest = Stream.of(Part.values())
                     .filter(ADVICE::containsKey)
-                    .max(Comparator.comparing(part -> Point.rise(growth.during(process.part(part)))))
+                    .max(Comparator.comparing(part -> growth.riseOf(process.overWholeLife(part.id()))))
                     .orElseThrow();
             draft.evidence.add("the most of it under \"" + largest.title() + "\" in the account");
             draft.advice = ADVICE.get(largest);
@@ -86,12 +106,7 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
             draft.advice =
                     "Record again with malloc watched, which names the line. Or rule out the JVM itself with -XX:NativeMemoryTracking=summary, and fragmentation with MALLOC_ARENA_MAX=2.";
         }
+        urgency.explainIn(draft);
         return draft;
-    }
-
-    /** From the first value to the highest. A last collection may take the heap far down again. */
-    private static long climb(Series series, Growth growth) {
-        List<Point> points = growth.during(series);
-        return Point.peak(points) - points.get(0).value();
     }
 }
