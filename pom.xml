@@ -38,6 +38,7 @@
     <module>cli</module>
     <module>junit</module>
     <module>samples</module>
+    <module>servers</module>
     <module>benchmarks</module>
   </modules>
 
