@@ -29,6 +29,9 @@ public final class JarScanner {
     private final WaitingProbes probes;
     private final Worker helper;
     private final String main = ThisJvm.program();
+    /** A launcher, such as spark-submit, is given the application's jar as an argument. */
+    private final Set<String> givenJars = givenJars();
+
     /** The name of each jar or folder, by its URL's path. */
     private final Map<String, String> seen = new ConcurrentHashMap<>();
 
@@ -78,7 +81,11 @@ public final class JarScanner {
             context.ledger()
                     .sites
                     .jars
-                    .add(name, location.getPath(), isJar ? library : "", name.equals(main) || main.endsWith(library));
+                    .add(
+                            name,
+                            location.getPath(),
+                            isJar ? library : "",
+                            name.equals(main) || main.endsWith(library) || givenJars.contains(library));
         }
     }
 
@@ -111,5 +118,16 @@ public final class JarScanner {
     private void refuse(String name, ProbeException e) {
         Messages.say("probe ignored: " + e.getMessage());
         context.ledger().coverage.set(name, Status.NOT_WATCHED, e.getMessage());
+    }
+
+    private static Set<String> givenJars() {
+        Set<String> names = new HashSet<>();
+        for (String word : System.getProperty("sun.java.command", "").split(" ")) {
+            // A list of jars is one of libraries.
+            if (word.endsWith(".jar") && word.indexOf(".jar") == word.length() - ".jar".length()) {
+                names.add(new File(word).getName());
+            }
+        }
+        return names;
     }
 }

@@ -24,6 +24,8 @@ public final class ThreadLeakRule extends Rule {
     /** In a service, threads from one line are shown from this part of the least growth. */
     private static final int EARLY_SHARE = 5;
 
+    private static final int LEAST_BURST = 2;
+
     public ThreadLeakRule() {
         super(
                 new About(
@@ -43,9 +45,11 @@ public final class ThreadLeakRule extends Rule {
         long least = limits.value(THREAD_GROWTH);
         Series threads = jvm.process().overWholeLife(Figures.THREADS);
         return Growth.find(threads, 0, least)
-                .or(() -> Growth.find(threads, 0, Math.max(1, least / EARLY_SHARE))
-                        .filter(growth ->
-                                jvm.isService() && starter(jvm, growth).isPresent()))
+                .or(() -> Growth.findInCounts(
+                                threads, 0, LEAST_BURST, jvm.growthJudge().period())
+                        .filter(growth -> jvm.isService()
+                                && growth.rise() >= least / EARLY_SHARE
+                                && starter(jvm, growth).isPresent()))
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
                 .map(growth -> draft(
                         jvm,
