@@ -41,6 +41,10 @@
               <include>io.nativescope.api</include>
               <include>io.nativescope.events</include>
             </includes>
+            <!-- CHANGELOG.md has the upgrade step. -->
+            <excludes>
+              <exclude>io.nativescope.events.HandleHistoryEvent</exclude>
+            </excludes>
             <onlyModified>true</onlyModified>
             <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
             <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

@@ -1,5 +1,6 @@
 package io.nativescope.read;
 
+import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,8 @@ public final class Tail implements AutoCloseable {
     private FileEvent.Stacks stacks = new FileEvent.Stacks();
     private volatile Problem problem;
     private volatile boolean hasEnded;
+    private long lastSnapshot;
+    private volatile long readUpTo;
     private volatile long lastProgress = System.nanoTime();
 
     /** {@code place} is a finished file, or a folder of chunks that a JVM writes to. Events before {@code from} are skipped. */
@@ -27,7 +30,12 @@ public final class Tail implements AutoCloseable {
         stream.setOrdered(false);
         stream.setReuse(false);
         types.forEach(type -> stream.onEvent(type, event -> events.accept(new FileEvent(event, stacks))));
+        stream.onEvent(
+                AgentEvents.SNAPSHOT,
+                event -> lastSnapshot =
+                        Math.max(lastSnapshot, event.getStartTime().toEpochMilli()));
         stream.onFlush(() -> {
+            readUpTo = lastSnapshot;
             stacks = new FileEvent.Stacks();
             lastProgress = System.nanoTime();
         });
@@ -65,6 +73,11 @@ public final class Tail implements AutoCloseable {
 
     public boolean hasEnded() {
         return hasEnded;
+    }
+
+    /** The time of the last snapshot up to which it has passed on every event, or 0. */
+    public long readUpTo() {
+        return readUpTo;
     }
 
     /** For how long it has found nothing new. */

@@ -1,7 +1,6 @@
 package io.nativescope.watch;
 
 import io.nativescope.analysis.Analysis;
-import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.read.Problem;
 import io.nativescope.read.Tail;
@@ -22,14 +21,24 @@ final class Feed implements AutoCloseable {
     /** The JDK's parser waits for ever at some damage. */
     private static final Duration STALLED = Duration.ofSeconds(30);
 
+    private static final Duration LEAST_REST = Duration.ofSeconds(30);
+    // A parser keeps the events' descriptions, and all the stacks and names of two chunks.
+    private static final long HEAP_FOR_A_PARSER = 3 << 20;
+    private static final int HEAP_FOR_A_BYTE = 4;
+    private static final long LARGEST_CHUNK = 12 << 20;
+
     private final File file;
     private final Consumer<Event> events;
     private final List<Problem> problems = new ArrayList<>();
     private Tail tail;
     private File place;
-    private volatile long lastSnapshot;
-    /** What {@link #lastSnapshot} was when the tail last broke. */
+    private long readUpTo;
+    /** What {@link #readUpTo} was when the tail last broke. */
     private long brokeAfter = -1;
+    /** Where the next tail is to begin, while it waits for its turn. Otherwise null. */
+    private Instant nextStart;
+
+    private long lastTurn = System.nanoTime() - LEAST_REST.toNanos();
 
     /** {@code file} is the JVM's {@code .jfr}, which is empty until it ends. */
     Feed(File file, Consumer<Event> events) {
@@ -58,41 +67,81 @@ final class Feed implements AutoCloseable {
                 .orElse(0);
     }
 
-    /** The file is read only if it is {@code wanted}, as when its end was not seen in the chunks. */
+    /** Sees what is to be read next. The file is read only if it is {@code wanted}, as when its end was not seen in the chunks. */
     void follow(boolean isWritten, boolean wanted) {
+        readUpTo = tail == null ? readUpTo : Math.max(readUpTo, tail.readUpTo());
+        Instant from = Instant.ofEpochMilli(readUpTo);
         Optional<File> chunks = chunksOf(file);
         if (chunks.isEmpty()) {
             if (file.length() > 0 && wanted && !readsFile()) {
-                open(file, Instant.EPOCH);
+                goOn(file, from);
             }
-        } else if (tail == null || !chunks.get().equals(place)) {
-            open(chunks.get(), Instant.EPOCH);
-        } else if (tail.hasEnded() ? exceeds(BETWEEN_TRIES) : isWritten && exceeds(STALLED)) {
+        } else if (!chunks.get().equals(place)) {
+            goOn(chunks.get(), from);
+        } else if (tail == null
+                ? nextStart == null
+                : tail.hasEnded() ? exceeds(BETWEEN_TRIES) : isWritten && exceeds(STALLED)) {
             // The parser may only have met a write that was under way. If it fails there again, the chunk is damaged.
-            Instant from = Instant.ofEpochMilli(lastSnapshot);
-            Instant next = brokeAfter == lastSnapshot ? Tail.startOfNewestChunk(place.toPath()) : from;
-            brokeAfter = lastSnapshot;
-            open(place, next.isAfter(from) ? next : from);
+            Instant next = brokeAfter == readUpTo ? Tail.startOfNewestChunk(place.toPath()) : from;
+            brokeAfter = readUpTo;
+            goOn(place, next.isAfter(from) ? next : from);
         }
+    }
+
+    private void goOn(File next, Instant from) {
+        close();
+        place = next;
+        nextStart = from;
+        lastTurn = System.nanoTime() - LEAST_REST.toNanos();
     }
 
     private boolean exceeds(Duration idle) {
         return tail.idleTime().compareTo(idle) > 0;
     }
 
-    private void open(File next, Instant from) {
-        close();
-        place = next;
+    boolean wantsTurn() {
+        return nextStart != null && System.nanoTime() - lastTurn >= LEAST_REST.toNanos();
+    }
+
+    /** When its turn began, or ended. */
+    long lastTurn() {
+        return lastTurn;
+    }
+
+    boolean hasTurn() {
+        return tail != null && !tail.hasEnded();
+    }
+
+    /** About how much heap its turn takes. */
+    long heap() {
+        long chunks = Stream.ofNullable(readsFile() ? new File[] {file} : place.listFiles())
+                .flatMap(Stream::of)
+                .sorted(Comparator.comparing(File::getName).reversed())
+                .limit(2)
+                .mapToLong(File::length)
+                .sum();
+        return HEAP_FOR_A_PARSER + HEAP_FOR_A_BYTE * Math.min(chunks, 2 * LARGEST_CHUNK);
+    }
+
+    void beginTurn() {
         try {
-            tail = new Tail(next.toPath(), from, Analysis.eventTypes(), event -> {
-                if (event.type().equals(AgentEvents.SNAPSHOT)) {
-                    lastSnapshot = Math.max(lastSnapshot, event.time());
-                }
-                events.accept(event);
-            });
+            tail = new Tail(place.toPath(), nextStart, Analysis.eventTypes(), events);
         } catch (IOException e) {
             problems.add(Problem.of(file, e));
         }
+        nextStart = null;
+        lastTurn = System.nanoTime();
+    }
+
+    /** A turn lasts until it has brought something, or there is nothing to bring. */
+    boolean canEndTurn() {
+        return hasTurn() && !readsFile() && (tail.readUpTo() > 0 || exceeds(STALLED.dividedBy(2)));
+    }
+
+    void endTurn() {
+        readUpTo = Math.max(readUpTo, tail.readUpTo());
+        goOn(place, Instant.ofEpochMilli(readUpTo));
+        lastTurn = System.nanoTime();
     }
 
     boolean readsFile() {
@@ -101,17 +150,17 @@ final class Feed implements AutoCloseable {
 
     /** Whether it is part of the way through the file. */
     boolean isBusy() {
-        return readsFile() && tail != null && !tail.hasEnded();
+        return readsFile() && (nextStart != null || hasTurn());
     }
 
     /** Whether the JVM's latest events cannot be read. */
     boolean isBroken() {
-        return !readsFile() && (brokeAfter == lastSnapshot || tail != null && tail.hasEnded());
+        return !readsFile() && (brokeAfter == readUpTo || tail != null && tail.hasEnded());
     }
 
     /** Whether nothing has come for so long that all must have been read. */
     boolean isDrained() {
-        return tail == null || exceeds(STALLED.multipliedBy(2));
+        return tail == null ? nextStart == null : exceeds(STALLED.multipliedBy(2));
     }
 
     /** What could not be read. */
@@ -123,6 +172,7 @@ final class Feed implements AutoCloseable {
 
     @Override
     public void close() {
+        nextStart = null;
         if (tail != null) {
             tail.close();
             tail = null;

@@ -31,7 +31,7 @@ final class Followed implements AutoCloseable {
     /** An analysis, and the time of its first event. */
     private record Generation(Analysis analysis, Source source, long start) {}
 
-    private final Feed feed;
+    final Feed feed;
     private final Path folder;
     private final Deque<Generation> generations = new ArrayDeque<>();
     private final List<Problem> problems = new ArrayList<>();

@@ -78,6 +78,7 @@ public final class Watch implements AutoCloseable {
                                 List.of(new Blindness(
                                         Blindness.Reason.TOO_MANY, "only " + MOST_JVMS + " JVMs are followed"))));
         overview.blind().values().removeIf(List::isEmpty);
+        Turns.share(followed.values().stream().map(jvm -> jvm.feed).toList());
         Set<Problem> problems = followed.values().stream()
                 .flatMap(Followed::problems)
                 .collect(Collectors.toCollection(LinkedHashSet::new));

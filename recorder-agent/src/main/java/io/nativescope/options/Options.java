@@ -77,7 +77,7 @@ public record Options(
                 period,
                 given.duration("duration", null, Duration.ofSeconds(1)),
                 given.duration("max-age", Duration.ofHours(6), Duration.ofSeconds(1)),
-                given.last("max-size", 250L << 20, Amounts::size),
+                given.last("max-size", 300L << 20, Amounts::size),
                 // A test run or an attach is read when it is over, and must leave what else is there.
                 given.last("keep", mode == Mode.PRODUCTION && tag == null ? 500L << 20 : Long.MAX_VALUE, Options::keep),
                 memory > 0 ? Math.min(memory, room) : Ledger.defaultMaxBytes(),

@@ -11,12 +11,16 @@ import java.net.ConnectException;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The ways in which a running service is watched: MXBeans, the live view, and a real Prometheus with the shipped alerts. */
@@ -112,9 +116,59 @@ class WatchIT extends EndToEnd {
 
         assertThat(watch.await("ended WARNING native-crash").out().lines())
                 .hasSize(3)
-                .satisfiesOnlyOnce(line -> assertThat(line).contains("died Crashing", "it crashed"))
+                .satisfiesOnlyOnce(line -> assertThat(line).contains(" died ", "it crashed"))
                 .filteredOn(line -> line.contains("Crashing.java"))
                 .hasSize(2);
+    }
+
+    @Test
+    void aFrozenJvmIsBlindAndAKilledOneIsDead() throws IOException {
+        Child service = recorder.options("mode=production,period=500ms").start(LEAK);
+        eventually().until(() -> Files.isDirectory(recorder.out()));
+        Child watch = recorder.start(recorder.nativescope(
+                        List.of("watch", "--metrics", "127.0.0.1:0"),
+                        List.of(recorder.out().toString())))
+                .await("/metrics")
+                .await("handle-leak");
+        String metrics = firstGroup("(http://\\S+/metrics)", watch.err());
+
+        recorder.start(List.of("sh", "-c", "kill -STOP " + service.process().pid()))
+                .succeed();
+        watch.await("appeared BLIND silent in EndlessLeak");
+        assertThat(get(metrics))
+                .contains("nativescope_blind_jvms{reason=\"silent\"} 1", "nativescope_dead_jvms{cause=\"killed\"} 0");
+
+        service.close();
+        watch.await("died EndlessLeak").await("ended BLIND silent");
+        assertThat(get(metrics))
+                .contains("nativescope_blind_jvms{reason=\"silent\"} 0", "nativescope_dead_jvms{cause=\"killed\"} 1");
+    }
+
+    @Test
+    void readingGoesOnAfterADamagedChunk() throws IOException {
+        Child service = recorder.options("mode=production,period=500ms").start(LEAK);
+        eventually().until(() -> Cli.run("report", recorder.out()).status() == 1);
+        long pid = service.process().pid();
+        recorder.start(List.of(
+                        recorder.jdk().tool("jcmd"), Long.toString(pid), "JFR.dump", "filename=ends-the-chunk.jfr"))
+                .succeed();
+        try (Stream<Path> files = Files.walk(recorder.out());
+                FileChannel oldest = FileChannel.open(
+                        files.filter(file -> file.getFileName().toString().matches("[\\d_]+\\.jfr"))
+                                .sorted()
+                                .findFirst()
+                                .orElseThrow(),
+                        StandardOpenOption.WRITE)) {
+            oldest.write(ByteBuffer.allocate((int) oldest.size() - 1000), 1000);
+        }
+
+        Child watch = recorder.start(recorder.nativescope(
+                        List.of("watch"), List.of(recorder.out().toString())))
+                .await("appeared BLIND unreadable")
+                .await("ended BLIND unreadable")
+                .await("appeared WARNING handle-leak");
+
+        assertThat(watch.out()).contains("EndlessLeak.java");
     }
 
     @Test

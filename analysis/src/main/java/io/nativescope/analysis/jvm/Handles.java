@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One JVM's snapshots of its ledger. */
 public final class Handles {
@@ -127,6 +128,11 @@ public final class Handles {
                             last.isEstimate() || stack.frames().size() <= 1);
                 })
                 .toList();
+    }
+
+    /** Each site's snapshot with the most live handles. */
+    public Stream<HandleSnapshot> peaks() {
+        return sites.all().map(SiteSeries::highest);
     }
 
     /** The live counts of the sites with the highest peaks. */

@@ -1,12 +1,18 @@
 package io.nativescope.analysis.stack;
 
 import io.nativescope.terms.Frame;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads frames out of recordings. */
 public final class Frames {
     private static final Pattern PLACE = Pattern.compile("(.*):(\\d{1,9})");
+
+    /** The same frames come in thousands of stacks, and in many JVMs. */
+    private static final Map<Frame, WeakReference<Frame>> SHARED = new WeakHashMap<>();
 
     private Frames() {}
 
@@ -36,6 +42,12 @@ public final class Frames {
         String simple = type.substring(type.lastIndexOf('.') + 1);
         String file = simple.substring(0, (simple + '$').indexOf('$', 1)) + ".java";
         String name = method.replace(Frame.WRAPPED_NATIVE, "");
-        return isNative ? new Frame(type, name, null, Frame.NATIVE) : new Frame(type, name, file, Math.max(0, line));
+        return shared(
+                isNative ? new Frame(type, name, null, Frame.NATIVE) : new Frame(type, name, file, Math.max(0, line)));
+    }
+
+    private static synchronized Frame shared(Frame frame) {
+        Frame known = SHARED.computeIfAbsent(frame, WeakReference::new).get();
+        return known != null ? known : frame;
     }
 }

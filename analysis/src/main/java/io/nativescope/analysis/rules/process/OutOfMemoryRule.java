@@ -1,5 +1,6 @@
 package io.nativescope.analysis.rules.process;
 
+import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.jvm.Death;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
@@ -138,11 +139,11 @@ public final class OutOfMemoryRule extends CoarseRule {
                 2);
     }
 
-    /** The last snapshot may be from before the buffers came. Then the line that asked is the better guess. */
+    /** The buffers may have been let go since. If no snapshot saw them, the line that asked is the better guess. */
     private static Optional<Holder> mostBuffers(Jvm jvm) {
         long all = jvm.process().direct().last()
                 + jvm.process().roomForDirectBuffers().orElse(0);
-        return largest(handles(jvm), all / 10);
+        return largest(sized(jvm, jvm.handles().peaks()), all / 10);
     }
 
     private static Optional<Holder> mostMemory(Jvm jvm) {
@@ -154,14 +155,14 @@ public final class OutOfMemoryRule extends CoarseRule {
             return new Holder(site.stack(), kept, "the largest share of " + Words.bytes(kept) + " in the heap");
         });
         return largest(
-                Stream.of(blocks, handles(jvm), heap).flatMap(some -> some),
+                Stream.of(blocks, sized(jvm, jvm.handles().suspects().stream().map(SiteSeries::last)), heap)
+                        .flatMap(some -> some),
                 jvm.process().resident().last() / 10);
     }
 
-    private static Stream<Holder> handles(Jvm jvm) {
-        return jvm.handles().bySite(jvm::stack).stream()
-                .filter(site -> !site.kind().equals(MAPPED_FILES))
-                .map(site -> inBytes(site.stack(), site.bytes()));
+    private static Stream<Holder> sized(Jvm jvm, Stream<HandleSnapshot> sites) {
+        return sites.filter(site -> !site.kind().equals(MAPPED_FILES))
+                .map(site -> inBytes(jvm.stack(site.siteId()), site.liveSize()));
     }
 
     private static Holder inBytes(Stack stack, long bytes) {
