@@ -53,6 +53,10 @@ Match reference_match_critical(JNIEnv *env, jobject reference, const void *eleme
 // class, method, file and line number, between tabs.
 void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size);
 
+// For how long another thread's section, which began so many nanoseconds ago, has been stuck. A thread that only waits
+// for a core is not.
+int64_t stuck_time(const Thread *thread, int64_t nanos);
+
 // Never returns. Keeps the ticker, and prints on standard error any section held for `nanos` that Java has not
 // recorded.
 void stuck_watch(JNIEnv *env, int64_t nanos);

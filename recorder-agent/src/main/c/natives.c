@@ -167,7 +167,7 @@ NATIVE(jlongArray, held)(JNIEnv *env, jclass type UNUSED) {
             rows[count++] = (intptr_t)thread;
             rows[count++] = LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller) - callers;
             rows[count++] = since;
-            rows[count++] = thread_time_stuck(thread, time - since);
+            rows[count++] = stuck_time(thread, time - since);
         }
     }
     return java_longs(env, rows, count);

@@ -23,6 +23,12 @@ void stuck_stack(JNIEnv *env, const Thread *thread, char *text, size_t size) {
     write_stack(env, thread, FRAME_LINE, text, size);
 }
 
+int64_t stuck_time(const Thread *thread, int64_t nanos) {
+    enum { WORTH_ASKING = 100000000 };
+    int64_t worked = nanos < WORTH_ASKING ? -1 : os_work_of_runnable(&thread->activity);
+    return worked >= 0 && worked < nanos ? worked : nanos;
+}
+
 static void print_stuck_section(JNIEnv *env, const Thread *thread, int64_t nanos) {
     char caller[2 * NAME], stack[8192], message[sizeof caller + sizeof stack + NAME];
     caller_describe(LOAD_RELAXED(LOAD_RELAXED(thread->stats)->caller), false, caller, sizeof caller);
@@ -83,8 +89,7 @@ void stuck_watch(JNIEnv *env, int64_t nanos) {
             int64_t time = now();
             bool inside = thread_in_critical(thread);
             int64_t since = LOAD_RELAXED(thread->since);
-            if (inside && thread_time_stuck(thread, time - since) >= nanos &&
-                LOAD_RELAXED(thread->reported_since) != since) {
+            if (inside && stuck_time(thread, time - since) >= nanos && LOAD_RELAXED(thread->reported_since) != since) {
                 STORE_RELAXED(thread->reported_since, since);
                 print_stuck_section(env, thread, time - since);
             }

@@ -60,12 +60,6 @@ bool threads_overflowed(void) {
     return LOAD_RELAXED(overflowed);
 }
 
-int64_t thread_time_stuck(const Thread *thread, int64_t nanos) {
-    enum { WORTH_ASKING = 100000000 };
-    int64_t worked = nanos < WORTH_ASKING ? -1 : os_work_of_runnable(&thread->activity);
-    return worked >= 0 && worked < nanos ? worked : nanos;
-}
-
 CallerStats *thread_find_stats(Thread *thread, const void *address) {
     for (int i = 0; i < CALLERS_A_THREAD; i++) {
         if (thread->all_stats[i].address == address) {

@@ -95,10 +95,6 @@ static inline bool thread_in_critical(const Thread *thread) {
     return LOAD_ACQUIRE(thread->depth) > LOAD_RELAXED(thread->released_elsewhere);
 }
 
-// For how long another thread's section, which began so many nanoseconds ago, has been stuck. A thread that only waits
-// for a core is not.
-int64_t thread_time_stuck(const Thread *thread, int64_t nanos);
-
 CallerStats *thread_find_stats(Thread *thread, const void *address);
 
 // Adds the first callers' sections and their nanoseconds to totals[2 * slot] and totals[2 * slot + 1].

@@ -65,7 +65,7 @@ static bool open_log(void) {
 }
 
 // Only the JVM's own calls come here. It ends the process as soon as it has written this line.
-static ssize_t hook_write(int file, const void *bytes, size_t size) {
+static ssize_t write_for_jvm(int file, const void *bytes, size_t size) {
     static const char last_words[] = "Terminating due to java.lang.OutOfMemoryError: ";
     size_t known = sizeof last_words - 1;
     if ((file == STDOUT_FILENO || file == STDERR_FILENO) && size > known && size < NAME &&
@@ -241,7 +241,7 @@ JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logDeathsTo(JNIEn
     jvm_id = id;
     Loaded jvm;
     if (exits_when_full && loaded_at(watch.jvm.start, &jvm)) {
-        redirect_only_in(&jvm, "write", hook_write);
+        redirect_only_in(&jvm, "write", write_for_jvm);
     }
     struct sigaction before;
     if (sigaction(SIGABRT, NULL, &before) == 0 && (before.sa_handler == SIG_DFL || before.sa_sigaction == on_abort)) {

@@ -1,3 +1,4 @@
+import java.util.Arrays;
 import java.util.zip.Inflater;
 
 /** Does nothing wrong, for long enough that the collector runs many times. */
@@ -18,7 +19,12 @@ public class Healthy {
             for (int i = 0; i < 200; i++) {
                 new Inflater().end();
             }
-            Thread.sleep(10);
+            // Some rules run only with enough samples of Java code.
+            for (long start = System.nanoTime(); System.nanoTime() - start < 5_000_000; ) {
+                Arrays.fill(garbage, (byte) round);
+                garbage[0] = (byte) Arrays.hashCode(garbage);
+            }
+            Thread.sleep(5);
         }
     }
 }

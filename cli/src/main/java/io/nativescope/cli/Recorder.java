@@ -116,7 +116,7 @@ final class Recorder {
         boolean canBePassed = out.toString().chars().noneMatch(c -> Character.isSurrogate((char) c))
                 && !out.startsWith(WorkingFolder.BY_LINK);
         return Stream.of(
-                        List.of("out=" + (canBePassed ? out : spare), "spare-out=" + spare, "mode=" + mode),
+                        List.of("out=" + (canBePassed ? out : spare), "spare-out=" + spare, "mode=" + mode, "keep=all"),
                         List.of(defaults),
                         agentOptions,
                         List.of("tag=" + tag))

@@ -45,6 +45,15 @@ public enum Liveness {
         }
     }
 
+    /** Lets go of a note while the JVM runs on. Without its last line break, the note no longer claims a lock. */
+    public static synchronized void release(Path note) throws IOException {
+        try (FileChannel file = HELD.remove(note)) {
+            if (file != null) {
+                file.truncate(file.size() - 1);
+            }
+        }
+    }
+
     private static boolean tryToLock(FileChannel file) {
         try {
             // A reader holds it only for a moment.

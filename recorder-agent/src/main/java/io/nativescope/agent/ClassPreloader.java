@@ -19,9 +19,7 @@ import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.ledger.sites.SeenStacks;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.table.HandleTable;
-import io.nativescope.terms.Figures;
 import io.nativescope.terms.Frame;
-import io.nativescope.terms.History;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import io.nativescope.terms.Secrets;
@@ -74,9 +72,7 @@ final class ClassPreloader {
                 RunningTests.class,
                 TestRunners.class,
                 Shortage.class,
-                ThreadPools.class,
-                Figures.class,
-                History.class);
+                ThreadPools.class);
         api(ledger);
         // An error that passes a handler loads the class that the handler catches.
         Classes.initialise(IllegalAccessException.class, InterruptedException.class, InvocationTargetException.class);
@@ -84,6 +80,7 @@ final class ClassPreloader {
         reflection();
 
         new DeadlockWatch().review();
+
         if (ThisJvm.hasManagement()) {
             ManagementFactory.getMemoryPoolMXBeans().forEach(MemoryPoolMXBean::getType);
             ManagementFactory.getGarbageCollectorMXBeans();

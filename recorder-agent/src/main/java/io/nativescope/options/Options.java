@@ -78,8 +78,8 @@ public record Options(
                 given.duration("duration", null, Duration.ofSeconds(1)),
                 given.duration("max-age", Duration.ofHours(6), Duration.ofSeconds(1)),
                 given.last("max-size", 300L << 20, Amounts::size),
-                // A test run or an attach is read when it is over, and must leave what else is there.
-                given.last("keep", mode == Mode.PRODUCTION && tag == null ? 500L << 20 : Long.MAX_VALUE, Options::keep),
+                // A test run is read when it is over, so none of it may go.
+                given.last("keep", mode == Mode.PRODUCTION ? 500L << 20 : Long.MAX_VALUE, Options::keep),
                 memory > 0 ? Math.min(memory, room) : Ledger.defaultMaxBytes(),
                 memory > 0 ? memory : 64L << 20,
                 given.choice("jni", !Platform.CURRENT.isUntried(), SWITCH),

@@ -12,6 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
+import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
 
 /** Leaves word of where this JVM's crash log would be. JFR's own events would come too late for a crash in the first second. */
 final class CrashLogs {
@@ -39,6 +43,23 @@ final class CrashLogs {
         } catch (IOException | SecurityException e) {
             // A report then finds only a log that it is given, or that lies among the recordings.
         }
+    }
+
+    /** A JVM that is attached to again and again must not keep a file open each time. */
+    static void releaseNoteAfter(Recording recording, Path folder) {
+        FlightRecorder.addListener(new FlightRecorderListener() {
+            @Override
+            public void recordingStateChanged(Recording changed) {
+                if (changed == recording && changed.getState() == RecordingState.CLOSED) {
+                    FlightRecorder.removeListener(this);
+                    try {
+                        Liveness.release(folder.resolve(ReadMe.FILE));
+                    } catch (IOException e) {
+                        // It is closed all the same.
+                    }
+                }
+            }
+        });
     }
 
     static void watchDeaths(Path folder, JdkInternals internals) {

@@ -11,15 +11,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
 /** Deletes the oldest recordings of earlier JVMs while a folder's recordings take more than {@code keep}. */
 final class OldRecordings {
     private static final int SECONDS_BETWEEN_LOOKS = 60;
-    private static final int SIGNATURE = 6;
+    private static final Pattern SIGNED = Pattern.compile("(.+?)[0-9a-z]{6}(-tag-[\\w.]*)?\\.jfr");
     /** A JVM that has no lock to show that it runs is taken for dead after this long without a write. */
     private static final long SILENCE_MILLIS = TimeUnit.HOURS.toMillis(24);
 
@@ -41,11 +43,11 @@ final class OldRecordings {
         this.start = start;
     }
 
-    /** Ends a name in a checksum of itself. No name that a user gives a file has that, however alike it looks. */
-    static String signed(String name) {
+    /** Puts a checksum of a name before its tag. No name that a user gives a file has that, however alike it looks. */
+    static String signed(String name, String tag) {
         CRC32 sum = new CRC32();
-        sum.update(name.getBytes(UTF_8));
-        return name + Long.toString(sum.getValue() >> 2 | 1L << 30, Character.MAX_RADIX);
+        sum.update((name + tag).getBytes(UTF_8));
+        return name + Long.toString(sum.getValue() >> 2 | 1L << 30, Character.MAX_RADIX) + tag;
     }
 
     /** Call once a second. */
@@ -62,10 +64,9 @@ final class OldRecordings {
     private void trim() {
         List<Found> all = new ArrayList<>();
         for (File file : entries(out)) {
-            String name = file.getName().substring(0, Math.max(0, file.getName().length() - ".jfr".length()));
-            if (name.length() > SIGNATURE
-                    && file.getName().equals(signed(name.substring(0, name.length() - SIGNATURE)) + ".jfr")
-                    && isPlainFile(file)) {
+            Matcher parts = SIGNED.matcher(file.getName());
+            String name = parts.matches() ? signed(parts.group(1), Objects.toString(parts.group(2), "")) : null;
+            if (name != null && file.getName().equals(name + ".jfr") && isPlainFile(file)) {
                 all.add(find(file, new File(out, name)));
             }
         }

@@ -82,6 +82,7 @@ public final class RollingRecording {
             throw e;
         }
         recording = made;
+        CrashLogs.releaseNoteAfter(made, folder);
         information = new JvmInformation(made, repository.internals);
     }
 
@@ -113,7 +114,7 @@ public final class RollingRecording {
 
     private static RollingRecording prepare(Path out, Options options, Repository repository, Coverage coverage)
             throws IOException {
-        String name = OldRecordings.signed(ThisJvm.uniqueName()) + options.nameSuffix();
+        String name = OldRecordings.signed(ThisJvm.uniqueName(), options.nameSuffix());
         Path file = Files.createFile(out.resolve(name + ".jfr"));
         repository.moveUnlessChosen(out.resolve(name));
         return new RollingRecording(options, repository, out.resolve(name), file, coverage);

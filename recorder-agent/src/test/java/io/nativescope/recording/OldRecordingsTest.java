@@ -26,7 +26,9 @@ class OldRecordingsTest {
     }
 
     private Path finished(int minutesAgo) throws IOException {
-        return file(out.resolve(OldRecordings.signed("host-1-" + minutesAgo) + ".jfr"), minutesAgo);
+        return file(
+                out.resolve(OldRecordings.signed("host-1-" + minutesAgo, minutesAgo % 2 == 0 ? "" : "-tag-a") + ".jfr"),
+                minutesAgo);
     }
 
     /** Returns its folder. */

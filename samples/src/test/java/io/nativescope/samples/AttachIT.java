@@ -43,7 +43,7 @@ class AttachIT extends EndToEnd {
         Child attach = attach(server, "6s");
 
         assertThat(attach.finish()).as(attach.err() + server.err()).isEqualTo(1);
-        assertThat(attach.out()).contains("tickets were never closed", "Reporter.java");
+        assertThat(attach.out()).contains("tickets are piling up", "Reporter.java");
         assertThat(server.err()).doesNotContain("nativescope:");
     }
 

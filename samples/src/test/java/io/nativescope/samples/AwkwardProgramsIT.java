@@ -92,7 +92,7 @@ class AwkwardProgramsIT extends EndToEnd {
         child.finish();
 
         assertThat(recorder.report(LeakingServer.SERVER, child).text())
-                .contains("HDF5 dataspaces were never closed", "its folder was deleted");
+                .contains("HDF5 dataspaces are piling up", "its folder was deleted");
         assertThat(child.out()).isEqualTo("serving\n");
     }
 

@@ -190,7 +190,7 @@ class BadFilesIT extends EndToEnd {
         Cli report = Cli.run("report", write("cut.jfr", Arrays.copyOf(whole, end - 500)));
         assertThat(report.status()).isEqualTo(2);
         assertThat(report.err()).contains("lacks 500 bytes, and only its first");
-        assertThat(report.out()).contains("HDF5 dataspaces were never closed");
+        assertThat(report.out()).contains("HDF5 dataspaces are piling up");
     }
 
     @Test

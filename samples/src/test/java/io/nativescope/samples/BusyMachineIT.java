@@ -26,7 +26,11 @@ class BusyMachineIT extends EndToEnd {
         Outcome outcome = recorder.report(BRIEF, jvm.succeed());
 
         assertThat(outcome.warnings()).isEmpty();
-        assertThat(outcome.text()).contains("otherwise had no core").doesNotContain("holdString");
+        assertThat(outcome.events("nativescope.LongSections"))
+                .anyMatch(sections ->
+                        sections.getDuration("waitedForCore").multipliedBy(2).compareTo(sections.getDuration("longest"))
+                                > 0);
+        assertThat(outcome.text()).doesNotContain("holdString");
     }
 
     @ParameterizedTest

@@ -60,7 +60,7 @@ class ProductionIT extends EndToEnd {
     static Stream<Object[]> deaths() {
         return Jdk.installed().stream()
                 .flatMap(jdk -> Stream.of(
-                                "KILL unknown",
+                                "KILL killed",
                                 "TERM SIGTERM",
                                 "segfault crash",
                                 "halt halt",

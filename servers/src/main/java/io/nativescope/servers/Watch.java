@@ -56,7 +56,7 @@ final class Watch {
                 .toList();
     }
 
-    /** The time from {@code start} until a finding showed the line. It is zero if one showed it already. */
+    /** The time from {@code start} until a finding showed the line. One that showed it already is about something else. */
     Optional<Duration> timeToFinding(String line, Instant start) {
         return timeTo(change -> change.text().contains(line), start);
     }
@@ -66,15 +66,8 @@ final class Watch {
     }
 
     private Optional<Duration> timeTo(Predicate<Change> wanted, Instant start) {
-        List<Change> all = changes.stream().filter(wanted).toList();
-        int standing = all.stream()
-                .filter(change -> change.time().isBefore(start))
-                .mapToInt(change -> change.appeared() ? 1 : -1)
-                .sum();
-        if (standing > 0) {
-            return Optional.of(Duration.ZERO);
-        }
-        return all.stream()
+        return changes.stream()
+                .filter(wanted)
                 .filter(change -> change.appeared() && !change.time().isBefore(start))
                 .findFirst()
                 .map(change -> Duration.between(start, change.time()));

@@ -40,10 +40,10 @@ class WatchTest {
     }
 
     @Test
-    void takesNoTimeForAFindingThatStillStands() {
+    void doesNotCreditAFindingFromBeforeTheLeakThatStillStands() {
         print(10, "appeared info", LINE);
 
-        assertThat(watch.timeToFinding(LINE, LEAK_START)).contains(Duration.ZERO);
+        assertThat(watch.timeToFinding(LINE, LEAK_START)).isEmpty();
         assertThat(watch.timeToWarning(LINE, LEAK_START)).isEmpty();
     }
 

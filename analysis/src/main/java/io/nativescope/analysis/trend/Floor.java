@@ -85,8 +85,15 @@ final class Floor {
                 knee = time - 1;
             }
         }
-        // A value that was next to come may have come at any time before it was recorded.
+        // A floor that was level for a while after that began to climb only with its last such value.
         return Math.max(knee, times[Math.max(0, endedBy(climbsAfter(knee)[0]) - 2)]);
+    }
+
+    /** When a steady climb began whose first rise was recorded just after a knee. That rise took as long as the next, but began no earlier than the value before it. */
+    long beginning(long knee) {
+        long[] climbs = climbsAfter(knee);
+        long before = times[Math.max(0, endedBy(knee) - 1)];
+        return climbs.length < 2 ? knee : Math.min(knee, Math.max(before, 2 * climbs[0] - climbs[1]));
     }
 
     /** Whether the climb since a time stands out from all that rose and fell back before it, such as earlier batches. */

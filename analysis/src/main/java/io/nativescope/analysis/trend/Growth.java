@@ -60,13 +60,13 @@ public record Growth(long from, long to, long since, long until) {
         // Among many windows, one will find a rise in mere noise.
         if (rise < Math.max(minRise, start == floor.start ? 0 : 2 * noise + 1)
                 || !keepsPace(floor, start, level, noise)
-                || floor.climbsAfter(start).length < MIN_POINTS - 1
+                || !isGradual(floor, start, rise)
                 || level[STEPS - 2] <= floor.peak(start, start + length / 4)
                 || isTail(floor, start, rise)) {
             return Optional.empty();
         }
         long since = floor.knee(Math.max(floor.start, start - length), start + length / 4);
-        return floor.isUnlikeEarlier(since) ? Optional.of(of(floor, since)) : Optional.empty();
+        return floor.isUnlikeEarlier(since) ? Optional.of(of(floor, floor.beginning(since))) : Optional.empty();
     }
 
     /** Every quarter must bring a part of the rise. Less than half of its share, lately, is a warm-up that is levelling off. */
@@ -84,8 +84,14 @@ public record Growth(long from, long to, long since, long until) {
         });
     }
 
-    /**
-     * Over a short time a filling cache looks like a leak too. But it rose much faster just before, or it has been rising for so
+    /** One jump, as when a buffer is made or a table is flushed, is no trend, whatever little rises come around it. */
+    private static boolean isGradual(Floor floor, long start, long rise) {
+        long[] climbs = floor.climbsAfter(start);
+        return climbs.length >= MIN_POINTS - 1
+                && LongStream.of(climbs).allMatch(time -> 2 * floor.rise(time - 1, time) <= rise);
+    }
+
+    /** Over a short time a filling cache looks like a leak too. But it rose much faster just before, or it has been rising for so
      * long that a longer window would have shown a steady pace.
      */
     private static boolean isTail(Floor floor, long start, long rise) {
