@@ -48,7 +48,7 @@ static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) 
     account_start();
     frees_start();
     sampling_start();
-    return sees_a_block() ? NULL : "a block was tried, and the hooks did not see it";
+    return sees_a_block() ? NULL : "a block was tried, and the hooks did not see it. Another profiler may be watching malloc";
 }
 
 NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlong max_memory, jlong own_thread) {
@@ -90,6 +90,10 @@ NATIVE(jbyteArray, searchForLostBlocks)(JNIEnv *env, jclass type UNUSED, jboolea
     const char *obstacle = search_for_lost_blocks(swapping);
     allocating.busy = false;
     return java_bytes(env, obstacle == NULL ? "" : obstacle);
+}
+
+NATIVE(jobjectArray, instancesOf)(JNIEnv *env, jclass type UNUSED, jclass wanted) {
+return search_instances(env, wanted);
 }
 
 NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED) {

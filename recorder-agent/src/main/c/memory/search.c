@@ -1,4 +1,4 @@
-// Any aligned word whose value lies inside a block counts as a pointer to it. Other threads run on,
+// Any aligned word whose value lies inside a block, or just past it, counts as a pointer to it. Other threads run on,
 // so the search works on a copy of the table and reads through the kernel.
 #define _GNU_SOURCE
 #include "search.h"
@@ -65,11 +65,7 @@ static size_t first_ending_above(uintptr_t address) {
     return low;
 }
 
-static void follow(uintptr_t word) {
-    size_t index = word < ~search.entries[0].block.hidden ? search.count : first_ending_above(word);
-    if (index == search.count || word < ~search.entries[index].block.hidden) {
-        return;
-    }
+static void reach(size_t index) {
     Entry *entry = &search.entries[index];
     if (entry->leader == UNSEEN) {
         entry->leader = search.leader;
@@ -77,6 +73,19 @@ static void follow(uintptr_t word) {
         search.unseen--;
     } else if (entry->leader == (int64_t)index && search.leader >= 0) {
         entry->leader = search.leader;
+    }
+}
+
+// Code may keep only the end of a block, as for a stack that grows down.
+static void follow(uintptr_t word) {
+    if (word < ~search.entries[0].block.hidden) {
+        return;
+    }
+    size_t index = first_ending_above(word);
+    if (index < search.count && word >= ~search.entries[index].block.hidden) {
+        reach(index);
+    } else if (index > 0 && word == block_range(&search.entries[index - 1].block).end) {
+        reach(index - 1);
     }
 }
 
@@ -115,14 +124,16 @@ static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size UNUSE
 }
 
 // An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
+// But once the table has filled, it cannot be told from the blocks that have no record, and whose pointers count.
 static void read_region(RegionKind kind, Range range, void *context UNUSED) {
-    if (kind == REGION_ANONYMOUS && !watch.glibc) {
+    bool is_all_known = !LOAD_RELAXED(watch.overflowed);
+if (kind == REGION_ANONYMOUS && !watch.glibc && is_all_known) {
         // Only a library's zeroed variables are known not to be the allocator's.
         Range library = {range.start, range.start};
         dl_iterate_phdr(extend_to_librarys_end, &library);
         range.end = library.end;
     }
-    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS) {
+    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS || (kind == REGION_ARENA && !is_all_known)) {
         for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
             Range block = block_range(&search.entries[i].block);
             if (block.start > range.start) {
@@ -164,6 +175,31 @@ static bool read_java_heap(void) {
                                     .array_primitive_value_callback = visit_array};
     return (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) == JVMTI_ERROR_NONE &&
            (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, NULL) == JVMTI_ERROR_NONE;
+}
+
+static jint JNICALL tag_instance(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag, jint length UNUSED, void *context UNUSED) {
+    *tag = 1;
+    return 0;
+}
+
+jobjectArray search_instances(JNIEnv *env, jclass type) {
+    jint count;
+    jobject *found;
+    if ((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) != JVMTI_ERROR_NONE ||
+        (*jvmti)->IterateThroughHeap(jvmti, 0, type, &(jvmtiHeapCallbacks){.heap_iteration_callback = tag_instance}, NULL) != JVMTI_ERROR_NONE ||
+        (*jvmti)->GetObjectsWithTags(jvmti, 1, &(jlong){1}, &count, &found, NULL) != JVMTI_ERROR_NONE) {
+        return NULL;
+    }
+    jobjectArray all = real.NewObjectArray(env, count, type, NULL);
+    for (jint i = 0; i < count; i++) {
+        if (all != NULL) {
+            real.SetObjectArrayElement(env, all, i, found[i]);
+        }
+        (*jvmti)->SetTag(jvmti, found[i], 0);
+        real.DeleteLocalRef(env, found[i]);
+    }
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)found);
+    return all;
 }
 
 static void count_block(const Block *block UNUSED, void *count) {

@@ -1,4 +1,4 @@
-// Finds the blocks that nothing points to. It needs every block to be recorded, from the JVM's start.
+// Finds the blocks that nothing points to. The hooks must have been there from the JVM's start.
 #pragma once
 
 #include "watch.h"
@@ -10,3 +10,6 @@ void search_clear_old_pointers(void *block, size_t filled, size_t size);
 // Sets the fate of each block that is lost. One that only lost blocks point to is charged to the first of those.
 // `swapping` says that some of the process's pages are swapped out. Returns why it could not be done, or NULL.
 const char *search_for_lost_blocks(bool swapping);
+
+// Returns the instances of a class, with those that are garbage, or NULL.
+jobjectArray search_instances(JNIEnv *env, jclass type);

@@ -35,6 +35,7 @@ final class Findings {
 
     private static final class Merged {
         Draft worst;
+Fingerprints.Match match;
         long count;
         long bytes;
         long untouched;
@@ -84,40 +85,38 @@ final class Findings {
                 ? fingerprints
                 : new Fingerprints(Stream.concat(repeatable.stream(), sampledInFindings.stream())
                         .toList());
-        return merged.values().stream()
-                .map(all -> finding(all, sampled.contains(all.worst.stack) ? wider : fingerprints))
-                .sorted(Comparator.comparing(Finding::severity)
-                        .thenComparing(finding -> -finding.count())
-                        .thenComparing(Finding::fingerprint))
-                .toList();
+        merged.values().forEach(all -> all.match = (sampled.contains(all.worst.stack) ? wider : fingerprints).of(all.worst));
+        List<Finding> findings = new ArrayList<>();
+        merged.values().stream().collect(Collectors.groupingBy(all -> all.match.name())).forEach((name, namesakes) -> {
+            List<String> apart = Fingerprints.apart(name, namesakes.stream().map(all -> all.worst.stack).toList());
+            for (int i = 0; i < apart.size(); i++) {
+                findings.add(finding(namesakes.get(i), apart.get(i)));
+            }
+        });
+        findings.sort(Finding.WORST_FIRST);
+        return findings;
     }
 
-    private static Finding finding(Merged all, Fingerprints fingerprints) {
-        Draft draft = all.worst;
+    private static Finding finding(Merged all, String fingerprint) {
+Draft draft = all.worst;
         List<String> evidence = new ArrayList<>(draft.evidence);
         Map<String, Object> details = new LinkedHashMap<>(draft.details);
+        long held = all.bytes - (4 * all.untouched > all.bytes ? all.untouched : 0);
         if (all.bytes > 0) {
-            boolean isMuchUntouched = 4 * all.untouched > all.bytes;
-            long held = all.bytes - (isMuchUntouched ? all.untouched : 0);
-            evidence.add("holding " + Words.bytes(held)
-                    + (isMuchUntouched ? " of the " + Words.bytes(all.bytes) + " allocated" : ""));
             details.put("bytes", held);
             details.put("allocatedBytes", all.bytes);
         }
-        evidence.addAll(all.perRank);
+evidence.addAll(all.perRank);
         return new Finding(
                 draft.rule,
                 draft.severity,
                 draft.certainty,
                 Optional.of(all.since).filter(time -> time < Long.MAX_VALUE).map(Instant::ofEpochMilli),
-                draft.kind,
-                all.count,
+                draft.kind, draft.problem, all.count,
                 all.estimated,
-                fingerprints.of(draft),
-                (all.estimated ? "About " : "") + draft.summary.apply(all.count),
+                fingerprint, all.match, draft.summary,
                 draft.advice,
-                draft.stack,
-                evidence,
+                draft.stack, evidence, held, all.bytes,
                 all.examples.stream().limit(EXAMPLES).toList(),
                 draft.trend,
                 details,

@@ -1,5 +1,7 @@
 package io.nativescope.analysis;
 
+import java.util.Comparator;
+import java.util.Arrays;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Digest;
@@ -23,6 +25,15 @@ public final class Fingerprints {
     private static final int DEPTH = 3;
 
     private static final Pattern GENERATED = Pattern.compile("\\$\\d+|(?<=\\$Proxy)\\d+|/0x\\p{XDigit}+");
+
+    /**
+     * What a baseline knows a finding by.
+     *
+     * @param name its fingerprint, unless that had to go further out to tell it from another
+     * @param calls the same without the order of the lines that make those calls
+     * @param lines how many such lines there are. If that changes, so may their order.
+     */
+    public record Match(String name, String calls, int lines) {}
 
     private final Map<String, TreeSet<Integer>> linesByCall = new HashMap<>();
 
@@ -53,21 +64,38 @@ public final class Fingerprints {
         return withoutNumbers(frame.type() + '.' + frame.method());
     }
 
-    String of(Draft draft) {
+Match of(Draft draft) {
         Stack stack = draft.stack;
-        StringJoiner name =
-                new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
+        StringJoiner name = new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
+        String calls = name + "\n" + calls(stack);
+        int lines = 0;
         for (int i : named(stack)) {
-            String call = call(stack, i);
-            int line = stack.frames().get(i).line();
-            name.add(call
-                    + '#'
-                    + linesByCall
-                            .getOrDefault(call, new TreeSet<>())
-                            .headSet(line)
-                            .size());
+            TreeSet<Integer> alike = linesByCall.getOrDefault(call(stack, i), new TreeSet<>());
+            name.add(call(stack, i) + '#' + alike.headSet(stack.frames().get(i).line()).size());
+            lines += alike.size();
         }
-        return HexFormat.of().formatHex(Digest.sha256(name.toString()), 0, 8);
+        return new Match(hash(name.toString()), hash(calls), lines);
+    }
+
+    /** Tells apart stacks that have one name, by all their callers, and then by the order of their lines. */
+    static List<String> apart(String name, List<Stack> stacks) {
+        if (stacks.size() == 1) {
+            return List.of(name);
+        }
+        String[] fingerprints = new String[stacks.size()];
+        Map<String, Integer> seen = new HashMap<>();
+        IntStream.range(0, stacks.size()).boxed()
+                .sorted(Comparator.comparing(i -> stacks.get(i).usersPart().stream().mapToInt(Frame::line).toArray(), Arrays::compare))
+                .forEachOrdered(i -> {
+                    Stack stack = stacks.get(i);
+                    String calls = stack.decisive().mapToObj(frame -> call(stack, frame)).toList().toString();
+                    fingerprints[i] = hash(name + calls + seen.merge(calls, 1, Integer::sum));
+                });
+        return List.of(fingerprints);
+    }
+
+    private static String hash(String text) {
+        return HexFormat.of().formatHex(Digest.sha256(text), 0, 8);
     }
 
     private static int[] named(Stack stack) {

@@ -25,7 +25,9 @@ public record Tests(SortedSet<String> certain, SortedSet<String> parallel) {
         parallel.removeIf(certain::contains);
     }
 
-    public List<String> all() {
+    void add(Tests others) { certain.addAll(others.certain); parallel.addAll(others.parallel); parallel.removeIf(certain::contains); }
+
+public List<String> all() {
         return Stream.concat(certain.stream(), parallel.stream()).toList();
     }
 

@@ -143,6 +143,8 @@ final class Reporting {
                             .flatMap(some -> some)
                             .toList(),
                     recordings.unflushed());
+            // Where a finding fails the build, nothing passes for the sake of a gap.
+            verdict = verdict.fails() ? verdict : gate.judge(report, Stream.concat(verdict.problems().stream(), gaps(report)).toList(), verdict.notes());
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!verdict.isEmpty()) {
@@ -151,6 +153,10 @@ final class Reporting {
         return verdict.isEmpty() || !verdict.problems().isEmpty()
                 ? Main.NOT_JUDGED
                 : verdict.fails() ? Main.WARNINGS : Main.CLEAN;
+    }
+
+    private static Stream<Problem> gaps(Report report) {
+        return report.recordings().stream().flatMap(jvm -> jvm.gaps().stream().map(gap -> new Problem(jvm.name(), "it could not be judged whole: " + gap)));
     }
 
     private static Stream<Problem> blindSpots(Report report) {

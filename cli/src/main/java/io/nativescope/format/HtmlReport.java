@@ -31,10 +31,10 @@ final class HtmlReport {
     private HtmlReport() {}
 
     static void write(Verdict verdict, Analysis analysis, Sources sources, PrintWriter out) {
-        Places places = new Places(verdict.findings().stream()
+        Places places = new Places(verdict.byLine().stream()
                 .map(judged -> judged.finding().stack())
                 .toList());
-        List<Map<String, Object>> cards = verdict.findings().stream()
+        List<Map<String, Object>> cards = verdict.byLine().stream()
                 .map(judged -> finding(judged, places, sources))
                 .toList();
         List<Flames.Graph> flames = Flames.of(analysis);
@@ -84,7 +84,7 @@ final class HtmlReport {
                 "label",
                 judged.label(),
                 "summary",
-                finding.summary(),
+                finding.headline(),
                 "rule",
                 finding.rule().id(),
                 "facts",

@@ -1,5 +1,6 @@
 package io.nativescope.format;
 
+import io.nativescope.analysis.Fingerprints;
 import com.google.gson.JsonObject;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
@@ -84,7 +85,7 @@ final class JsonReport {
             String kind,
             long count,
             boolean estimated,
-            String fingerprint,
+            String fingerprint, Fingerprints.Match match,
             String summary,
             String advice,
             List<String> evidence,
@@ -203,7 +204,7 @@ final class JsonReport {
                 finding.kind(),
                 finding.count(),
                 finding.estimated(),
-                finding.fingerprint(),
+                finding.fingerprint(), finding.match(),
                 finding.summary(),
                 finding.advice(),
                 finding.evidence(),

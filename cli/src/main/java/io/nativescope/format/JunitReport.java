@@ -54,13 +54,13 @@ final class JunitReport {
     private static List<Case> cases(Verdict verdict, Sources sources) {
         List<Case> cases = new ArrayList<>();
         Set<Rule> silent = new LinkedHashSet<>(Rules.ALL);
-        for (Verdict.Judged judged : verdict.findings()) {
+        for (Verdict.Judged judged : verdict.byLine()) {
             Finding finding = judged.finding();
 
             String outcome =
                     judged.fails() ? "failure" : judged.standing() == Standing.KNOWN ? "skipped" : "system-out";
             cases.add(new Case(
-                    finding.rule().id(), name(finding), outcome, finding.summary(), TextReport.of(judged, sources)));
+                    finding.rule().id(), name(finding), outcome, finding.headline(), TextReport.of(judged, sources)));
             silent.remove(finding.rule());
         }
         verdict.suppressed()

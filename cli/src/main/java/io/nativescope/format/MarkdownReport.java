@@ -1,5 +1,6 @@
 package io.nativescope.format;
 
+import java.util.List;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
@@ -26,16 +27,16 @@ final class MarkdownReport {
                             + String.join(" | ", text(line.name()), line.first(), line.peak(), line.last()) + " |"));
             account.notes().forEach(note -> out.println('\n' + text(note)));
         });
-        if (verdict.findings().size() > FINDINGS) {
-            out.println();
-            FindingGroups.overview(verdict.findings()).stream()
+        List<Verdict.Judged> lines = verdict.byLine();
+if (lines.size() > FINDINGS) { out.println();
+            Tally.of(lines).stream()
                     .limit(FINDINGS)
                     .forEach(line -> out.println("- " + text(line)));
         }
-        verdict.findings().stream().limit(FINDINGS).forEach(judged -> finding(judged, sources, out));
-        if (verdict.findings().size() > FINDINGS) {
+        lines.stream().limit(FINDINGS).forEach(judged -> finding(judged, sources, out));
+        if (lines.size() > FINDINGS) {
             out.println("\nThe other formats list "
-                    + Words.count(verdict.findings().size() - FINDINGS, "more finding") + '.');
+                    + Words.count(lines.size() - FINDINGS, "more finding") + '.');
         }
         out.println("\n---\n");
         Footer.lines(verdict).forEach(line -> out.println("- " + text(line)));
@@ -43,7 +44,7 @@ final class MarkdownReport {
 
     private static void finding(Verdict.Judged judged, Sources sources, PrintWriter out) {
         Finding finding = judged.finding();
-        out.println("\n### " + judged.label() + ": " + text(finding.summary()) + " (`"
+        out.println("\n### " + judged.label() + ": " + text(finding.headline()) + " (`"
                 + finding.rule().id() + "`)\n");
         judged.facts().forEach(fact -> out.println("- " + text(fact)));
         if (!finding.nativeStack().isEmpty()) {

@@ -39,7 +39,7 @@ final class SarifReport {
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         SarifReport report = new SarifReport(sources);
-        List<Sarif.Result> results = verdict.findings().stream()
+        List<Sarif.Result> results = verdict.byLine().stream()
                 .map(each -> report.result(
                         each.finding(), each.facts(), verdict.hasBaseline() ? state(each.standing()) : null, null))
                 .toList();
@@ -105,7 +105,7 @@ final class SarifReport {
                 finding.rule().id(),
                 Rules.ALL.indexOf(finding.rule()),
                 finding.severity() == Severity.WARNING ? "warning" : "note",
-                text(finding.summary() + ": " + String.join("; ", facts) + ". " + finding.advice()),
+                text(finding.headline() + ": " + String.join("; ", facts) + ". " + finding.advice()),
                 new Sarif.PartialFingerprints(finding.fingerprint()),
                 new Sarif.ResultProperties(
                         finding.kind(),
@@ -128,7 +128,7 @@ final class SarifReport {
     }
 
     private static Sarif.Message title(LabelledStack labelled, Finding finding) {
-        return text(labelled.label().isEmpty() ? finding.summary() : labelled.label());
+        return text(labelled.label().isEmpty() ? finding.headline() : labelled.label());
     }
 
     private List<Sarif.Step> steps(List<Frame> frames) {

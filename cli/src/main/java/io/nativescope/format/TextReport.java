@@ -1,5 +1,7 @@
 package io.nativescope.format;
 
+import java.util.Map;
+import java.util.stream.Collectors;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
@@ -39,26 +41,27 @@ public final class TextReport {
     /** One finding, without colour. */
     public static String of(Verdict.Judged judged, Sources sources) {
         StringWriter text = new StringWriter();
-        new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged);
+        new TextReport(new Terminal(new PrintWriter(text), false), sources).finding(judged, true);
         return text.toString();
     }
 
     /** Shows every finding if {@code all} is set, and otherwise the worst. */
     void write(Verdict verdict, boolean all) {
         Account.of(verdict.recordings()).ifPresent(this::account);
-        if (verdict.findings().size() > IN_FULL) {
-            overview(verdict);
+        List<Verdict.Judged> lines = verdict.byLine();
+        if (lines.size() > IN_FULL) {
+            overview(lines);
         }
-        FindingGroups groups = FindingGroups.of(verdict.findings());
+        Map<Boolean, List<Verdict.Judged>> byFault = lines.stream().collect(Collectors.partitioningBy(judged -> judged.finding().libraryAtFault().isPresent()));
         int most = all ? Integer.MAX_VALUE : IN_FULL;
-        groups.own().stream().limit(most).forEach(this::finding);
-        if (!groups.inLibraries().isEmpty()) {
+        byFault.get(false).stream().limit(most).forEach(judged -> finding(judged, all));
+        if (!byFault.get(true).isEmpty()) {
             terminal.paragraph(0, 0, Style.STRONG, "In the native code of libraries:");
             terminal.blank();
-            groups.inLibraries().stream().limit(most).forEach(group -> libraryFault(group, most));
+            byFault.get(true).stream().limit(most).forEach(judged -> finding(judged, all));
         }
-        long hidden = groups.hiddenBeyond(most);
-        if (hidden > 0) {
+        long hidden = byFault.values().stream().mapToLong(some -> Math.max(0, some.size() - most)).sum();
+if (hidden > 0) {
             terminal.paragraph(
                     0,
                     0,
@@ -70,28 +73,13 @@ public final class TextReport {
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
     }
 
-    private void overview(Verdict verdict) {
-        terminal.paragraph(
-                0, 0, Style.STRONG, Words.count(verdict.findings().size(), "finding") + ", by rule, kind and call:");
-        shortened(FindingGroups.overview(verdict.findings()), IN_FULL)
-                .forEach(line -> terminal.paragraph(2, 2, Style.PLAIN, line));
+private void overview(List<Verdict.Judged> lines) {
+        terminal.paragraph(0, 0, Style.STRONG, Words.count(lines.size(), "finding") + ", by rule, kind and call:");
+        shortened(Tally.of(lines), IN_FULL).forEach(line -> terminal.paragraph(2, 2, Style.PLAIN, line));
         terminal.blank();
     }
 
-    private void libraryFault(List<Verdict.Judged> group, int mostCallers) {
-        finding(group.get(0));
-        if (group.size() > 1) {
-            terminal.paragraph(2, 0, Style.PLAIN, "The same function is also called:");
-            for (Verdict.Judged other : group.subList(1, Math.min(group.size(), mostCallers))) {
-                terminal.unbroken(
-                        4,
-                        Style.PLAIN,
-                        other.finding().stack().lead().map(lead -> "at " + lead).orElse("from an unknown line")
-                                + ", count " + Words.number(other.finding().count()));
-            }
-            terminal.blank();
-        }
-    }
+
 
     private void account(Account account) {
         terminal.paragraph(0, 2, Style.STRONG, account.title());
@@ -116,20 +104,19 @@ public final class TextReport {
         terminal.blank();
     }
 
-    void finding(Verdict.Judged judged) {
+    private void finding(Verdict.Judged judged, boolean all) {
         Finding finding = judged.finding();
         boolean known = judged.standing() == Standing.KNOWN;
         Style style = known ? Style.FAINT : finding.severity() == Severity.WARNING ? Style.WARNING : Style.INFO;
         terminal.heading(
                 style,
                 String.format("%-9s", judged.label()),
-                finding.summary(),
+                finding.headline() + (judged.isOneOff() ? " in one-off calls" : ""),
                 finding.rule().id());
         if (known) {
             finding.stack().lead().ifPresent(lead -> terminal.unbroken(2, Style.FAINT, "at " + lead));
             terminal.paragraph(2, 0, Style.FAINT, "the baseline has " + Words.number(judged.earlierCount()));
-        } else {
-            List<String> facts = shortened(judged.facts(), FACTS);
+        } else if (all || !judged.isOneOff()) { List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
             shortened(finding.nativeStack().stream().map(frame -> "in " + frame).toList(), FRAMES)

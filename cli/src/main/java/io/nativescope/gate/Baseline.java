@@ -1,5 +1,6 @@
 package io.nativescope.gate;
 
+import io.nativescope.analysis.Fingerprints;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import com.google.gson.annotations.SerializedName;
@@ -18,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An earlier JSON report. Findings are compared by fingerprint, and the counts of those that share one are added. */
+/** An earlier JSON report. Findings are compared by {@link Fingerprints.Match#name}, which once was the fingerprint, and the counts of those that share one are added. */
 public final class Baseline {
     public static final Baseline NONE = new Baseline(Map.of(), List.of(), List.of());
 
@@ -31,7 +32,10 @@ public final class Baseline {
     /** Counts vary from run to run, so a count has grown only if it rose by more than half, and by at least this many. */
     private static final long LEAST_GROWTH = 5;
 
-    /** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
+    /** Sizes vary more, so a size has grown only if it has doubled, and by at least this much. */
+private static final long LEAST_BYTES = 8 << 20;
+
+/** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
     public record Entry(
             String fingerprint,
             String rule,
@@ -39,8 +43,11 @@ public final class Baseline {
             String kind,
             long count,
             String summary,
-            Site site,
-            List<String> tests) {
+            Site site, List<String> tests, Fingerprints.Match match, Details details) {
+String name() { return normalised(match == null || match.name() == null ? fingerprint : match.name()); }
+
+long bytes() { return details == null ? 0 : Math.max(details.bytes(), details.allocatedBytes()); }
+
         boolean isWarning() {
             return Severity.WARNING.id().equalsIgnoreCase(severity);
         }
@@ -57,17 +64,18 @@ public final class Baseline {
                     tests == null || other.tests == null
                             ? null
                             : Stream.concat(tests.stream(), other.tests.stream())
-                                    .toList());
-        }
+                                    .toList(), match, new Details(0, bytes() + other.bytes())); }
 
-        @Override
-        public String toString() {
+@Override public String toString() {
             return Objects.requireNonNullElse(summary, fingerprint)
                     + (site == null || site.type() == null ? "" : ", in " + site.type() + '.' + site.method());
         }
     }
 
-    /** A frame as the JSON report writes it. */
+    /** What is read of a finding's details. */
+public record Details(long bytes, long allocatedBytes) {}
+
+/** A frame as the JSON report writes it. */
     public record Site(@SerializedName("class") String type, String method, String file, Integer line) {}
 
     private record Saved(Integer schema, Integer fingerprintVersion, List<Entry> findings, List<SavedJvm> recordings) {}
@@ -114,7 +122,7 @@ public final class Baseline {
             if (entry.fingerprint() == null) {
                 throw new BadInput(file + ": a finding has no 'fingerprint'" + hint);
             }
-            entries.merge(normalised(entry.fingerprint()), entry, Entry::plus);
+            entries.merge(entry.name(), entry, Entry::plus);
         }
         return new Baseline(
                 entries,
@@ -145,34 +153,35 @@ public final class Baseline {
 
     /** The same baseline, in which the findings can be looked up by their fingerprints of today. */
     Baseline migratedTo(List<Finding> findings) {
-        return new Baseline(FirstFingerprints.migrate(toMigrate, entries, findings), watched, List.of());
+        return new Baseline(ShiftedLines.follow(FirstFingerprints.migrate(toMigrate, entries, findings), findings), watched, List.of());
     }
 
     /** The fingerprint under which a finding is counted, together with the others that have the same entry. */
     String name(Finding finding) {
-        Entry earlier = entries.get(finding.fingerprint());
-        return earlier == null ? finding.fingerprint() : earlier.fingerprint();
+        Entry earlier = entries.get(finding.match().name());
+        return earlier == null ? finding.match().name() : earlier.name();
     }
 
     long count(Finding finding) {
-        Entry earlier = entries.get(finding.fingerprint());
+        Entry earlier = entries.get(finding.match().name());
         return earlier == null ? 0 : earlier.count();
     }
 
-    /** {@code count} is the sum over all of today's findings that have its {@link #name}. */
-    Standing standing(Finding finding, long count) {
-        Entry earlier = entries.get(finding.fingerprint());
+    /** {@code sum} is that of all of today's findings that have its {@link #name}. */
+Standing standing(Finding finding, Finding sum) {
+        Entry earlier = entries.get(finding.match().name());
         if (earlier == null) {
             return Standing.NEW;
         }
-        boolean more = count > 1.5 * earlier.count() && count >= earlier.count() + LEAST_GROWTH;
+        boolean more = sum.count() > 1.5 * earlier.count() && sum.count() >= earlier.count() + LEAST_GROWTH
+        || earlier.bytes() > 0 && sum.allocatedBytes() >= Math.max(2 * earlier.bytes(), earlier.bytes() + LEAST_BYTES);
         boolean graver = finding.severity() == Severity.WARNING && !earlier.isWarning();
         return more || graver || !newTests(finding).isEmpty() ? Standing.GROWN : Standing.KNOWN;
     }
 
     /** The tests that surely have a known finding now, and did not then. */
     List<String> newTests(Finding finding) {
-        Entry earlier = entries.get(finding.fingerprint());
+        Entry earlier = entries.get(finding.match().name());
         return earlier == null || earlier.tests() == null || earlier.tests().isEmpty()
                 ? List.of()
                 : finding.tests().certain().stream()
@@ -183,7 +192,7 @@ public final class Baseline {
     /** The earlier warnings that are gone. What is only info comes and goes with the machine's load. */
     List<Entry> fixed(List<Finding> findings) {
         Map<String, Entry> left = new LinkedHashMap<>(entries);
-        findings.forEach(finding -> left.remove(finding.fingerprint()));
+        findings.forEach(finding -> left.remove(finding.match().name()));
         return left.values().stream().filter(Entry::isWarning).toList();
     }
 }

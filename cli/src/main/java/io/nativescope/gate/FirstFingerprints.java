@@ -51,7 +51,7 @@ final class FirstFingerprints {
 
     private FirstFingerprints(Map<String, Entry> entries, List<Finding> findings) {
         this.entries = new LinkedHashMap<>(entries);
-        findings.forEach(finding -> this.findings.putIfAbsent(finding.fingerprint(), finding));
+        findings.forEach(finding -> this.findings.putIfAbsent(finding.match().name(), finding));
     }
 
     static List<Saved> read(String report) {
@@ -94,14 +94,14 @@ final class FirstFingerprints {
         for (Finding finding : all) {
             List<Frame> frames = finding.stack().frames();
             // Version 1 may have blamed any of the frames.
-            for (int site = 0; site < frames.size() && !entries.containsKey(finding.fingerprint()); site++) {
+            for (int site = 0; site < frames.size() && !entries.containsKey(finding.match().name()); site++) {
                 Stack stack = Stack.blaming(frames, site);
                 Calls calls = new Calls(finding.rule().id(), finding.kind(), Fingerprints.calls(stack));
                 if (unknown.getOrDefault(calls, List.of()).stream()
                         .anyMatch(old -> mayBeSame(old.stack(), finding, stack))) {
                     candidates
                             .computeIfAbsent(calls, key -> new ArrayList<>())
-                            .add(new Item(finding.fingerprint(), finding.count(), stack));
+                            .add(new Item(finding.match().name(), finding.count(), stack));
                     break;
                 }
             }

@@ -39,10 +39,9 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                             () -> standing.add(finding));
         }
         Baseline earlier = baseline.migratedTo(report.findings());
-        Map<String, Long> counts =
-                standing.stream().collect(Collectors.toMap(earlier::name, Finding::count, Long::sum));
-        List<Verdict.Judged> findings = standing.stream()
-                .map(finding -> judge(finding, earlier, counts.get(earlier.name(finding))))
+        Map<String, Finding> sums = standing.stream().collect(Collectors.groupingBy(earlier::name, Collectors.collectingAndThen(Collectors.toList(), all -> all.get(0).summing(all))));
+List<Verdict.Judged> findings = standing.stream()
+                .map(finding -> judge(finding, earlier, sums.get(earlier.name(finding))))
                 .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
                 .toList();
         // What was not read may hold the very findings that seem to be gone.
@@ -74,14 +73,14 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                                 .anyMatch(total -> total.kind().equals(entry.kind())));
     }
 
-    private Verdict.Judged judge(Finding finding, Baseline earlier, long count) {
-        Standing standing = earlier.standing(finding, count);
+    private Verdict.Judged judge(Finding finding, Baseline earlier, Finding sum) {
+        Standing standing = earlier.standing(finding, sum);
         boolean grave = failOn == FailOn.INFO || failOn == FailOn.WARNING && finding.severity() == Severity.WARNING;
         return new Verdict.Judged(
                 finding,
                 standing,
                 earlier.count(finding),
                 earlier.newTests(finding),
-                grave && standing != Standing.KNOWN);
+                grave && standing != Standing.KNOWN, List.of());
     }
 }

@@ -1,5 +1,6 @@
 package io.nativescope.gate;
 
+import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.RecordedJvm;
@@ -33,8 +34,15 @@ public record Verdict(
 
     private static final long NOTABLE_GROWTH = 128 << 20;
 
-    /** A finding beside the baseline. */
-    public record Judged(Finding finding, Standing standing, long earlierCount, List<String> newTests, boolean fails) {
+    /** A finding beside the baseline. If it stands for several at one line, {@code callers} tells where each came from. */
+    public record Judged(Finding finding, Standing standing, long earlierCount, List<String> newTests, boolean fails, List<String> callers) {
+        private static final int CALLERS_SHOWN = 8;
+
+        /** Whether it is what libraries lose as they start or stop. */
+        public boolean isOneOff() {
+            return finding.details().containsKey(Draft.ONCE);
+        }
+
         /** WARNING, INFO or KNOWN. */
         public String label() {
             return (standing == Standing.KNOWN ? standing : finding.severity()).toString();
@@ -47,6 +55,10 @@ public record Verdict(
                 facts.add("worse than in the baseline, which has " + Words.number(earlierCount)
                         + (newTests.isEmpty() ? "" : ", and none in " + String.join(", ", newTests)));
             }
+            callers.stream().limit(CALLERS_SHOWN).forEach(facts::add);
+            if (callers.size() > CALLERS_SHOWN) {
+                facts.add("and more from " + Words.count(callers.size() - CALLERS_SHOWN, "other caller"));
+            }
             return facts;
         }
     }
@@ -54,8 +66,10 @@ public record Verdict(
     /** A finding, and the first line that accepts it. */
     public record Suppressed(Finding finding, Suppressions.Entry by) {}
 
-    public boolean fails() {
-        return findings.stream().anyMatch(Judged::fails);
+    /** The findings, with those of one line as one. */
+public List<Judged> byLine() { return Lines.of(findings); }
+
+public boolean fails() { return findings.stream().anyMatch(Judged::fails);
     }
 
     /** Whether there was anything to judge. */
@@ -66,7 +80,7 @@ public record Verdict(
     /** As in "2 new warnings, 1 for information, 3 known". */
     public String summary() {
         Map<String, Long> counts =
-                findings.stream().collect(Collectors.groupingBy(Judged::label, Collectors.counting()));
+                byLine().stream().collect(Collectors.groupingBy(Judged::label, Collectors.counting()));
         String noun = hasBaseline ? "new warning" : "warning";
         return (counts.containsKey("WARNING") ? Words.count(counts.get("WARNING"), noun) : "No " + noun + 's')
                 + part(counts.getOrDefault("INFO", 0L), "for information")

@@ -1,5 +1,6 @@
 package io.nativescope.gate;
 
+import io.nativescope.analysis.Fingerprints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,14 +40,9 @@ class SuppressionsTest {
                 severity,
                 Certainty.PROVEN,
                 Optional.empty(),
-                "lib.thing",
-                count,
+                "lib.thing", "", count,
                 false,
-                fingerprint,
-                "leak",
-                "",
-                stack,
-                List.of(),
+                fingerprint, new Fingerprints.Match(fingerprint, fingerprint, 1), total -> "leak", "", stack, List.of(), 0, 0,
                 List.of(),
                 List.of(),
                 Map.of(),

@@ -61,7 +61,9 @@ public final class JdkInternals {
         return (Field) member(field);
     }
 
-    public Method method(Internal method) {
+    public Class<?> type(Internal type) { return (Class<?>) member(type); }
+
+public Method method(Internal method) {
         return (Method) member(method);
     }
 
@@ -78,7 +80,9 @@ public final class JdkInternals {
         return reflect(() -> method(method).invoke(target, arguments));
     }
 
-    /** Makes a field of any class accessible. */
+    public long sizeOf(Object object) { return instrumentation.getObjectSize(object); }
+
+/** Makes a field of any class accessible. */
     public Field open(Field field) {
         openPackageOf(field.getDeclaringClass());
         field.setAccessible(true);

@@ -1,5 +1,7 @@
 package io.nativescope.malloc;
 
+import io.nativescope.isolation.JdkInternals;
+import java.lang.ref.Reference;
 import io.nativescope.binding.AgentContext;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Coverage;
@@ -21,7 +23,8 @@ import java.util.Map;
 
 /** Takes a census of the live blocks with each snapshot, and shows them to the ledger as kinds that are counted in bytes. */
 final class BlockCensus implements SnapshotWriter {
-    private static final int SITES_AT_THE_END = 200;
+    private static final String LOST_BLOCKS = "lost blocks";
+private static final int SITES_AT_THE_END = 200;
     private static final int BYTES_OF_HEAP_FOR_A_SITE = 16 << 10;
 
     private static final KindTraits TRAITS = new KindTraits(KindTraits.Family.BLOCK, KindTraits.Unit.BYTES, false);
@@ -59,12 +62,15 @@ final class BlockCensus implements SnapshotWriter {
 
     private final Ledger ledger;
     private final Coverage coverage;
-    private final boolean attached;
+    private final JdkInternals internals;
+private final boolean attached;
     private final BlockSites sites;
     private final NativeStacks nativeStacks = new NativeStacks();
     private final Map<Kind, Rows> kinds = new HashMap<>();
     private Totals totals;
     private boolean ending;
+/** Whether all that a cleaner would free has been freed. */
+private boolean isCollected;
 
     /** Whether the hooks are in place. */
     volatile boolean started;
@@ -72,7 +78,8 @@ final class BlockCensus implements SnapshotWriter {
     BlockCensus(AgentContext context) {
         ledger = context.ledger();
         coverage = ledger.coverage;
-        attached = context.attached();
+        internals = context.internals();
+attached = context.attached();
         sites = new BlockSites(ledger.sites, context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
     }
 
@@ -95,23 +102,24 @@ final class BlockCensus implements SnapshotWriter {
     @Override
     public synchronized void finish() {
         ending = true;
-        if (started && ledger.mode == Mode.CHECK) {
-            // A block that was not recorded may hold the only pointer to one that was.
-            String obstacle = attached
-                    ? "the agent came late"
-                    : MallocHooks.overflowed()
-                            ? "some blocks were not recorded"
-                            : new String(
-                                    MallocHooks.searchForLostBlocks(
-                                            ProcessStatus.read().bytes("VmSwap") > 0),
-                                    StandardCharsets.UTF_8);
-            if (!obstacle.isEmpty()) {
-                coverage.set("lost blocks", Status.NOT_WATCHED, obstacle + ", so only growth is judged");
-            }
+        if (!started || ledger.mode != Mode.CHECK) {
+            return;
+        }
+        isCollected = LastCollection.run(() -> countAnew().collectable);
+        if (attached) {
+            // A block from before the attach may hold the only pointer to a later one.
+            coverage.set(LOST_BLOCKS, Status.NOT_WATCHED, "the agent came late, so only growth is judged");
+            return;
+        }
+        long[] hidden = HiddenPointers.copy(internals);
+        String obstacle = new String(MallocHooks.searchForLostBlocks(ProcessStatus.read().bytes("VmSwap") > 0), StandardCharsets.UTF_8);
+        Reference.reachabilityFence(hidden);
+        if (!obstacle.isEmpty()) {
+            coverage.set(LOST_BLOCKS, Status.FAILED, obstacle + ", so only growth is judged");
         }
     }
 
-    @Override
+@Override
     public synchronized void write(boolean all) {
         if (started) {
             take(true);
@@ -126,7 +134,7 @@ final class BlockCensus implements SnapshotWriter {
                 live.forEach((kind, each) -> {
                     kinds.computeIfAbsent(kind, Rows::new);
                     each.forEach((site, blocks) -> blocks.sums.nativeStacks = nativeStacks.of(blocks, site.hasStack()));
-                    each.values().forEach(blocks -> blocks.sums.library = sites.library(blocks.first()));
+                    each.values().forEach(blocks -> { blocks.sums.library = sites.library(blocks.first()); blocks.sums.collectable &= !isCollected; });
                 });
                 kinds.forEach((kind, rows) -> rows.bySite = live.getOrDefault(kind, Map.of()));
             }

@@ -27,7 +27,10 @@ final class MallocHooks {
     /** Marks the blocks that nothing points to. Returns why it cannot, or nothing. */
     static native byte[] searchForLostBlocks(boolean swapping);
 
-    /** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
+    /** With those that are garbage. Null if the JVM does not let its heap be walked. */
+static native Object[] instancesOf(Class<?> type);
+
+/** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
     static native int takeCensus();
 
     /** The fields of a {@link CensusRow}. */

@@ -46,16 +46,20 @@ public final class MallocWatch {
 
     public void start(boolean hasCLibrary) {
         Coverage coverage = context.ledger().coverage;
-        String obstacle = !context.options().malloc()
+        String absence = !context.options().malloc()
                 ? "it is switched off by malloc=false"
-                : !Platform.CURRENT.isLinux()
-                        ? "that needs Linux"
-                        : !hasCLibrary ? "it needs the C library, which watches JNI" : install();
-        if (!obstacle.isEmpty()) {
-            coverage.set(SUBJECT, Status.NOT_WATCHED, obstacle);
+                : !Platform.CURRENT.isLinux() ? "that needs Linux" : !hasCLibrary ? "it needs the C library, which watches JNI" : "";
+        if (!absence.isEmpty()) {
+            coverage.set(SUBJECT, Status.NOT_WATCHED, absence);
             return;
         }
-        coverage.set(SUBJECT, Status.WATCHED, "");
+        String obstacle = install();
+        if (!obstacle.isEmpty()) {
+            boolean checking = context.ledger().mode == Mode.CHECK;
+            coverage.set(SUBJECT, checking ? Status.FAILED : Status.NOT_WATCHED, obstacle + (checking ? ". To judge without it, set malloc=false" : ""));
+            return;
+        }
+coverage.set(SUBJECT, Status.WATCHED, "");
         if (!MallocHooks.wrapsUnsafe()) {
             coverage.set(SUBJECT, Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
         }

@@ -12,14 +12,18 @@ final class Totals {
     private static final int LISTED_LIBRARIES = 8;
 
     final Map<String, Long> byLibrary = new HashMap<>();
-    private long jvm;
+    /** The bytes that a cleaner or a finalizer might free. */
+long collectable;
+
+private long jvm;
     private long cachedBuffers;
     private long inArenas;
 
     void add(BlockSites.Use use, String library, Blocks blocks) {
         inArenas += blocks.inArenas;
         if (use == BlockSites.Use.LIBRARY) {
-            byLibrary.merge(library, blocks.sums.footprint, Long::sum);
+            collectable += blocks.sums.collectable ? blocks.sums.bytes : 0;
+byLibrary.merge(library, blocks.sums.footprint, Long::sum);
         }
         jvm += use == BlockSites.Use.JVM ? blocks.sums.footprint : 0;
         cachedBuffers += use == BlockSites.Use.CACHED_BUFFER ? blocks.sums.footprint : 0;

@@ -1,5 +1,6 @@
 package io.nativescope.recording;
 
+import io.nativescope.terms.Mode;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Internal;
@@ -13,18 +14,24 @@ import io.nativescope.weave.EntryHook;
 public final class Halt extends EntryHook {
     private static final int PATIENCE_MILLIS = 500;
 
-    private final Shutdown shutdown;
+    /** In check mode the last snapshot is the verdict, and the search for lost blocks comes before it. */
+private static final int CHECKING_PATIENCE_MILLIS = 30_000;
+
+private final int patience;
+private final Shutdown shutdown;
     private final Worker housekeeper;
     private final Runnable write;
 
-    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Runnable lastSnapshot) {
+    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Mode mode, Runnable finish, Runnable lastSnapshot) {
         // Runtime.halt comes here once a security manager has allowed it.
         super(Internal.HALT);
-        this.shutdown = shutdown;
+        patience = mode == Mode.CHECK ? CHECKING_PATIENCE_MILLIS : PATIENCE_MILLIS;
+this.shutdown = shutdown;
         this.housekeeper = housekeeper;
         write = () -> {
             try {
                 awaitSuspension(PATIENCE_MILLIS);
+if (mode == Mode.CHECK) { finish.run(); }
                 lastSnapshot.run();
                 repository.flush();
             } finally {
@@ -38,7 +45,7 @@ public final class Halt extends EntryHook {
     public synchronized void called(long number, Object object, Object name) {
         if (NativeLibrary.isLoaded() && Repository.isRecording() && !hasVirtualThreads() && shutdown.halting()) {
             housekeeper.submit(write);
-            suspendOthersUntilWritten(Thread.currentThread(), AgentThread.class, PATIENCE_MILLIS);
+            suspendOthersUntilWritten(Thread.currentThread(), AgentThread.class, patience);
         }
     }
 

@@ -13,7 +13,8 @@ public record Ending(String id, String words) {
     /** Not of the JVM: the JUnit extension judges each test as if it were a whole program. */
     public static final Ending TEST = new Ending("test", "had finished the test");
 
-    public static final Ending CRASH = new Ending("crash", "crashed");
+    public static final Ending HALT = new Ending("halt", "was stopped by Runtime.halt");
+public static final Ending CRASH = new Ending("crash", "crashed");
 
     /** The ids of the endings that nobody asked the JVM for. */
     public static final List<String> DEATHS = List.of(KILLED.id, CRASH.id, OUT_OF_MEMORY.id);
@@ -37,7 +38,7 @@ public record Ending(String id, String words) {
             case "" -> UNKNOWN;
             case "exit" -> EXIT;
             case "test" -> TEST;
-            case "halt" -> new Ending(id, "was stopped by Runtime.halt");
+            case "halt" -> HALT;
             case "crash" -> CRASH;
             case "out-of-memory" -> OUT_OF_MEMORY;
             case "running" -> RUNNING;

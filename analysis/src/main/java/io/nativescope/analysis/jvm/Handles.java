@@ -1,5 +1,6 @@
 package io.nativescope.analysis.jvm;
 
+import io.nativescope.terms.Frame;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.event.Router;
@@ -31,7 +32,8 @@ public final class Handles {
     /** The same, with the closes of handles that were not seen to open subtracted. */
     private final Map<String, Series> netLevels = new HashMap<>();
 
-    private long firstTime = Long.MAX_VALUE;
+    private Map<List<Object>, Long> liveByMaker;
+private long firstTime = Long.MAX_VALUE;
     private long firstSnapshot = Long.MAX_VALUE;
     private long lastSnapshot;
     private long lastTime;
@@ -41,7 +43,7 @@ public final class Handles {
         router.on(AgentEvents.Kind.class, event -> kinds.put(event.kind(), event))
                 .on(AgentEvents.Snapshot.class, this::addSnapshot)
                 .on(AgentEvents.HandleTotal.class, this::addTotal)
-                .on(HandleSnapshot.class, sites::add);
+                .on(HandleSnapshot.class, event -> { liveByMaker = null; sites.add(event); });
     }
 
     private void addSnapshot(AgentEvents.Snapshot event) {
@@ -71,6 +73,21 @@ public final class Handles {
                 .filter(site -> sites.isCurrent(site)
                         && site.last().live() + site.last().late() > 0)
                 .toList();
+    }
+
+    /** A kind, with the native method that makes it or, if there is none, the line that does. */
+    public static List<Object> maker(String kind, Stack stack) {
+        return List.of(kind, stack.frames().stream().limit(1).filter(frame -> frame.line() == Frame.NATIVE).findFirst().or(stack::site));
+    }
+
+    /** What is live for each {@link #maker}, but for what was made only once, as a class or a library was loaded. */
+    public Map<List<Object>, Long> liveByMaker(LongFunction<Stack> stacks) {
+        if (liveByMaker == null) {
+            liveByMaker = suspects().stream()
+                    .filter(site -> !stacks.apply(site.siteId()).isInInitialiser())
+                    .collect(Collectors.toMap(site -> maker(site.last().kind(), stacks.apply(site.siteId())), site -> site.last().live(), Long::sum));
+        }
+        return liveByMaker;
     }
 
     /** The sites that gave back nearly all their handles at once, just before the last snapshot. */

@@ -276,6 +276,11 @@ public final class Jvm {
         return !isChecking() && tests == 0 && (!ending().endedByItself() || span().compareTo(LONG_JOB) >= 0);
     }
 
+    /** Whether the program was checked to its end, so that what it left it would never have given back. */
+    public boolean wasCheckedToTheEnd() {
+        return isChecking() && (ending().endedByItself() || ending().equals(Ending.HALT));
+    }
+
     /** The time that the recording covers. */
     public Duration span() {
         return Duration.ofMillis(Math.max(0, end - start));

@@ -1,5 +1,8 @@
 package io.nativescope.analysis.jvm;
 
+import java.util.stream.Stream;
+import io.nativescope.terms.Mode;
+import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.terms.KindTraits;
 import java.time.Instant;
@@ -44,6 +47,16 @@ public record RecordedJvm(
     /** Its module, or else its main class or jar. */
     public String title() {
         return !module.isEmpty() ? module : program.isEmpty() ? "a JVM" : program.replaceFirst(".*[/\\\\]", "");
+    }
+
+    /** Why check mode's silence about this JVM proves nothing, though the agent itself worked. */
+    public List<String> gaps() {
+        if (!mode.equals(Mode.CHECK.toString()) || BuildTools.isOne(program) && tests == 0) {
+            return List.of();
+        }
+        Stream<String> dropped = watched.stream().filter(each -> each.status().equals("dropped")).map(each -> each.subject() + ": " + each.detail());
+        Stream<String> death = Stream.of("it ended without a last snapshot, as after SIGKILL or a native exit()").filter(words -> ending.id().equals(Ending.KILLED.id()));
+        return Stream.concat(dropped, death).toList();
     }
 
     public boolean watches(String subject) {

@@ -54,8 +54,12 @@ public abstract class LeakRule extends Rule {
             return jvm.jar(counts.siteId());
         }
 
-        /**
-         * Whether the JDK opened these for itself. In production mode, most handles without a stack are just unsampled. Check mode
+        /** The live handles that this site's line, or its native method, has made for all its callers. */
+        public long liveForAllCallers() {
+            return jvm.handles().liveByMaker(jvm::stack).getOrDefault(Handles.maker(last.kind(), stack), last.live());
+        }
+
+        /** Whether the JDK opened these for itself. In production mode, most handles without a stack are just unsampled. Check mode
          * takes every stack that it has room for, so there a missing one excuses nothing.
          */
         public boolean isJdksOwn() {
@@ -166,7 +170,7 @@ public abstract class LeakRule extends Rule {
         long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
         long count = last.late() + (piling || ended ? last.live() : lost);
         boolean certain = (piling || dropped || isLeftInCheck(site)) && !UntrackedHandles.areAnotherSites(jvm, last);
-        Draft draft = certain ? leaked(site, count, dropped || jvm.ending().endedByItself()) : leftOpen(site, count);
+        Draft draft = certain ? leaked(site, count, dropped || jvm.ending().endedByItself() || jvm.wasCheckedToTheEnd()) : leftOpen(site, count);
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
     }
@@ -242,7 +246,7 @@ public abstract class LeakRule extends Rule {
     }
 
     private boolean isLeftInCheck(Suspect site) {
-        return site.jvm().isChecking() && site.jvm().ending().endedByItself() && !mayBeLibrarysOneOff(site);
+        return site.jvm().wasCheckedToTheEnd() && !mayBeLibrarysOneOff(site);
     }
 
     private Draft piling(Suspect site, Severity severity, long count) {

@@ -1,5 +1,7 @@
 package io.nativescope.analysis.rule;
 
+import io.nativescope.analysis.trend.Growth;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.site.SiteSeries;
@@ -80,14 +82,21 @@ public final class LeakedHandles {
     }
 
     /** A leak in the same library. A handle often gains most of its memory as it is used, on other lines. */
-    public Optional<Draft> inLibraryOf(AgentEvents.BlockSnapshot blocks) {
+    public Optional<Draft> inLibraryOf(AgentEvents.BlockSnapshot blocks, Optional<Growth> growth) {
         Stack stack = jvm.stack(blocks.siteId());
         return leaks.stream()
                 .filter(leak -> leak.severity == Severity.WARNING
                         && blocks.bytes() / Math.max(1, leak.count) <= LeakRule.MOST_FOR_A_HANDLE)
                 .filter(leak -> LibraryAdvice.allocatesFor(leak.kind, stack)
-                        || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames()) && isSameLibrary(leak, blocks, stack))
+                        || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames()) && isSameLibrary(leak, blocks, stack) && growth.filter(found -> !keepsUp(leak, found)).isEmpty())
                 .findFirst();
+    }
+
+    /** Blocks that pile up while no more handles leak are a leak of their own. */
+    private static boolean keepsUp(Draft leak, Growth blocks) {
+        long early = blocks.since() + blocks.over().toMillis() / 4;
+        long before = leak.trend.stream().filter(point -> point.time() <= early).reduce((first, next) -> next).map(Point::value).orElse(0L);
+        return 4 * before <= 3 * leak.count;
     }
 
     private boolean isSameLibrary(Draft leak, AgentEvents.BlockSnapshot blocks, Stack stack) {

@@ -54,7 +54,7 @@ public final class HandleLeakRule extends LeakRule {
             return true;
         }
         return site.kind().traits().family() == KindTraits.Family.SEGMENT
-                ? site.last().live() < limits.value(MIN_REFERENCES)
+                ? site.liveForAllCallers() < limits.value(MIN_REFERENCES)
                 : site.stack().isLoadingClass() && site.stack().frames().get(0).isJdk();
     }
 

@@ -1,5 +1,8 @@
 package io.nativescope.analysis.rules.process;
 
+import java.util.Map;
+import io.nativescope.analysis.memory.NativeSite;
+import java.util.HashMap;
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
@@ -30,13 +33,22 @@ public final class NativeMemoryLeakRule extends CoarseRule {
 
     private static final Duration LEAST_TIME = Duration.ofSeconds(10);
     private static final int LEAST_SAMPLES = 10;
-    private static final int LEAST_LOSSES = 10;
+    /** One caller counts if it has this part of the least growth. */
+private static final int CALLERS_SHARE = 32;
+private static final int LEAST_LOSSES = 10;
     private static final int LEAST_LOSING_CALLS = 3;
 
     /** What one call of the program's own code must lose to be a warning. */
     private static final int MANY_BLOCKS = 100;
 
     private static final long MANY_BYTES = 1 << 20;
+
+    /** Those of a {@link NativeSite}. */
+    private record Totals(long calls, long losingCalls, long losses, long lostBytes, boolean isAllLost) {
+        static Totals of(NativeSite place) {
+            return new Totals(place.total(BlockSnapshot::calls), place.total(BlockSnapshot::losingCalls), place.total(BlockSnapshot::losses), place.total(BlockSnapshot::lostBytes), place.isAllLost());
+        }
+    }
 
     public NativeMemoryLeakRule() {
         super(
@@ -57,37 +69,46 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         LeakedHandles handles = new LeakedHandles(jvm, finer);
         List<Draft> drafts = new ArrayList<>();
-        for (SiteSeries<BlockSnapshot> site : jvm.blocks().live()) {
-            BlockSnapshot last = site.last();
-            Optional<Draft> draft =
-                    jvm.stack(last.siteId()).isRecorders() ? Optional.empty() : judge(jvm, site, limits);
-            handles.openedWith(last)
-                    .filter(leak -> leak.severity == Severity.WARNING
-                            || draft.filter(own -> own.severity == Severity.WARNING)
-                                    .isEmpty())
-                    .or(() -> draft.flatMap(own -> handles.inLibraryOf(last)))
-                    .ifPresentOrElse(leak -> handles.addTo(leak, last), () -> draft.ifPresent(drafts::add));
+        for (NativeSite place : NativeSite.all(jvm)) {
+            Map<Long, Growth> growths = growths(jvm, place, limits);
+            Totals totals = Totals.of(place);
+            for (SiteSeries<BlockSnapshot> site : place.callers()) {
+                BlockSnapshot last = site.last();
+                Optional<Growth> growth = Optional.ofNullable(growths.get(last.siteId()));
+                Optional<Draft> draft = jvm.stack(last.siteId()).isRecorders() ? Optional.empty() : judge(jvm, site, totals, growth, limits);
+                handles.openedWith(last)
+                        .filter(leak -> leak.severity == Severity.WARNING || draft.filter(own -> own.severity == Severity.WARNING).isEmpty())
+                        .or(() -> draft.flatMap(own -> handles.inLibraryOf(last, growth)))
+                        .ifPresentOrElse(leak -> handles.addTo(leak, last), () -> draft.ifPresent(drafts::add));
+            }
         }
         return drafts;
     }
 
-    private Optional<Draft> judge(Jvm jvm, SiteSeries<BlockSnapshot> site, Thresholds limits) {
+    private Optional<Draft> judge(Jvm jvm, SiteSeries<BlockSnapshot> site, Totals totals, Optional<Growth> growth, Thresholds limits) {
         BlockSnapshot last = site.last();
-        Optional<Growth> growth = growth(jvm, site, limits);
-        Optional<Draft> lost = last.lostBlocks() > 0 ? Optional.of(lost(jvm, last)) : keptInTables(jvm, last);
-        Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
+        Optional<Draft> lost = last.lostBlocks() > 0 || totals.isAllLost() ? Optional.of(lost(jvm, last, totals)) : keptInTables(jvm, last, totals);
+Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
                 .or(() -> growth.map(found -> growing(jvm, last, found, limits)))
                 .or(() -> lost);
         draft.ifPresent(found -> growth.ifPresent(rise -> addGrowth(found, site, rise)));
         return draft;
     }
 
-    private static Optional<Growth> growth(Jvm jvm, SiteSeries<BlockSnapshot> site, Thresholds limits) {
-        BlockSnapshot last = site.last();
+    /** By the id of each caller's site. It is empty unless they have grown enough together. */
+    private static Map<Long, Growth> growths(Jvm jvm, NativeSite place, Thresholds limits) {
         // Blocks without a stack are the sum of the sites that are too small to list, which takes longer to settle.
-        boolean hasStack = !jvm.stack(last.siteId()).frames().isEmpty();
-        long minRise = limits.value(hasStack ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH);
-        return jvm.growthJudge()
+        boolean hasStack = !jvm.stack(place.callers().get(0).siteId()).frames().isEmpty();
+        long least = limits.value(hasStack ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH);
+        long leastOfOne = least / Math.min(place.callers().size(), CALLERS_SHARE);
+        Map<Long, Growth> growths = new HashMap<>();
+        place.callers().forEach(site -> growth(jvm, site, leastOfOne).ifPresent(found -> growths.put(site.siteId(), found)));
+        return growths.values().stream().mapToLong(Growth::rise).sum() >= least ? growths : Map.of();
+    }
+
+    private static Optional<Growth> growth(Jvm jvm, SiteSeries<BlockSnapshot> site, long minRise) {
+        BlockSnapshot last = site.last();
+return jvm.growthJudge()
                 .growth(site, minRise, () -> jvm.blocks().levels(last.library()))
                 .filter(growth -> growth.over().compareTo(LEAST_TIME) >= 0)
                 .filter(growth -> last.samples() >= LEAST_SAMPLES || !last.isEstimate() && last.blocks() > 0)
@@ -136,12 +157,10 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 .filter(limit -> 2 * unbounded < growth.rise());
     }
 
-    private Draft lost(Jvm jvm, BlockSnapshot last) {
-        boolean certain = isLostAgainAndAgain(jvm, last);
-
-        // Old copies of a pointer, on stacks and in registers, make a few lost blocks look held.
-        boolean all = 10 * last.lostBlocks() >= 9 * last.blocks();
-        Draft draft = draft(
+    private Draft lost(Jvm jvm, BlockSnapshot last, Totals totals) {
+        boolean certain = isLostAgainAndAgain(jvm, last, totals);
+        boolean all = totals.isAllLost() || 10 * last.lostBlocks() >= 9 * last.blocks();
+Draft draft = draft(
                 jvm,
                 last,
                 certain ? Severity.WARNING : Severity.INFO,
@@ -151,6 +170,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         draft.explains = Math.round((double) last.footprint() * draft.bytes / last.bytes());
         draft.evidence.add("nothing points to " + (draft.count == 1 ? "it" : "them") + " at the end");
         draft.details.put("lost", last.lostBlocks());
+if (!certain) { draft.details.put(Draft.ONCE, true); }
         draft.advice = certain
                 ? "Free or close what this line makes."
                         + jvm.jar(last.siteId())
@@ -162,24 +182,24 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     }
 
     /** What a library loses as it starts or stops is a one-off, however many blocks that is. */
-    private static boolean isLostAgainAndAgain(Jvm jvm, BlockSnapshot last) {
+    private static boolean isLostAgainAndAgain(Jvm jvm, BlockSnapshot last, Totals totals) {
         Stack stack = jvm.stack(last.siteId());
-        boolean repeated = last.losses() >= LEAST_LOSSES && last.losingCalls() >= LEAST_LOSING_CALLS;
+        boolean repeated = totals.losses() >= LEAST_LOSSES && totals.losingCalls() >= LEAST_LOSING_CALLS;
         boolean hasJavaStack = stack.hasJavaFrames();
         boolean isOwnCode = hasJavaStack
                 && jvm.jar(last.siteId()).isEmpty()
                 && !stack.isInInitialiser()
                 && !stack.isLoadingLibrary();
-        boolean much = last.losses() >= MANY_BLOCKS || last.lostBytes() >= MANY_BYTES;
+        boolean much = totals.losses() >= MANY_BLOCKS || totals.lostBytes() >= MANY_BYTES;
         return repeated
                 || much && (isOwnCode || !hasJavaStack && last.oldestAge().toSeconds() > 0);
     }
 
     /** With every handle closed, such a library should hold nothing for a call that was made again and again. */
-    private Optional<Draft> keptInTables(Jvm jvm, BlockSnapshot last) {
+    private Optional<Draft> keptInTables(Jvm jvm, BlockSnapshot last, Totals totals) {
         return LibraryAdvice.kindsInTablesOf(last.library())
-                .filter(kinds -> jvm.isChecking() && jvm.ending().equals(Ending.EXIT) && !jvm.wasAttachedTo())
-                .filter(kinds -> last.calls() >= LEAST_LOSSES
+                .filter(kinds -> jvm.wasCheckedToTheEnd() && !jvm.wasAttachedTo())
+                .filter(kinds -> totals.calls() >= LEAST_LOSSES
                         && !jvm.stack(last.siteId()).isInInitialiser()
                         && jvm.handles().areAllClosed(kinds))
                 .map(kinds -> {

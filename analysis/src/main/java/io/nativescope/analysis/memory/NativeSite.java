@@ -1,0 +1,43 @@
+package io.nativescope.analysis.memory;
+
+import java.util.List;
+import io.nativescope.analysis.stack.NativeFrame;
+import java.util.stream.Collectors;
+import io.nativescope.analysis.jvm.Jvm;
+import java.util.LinkedHashMap;
+import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.site.SiteSeries;
+import java.util.function.ToLongFunction;
+import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
+/**
+ * The Java stacks whose blocks come from one place in native code. A function that leaks in every call does so as surely when each
+ * of its callers calls it only once, so thresholds apply to their total.
+ */
+public record NativeSite(List<SiteSeries<BlockSnapshot>> callers) {
+    /** What a class or a library does as it is loaded happens once, and stays apart. */
+    public static List<NativeSite> all(Jvm jvm) {
+        return jvm.blocks().live().stream()
+                .collect(Collectors.groupingBy(site -> key(jvm, site.last()), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(NativeSite::new)
+                .toList();
+    }
+
+    private static Object key(Jvm jvm, BlockSnapshot last) {
+        Stack stack = jvm.stack(last.siteId());
+        List<NativeFrame> nativeStack = jvm.blocks().mainStack(last.siteId());
+        return !stack.hasJavaFrames() || stack.isInInitialiser() || stack.isLoadingLibrary()
+                ? last.siteId()
+                : List.of(last.kind(), last.library(), nativeStack.isEmpty() ? stack.site() : nativeStack);
+    }
+
+    public long total(ToLongFunction<BlockSnapshot> figure) {
+        return callers.stream().map(SiteSeries::last).mapToLong(figure).sum();
+    }
+
+    /** Old copies of a pointer, on stacks and in registers, make a few lost blocks look held. */
+    public boolean isAllLost() {
+        return 10 * total(BlockSnapshot::lostBlocks) >= 9 * total(BlockSnapshot::blocks);
+    }
+}
