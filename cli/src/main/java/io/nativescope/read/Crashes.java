@@ -135,6 +135,8 @@ public final class Crashes {
                         Map.of(
                                 "jvm",
                                 each.getKey().jvm(),
+                                "pid",
+                                each.getKey().pid(),
                                 "ending",
                                 (each.getValue() == Liveness.DEAD ? Ending.KILLED : Ending.RUNNING).id())));
         return Stream.of(fates, logs.keySet().stream().map(this::event), signalled.stream())

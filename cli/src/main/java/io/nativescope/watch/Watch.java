@@ -8,6 +8,7 @@ import io.nativescope.terms.ReadMe;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,9 @@ public final class Watch implements AutoCloseable {
     private final Gate gate;
     private final Consumer<Problem> complaints;
     private final Map<File, Followed> followed = new TreeMap<>();
+    /** When each JVM that has long been silent was last known to run. Its time as a dead one counts from there. */
+    private final Map<File, Long> lastRunning = new HashMap<>();
+
     private Set<Problem> told = Set.of();
 
     public Watch(Path folder, Thresholds thresholds, Gate gate, Consumer<Problem> complaints) {
@@ -46,8 +50,12 @@ public final class Watch implements AutoCloseable {
                         folder.listFiles(file -> file.getName().endsWith(".jfr") && file.isFile()))
                 .flatMap(Stream::of)
                 .collect(Collectors.toMap(file -> file, file -> now - Feed.lastWrite(file)));
+        silences.keySet().stream()
+                .filter(file -> silences.get(file) >= KEPT_MILLIS / 15 && shouldBeRecording(file))
+                .forEach(file -> lastRunning.put(file, now));
+        lastRunning.values().removeIf(time -> now - time >= KEPT_MILLIS);
         List<File> recent = silences.keySet().stream()
-                .filter(file -> silences.get(file) < KEPT_MILLIS || shouldBeRecording(file))
+                .filter(file -> silences.get(file) < KEPT_MILLIS || lastRunning.containsKey(file))
                 .sorted(Comparator.comparing(silences::get))
                 .toList();
         // Those that are followed keep their places, or a crowd would be read again and again.

@@ -70,7 +70,7 @@ public final class Agent {
     private final PeriodicEvents events;
     private final Flusher flusher;
     private final MallocWatch malloc;
-    private final ThreadPools pools = new ThreadPools();
+    private final ThreadPools pools;
     private final Memory memory;
     private final Beans beans;
 
@@ -92,6 +92,7 @@ public final class Agent {
         probes = new WaitingProbes(context, weaver::add, helper);
         libraries = new JarScanner(context, probes, helper);
         malloc = new MallocWatch(context);
+        pools = new ThreadPools(internals);
         memory = new Memory(context, pools, malloc::addTo);
         beans = new Beans(context, helper, memory, malloc::countLibraries);
     }

@@ -17,7 +17,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class NativeShortages extends Plan implements Hook {
     private static final long MILLIS_BETWEEN_EVENTS = 10_000;
 
-    private final AtomicLong nextEvent = new AtomicLong();
+    private final AtomicLong nextForBuffers = new AtomicLong();
+    private final AtomicLong nextForThreads = new AtomicLong();
 
     public NativeShortages() {
         super(Internal.NEW_ERROR.toString(), List.of(Internal.NEW_ERROR.type()));
@@ -37,6 +38,7 @@ public final class NativeShortages extends Plan implements Hook {
     @Override
     public void called(long number, Object error, Object message) {
         Shortage shortage = message instanceof String text ? Shortage.of(text) : null;
+        AtomicLong nextEvent = shortage == Shortage.THREADS ? nextForThreads : nextForBuffers;
         long due = nextEvent.get();
         if ((shortage == Shortage.DIRECT_MEMORY || shortage == Shortage.THREADS)
                 && Clock.now() >= due

@@ -28,13 +28,15 @@ public final class ThreadPools extends Plan implements Hook {
 
     private record Member(WeakReference<Thread> thread, int pool) {}
 
+    private final JdkInternals internals;
     private final Queue<Started> started = new ConcurrentLinkedQueue<>();
     private final List<Member> members = new ArrayList<>();
 
-    public ThreadPools() {
+    public ThreadPools(JdkInternals internals) {
         super(
                 "thread pools",
                 List.of(ThreadPoolExecutor.class.getName(), "org.apache.tomcat.util.threads.ThreadPoolExecutor"));
+        this.internals = internals;
     }
 
     @Override
@@ -73,7 +75,7 @@ public final class ThreadPools extends Plan implements Hook {
                 .reduce(0, Integer::sum);
     }
 
-    /** A scheduled pool never grows past its core size. */
+    /** A scheduled pool never grows past its core size. The getter may be the application's code, which must not run here. */
     private boolean hasMaximum(Object pool) {
         Class<?> base = pool.getClass();
         while (!classes().contains(base.getName())) {
@@ -81,8 +83,9 @@ public final class ThreadPools extends Plan implements Hook {
         }
         Class<?> executor = base;
         return pool instanceof ScheduledThreadPoolExecutor
-                || (int) JdkInternals.reflect(
-                                () -> executor.getMethod("getMaximumPoolSize").invoke(pool))
+                || (int) JdkInternals.reflect(() -> internals
+                                .open(executor.getDeclaredField("maximumPoolSize"))
+                                .get(pool))
                         <= HIGHEST_MAXIMUM;
     }
 }

@@ -170,7 +170,7 @@ public final class AgentEvents {
             String outOfMemory) {}
 
     /** What a reader has found out about a JVM from its folder: {@code running} or {@code killed}. */
-    public record Fate(String ending) {}
+    public record Fate(long pid, String ending) {}
 
     /** What the events that name a site have in common, or some of them. */
     public record AtSite(

@@ -24,13 +24,17 @@ public final class Death {
 
     private final Map<Shortage, Failure> failures = new EnumMap<>(Shortage.class);
     private AgentEvents.Crash log;
+    private long pid;
     private Ending emergency;
     private Ending recorded;
     private Ending fate = Ending.UNKNOWN;
 
     Death(Router router) {
         router.on(AgentEvents.Crash.class, this::addLog)
-                .on(AgentEvents.Fate.class, event -> fate = Ending.of(event.ending()))
+                .on(AgentEvents.Fate.class, event -> {
+                    fate = Ending.of(event.ending());
+                    pid = event.pid();
+                })
                 .on(
                         AgentEvents.ChunkEnd.class,
                         event -> recorded = event.ending().isEmpty() ? recorded : Ending.of(event.ending()))
@@ -48,6 +52,7 @@ public final class Death {
 
     private void addLog(AgentEvents.Crash event) {
         log = event;
+        pid = event.pid();
         add(new Failure(event.time(), event.outOfMemory(), Stacks.unblamed(event.stack())));
     }
 
@@ -76,6 +81,11 @@ public final class Death {
 
     public Map<Shortage, Failure> failures() {
         return Collections.unmodifiableMap(failures);
+    }
+
+    /** 0 unless a reader has told of it. */
+    long pid() {
+        return pid;
     }
 
     boolean wasToldOf() {

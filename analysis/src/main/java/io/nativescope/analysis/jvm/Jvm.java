@@ -144,7 +144,7 @@ public final class Jvm {
         MemoryAccount memory = account();
         Ending ending = ending();
         return new RecordedJvm(
-                death.log().map(AgentEvents.Crash::pid).orElse(identity.pid()),
+                identity.pid() != 0 ? identity.pid() : death.pid(),
                 identity.host(),
                 rank,
                 identity.program(),

@@ -3,6 +3,7 @@ package io.nativescope.analysis.trend;
 import io.nativescope.terms.History.Bucket;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The lowest value of a series from a time to its end, which is what was never given back. A pool's floor is level, a
@@ -51,6 +52,30 @@ final class Floor {
                     times[i] < from ? buckets.get(i).last() : buckets.get(i).high());
         }
         return peak;
+    }
+
+    /** The lowest level that lasted for two values in a stretch of time, whatever came later. It is the highest of all if there is no such pair. */
+    long trough(long from, long to) {
+        return IntStream.range(Math.max(1, endedBy(from)), endedBy(to))
+                .mapToLong(
+                        i -> Math.max(buckets.get(i - 1).low(), buckets.get(i).low()))
+                .min()
+                .orElseGet(() -> peak(start, end));
+    }
+
+    int valuesAfter(long time) {
+        return times.length - endedBy(time);
+    }
+
+    /** The longest time, before another, for which the value stayed at a level or above. */
+    long longestAbove(long level, long before) {
+        long lastBelow = start;
+        long longest = 0;
+        for (Bucket bucket : buckets.subList(0, endedBy(before))) {
+            lastBelow = bucket.low() < level ? bucket.time() : lastBelow;
+            longest = Math.max(longest, bucket.time() - lastBelow);
+        }
+        return longest;
     }
 
     /** The most that the value fell back in a stretch of time. */

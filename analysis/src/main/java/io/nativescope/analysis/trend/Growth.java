@@ -18,15 +18,22 @@ public record Growth(long from, long to, long since, long until) {
 
     /** Looks at the whole series, and then at ever shorter stretches before its end, for a leak that began late. */
     public static Optional<Growth> find(Series series, long until, long minRise) {
-        return floor(series, until, minRise)
-                .flatMap(floor -> inLongestWindow(floor, start -> steady(floor, start, minRise)));
+        return floor(series, until, minRise).flatMap(floor -> gradual(floor, minRise));
     }
 
     /** For a count of handles, which is exact enough to show a leak that comes in bursts too. {@code period} is the time between snapshots. */
     public static Optional<Growth> findInCounts(Series series, long until, long minRise, long period) {
         return floor(series, until, minRise)
-                .flatMap(floor -> inLongestWindow(floor, start -> steady(floor, start, minRise))
+                .flatMap(floor -> gradual(floor, minRise)
                         .or(() -> inLongestWindow(floor, start -> Bursts.find(floor, start, minRise, period))));
+    }
+
+    private static Optional<Growth> gradual(Floor floor, long minRise) {
+        return inLongestWindow(
+                floor,
+                start -> steady(floor, start, minRise)
+                        .or(() -> Troughs.find(floor, start, minRise)
+                                .filter(found -> !isTail(floor, start, found.rise()))));
     }
 
     private static Optional<Floor> floor(Series series, long until, long minRise) {

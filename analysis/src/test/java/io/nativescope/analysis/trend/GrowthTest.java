@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -99,6 +100,17 @@ class GrowthTest {
         System.out.println("After " + healthyMinutes + " healthy minutes: called growth in " + delay);
 
         assertThat(delay).isLessThanOrEqualTo(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aLeakUnderSpikesThatDwarfItStaysNamed() {
+        Series series = new Series();
+        for (long time = 0; time < 120 * MINUTE; time += DEFAULT_PERIOD) {
+            series.add(time, 10 * time / MINUTE + (time % (10 * MINUTE) < MINUTE ? 300 : 0));
+            assertThat(time < 15 * MINUTE || Growth.find(series, time, 32).isPresent())
+                    .as("after " + time + " ms")
+                    .isTrue();
+        }
     }
 
     private static int wrongVerdicts(Shape shape, long period) {

@@ -49,7 +49,7 @@ class SimulatedShapesTest {
                     .mapToLong(i -> begun[i] - (i < lifetime ? 0 : begun[i - lifetime]))
                     .toArray();
         }),
-        POOL_THAT_KEEPS_ITS_PEAK(6, (random, snapshots) -> {
+        POOL_THAT_KEEPS_ITS_PEAK(5, (random, snapshots) -> {
             long[] live = IntStream.range(0, snapshots)
                     .mapToLong(i -> poisson(random, 200))
                     .toArray();

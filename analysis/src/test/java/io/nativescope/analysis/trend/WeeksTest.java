@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Simulated services, for weeks at the default period. As in a real recording, only the last six hours have their snapshots,
- * and what came before is known from the agent's history. The rule is not tuned on these. The rates are those in the manual.
+ * and what came before is known from the agent's history.  The rates are those in the manual.
  */
 class WeeksTest {
     private static final long PERIOD = 10_000;
@@ -29,6 +29,10 @@ class WeeksTest {
                 0, random -> time -> load(time, 100 * MB) + 50 * MB * time / DAY + random.nextLong(4 * MB)),
         LEAK_FROM_THE_TENTH_DAY(
                 0, random -> time -> 200 * MB + 50 * MB * Math.max(0, time - 10 * DAY) / DAY + random.nextLong(4 * MB)),
+        LEAK_UNDER_A_NIGHTLY_JOB(
+                0,
+                random -> time ->
+                        50 * MB * time / DAY + (time % DAY < HOUR / 6 ? 2000 * MB : 0) + random.nextLong(4 * MB)),
         DAILY_LOAD(0, random -> time -> load(time, 100 * MB) + random.nextLong(4 * MB)),
         NIGHTLY_JOB(
                 0,

@@ -70,6 +70,9 @@ public final class HeapGrowthRule extends Rule {
         if (!certain) {
             draft.evidence.add("some may be garbage, as the old generation has seldom been collected");
         }
+        if (filled && !heap.ranOut() && 4 * heap.peak() < heap.max()) {
+            draft.evidence.add("it was last seen far from full, so one allocation may have been too large");
+        }
         draft.details.put("bytes", growth.map(Growth::rise).orElse(heap.peak()));
         return List.of(draft);
     }
@@ -81,7 +84,9 @@ public final class HeapGrowthRule extends Rule {
 
     private Draft draft(Heap heap, boolean warns, boolean filled) {
         List<LabelledStack> heaviest = heap.heaviestSites();
-        String summary = filled ? "The heap grew until it was full" : "The heap keeps growing";
+        String summary = heap.ranOut()
+                ? "The heap grew until it was full"
+                : filled ? "The heap ran out" : "The heap keeps growing";
         Draft draft = new Draft(
                 this,
                 warns ? Severity.WARNING : Severity.INFO,
