@@ -26,10 +26,14 @@ final class Troughs {
         boolean isEven = IntStream.range(1, STRETCHES)
                 .mapToLong(i -> (STRETCHES - 1) * (lows[i] - lows[i - 1]))
                 .allMatch(step -> UNEVENNESS * step >= rise && step <= UNEVENNESS * rise);
+        // A sawtooth has no level at which it rests.
+        boolean rests = IntStream.range(0, STRETCHES)
+                .allMatch(i -> 2 * (lows[i] - floor.at(start + length * i / STRETCHES)) < rise);
         // A fall at either end may be that of a batch, which also climbs evenly.
         boolean hasSpikes = 2 * floor.deepestFall(start + length / 4, floor.end - length / 4) > rise;
         return rise >= minRise
                         && isEven
+                        && rests
                         && hasSpikes
                         && floor.longestAbove(lows[STRETCHES - 1], start) < length / STRETCHES
                 ? Optional.of(new Growth(lows[0], lows[STRETCHES - 1] + rise / (STRETCHES - 1), start, floor.end))

@@ -58,23 +58,26 @@ public final class HeapGrowthRule extends Rule {
         Draft draft = draft(heap, filled || urgency.filter(Urgency::isWarning).isPresent(), filled);
         growth.ifPresent(draft::suspect);
         draft.certainty = filled ? Certainty.PROVEN : Certainty.SUSPECTED;
-        if (filled && !heap.ranOut()) {
-            draft.evidence.add("the JVM ended on an OutOfMemoryError"
-                    + (heap.max() > 0 ? ", in a heap of " + Words.bytes(heap.max()) : ""));
-        } else if (filled) {
-            draft.evidence.add(
-                    "full collections left " + Words.bytes(heap.peak()) + " of " + Words.bytes(heap.max()) + " in use");
+        if (filled) {
+            draft.evidence.add(howItRanOut(heap));
         }
         growth.ifPresent(found -> draft.evidence.add("after collections it held " + found.inBytes()));
         urgency.ifPresent(found -> found.explainIn(draft));
         if (!certain) {
             draft.evidence.add("some may be garbage, as the old generation has seldom been collected");
         }
-        if (filled && !heap.ranOut() && 4 * heap.peak() < heap.max()) {
-            draft.evidence.add("it was last seen far from full, so one allocation may have been too large");
-        }
         draft.details.put("bytes", growth.map(Growth::rise).orElse(heap.peak()));
         return List.of(draft);
+    }
+
+    private static String howItRanOut(Heap heap) {
+        if (heap.ranOut()) {
+            return "full collections left " + Words.bytes(heap.peak()) + " of " + Words.bytes(heap.max()) + " in use";
+        }
+        return "the JVM ended on an OutOfMemoryError"
+                + (4 * heap.peak() < heap.max()
+                        ? ", perhaps for one large allocation, as the heap was last seen far from full"
+                        : "");
     }
 
     @Override
