@@ -48,7 +48,8 @@ static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) 
     account_start();
     frees_start();
     sampling_start();
-    return sees_a_block() ? NULL : "a block was tried, and the hooks did not see it. Another profiler may be watching malloc";
+    return sees_a_block() ? NULL
+                          : "a block was tried, and the hooks did not see it. Another profiler may be watching malloc";
 }
 
 NATIVE(jbyteArray, install)(JNIEnv *env, jclass type UNUSED, jboolean exact, jlong max_memory, jlong own_thread) {
@@ -93,7 +94,7 @@ NATIVE(jbyteArray, searchForLostBlocks)(JNIEnv *env, jclass type UNUSED, jboolea
 }
 
 NATIVE(jobjectArray, instancesOf)(JNIEnv *env, jclass type UNUSED, jclass wanted) {
-return search_instances(env, wanted);
+    return search_instances(env, wanted);
 }
 
 NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED) {

@@ -111,12 +111,14 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
     return sampled ? thin_out(caller, size) : UNIT_WEIGHT;
 }
 
-static void take_stacks(Block *block, const void *caller) {
+// Returns false if the call from Java has found no room. Its block would then be taken for a native thread's.
+static bool take_stacks(Block *block, const void *caller) {
     JavaCall java;
     uintptr_t *return_slot;
     hotspot_java_call(&java);
     block->native_stack = native_stack_take(caller, &java, &return_slot);
     block->call = block->native_stack->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
+    return block->call != NULL || return_slot == NULL || !LOAD_RELAXED(watch.overflowed);
 }
 
 OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller) {
@@ -136,12 +138,13 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool m
     }
     Block block = {
         ~(uintptr_t)address, size, &jvm_native_stack, NULL, weight, LOAD_RELAXED(watch.seconds), mapped, HELD};
+    bool has_room = true;
     if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
         native_stack_share(block.native_stack);
     } else {
-        take_stacks(&block, caller);
+        has_room = take_stacks(&block, caller);
     }
-    blocks_add(&block);
+    has_room ? blocks_add(&block) : block_leave(&block);
     end_busy(was_busy);
     errno = error;
     return (void *)~block.hidden;

@@ -14,6 +14,7 @@ enum {
     REACHED = -1,
     UNSEEN = -2,
     WORDS_AT_ONCE = 8192,
+    PAGE_WORDS = 512,
     LARGE = 64 << 10,
     LARGEST_SWAPPED = 256 << 20,
     LARGEST_CLEARED = 128 << 10, // glibc usually gives a larger block new pages
@@ -33,8 +34,13 @@ static struct {
     int64_t leader; // what is found now gets this one
     int memory;
     bool swapping;
-    int64_t deadline;
+    int64_t deadline, worked_before;
+    uintptr_t copied_page; // the one that is in page_copy, or 0
+
 } search;
+
+// Every bit is flipped, since this is among what is searched.
+static uintptr_t page_copy[PAGE_WORDS];
 
 // Other words stay, so that no page is written needlessly and a debugging allocator's pattern can still be seen.
 void search_clear_old_pointers(void *block, size_t filled, size_t size) {
@@ -47,8 +53,14 @@ void search_clear_old_pointers(void *block, size_t filled, size_t size) {
     }
 }
 
+// Time in which the process has had no core does not count.
 static bool is_late(void) {
-    return os_coarse_clock() > search.deadline;
+    int64_t now = os_coarse_clock();
+    if (now > search.deadline) {
+        search.deadline = now + PATIENCE_SECONDS * INT64_C(1000000000) -
+                          (os_read_clock(CLOCK_PROCESS_CPUTIME_ID) - search.worked_before);
+    }
+    return now > search.deadline;
 }
 
 // The index of the first block that ends above an address.
@@ -101,8 +113,30 @@ static void read_run(Range run, void *context UNUSED) {
     }
 }
 
+// Millions of small blocks lie side by side, and a call of the kernel for each would take most of the time. Returns
+// false if the range is not within one page.
+static bool read_from_page(Range range) {
+    uintptr_t page = range.start / sizeof page_copy * sizeof page_copy;
+    if (range.end > page + sizeof page_copy) {
+        return false;
+    }
+    if (page != search.copied_page) {
+        search.copied_page = !is_late() && memory_read(search.memory, page, page_copy, sizeof page_copy) ? page : 0;
+        for (size_t i = 0; i < PAGE_WORDS; i++) {
+            page_copy[i] = ~page_copy[i];
+        }
+    }
+    for (size_t i = (range.start - page + 7) / 8; search.copied_page != 0 && i < (range.end - page) / 8; i++) {
+        follow(~page_copy[i]);
+    }
+    return true;
+}
+
 // Pages that were never touched hold nothing, and there may be terabytes of them.
 static void read_range(Range range) {
+    if (read_from_page(range)) {
+        return;
+    }
     if (range.end - range.start < (search.swapping ? LARGEST_SWAPPED : LARGE)) {
         read_run(range, NULL);
     } else {
@@ -127,13 +161,14 @@ static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size UNUSE
 // But once the table has filled, it cannot be told from the blocks that have no record, and whose pointers count.
 static void read_region(RegionKind kind, Range range, void *context UNUSED) {
     bool is_all_known = !LOAD_RELAXED(watch.overflowed);
-if (kind == REGION_ANONYMOUS && !watch.glibc && is_all_known) {
+    if (kind == REGION_ANONYMOUS && !watch.glibc && is_all_known) {
         // Only a library's zeroed variables are known not to be the allocator's.
         Range library = {range.start, range.start};
         dl_iterate_phdr(extend_to_librarys_end, &library);
         range.end = library.end;
     }
-    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS || (kind == REGION_ARENA && !is_all_known)) {
+    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS ||
+        (kind == REGION_ARENA && !is_all_known)) {
         for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
             Range block = block_range(&search.entries[i].block);
             if (block.start > range.start) {
@@ -177,16 +212,18 @@ static bool read_java_heap(void) {
            (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, NULL) == JVMTI_ERROR_NONE;
 }
 
-static jint JNICALL tag_instance(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag, jint length UNUSED, void *context UNUSED) {
+static jint JNICALL tag_instance(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag, jint length UNUSED,
+                                 void *context UNUSED) {
     *tag = 1;
     return 0;
 }
 
 jobjectArray search_instances(JNIEnv *env, jclass type) {
-    jint count;
-    jobject *found;
+    jint count = 0;
+    jobject *found = NULL;
     if ((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) != JVMTI_ERROR_NONE ||
-        (*jvmti)->IterateThroughHeap(jvmti, 0, type, &(jvmtiHeapCallbacks){.heap_iteration_callback = tag_instance}, NULL) != JVMTI_ERROR_NONE ||
+        (*jvmti)->IterateThroughHeap(jvmti, 0, type, &(jvmtiHeapCallbacks){.heap_iteration_callback = tag_instance},
+                                     NULL) != JVMTI_ERROR_NONE ||
         (*jvmti)->GetObjectsWithTags(jvmti, 1, &(jlong){1}, &count, &found, NULL) != JVMTI_ERROR_NONE) {
         return NULL;
     }
@@ -302,6 +339,7 @@ const char *search_for_lost_blocks(bool swapping) {
                               .capacity = capacity,
                               .memory = memory_open(),
                               .swapping = swapping,
+                              .worked_before = os_read_clock(CLOCK_PROCESS_CPUTIME_ID),
                               .deadline = os_coarse_clock() + PATIENCE_SECONDS * INT64_C(1000000000)};
     const char *obstacle = "there was no memory for it";
     if (search.entries != NULL) {

@@ -57,6 +57,10 @@ NATIVE(void, chain) {
     lose(linked_to(linked_to(linked_to(NULL))));
 }
 
+NATIVE(void, seldom) {
+    lose(calloc(1, 48));
+}
+
 NATIVE(void, partlyUnmapped) {
     munmap(map(3) + PAGE, 2 * PAGE);
 }

@@ -20,6 +20,8 @@ public class Losses {
 
     static native void chain();
 
+    static native void seldom();
+
     static native void partlyUnmapped();
 
     static native void remapped();
@@ -58,7 +60,7 @@ public class Losses {
             insides[i] = create() + 16;
         }
         for (int i = 0; i < 3; i++) {
-            chain(); // seldom
+            seldom(); // seldom
         }
         inNativeThread();
         // Without a Java stack, only their age tells these blocks from what a library loses as it stops.

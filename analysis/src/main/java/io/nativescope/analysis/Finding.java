@@ -1,24 +1,24 @@
 package io.nativescope.analysis;
 
-import java.util.TreeSet;
-import java.util.function.LongFunction;
-import java.util.Comparator;
-import java.util.stream.Collectors;
 import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Wording;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param since when the growth or the fault began
  * @param problem keeps apart different faults of one rule at one site
  * @param fingerprint names the finding in a way that survives moved lines
- * @param summaryOfCount words the summary, also for the sum of several findings
+ * @param wording gives the summary for the sum of several findings
  * @param grounds how we know, in short phrases
  * @param bytes the memory that it holds, or 0 if that is not known
  * @param allocatedBytes the same, with pages that were never touched
@@ -43,12 +43,20 @@ public record Finding(
         Severity severity,
         Certainty certainty,
         Optional<Instant> since,
-        String kind, String problem, long count,
+        String kind,
+        String problem,
+        long count,
         boolean estimated,
-        String fingerprint, Fingerprints.Match match, LongFunction<String> summaryOfCount,
+        String fingerprint,
+        Fingerprints.Match match,
+        String summary,
+        Wording wording,
         String advice,
         Stack stack,
-        List<String> grounds, long bytes, long allocatedBytes, List<String> examples,
+        List<String> grounds,
+        long bytes,
+        long allocatedBytes,
+        List<String> examples,
         List<Point> trend,
         Map<String, Object> details,
         SortedSet<Integer> ranks,
@@ -64,10 +72,6 @@ public record Finding(
             .thenComparing(finding -> -finding.count)
             .thenComparing(Finding::fingerprint);
 
-    public String summary() {
-        return (estimated ? "About " : "") + summaryOfCount.apply(count);
-    }
-
     /** The summary, with the size if that is worth a mention. */
     public String headline() {
         return summary() + (bytes < NOTABLE_BYTES ? "" : " (" + Words.bytes(bytes) + ')');
@@ -75,18 +79,43 @@ public record Finding(
 
     /** The grounds, and the size. */
     public List<String> evidence() {
-        Stream<String> size = Stream.of("holding " + Words.bytes(bytes) + (allocatedBytes > bytes ? " of the " + Words.bytes(allocatedBytes) + " allocated" : ""));
-        return Stream.concat(grounds.stream(), size.filter(words -> allocatedBytes > 0)).toList();
+        Stream<String> size = Stream.of("holding " + Words.bytes(bytes)
+                + (allocatedBytes > bytes ? " of the " + Words.bytes(allocatedBytes) + " allocated" : ""));
+        return Stream.concat(grounds.stream(), size.filter(words -> allocatedBytes > 0))
+                .toList();
     }
 
     /** This finding, with the counts, the sizes, the ranks and the tests of all these, of which it is one. */
     public Finding summing(List<Finding> all) {
+        long total = all.stream().mapToLong(Finding::count).sum();
+        boolean isEstimate = all.stream().anyMatch(Finding::estimated);
         Tests allTests = Tests.none();
         all.forEach(each -> allTests.add(each.tests));
-        return new Finding(rule, severity, certainty, all.stream().flatMap(each -> each.since.stream()).min(Comparator.naturalOrder()), kind, problem,
-                all.stream().mapToLong(Finding::count).sum(), all.stream().anyMatch(Finding::estimated), fingerprint, match, summaryOfCount, advice, stack, grounds,
-                all.stream().mapToLong(Finding::bytes).sum(), all.stream().mapToLong(Finding::allocatedBytes).sum(), examples, trend, details,
-                all.stream().flatMap(each -> each.ranks.stream()).collect(Collectors.toCollection(TreeSet::new)), related, nativeStack, allTests);
+        return new Finding(
+                rule,
+                severity,
+                certainty,
+                all.stream().flatMap(each -> each.since.stream()).min(Comparator.naturalOrder()),
+                kind,
+                problem,
+                total,
+                isEstimate,
+                fingerprint,
+                match,
+                wording.of(total, isEstimate),
+                wording,
+                advice,
+                stack,
+                grounds,
+                all.stream().mapToLong(Finding::bytes).sum(),
+                all.stream().mapToLong(Finding::allocatedBytes).sum(),
+                examples,
+                trend,
+                details,
+                all.stream().flatMap(each -> each.ranks.stream()).collect(Collectors.toCollection(TreeSet::new)),
+                related,
+                nativeStack,
+                allTests);
     }
 
     /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
@@ -105,7 +134,8 @@ public record Finding(
 
     /** How we know, and the facts that tell where to look, each as a phrase. */
     public List<String> facts() {
-        List<String> facts = new ArrayList<>(rule.listsEvidence() ? evidence() : List.of(String.join(", ", evidence())));
+        List<String> facts =
+                new ArrayList<>(rule.listsEvidence() ? evidence() : List.of(String.join(", ", evidence())));
         if (certainty == Certainty.SUSPECTED && rule.harm() == Rule.Harm.WASTES) {
             facts.add("suspected, as nothing shows that it was dropped"
                     + since.map(time -> "; since " + time.truncatedTo(ChronoUnit.SECONDS))

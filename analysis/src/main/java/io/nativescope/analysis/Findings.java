@@ -4,7 +4,7 @@ import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.text.Wording;
 import io.nativescope.terms.Frame;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Findings {
 
     private static final class Merged {
         Draft worst;
-Fingerprints.Match match;
+        Fingerprints.Match match;
         long count;
         long bytes;
         long untouched;
@@ -85,20 +85,24 @@ Fingerprints.Match match;
                 ? fingerprints
                 : new Fingerprints(Stream.concat(repeatable.stream(), sampledInFindings.stream())
                         .toList());
-        merged.values().forEach(all -> all.match = (sampled.contains(all.worst.stack) ? wider : fingerprints).of(all.worst));
+        merged.values()
+                .forEach(all -> all.match = (sampled.contains(all.worst.stack) ? wider : fingerprints).of(all.worst));
         List<Finding> findings = new ArrayList<>();
-        merged.values().stream().collect(Collectors.groupingBy(all -> all.match.name())).forEach((name, namesakes) -> {
-            List<String> apart = Fingerprints.apart(name, namesakes.stream().map(all -> all.worst.stack).toList());
-            for (int i = 0; i < apart.size(); i++) {
-                findings.add(finding(namesakes.get(i), apart.get(i)));
-            }
-        });
+        merged.values().stream()
+                .collect(Collectors.groupingBy(all -> all.match.name()))
+                .forEach((name, namesakes) -> {
+                    List<String> apart = Fingerprints.apart(
+                            name, namesakes.stream().map(all -> all.worst.stack).toList());
+                    for (int i = 0; i < apart.size(); i++) {
+                        findings.add(finding(namesakes.get(i), apart.get(i)));
+                    }
+                });
         findings.sort(Finding.WORST_FIRST);
         return findings;
     }
 
     private static Finding finding(Merged all, String fingerprint) {
-Draft draft = all.worst;
+        Draft draft = all.worst;
         List<String> evidence = new ArrayList<>(draft.evidence);
         Map<String, Object> details = new LinkedHashMap<>(draft.details);
         long held = all.bytes - (4 * all.untouched > all.bytes ? all.untouched : 0);
@@ -106,17 +110,26 @@ Draft draft = all.worst;
             details.put("bytes", held);
             details.put("allocatedBytes", all.bytes);
         }
-evidence.addAll(all.perRank);
+        evidence.addAll(all.perRank);
+        Wording wording = new Wording(draft.summary);
         return new Finding(
                 draft.rule,
                 draft.severity,
                 draft.certainty,
                 Optional.of(all.since).filter(time -> time < Long.MAX_VALUE).map(Instant::ofEpochMilli),
-                draft.kind, draft.problem, all.count,
+                draft.kind,
+                draft.problem,
+                all.count,
                 all.estimated,
-                fingerprint, all.match, draft.summary,
+                fingerprint,
+                all.match,
+                wording.of(all.count, all.estimated),
+                wording,
                 draft.advice,
-                draft.stack, evidence, held, all.bytes,
+                draft.stack,
+                evidence,
+                held,
+                all.bytes,
                 all.examples.stream().limit(EXAMPLES).toList(),
                 draft.trend,
                 details,

@@ -1,12 +1,12 @@
 package io.nativescope.analysis;
 
-import java.util.Comparator;
-import java.util.Arrays;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Digest;
 import io.nativescope.terms.Frame;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -64,14 +64,17 @@ public final class Fingerprints {
         return withoutNumbers(frame.type() + '.' + frame.method());
     }
 
-Match of(Draft draft) {
+    Match of(Draft draft) {
         Stack stack = draft.stack;
-        StringJoiner name = new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
+        StringJoiner name =
+                new StringJoiner("\n").add(draft.rule.id()).add(draft.kind).add(draft.problem);
         String calls = name + "\n" + calls(stack);
         int lines = 0;
         for (int i : named(stack)) {
             TreeSet<Integer> alike = linesByCall.getOrDefault(call(stack, i), new TreeSet<>());
-            name.add(call(stack, i) + '#' + alike.headSet(stack.frames().get(i).line()).size());
+            name.add(call(stack, i)
+                    + '#'
+                    + alike.headSet(stack.frames().get(i).line()).size());
             lines += alike.size();
         }
         return new Match(hash(name.toString()), hash(calls), lines);
@@ -84,11 +87,19 @@ Match of(Draft draft) {
         }
         String[] fingerprints = new String[stacks.size()];
         Map<String, Integer> seen = new HashMap<>();
-        IntStream.range(0, stacks.size()).boxed()
-                .sorted(Comparator.comparing(i -> stacks.get(i).usersPart().stream().mapToInt(Frame::line).toArray(), Arrays::compare))
+        IntStream.range(0, stacks.size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                        i -> stacks.get(i).usersPart().stream()
+                                .mapToInt(Frame::line)
+                                .toArray(),
+                        Arrays::compare))
                 .forEachOrdered(i -> {
                     Stack stack = stacks.get(i);
-                    String calls = stack.decisive().mapToObj(frame -> call(stack, frame)).toList().toString();
+                    String calls = stack.decisive()
+                            .mapToObj(frame -> call(stack, frame))
+                            .toList()
+                            .toString();
                     fingerprints[i] = hash(name + calls + seen.merge(calls, 1, Integer::sum));
                 });
         return List.of(fingerprints);

@@ -25,9 +25,13 @@ public record Tests(SortedSet<String> certain, SortedSet<String> parallel) {
         parallel.removeIf(certain::contains);
     }
 
-    void add(Tests others) { certain.addAll(others.certain); parallel.addAll(others.parallel); parallel.removeIf(certain::contains); }
+    void add(Tests others) {
+        certain.addAll(others.certain);
+        parallel.addAll(others.parallel);
+        parallel.removeIf(certain::contains);
+    }
 
-public List<String> all() {
+    public List<String> all() {
         return Stream.concat(certain.stream(), parallel.stream()).toList();
     }
 

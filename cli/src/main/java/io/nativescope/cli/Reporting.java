@@ -144,7 +144,13 @@ final class Reporting {
                             .toList(),
                     recordings.unflushed());
             // Where a finding fails the build, nothing passes for the sake of a gap.
-            verdict = verdict.fails() ? verdict : gate.judge(report, Stream.concat(verdict.problems().stream(), gaps(report)).toList(), verdict.notes());
+            verdict = verdict.fails()
+                    ? verdict
+                    : gate.judge(
+                            report,
+                            Stream.concat(verdict.problems().stream(), gaps(report))
+                                    .toList(),
+                            verdict.notes());
         }
         verdict.problems().forEach(problem -> Main.say(spec.commandLine(), problem));
         if (!verdict.isEmpty()) {
@@ -156,7 +162,9 @@ final class Reporting {
     }
 
     private static Stream<Problem> gaps(Report report) {
-        return report.recordings().stream().flatMap(jvm -> jvm.gaps().stream().map(gap -> new Problem(jvm.name(), "it could not be judged whole: " + gap)));
+        return report.recordings().stream()
+                .flatMap(jvm -> jvm.gaps().stream()
+                        .map(gap -> new Problem(jvm.name(), "it could not be judged whole: " + gap)));
     }
 
     private static Stream<Problem> blindSpots(Report report) {

@@ -1,8 +1,8 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.Fingerprints;
 import com.google.gson.JsonObject;
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Fingerprints;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.stack.NativeFrame;
@@ -85,7 +85,8 @@ final class JsonReport {
             String kind,
             long count,
             boolean estimated,
-            String fingerprint, Fingerprints.Match match,
+            String fingerprint,
+            Fingerprints.Match match,
             String summary,
             String advice,
             List<String> evidence,
@@ -204,7 +205,8 @@ final class JsonReport {
                 finding.kind(),
                 finding.count(),
                 finding.estimated(),
-                finding.fingerprint(), finding.match(),
+                finding.fingerprint(),
+                finding.match(),
                 finding.summary(),
                 finding.advice(),
                 finding.evidence(),

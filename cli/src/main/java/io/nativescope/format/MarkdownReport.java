@@ -1,6 +1,5 @@
 package io.nativescope.format;
 
-import java.util.List;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
@@ -8,6 +7,7 @@ import io.nativescope.analysis.text.Words;
 import io.nativescope.gate.Verdict;
 import io.nativescope.read.Sources;
 import java.io.PrintWriter;
+import java.util.List;
 
 /** Markdown, for a CI job's summary. */
 final class MarkdownReport {
@@ -28,15 +28,13 @@ final class MarkdownReport {
             account.notes().forEach(note -> out.println('\n' + text(note)));
         });
         List<Verdict.Judged> lines = verdict.byLine();
-if (lines.size() > FINDINGS) { out.println();
-            Tally.of(lines).stream()
-                    .limit(FINDINGS)
-                    .forEach(line -> out.println("- " + text(line)));
+        if (lines.size() > FINDINGS) {
+            out.println();
+            Tally.of(lines).stream().limit(FINDINGS).forEach(line -> out.println("- " + text(line)));
         }
         lines.stream().limit(FINDINGS).forEach(judged -> finding(judged, sources, out));
         if (lines.size() > FINDINGS) {
-            out.println("\nThe other formats list "
-                    + Words.count(lines.size() - FINDINGS, "more finding") + '.');
+            out.println("\nThe other formats list " + Words.count(lines.size() - FINDINGS, "more finding") + '.');
         }
         out.println("\n---\n");
         Footer.lines(verdict).forEach(line -> out.println("- " + text(line)));

@@ -1,11 +1,12 @@
 package io.nativescope.format;
 
-import io.nativescope.analysis.text.Words;
-import java.util.List;
 import io.nativescope.analysis.Finding;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
+import io.nativescope.analysis.text.Words;
 import io.nativescope.gate.Verdict;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** The overview with which a long report opens. */
 final class Tally {
     private Tally() {}
@@ -17,13 +18,21 @@ final class Tally {
                 .entrySet()
                 .stream()
                 .map(group -> group.getKey() + ": "
-                        + Words.number(group.getValue().stream().mapToLong(judged -> judged.finding().count()).sum())
+                        + Words.number(group.getValue().stream()
+                                .mapToLong(judged -> judged.finding().count())
+                                .sum())
                         + " in " + Words.count(group.getValue().size(), "finding"))
                 .toList();
     }
 
     private static String title(Verdict.Judged judged) {
         Finding finding = judged.finding();
-        return String.join(" ", judged.label(), finding.rule().id(), finding.kind(), finding.stack().callee()).strip();
+        return String.join(
+                        " ",
+                        judged.label(),
+                        finding.rule().id(),
+                        finding.kind(),
+                        finding.stack().callee())
+                .strip();
     }
 }

@@ -1,7 +1,5 @@
 package io.nativescope.format;
 
-import java.util.Map;
-import java.util.stream.Collectors;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
@@ -16,6 +14,8 @@ import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
@@ -52,7 +52,9 @@ public final class TextReport {
         if (lines.size() > IN_FULL) {
             overview(lines);
         }
-        Map<Boolean, List<Verdict.Judged>> byFault = lines.stream().collect(Collectors.partitioningBy(judged -> judged.finding().libraryAtFault().isPresent()));
+        Map<Boolean, List<Verdict.Judged>> byFault = lines.stream()
+                .collect(Collectors.partitioningBy(
+                        judged -> judged.finding().libraryAtFault().isPresent()));
         int most = all ? Integer.MAX_VALUE : IN_FULL;
         byFault.get(false).stream().limit(most).forEach(judged -> finding(judged, all));
         if (!byFault.get(true).isEmpty()) {
@@ -60,8 +62,10 @@ public final class TextReport {
             terminal.blank();
             byFault.get(true).stream().limit(most).forEach(judged -> finding(judged, all));
         }
-        long hidden = byFault.values().stream().mapToLong(some -> Math.max(0, some.size() - most)).sum();
-if (hidden > 0) {
+        long hidden = byFault.values().stream()
+                .mapToLong(some -> Math.max(0, some.size() - most))
+                .sum();
+        if (hidden > 0) {
             terminal.paragraph(
                     0,
                     0,
@@ -73,13 +77,11 @@ if (hidden > 0) {
         Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
     }
 
-private void overview(List<Verdict.Judged> lines) {
+    private void overview(List<Verdict.Judged> lines) {
         terminal.paragraph(0, 0, Style.STRONG, Words.count(lines.size(), "finding") + ", by rule, kind and call:");
         shortened(Tally.of(lines), IN_FULL).forEach(line -> terminal.paragraph(2, 2, Style.PLAIN, line));
         terminal.blank();
     }
-
-
 
     private void account(Account account) {
         terminal.paragraph(0, 2, Style.STRONG, account.title());
@@ -116,7 +118,8 @@ private void overview(List<Verdict.Judged> lines) {
         if (known) {
             finding.stack().lead().ifPresent(lead -> terminal.unbroken(2, Style.FAINT, "at " + lead));
             terminal.paragraph(2, 0, Style.FAINT, "the baseline has " + Words.number(judged.earlierCount()));
-        } else if (all || !judged.isOneOff()) { List<String> facts = shortened(judged.facts(), FACTS);
+        } else if (all || !judged.isOneOff()) {
+            List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
             shortened(finding.nativeStack().stream().map(frame -> "in " + frame).toList(), FRAMES)

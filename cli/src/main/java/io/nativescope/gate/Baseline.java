@@ -1,10 +1,10 @@
 package io.nativescope.gate;
 
-import io.nativescope.analysis.Fingerprints;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import com.google.gson.annotations.SerializedName;
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Fingerprints;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.read.BadInput;
@@ -33,9 +33,9 @@ public final class Baseline {
     private static final long LEAST_GROWTH = 5;
 
     /** Sizes vary more, so a size has grown only if it has doubled, and by at least this much. */
-private static final long LEAST_BYTES = 8 << 20;
+    private static final long LEAST_BYTES = 8 << 20;
 
-/** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
+    /** What is kept of an earlier finding. {@code tests} is null in a report from before they were listed. */
     public record Entry(
             String fingerprint,
             String rule,
@@ -43,10 +43,17 @@ private static final long LEAST_BYTES = 8 << 20;
             String kind,
             long count,
             String summary,
-            Site site, List<String> tests, Fingerprints.Match match, Details details) {
-String name() { return normalised(match == null || match.name() == null ? fingerprint : match.name()); }
+            Site site,
+            List<String> tests,
+            Fingerprints.Match match,
+            Details details) {
+        String name() {
+            return normalised(match == null || match.name() == null ? fingerprint : match.name());
+        }
 
-long bytes() { return details == null ? 0 : Math.max(details.bytes(), details.allocatedBytes()); }
+        long bytes() {
+            return details == null ? 0 : Math.max(details.bytes(), details.allocatedBytes());
+        }
 
         boolean isWarning() {
             return Severity.WARNING.id().equalsIgnoreCase(severity);
@@ -64,18 +71,22 @@ long bytes() { return details == null ? 0 : Math.max(details.bytes(), details.al
                     tests == null || other.tests == null
                             ? null
                             : Stream.concat(tests.stream(), other.tests.stream())
-                                    .toList(), match, new Details(0, bytes() + other.bytes())); }
+                                    .toList(),
+                    match,
+                    new Details(0, bytes() + other.bytes()));
+        }
 
-@Override public String toString() {
+        @Override
+        public String toString() {
             return Objects.requireNonNullElse(summary, fingerprint)
                     + (site == null || site.type() == null ? "" : ", in " + site.type() + '.' + site.method());
         }
     }
 
     /** What is read of a finding's details. */
-public record Details(long bytes, long allocatedBytes) {}
+    public record Details(long bytes, long allocatedBytes) {}
 
-/** A frame as the JSON report writes it. */
+    /** A frame as the JSON report writes it. */
     public record Site(@SerializedName("class") String type, String method, String file, Integer line) {}
 
     private record Saved(Integer schema, Integer fingerprintVersion, List<Entry> findings, List<SavedJvm> recordings) {}
@@ -153,13 +164,16 @@ public record Details(long bytes, long allocatedBytes) {}
 
     /** The same baseline, in which the findings can be looked up by their fingerprints of today. */
     Baseline migratedTo(List<Finding> findings) {
-        return new Baseline(ShiftedLines.follow(FirstFingerprints.migrate(toMigrate, entries, findings), findings), watched, List.of());
+        return new Baseline(
+                ShiftedLines.follow(FirstFingerprints.migrate(toMigrate, entries, findings), findings),
+                watched,
+                List.of());
     }
 
-    /** The fingerprint under which a finding is counted, together with the others that have the same entry. */
+    /** The name under which a finding is counted, together with the others that have the same entry. */
     String name(Finding finding) {
         Entry earlier = entries.get(finding.match().name());
-        return earlier == null ? finding.match().name() : earlier.name();
+        return earlier == null ? "new " + finding.match().name() : earlier.name();
     }
 
     long count(Finding finding) {
@@ -168,13 +182,14 @@ public record Details(long bytes, long allocatedBytes) {}
     }
 
     /** {@code sum} is that of all of today's findings that have its {@link #name}. */
-Standing standing(Finding finding, Finding sum) {
+    Standing standing(Finding finding, Finding sum) {
         Entry earlier = entries.get(finding.match().name());
         if (earlier == null) {
             return Standing.NEW;
         }
         boolean more = sum.count() > 1.5 * earlier.count() && sum.count() >= earlier.count() + LEAST_GROWTH
-        || earlier.bytes() > 0 && sum.allocatedBytes() >= Math.max(2 * earlier.bytes(), earlier.bytes() + LEAST_BYTES);
+                || earlier.bytes() > 0
+                        && sum.allocatedBytes() >= Math.max(2 * earlier.bytes(), earlier.bytes() + LEAST_BYTES);
         boolean graver = finding.severity() == Severity.WARNING && !earlier.isWarning();
         return more || graver || !newTests(finding).isEmpty() ? Standing.GROWN : Standing.KNOWN;
     }

@@ -94,7 +94,9 @@ final class FirstFingerprints {
         for (Finding finding : all) {
             List<Frame> frames = finding.stack().frames();
             // Version 1 may have blamed any of the frames.
-            for (int site = 0; site < frames.size() && !entries.containsKey(finding.match().name()); site++) {
+            for (int site = 0;
+                    site < frames.size() && !entries.containsKey(finding.match().name());
+                    site++) {
                 Stack stack = Stack.blaming(frames, site);
                 Calls calls = new Calls(finding.rule().id(), finding.kind(), Fingerprints.calls(stack));
                 if (unknown.getOrDefault(calls, List.of()).stream()

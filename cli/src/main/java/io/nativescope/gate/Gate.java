@@ -39,8 +39,12 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                             () -> standing.add(finding));
         }
         Baseline earlier = baseline.migratedTo(report.findings());
-        Map<String, Finding> sums = standing.stream().collect(Collectors.groupingBy(earlier::name, Collectors.collectingAndThen(Collectors.toList(), all -> all.get(0).summing(all))));
-List<Verdict.Judged> findings = standing.stream()
+        Map<String, Finding> sums = standing.stream()
+                .collect(Collectors.groupingBy(
+                        earlier::name,
+                        Collectors.collectingAndThen(
+                                Collectors.toList(), all -> all.get(0).summing(all))));
+        List<Verdict.Judged> findings = standing.stream()
                 .map(finding -> judge(finding, earlier, sums.get(earlier.name(finding))))
                 .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
                 .toList();
@@ -81,6 +85,7 @@ List<Verdict.Judged> findings = standing.stream()
                 standing,
                 earlier.count(finding),
                 earlier.newTests(finding),
-                grave && standing != Standing.KNOWN, List.of());
+                grave && standing != Standing.KNOWN,
+                List.of());
     }
 }

@@ -1,15 +1,15 @@
 package io.nativescope.gate;
 
+import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.text.Words;
-import java.util.Map;
-import java.util.List;
+import io.nativescope.gate.Verdict.Judged;
 import io.nativescope.terms.Frame;
 import java.util.Arrays;
-import io.nativescope.analysis.Finding;
 import java.util.Comparator;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
-import io.nativescope.gate.Verdict.Judged;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Gathers findings for reading. A line that is at fault for many callers is one thing to mend, so it is shown once. */
 final class Lines {
@@ -32,8 +32,14 @@ final class Lines {
         Finding finding = judged.finding();
         Object place = judged.isOneOff()
                 ? ""
-                : List.of(finding.kind(), finding.problem(), finding.stack().callee(),
-                        finding.libraryAtFault().isPresent() ? finding.libraryAtFault() : List.of(finding.stack().lead(), finding.stack().site()));
+                : List.of(
+                        finding.kind(),
+                        finding.problem(),
+                        finding.stack().callee(),
+                        finding.libraryAtFault().isPresent()
+                                ? finding.libraryAtFault()
+                                : List.of(
+                                        finding.stack().lead(), finding.stack().site()));
         return List.of(judged.label(), judged.standing(), finding.rule(), place);
     }
 
@@ -46,7 +52,10 @@ final class Lines {
                         worst.finding().summing(paths),
                         worst.standing(),
                         all.stream().mapToLong(Judged::earlierCount).sum(),
-                        all.stream().flatMap(each -> each.newTests().stream()).distinct().toList(),
+                        all.stream()
+                                .flatMap(each -> each.newTests().stream())
+                                .distinct()
+                                .toList(),
                         worst.fails(),
                         callers(paths));
     }
@@ -55,14 +64,20 @@ final class Lines {
     private static List<String> callers(List<Finding> paths) {
         List<Frame> first = paths.get(0).stack().fromLead();
         int shared = paths.stream()
-                .mapToInt(path -> Arrays.mismatch(first.toArray(), path.stack().fromLead().toArray()))
+                .mapToInt(path ->
+                        Arrays.mismatch(first.toArray(), path.stack().fromLead().toArray()))
                 .filter(index -> index >= 0)
                 .min()
                 .orElse(0);
         Map<String, Long> counts = new LinkedHashMap<>();
         paths.forEach(path -> counts.merge(
-                path.stack().fromLead().stream().skip(shared).filter(frame -> !frame.isJdk()).findFirst().or(path.stack()::lead)
-                        .map(Frame::toString).orElse("an unknown line"),
+                path.stack().fromLead().stream()
+                        .skip(shared)
+                        .filter(frame -> !frame.isJdk())
+                        .findFirst()
+                        .or(path.stack()::lead)
+                        .map(Frame::toString)
+                        .orElse("an unknown line"),
                 path.count(),
                 Long::sum));
         return counts.entrySet().stream()

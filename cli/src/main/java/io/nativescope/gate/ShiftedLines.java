@@ -1,16 +1,16 @@
 package io.nativescope.gate;
 
-import io.nativescope.analysis.Fingerprints;
-import java.util.Map;
-import java.util.List;
-import java.util.Arrays;
-import java.util.ArrayList;
 import io.nativescope.analysis.Finding;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import java.util.Objects;
+import io.nativescope.analysis.Fingerprints;
 import io.nativescope.gate.Baseline.Entry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * A line is named by its place among those of its method that make the same call. So where such a call has been added or removed, a
@@ -21,10 +21,13 @@ final class ShiftedLines {
 
     /** Returns the entries by the names of today. */
     static Map<String, Entry> follow(Map<String, Entry> entries, List<Finding> findings) {
-        Map<String, List<Finding>> today = findings.stream().collect(Collectors.groupingBy(finding -> finding.match().calls()));
+        Map<String, List<Finding>> today = findings.stream()
+                .collect(Collectors.groupingBy(finding -> finding.match().calls()));
         Map<String, List<Entry>> shifted = entries.values().stream()
-                .filter(entry -> entry.match() != null && today.containsKey(entry.match().calls())
-                        && today.get(entry.match().calls()).get(0).match().lines() != entry.match().lines())
+                .filter(entry -> entry.match() != null
+                        && today.containsKey(entry.match().calls())
+                        && today.get(entry.match().calls()).get(0).match().lines()
+                                != entry.match().lines())
                 .collect(Collectors.groupingBy(entry -> entry.match().calls()));
         Map<String, Entry> followed = new LinkedHashMap<>(entries);
         shifted.forEach((calls, old) -> {
@@ -36,13 +39,23 @@ final class ShiftedLines {
 
     /** An equal count says most. Among equals, lines have kept their order. */
     private static void pair(List<Entry> old, List<Finding> findings, Map<String, Entry> followed) {
-        List<Finding> free = findings.stream()
-                .collect(Collectors.groupingBy(finding -> finding.match().name())).values().stream()
-                .map(namesakes -> namesakes.get(0).summing(namesakes))
-                .sorted(Comparator.comparing(finding -> Fingerprints.lines(finding.stack()).stream().mapToInt(Integer::intValue).toArray(), Arrays::compare))
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<Finding> free =
+                findings.stream()
+                        .collect(
+                                Collectors.groupingBy(finding -> finding.match().name()))
+                        .values()
+                        .stream()
+                        .map(namesakes -> namesakes.get(0).summing(namesakes))
+                        .sorted(Comparator.comparing(
+                                finding -> Fingerprints.lines(finding.stack()).stream()
+                                        .mapToInt(Integer::intValue)
+                                        .toArray(),
+                                Arrays::compare))
+                        .collect(Collectors.toCollection(ArrayList::new));
         List<Entry> left = new ArrayList<>(old);
-        left.sort(Comparator.comparing(entry -> entry.site() == null ? 0 : Objects.requireNonNullElse(entry.site().line(), 0)));
+        left.sort(Comparator.comparing(entry -> entry.site() == null
+                ? 0
+                : Objects.requireNonNullElse(entry.site().line(), 0)));
         for (boolean onlyEqual : List.of(true, false)) {
             left.removeIf(entry -> free.stream()
                     .filter(finding -> !onlyEqual || finding.count() == entry.count())

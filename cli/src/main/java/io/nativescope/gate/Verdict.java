@@ -1,9 +1,9 @@
 package io.nativescope.gate;
 
-import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.RecordedJvm;
+import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.read.Problem;
@@ -35,7 +35,13 @@ public record Verdict(
     private static final long NOTABLE_GROWTH = 128 << 20;
 
     /** A finding beside the baseline. If it stands for several at one line, {@code callers} tells where each came from. */
-    public record Judged(Finding finding, Standing standing, long earlierCount, List<String> newTests, boolean fails, List<String> callers) {
+    public record Judged(
+            Finding finding,
+            Standing standing,
+            long earlierCount,
+            List<String> newTests,
+            boolean fails,
+            List<String> callers) {
         private static final int CALLERS_SHOWN = 8;
 
         /** Whether it is what libraries lose as they start or stop. */
@@ -67,9 +73,12 @@ public record Verdict(
     public record Suppressed(Finding finding, Suppressions.Entry by) {}
 
     /** The findings, with those of one line as one. */
-public List<Judged> byLine() { return Lines.of(findings); }
+    public List<Judged> byLine() {
+        return Lines.of(findings);
+    }
 
-public boolean fails() { return findings.stream().anyMatch(Judged::fails);
+    public boolean fails() {
+        return findings.stream().anyMatch(Judged::fails);
     }
 
     /** Whether there was anything to judge. */

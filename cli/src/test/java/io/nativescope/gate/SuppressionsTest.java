@@ -1,16 +1,17 @@
 package io.nativescope.gate;
 
-import io.nativescope.analysis.Fingerprints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.Fingerprints;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.Tests;
 import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Wording;
 import io.nativescope.read.BadInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,14 +36,28 @@ class SuppressionsTest {
                 Stream.of("lib.Lib.open(Native Method)", "com.acme.Store.load(Store.java:12)", "Main.main(Main.java:3)")
                         .map(Frames::parse)
                         .toList());
+        return leak(new Fingerprints.Match(fingerprint, fingerprint, 1), stack, severity, count, 0);
+    }
+
+    static Finding leak(Fingerprints.Match match, Stack stack, Severity severity, long count, long bytes) {
         return new Finding(
                 Rules.byId("handle-leak").orElseThrow(),
                 severity,
                 Certainty.PROVEN,
                 Optional.empty(),
-                "lib.thing", "", count,
+                "lib.thing",
+                "",
+                count,
                 false,
-                fingerprint, new Fingerprints.Match(fingerprint, fingerprint, 1), total -> "leak", "", stack, List.of(), 0, 0,
+                match.name(),
+                match,
+                "leak",
+                new Wording(total -> "leak"),
+                "",
+                stack,
+                List.of(),
+                bytes,
+                bytes,
                 List.of(),
                 List.of(),
                 Map.of(),

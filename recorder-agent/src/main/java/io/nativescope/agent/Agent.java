@@ -228,7 +228,13 @@ public final class Agent {
         weaver.add(shutdown);
         weaver.add(beans);
         weaver.add(pools);
-        weaver.add(new Halt(shutdown, housekeeper, repository, ledger.mode, errors.guard("snapshots", ledger::finish), periodic(events::endChunk)));
+        weaver.add(new Halt(
+                shutdown,
+                housekeeper,
+                repository,
+                ledger.mode,
+                errors.guard("snapshots", ledger::finish),
+                periodic(events::endChunk)));
         weaver.add(new OutOfMemoryHook(housekeeper, repository));
         weaver.add(new NativeShortages());
         weaver.add(new TestRunners(ledger.sites.tests));

@@ -61,9 +61,11 @@ public final class JdkInternals {
         return (Field) member(field);
     }
 
-    public Class<?> type(Internal type) { return (Class<?>) member(type); }
+    public Class<?> type(Internal type) {
+        return (Class<?>) member(type);
+    }
 
-public Method method(Internal method) {
+    public Method method(Internal method) {
         return (Method) member(method);
     }
 
@@ -80,9 +82,11 @@ public Method method(Internal method) {
         return reflect(() -> method(method).invoke(target, arguments));
     }
 
-    public long sizeOf(Object object) { return instrumentation.getObjectSize(object); }
+    public long sizeOf(Object object) {
+        return instrumentation.getObjectSize(object);
+    }
 
-/** Makes a field of any class accessible. */
+    /** Makes a field of any class accessible. */
     public Field open(Field field) {
         openPackageOf(field.getDeclaringClass());
         field.setAccessible(true);

@@ -1,8 +1,7 @@
 package io.nativescope.malloc;
 
-import io.nativescope.isolation.JdkInternals;
-import java.lang.ref.Reference;
 import io.nativescope.binding.AgentContext;
+import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Coverage.Status;
@@ -16,6 +15,7 @@ import io.nativescope.ledger.census.Source;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
+import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.Map;
 /** Takes a census of the live blocks with each snapshot, and shows them to the ledger as kinds that are counted in bytes. */
 final class BlockCensus implements SnapshotWriter {
     private static final String LOST_BLOCKS = "lost blocks";
-private static final int SITES_AT_THE_END = 200;
+    private static final int SITES_AT_THE_END = 200;
     private static final int BYTES_OF_HEAP_FOR_A_SITE = 16 << 10;
 
     private static final KindTraits TRAITS = new KindTraits(KindTraits.Family.BLOCK, KindTraits.Unit.BYTES, false);
@@ -63,14 +63,14 @@ private static final int SITES_AT_THE_END = 200;
     private final Ledger ledger;
     private final Coverage coverage;
     private final JdkInternals internals;
-private final boolean attached;
+    private final boolean attached;
     private final BlockSites sites;
     private final NativeStacks nativeStacks = new NativeStacks();
     private final Map<Kind, Rows> kinds = new HashMap<>();
     private Totals totals;
     private boolean ending;
-/** Whether all that a cleaner would free has been freed. */
-private boolean isCollected;
+    /** Whether all that a cleaner would free has been freed. */
+    private boolean isCollected;
 
     /** Whether the hooks are in place. */
     volatile boolean started;
@@ -79,7 +79,7 @@ private boolean isCollected;
         ledger = context.ledger();
         coverage = ledger.coverage;
         internals = context.internals();
-attached = context.attached();
+        attached = context.attached();
         sites = new BlockSites(ledger.sites, context.options().maxMemory() / BYTES_OF_HEAP_FOR_A_SITE);
     }
 
@@ -112,14 +112,15 @@ attached = context.attached();
             return;
         }
         long[] hidden = HiddenPointers.copy(internals);
-        String obstacle = new String(MallocHooks.searchForLostBlocks(ProcessStatus.read().bytes("VmSwap") > 0), StandardCharsets.UTF_8);
+        String obstacle = new String(
+                MallocHooks.searchForLostBlocks(ProcessStatus.read().bytes("VmSwap") > 0), StandardCharsets.UTF_8);
         Reference.reachabilityFence(hidden);
         if (!obstacle.isEmpty()) {
             coverage.set(LOST_BLOCKS, Status.FAILED, obstacle + ", so only growth is judged");
         }
     }
 
-@Override
+    @Override
     public synchronized void write(boolean all) {
         if (started) {
             take(true);
@@ -134,7 +135,10 @@ attached = context.attached();
                 live.forEach((kind, each) -> {
                     kinds.computeIfAbsent(kind, Rows::new);
                     each.forEach((site, blocks) -> blocks.sums.nativeStacks = nativeStacks.of(blocks, site.hasStack()));
-                    each.values().forEach(blocks -> { blocks.sums.library = sites.library(blocks.first()); blocks.sums.collectable &= !isCollected; });
+                    each.values().forEach(blocks -> {
+                        blocks.sums.library = sites.library(blocks.first());
+                        blocks.sums.collectable &= !isCollected;
+                    });
                 });
                 kinds.forEach((kind, rows) -> rows.bySite = live.getOrDefault(kind, Map.of()));
             }

@@ -1,13 +1,13 @@
 package io.nativescope.malloc;
 
 import io.nativescope.isolation.Internal;
-import java.util.regex.Pattern;
-import java.io.File;
-import java.util.stream.Stream;
-import java.lang.reflect.Method;
-import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.isolation.JdkInternals;
+import io.nativescope.isolation.ProcessStatus;
+import java.io.File;
+import java.lang.reflect.Method;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Copies the words that may point to blocks, and that lie where the search for lost blocks cannot read. */
 final class HiddenPointers {
@@ -26,7 +26,9 @@ final class HiddenPointers {
     private static LongStream inEpoll() {
         return Stream.ofNullable(new File("/proc/self/fdinfo").list())
                 .flatMap(Stream::of)
-                .flatMap(descriptor -> EPOLL_DATA.matcher(ProcessStatus.textOf("/proc/self/fdinfo/" + descriptor)).results())
+                .flatMap(descriptor -> EPOLL_DATA
+                        .matcher(ProcessStatus.textOf("/proc/self/fdinfo/" + descriptor))
+                        .results())
                 .mapToLong(data -> Long.parseLong(data.group(1), 16));
     }
 

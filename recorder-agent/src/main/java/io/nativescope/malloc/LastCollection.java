@@ -1,9 +1,9 @@
 package io.nativescope.malloc;
 
 import io.nativescope.isolation.AgentThread;
-import java.lang.ref.WeakReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
 import java.util.function.LongSupplier;
 
 /** Has cleaners and finalizers free what they can before the last census, so that what is left is known to be no garbage. */
@@ -46,6 +46,7 @@ final class LastCollection {
     /** On a busy machine they may have freed nothing only for want of a core. */
     private static boolean areCleanersAtWork() {
         return AgentThread.allThreads().stream()
-                .anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE && thread.getName().matches("Finalizer|.*Cleaner.*"));
+                .anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE
+                        && thread.getName().matches("Finalizer|.*Cleaner.*"));
     }
 }

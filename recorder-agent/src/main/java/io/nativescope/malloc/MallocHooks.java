@@ -28,9 +28,9 @@ final class MallocHooks {
     static native byte[] searchForLostBlocks(boolean swapping);
 
     /** With those that are garbage. Null if the JVM does not let its heap be walked. */
-static native Object[] instancesOf(Class<?> type);
+    static native Object[] instancesOf(Class<?> type);
 
-/** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
+    /** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
     static native int takeCensus();
 
     /** The fields of a {@link CensusRow}. */

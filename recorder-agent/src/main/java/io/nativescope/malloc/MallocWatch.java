@@ -48,7 +48,9 @@ public final class MallocWatch {
         Coverage coverage = context.ledger().coverage;
         String absence = !context.options().malloc()
                 ? "it is switched off by malloc=false"
-                : !Platform.CURRENT.isLinux() ? "that needs Linux" : !hasCLibrary ? "it needs the C library, which watches JNI" : "";
+                : !Platform.CURRENT.isLinux()
+                        ? "that needs Linux"
+                        : !hasCLibrary ? "it needs the C library, which watches JNI" : "";
         if (!absence.isEmpty()) {
             coverage.set(SUBJECT, Status.NOT_WATCHED, absence);
             return;
@@ -56,10 +58,13 @@ public final class MallocWatch {
         String obstacle = install();
         if (!obstacle.isEmpty()) {
             boolean checking = context.ledger().mode == Mode.CHECK;
-            coverage.set(SUBJECT, checking ? Status.FAILED : Status.NOT_WATCHED, obstacle + (checking ? ". To judge without it, set malloc=false" : ""));
+            coverage.set(
+                    SUBJECT,
+                    checking ? Status.FAILED : Status.NOT_WATCHED,
+                    obstacle + (checking ? ". To judge without it, set malloc=false" : ""));
             return;
         }
-coverage.set(SUBJECT, Status.WATCHED, "");
+        coverage.set(SUBJECT, Status.WATCHED, "");
         if (!MallocHooks.wrapsUnsafe()) {
             coverage.set(SUBJECT, Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
         }

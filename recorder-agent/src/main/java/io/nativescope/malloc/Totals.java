@@ -13,9 +13,9 @@ final class Totals {
 
     final Map<String, Long> byLibrary = new HashMap<>();
     /** The bytes that a cleaner or a finalizer might free. */
-long collectable;
+    long collectable;
 
-private long jvm;
+    private long jvm;
     private long cachedBuffers;
     private long inArenas;
 
@@ -23,7 +23,7 @@ private long jvm;
         inArenas += blocks.inArenas;
         if (use == BlockSites.Use.LIBRARY) {
             collectable += blocks.sums.collectable ? blocks.sums.bytes : 0;
-byLibrary.merge(library, blocks.sums.footprint, Long::sum);
+            byLibrary.merge(library, blocks.sums.footprint, Long::sum);
         }
         jvm += use == BlockSites.Use.JVM ? blocks.sums.footprint : 0;
         cachedBuffers += use == BlockSites.Use.CACHED_BUFFER ? blocks.sums.footprint : 0;

@@ -1,10 +1,10 @@
 package io.nativescope.recording;
 
-import io.nativescope.terms.Mode;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
+import io.nativescope.terms.Mode;
 import io.nativescope.weave.EntryHook;
 
 /**
@@ -15,23 +15,31 @@ public final class Halt extends EntryHook {
     private static final int PATIENCE_MILLIS = 500;
 
     /** In check mode the last snapshot is the verdict, and the search for lost blocks comes before it. */
-private static final int CHECKING_PATIENCE_MILLIS = 30_000;
+    private static final int CHECKING_PATIENCE_MILLIS = 120_000;
 
-private final int patience;
-private final Shutdown shutdown;
+    private final int patience;
+    private final Shutdown shutdown;
     private final Worker housekeeper;
     private final Runnable write;
 
-    public Halt(Shutdown shutdown, Worker housekeeper, Repository repository, Mode mode, Runnable finish, Runnable lastSnapshot) {
+    public Halt(
+            Shutdown shutdown,
+            Worker housekeeper,
+            Repository repository,
+            Mode mode,
+            Runnable finish,
+            Runnable lastSnapshot) {
         // Runtime.halt comes here once a security manager has allowed it.
         super(Internal.HALT);
         patience = mode == Mode.CHECK ? CHECKING_PATIENCE_MILLIS : PATIENCE_MILLIS;
-this.shutdown = shutdown;
+        this.shutdown = shutdown;
         this.housekeeper = housekeeper;
         write = () -> {
             try {
                 awaitSuspension(PATIENCE_MILLIS);
-if (mode == Mode.CHECK) { finish.run(); }
+                if (mode == Mode.CHECK) {
+                    finish.run();
+                }
                 lastSnapshot.run();
                 repository.flush();
             } finally {

@@ -14,7 +14,7 @@ public record Ending(String id, String words) {
     public static final Ending TEST = new Ending("test", "had finished the test");
 
     public static final Ending HALT = new Ending("halt", "was stopped by Runtime.halt");
-public static final Ending CRASH = new Ending("crash", "crashed");
+    public static final Ending CRASH = new Ending("crash", "crashed");
 
     /** The ids of the endings that nobody asked the JVM for. */
     public static final List<String> DEATHS = List.of(KILLED.id, CRASH.id, OUT_OF_MEMORY.id);

@@ -1,6 +1,5 @@
 package io.nativescope.analysis.jvm;
 
-import io.nativescope.terms.Frame;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.event.Router;
@@ -10,6 +9,7 @@ import io.nativescope.analysis.site.SiteTable;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
+import io.nativescope.terms.Frame;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class Handles {
     private final Map<String, Series> netLevels = new HashMap<>();
 
     private Map<List<Object>, Long> liveByMaker;
-private long firstTime = Long.MAX_VALUE;
+    private long firstTime = Long.MAX_VALUE;
     private long firstSnapshot = Long.MAX_VALUE;
     private long lastSnapshot;
     private long lastTime;
@@ -43,7 +43,10 @@ private long firstTime = Long.MAX_VALUE;
         router.on(AgentEvents.Kind.class, event -> kinds.put(event.kind(), event))
                 .on(AgentEvents.Snapshot.class, this::addSnapshot)
                 .on(AgentEvents.HandleTotal.class, this::addTotal)
-                .on(HandleSnapshot.class, event -> { liveByMaker = null; sites.add(event); });
+                .on(HandleSnapshot.class, event -> {
+                    liveByMaker = null;
+                    sites.add(event);
+                });
     }
 
     private void addSnapshot(AgentEvents.Snapshot event) {
@@ -77,7 +80,13 @@ private long firstTime = Long.MAX_VALUE;
 
     /** A kind, with the native method that makes it or, if there is none, the line that does. */
     public static List<Object> maker(String kind, Stack stack) {
-        return List.of(kind, stack.frames().stream().limit(1).filter(frame -> frame.line() == Frame.NATIVE).findFirst().or(stack::site));
+        return List.of(
+                kind,
+                stack.frames().stream()
+                        .limit(1)
+                        .filter(frame -> frame.line() == Frame.NATIVE)
+                        .findFirst()
+                        .or(stack::site));
     }
 
     /** What is live for each {@link #maker}, but for what was made only once, as a class or a library was loaded. */
@@ -85,7 +94,10 @@ private long firstTime = Long.MAX_VALUE;
         if (liveByMaker == null) {
             liveByMaker = suspects().stream()
                     .filter(site -> !stacks.apply(site.siteId()).isInInitialiser())
-                    .collect(Collectors.toMap(site -> maker(site.last().kind(), stacks.apply(site.siteId())), site -> site.last().live(), Long::sum));
+                    .collect(Collectors.toMap(
+                            site -> maker(site.last().kind(), stacks.apply(site.siteId())),
+                            site -> site.last().live(),
+                            Long::sum));
         }
         return liveByMaker;
     }

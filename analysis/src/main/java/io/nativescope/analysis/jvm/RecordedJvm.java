@@ -1,12 +1,12 @@
 package io.nativescope.analysis.jvm;
 
-import java.util.stream.Stream;
-import io.nativescope.terms.Mode;
-import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.terms.KindTraits;
+import io.nativescope.terms.Mode;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One recorded JVM.
@@ -54,8 +54,11 @@ public record RecordedJvm(
         if (!mode.equals(Mode.CHECK.toString()) || BuildTools.isOne(program) && tests == 0) {
             return List.of();
         }
-        Stream<String> dropped = watched.stream().filter(each -> each.status().equals("dropped")).map(each -> each.subject() + ": " + each.detail());
-        Stream<String> death = Stream.of("it ended without a last snapshot, as after SIGKILL or a native exit()").filter(words -> ending.id().equals(Ending.KILLED.id()));
+        Stream<String> dropped = watched.stream()
+                .filter(each -> each.status().equals("dropped"))
+                .map(each -> each.subject() + ": " + each.detail());
+        Stream<String> death = Stream.of("it ended without a last snapshot, as after SIGKILL or a native exit()")
+                .filter(words -> ending.id().equals(Ending.KILLED.id()));
         return Stream.concat(dropped, death).toList();
     }
 

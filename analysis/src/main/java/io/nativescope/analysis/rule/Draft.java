@@ -15,9 +15,9 @@ import java.util.function.LongFunction;
 /** A finding in one JVM, before equal ones are merged. Its rule fills it in. */
 public final class Draft {
     /** The key of a detail that marks what a library loses only as it starts or stops. */
-public static final String ONCE = "once";
+    public static final String ONCE = "once";
 
-public final Rule rule;
+    public final Rule rule;
     public final Severity severity;
     public final String kind;
     public final Stack stack;

@@ -170,13 +170,13 @@ public abstract class LeakRule extends Rule {
         long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
         long count = last.late() + (piling || ended ? last.live() : lost);
         boolean certain = (piling || dropped || isLeftInCheck(site)) && !UntrackedHandles.areAnotherSites(jvm, last);
-        Draft draft = certain ? leaked(site, count, dropped || jvm.ending().endedByItself() || jvm.wasCheckedToTheEnd()) : leftOpen(site, count);
+        Draft draft = certain ? leaked(site, count, dropped) : leftOpen(site, count);
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
     }
 
-    private Draft leaked(Suspect site, long count, boolean isProven) {
-        return isProven
+    private Draft leaked(Suspect site, long count, boolean dropped) {
+        return dropped || site.jvm().ending().endedByItself() || site.jvm().wasCheckedToTheEnd()
                 ? draft(site, Severity.WARNING, count, "never " + verbs(site).ended())
                 : piling(site, Severity.WARNING, count);
     }

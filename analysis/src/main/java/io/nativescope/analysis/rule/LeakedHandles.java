@@ -1,11 +1,11 @@
 package io.nativescope.analysis.rule;
 
-import io.nativescope.analysis.trend.Growth;
-import io.nativescope.analysis.trend.Point;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Growth;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.Frame;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -88,14 +88,20 @@ public final class LeakedHandles {
                 .filter(leak -> leak.severity == Severity.WARNING
                         && blocks.bytes() / Math.max(1, leak.count) <= LeakRule.MOST_FOR_A_HANDLE)
                 .filter(leak -> LibraryAdvice.allocatesFor(leak.kind, stack)
-                        || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames()) && isSameLibrary(leak, blocks, stack) && growth.filter(found -> !keepsUp(leak, found)).isEmpty())
+                        || (blocks.lostBlocks() == 0 || !stack.hasJavaFrames())
+                                && isSameLibrary(leak, blocks, stack)
+                                && growth.filter(found -> !keepsUp(leak, found)).isEmpty())
                 .findFirst();
     }
 
     /** Blocks that pile up while no more handles leak are a leak of their own. */
     private static boolean keepsUp(Draft leak, Growth blocks) {
         long early = blocks.since() + blocks.over().toMillis() / 4;
-        long before = leak.trend.stream().filter(point -> point.time() <= early).reduce((first, next) -> next).map(Point::value).orElse(0L);
+        long before = leak.trend.stream()
+                .filter(point -> point.time() <= early)
+                .reduce((first, next) -> next)
+                .map(Point::value)
+                .orElse(0L);
         return 4 * before <= 3 * leak.count;
     }
 

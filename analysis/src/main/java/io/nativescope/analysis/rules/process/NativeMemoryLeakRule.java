@@ -1,12 +1,9 @@
 package io.nativescope.analysis.rules.process;
 
-import java.util.Map;
-import io.nativescope.analysis.memory.NativeSite;
-import java.util.HashMap;
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
-import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.Blocks;
+import io.nativescope.analysis.memory.NativeSite;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakedHandles;
@@ -20,10 +17,14 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.terms.Figures;
+import io.nativescope.terms.Frame;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
 
 /** Blocks from malloc, new, Unsafe or mmap, in any library. */
@@ -34,8 +35,9 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     private static final Duration LEAST_TIME = Duration.ofSeconds(10);
     private static final int LEAST_SAMPLES = 10;
     /** One caller counts if it has this part of the least growth. */
-private static final int CALLERS_SHARE = 32;
-private static final int LEAST_LOSSES = 10;
+    private static final int CALLERS_SHARE = 32;
+
+    private static final int LEAST_LOSSES = 10;
     private static final int LEAST_LOSING_CALLS = 3;
 
     /** What one call of the program's own code must lose to be a warning. */
@@ -44,9 +46,18 @@ private static final int LEAST_LOSSES = 10;
     private static final long MANY_BYTES = 1 << 20;
 
     /** Those of a {@link NativeSite}. */
-    private record Totals(long calls, long losingCalls, long losses, long lostBytes, boolean isAllLost) {
-        static Totals of(NativeSite place) {
-            return new Totals(place.total(BlockSnapshot::calls), place.total(BlockSnapshot::losingCalls), place.total(BlockSnapshot::losses), place.total(BlockSnapshot::lostBytes), place.isAllLost());
+    private record Totals(long calls, long losingCalls, long losses, long lostBytes, Set<Optional<Frame>> losingAll) {
+        boolean isAllLost(Stack stack) {
+            return losingAll.contains(stack.site());
+        }
+
+        static Totals of(Jvm jvm, NativeSite place) {
+            return new Totals(
+                    place.total(BlockSnapshot::calls),
+                    place.total(BlockSnapshot::losingCalls),
+                    place.total(BlockSnapshot::losses),
+                    place.total(BlockSnapshot::lostBytes),
+                    place.linesThatLoseAll(jvm));
         }
     }
 
@@ -71,13 +82,17 @@ private static final int LEAST_LOSSES = 10;
         List<Draft> drafts = new ArrayList<>();
         for (NativeSite place : NativeSite.all(jvm)) {
             Map<Long, Growth> growths = growths(jvm, place, limits);
-            Totals totals = Totals.of(place);
+            Totals totals = Totals.of(jvm, place);
             for (SiteSeries<BlockSnapshot> site : place.callers()) {
                 BlockSnapshot last = site.last();
                 Optional<Growth> growth = Optional.ofNullable(growths.get(last.siteId()));
-                Optional<Draft> draft = jvm.stack(last.siteId()).isRecorders() ? Optional.empty() : judge(jvm, site, totals, growth, limits);
+                Optional<Draft> draft = jvm.stack(last.siteId()).isRecorders()
+                        ? Optional.empty()
+                        : judge(jvm, site, totals, growth, limits);
                 handles.openedWith(last)
-                        .filter(leak -> leak.severity == Severity.WARNING || draft.filter(own -> own.severity == Severity.WARNING).isEmpty())
+                        .filter(leak -> leak.severity == Severity.WARNING
+                                || draft.filter(own -> own.severity == Severity.WARNING)
+                                        .isEmpty())
                         .or(() -> draft.flatMap(own -> handles.inLibraryOf(last, growth)))
                         .ifPresentOrElse(leak -> handles.addTo(leak, last), () -> draft.ifPresent(drafts::add));
             }
@@ -85,10 +100,13 @@ private static final int LEAST_LOSSES = 10;
         return drafts;
     }
 
-    private Optional<Draft> judge(Jvm jvm, SiteSeries<BlockSnapshot> site, Totals totals, Optional<Growth> growth, Thresholds limits) {
+    private Optional<Draft> judge(
+            Jvm jvm, SiteSeries<BlockSnapshot> site, Totals totals, Optional<Growth> growth, Thresholds limits) {
         BlockSnapshot last = site.last();
-        Optional<Draft> lost = last.lostBlocks() > 0 || totals.isAllLost() ? Optional.of(lost(jvm, last, totals)) : keptInTables(jvm, last, totals);
-Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
+        Optional<Draft> lost = last.lostBlocks() > 0 || totals.isAllLost(jvm.stack(last.siteId()))
+                ? Optional.of(lost(jvm, last, totals))
+                : keptInTables(jvm, last, totals);
+        Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
                 .or(() -> growth.map(found -> growing(jvm, last, found, limits)))
                 .or(() -> lost);
         draft.ifPresent(found -> growth.ifPresent(rise -> addGrowth(found, site, rise)));
@@ -102,13 +120,14 @@ Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
         long least = limits.value(hasStack ? BLOCK_GROWTH : HeapGrowthRule.MEMORY_GROWTH);
         long leastOfOne = least / Math.min(place.callers().size(), CALLERS_SHARE);
         Map<Long, Growth> growths = new HashMap<>();
-        place.callers().forEach(site -> growth(jvm, site, leastOfOne).ifPresent(found -> growths.put(site.siteId(), found)));
+        place.callers()
+                .forEach(site -> growth(jvm, site, leastOfOne).ifPresent(found -> growths.put(site.siteId(), found)));
         return growths.values().stream().mapToLong(Growth::rise).sum() >= least ? growths : Map.of();
     }
 
     private static Optional<Growth> growth(Jvm jvm, SiteSeries<BlockSnapshot> site, long minRise) {
         BlockSnapshot last = site.last();
-return jvm.growthJudge()
+        return jvm.growthJudge()
                 .growth(site, minRise, () -> jvm.blocks().levels(last.library()))
                 .filter(growth -> growth.over().compareTo(LEAST_TIME) >= 0)
                 .filter(growth -> last.samples() >= LEAST_SAMPLES || !last.isEstimate() && last.blocks() > 0)
@@ -159,8 +178,8 @@ return jvm.growthJudge()
 
     private Draft lost(Jvm jvm, BlockSnapshot last, Totals totals) {
         boolean certain = isLostAgainAndAgain(jvm, last, totals);
-        boolean all = totals.isAllLost() || 10 * last.lostBlocks() >= 9 * last.blocks();
-Draft draft = draft(
+        boolean all = totals.isAllLost(jvm.stack(last.siteId())) || 10 * last.lostBlocks() >= 9 * last.blocks();
+        Draft draft = draft(
                 jvm,
                 last,
                 certain ? Severity.WARNING : Severity.INFO,
@@ -170,7 +189,9 @@ Draft draft = draft(
         draft.explains = Math.round((double) last.footprint() * draft.bytes / last.bytes());
         draft.evidence.add("nothing points to " + (draft.count == 1 ? "it" : "them") + " at the end");
         draft.details.put("lost", last.lostBlocks());
-if (!certain) { draft.details.put(Draft.ONCE, true); }
+        if (!certain) {
+            draft.details.put(Draft.ONCE, true);
+        }
         draft.advice = certain
                 ? "Free or close what this line makes."
                         + jvm.jar(last.siteId())
