@@ -11,15 +11,16 @@
   <artifactId>kafka</artifactId>
 
   <dependencies>
+    <!-- Streams 4.1.0 leaks a metric for each iterator. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>4.1.0</version>
+      <version>4.1.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
-      <version>4.1.0</version>
+      <version>4.1.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -125,6 +125,16 @@ public record Growth(long from, long to, long since, long until) {
         return other.peakSince(since) - firstOf(other);
     }
 
+    /** The most that it fell back in the same time. */
+    public long fallOf(Series other) {
+        return other.buckets().isEmpty() ? 0 : new Floor(other.buckets(), until).deepestFall(since, until + 1);
+    }
+
+    /** Its second half, as if its pace had been even. What a JVM gains as it starts lies before that. */
+    public Growth lately() {
+        return new Growth((from + to) / 2, to, (since + until) / 2, until);
+    }
+
     private long firstOf(Series other) {
         return other.buckets().stream()
                 .filter(bucket -> bucket.time() >= since)

@@ -15,6 +15,7 @@ import io.nativescope.terms.Figures;
 import io.nativescope.terms.Part;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Memory that the program has freed, and that glibc keeps. */
 public final class AllocatorRetentionRule extends Rule {
@@ -43,11 +44,8 @@ public final class AllocatorRetentionRule extends Rule {
         long last = kept.last();
         Optional<Growth> growth = Growth.find(kept, 0, least)
                 .filter(found -> found.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
-                .filter(found -> {
-                    // Freed memory that stays is no growth, and beside a larger leak it is only a side effect.
-                    long rise = found.riseOf(process.overWholeLife(Figures.OUTSIDE_JAVA));
-                    return 2 * rise >= found.rise() && 3 * found.rise() >= rise;
-                });
+                .filter(found -> makesTheProcessGrow(process, found) && makesTheProcessGrow(process, found.lately()))
+                .filter(found -> found.rise() - freedSincePeak(process, found) >= least);
         if (growth.isEmpty() && last < MUCH * least) {
             return List.of();
         }
@@ -76,5 +74,19 @@ public final class AllocatorRetentionRule extends Rule {
                 "To give it back now, run jcmd PID System.trim_native_heap. To keep it small, add -XX:TrimNativeHeapInterval=5000 (from JDK 17.0.9),"
                         + " set MALLOC_ARENA_MAX=2, or preload jemalloc.";
         return List.of(draft);
+    }
+
+    /** Freed memory that stays is no growth, and beside a larger leak it is only a side effect. */
+    private static boolean makesTheProcessGrow(ProcessMemory process, Growth kept) {
+        long rise = kept.riseOf(process.overWholeLife(Figures.OUTSIDE_JAVA));
+        return 2 * rise >= kept.rise() && 3 * kept.rise() >= rise;
+    }
+
+    /** What a flushed memtable or a large compilation has given back will be used again by the next. */
+    private static long freedSincePeak(ProcessMemory process, Growth kept) {
+        return Stream.of(Part.MALLOC, Part.JVM_OTHER)
+                .map(part -> process.overWholeLife(part.id()))
+                .mapToLong(series -> series.peakSince(kept.since()) - series.last())
+                .sum();
     }
 }

@@ -1,6 +1,7 @@
 package io.nativescope.analysis.rules.process;
 
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
@@ -55,19 +56,34 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
         long least = limits.value(HeapGrowthRule.MEMORY_GROWTH);
         // Sizes are estimates, and an allocator wastes some room between blocks.
         double explained =
-                1.3 * finer.stream().mapToDouble(draft -> draft.explains).sum();
+                1.3 * finer.stream().mapToDouble(draft -> draft.explains).sum() + boundedBytes(jvm);
         return Growth.find(process.overWholeLife(Figures.OUTSIDE_JAVA), 0, least).stream()
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
                 .filter(growth -> growth.rise()
                         >= least
                                 + growth.climbOf(process.overWholeLife(Figures.UNCERTAINTY))
                                 + explained
-                                + explainedShare(process, growth, finer))
+                                + explainedShare(process, growth, finer)
+                                // A large compilation takes tens of megabytes for a while, and the allocator keeps
+                                // those.
+                                + growth.fallOf(process.overWholeLife(Part.JVM_OTHER.id())))
                 // The heap can give back what it has touched.
                 // An estimate of the heap takes that for growth of something else.
                 .filter(growth -> 2 * growth.climbOf(process.overWholeLife(Figures.RESIDENT)) >= growth.rise())
                 .map(growth -> draft(process, growth, Urgency.ofNativeMemory(jvm, limits, growth)))
                 .toList();
+    }
+
+    /** A cache may fill from so many lines that none is a finding. */
+    private static long boundedBytes(Jvm jvm) {
+        return jvm.blocks().live().stream()
+                .mapToLong(site -> jvm.blocks().shares(site.last()).stream()
+                        .filter(share -> jvm.bounds()
+                                .of(share.nativeStack(), jvm.stack(site.siteId()))
+                                .isPresent())
+                        .mapToLong(Blocks.Share::bytes)
+                        .sum())
+                .sum();
     }
 
     /** A finding about mapped files explains them wherever they lie. */
