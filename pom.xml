@@ -34,6 +34,7 @@
     <module>probes</module>
     <module>recorder-agent</module>
     <module>analysis</module>
+    <module>files</module>
     <module>jmc-plugin</module>
     <module>cli</module>
     <module>junit</module>
@@ -54,6 +55,7 @@
     <jmc.version>9.1.2</jmc.version>
     <junit.version>6.1.3</junit.version>
     <gson.version>2.15.0</gson.version>
+    <commons-io.version>2.22.0</commons-io.version>
     <hdf5.version>1.14.3-1.5.10</hdf5.version>
   </properties>
 

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-files</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.nativescope</groupId>
       <artifactId>nativescope-probes</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -58,7 +63,7 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
+      <version>${commons-io.version}</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

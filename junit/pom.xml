@@ -77,6 +77,7 @@
                     <include>io/nativescope/cli/nativescope-agent.jar</include>
                     <include>io/nativescope/analysis/**</include>
                     <include>io/nativescope/terms/**</include>
+                    <include>io/nativescope/files/**</include>
                     <include>io/nativescope/gate/**</include>
                     <include>io/nativescope/read/**</include>
                     <include>io/nativescope/format/*.class</include>

@@ -5,7 +5,7 @@ import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
 import io.nativescope.analysis.text.Words;
-import io.nativescope.read.BadInput;
+import io.nativescope.files.BadInput;
 import io.nativescope.terms.Mode;
 import java.io.File;
 import java.io.IOException;

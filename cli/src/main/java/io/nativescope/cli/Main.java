@@ -2,8 +2,8 @@ package io.nativescope.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nativescope.files.BadInput;
 import io.nativescope.format.Terminal;
-import io.nativescope.read.BadInput;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.nativescope.cli;
 
 import io.nativescope.analysis.text.Words;
+import io.nativescope.files.BadInput;
+import io.nativescope.files.Problem;
 import io.nativescope.format.Terminal;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.Problem;
 import io.nativescope.read.Recordings;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

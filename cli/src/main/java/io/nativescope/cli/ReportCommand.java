@@ -1,6 +1,6 @@
 package io.nativescope.cli;
 
-import io.nativescope.read.BadInput;
+import io.nativescope.files.BadInput;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -2,8 +2,8 @@ package io.nativescope.cli;
 
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.stack.BuildTools;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.Problem;
+import io.nativescope.files.BadInput;
+import io.nativescope.files.Problem;
 import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Path;

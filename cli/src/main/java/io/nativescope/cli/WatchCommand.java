@@ -1,11 +1,11 @@
 package io.nativescope.cli;
 
+import io.nativescope.files.BadInput;
+import io.nativescope.files.Suppressions;
 import io.nativescope.format.Changes;
 import io.nativescope.format.LiveView;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Gate;
-import io.nativescope.gate.Suppressions;
-import io.nativescope.read.BadInput;
 import io.nativescope.watch.Metrics;
 import io.nativescope.watch.Overview;
 import io.nativescope.watch.Watch;

@@ -1,8 +1,8 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.Analysis;
+import io.nativescope.files.Sources;
 import io.nativescope.gate.Verdict;
-import io.nativescope.read.Sources;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -4,8 +4,8 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.files.Sources;
 import io.nativescope.gate.Verdict;
-import io.nativescope.read.Sources;
 import java.io.PrintWriter;
 
 /** Markdown, for a CI job's summary. */

@@ -1,8 +1,8 @@
 package io.nativescope.format;
 
 import io.nativescope.analysis.text.Words;
+import io.nativescope.files.Problem;
 import io.nativescope.format.Json.Place;
-import io.nativescope.read.Problem;
 import io.nativescope.top.Table;
 import java.io.PrintWriter;
 import java.time.Duration;

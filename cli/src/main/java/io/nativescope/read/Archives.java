@@ -1,5 +1,6 @@
 package io.nativescope.read;
 
+import io.nativescope.files.Problem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

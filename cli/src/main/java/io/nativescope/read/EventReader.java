@@ -5,6 +5,7 @@ import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.files.Problem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.files.Problem;
 import io.nativescope.terms.ReadMe;
 import io.nativescope.terms.SmallChunk;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.nativescope.read;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
+import io.nativescope.files.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

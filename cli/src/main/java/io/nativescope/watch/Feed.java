@@ -2,7 +2,7 @@ package io.nativescope.watch;
 
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.event.Event;
-import io.nativescope.read.Problem;
+import io.nativescope.files.Problem;
 import io.nativescope.read.Tail;
 import java.io.File;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.nativescope.watch;
 
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.files.Problem;
 import io.nativescope.gate.Gate;
-import io.nativescope.read.Problem;
 import io.nativescope.terms.Liveness;
 import io.nativescope.terms.ReadMe;
 import java.io.File;

@@ -2,12 +2,12 @@ package io.nativescope.junit;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.files.BadInput;
+import io.nativescope.files.Sources;
+import io.nativescope.files.Suppressions;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TextReport;
-import io.nativescope.gate.Suppressions;
 import io.nativescope.gate.Verdict;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.Sources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.nativescope.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nativescope.analysis.event.PlainEvent;
-import io.nativescope.gate.Suppressions;
+import io.nativescope.files.Suppressions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -23,9 +23,10 @@ import org.junit.jupiter.api.Test;
 /** Holds the code to the shape that docs/contributing.md describes. */
 class ArchitectureIT {
     private static final JavaClasses ALL = new ClassFileImporter()
-            .importPaths(Stream.of("events", "probes", "recorder-agent", "analysis", "jmc-plugin", "cli", "junit")
-                    .map(module -> Path.of(module, "target/classes"))
-                    .toList());
+            .importPaths(
+                    Stream.of("events", "probes", "recorder-agent", "analysis", "files", "jmc-plugin", "cli", "junit")
+                            .map(module -> Path.of(module, "target/classes"))
+                            .toList());
 
     private static void forbid(String from, String... to) {
         noClasses()

@@ -1,4 +1,4 @@
-package io.nativescope.read;
+package io.nativescope.files;
 
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;

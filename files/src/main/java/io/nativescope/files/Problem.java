@@ -1,4 +1,4 @@
-package io.nativescope.read;
+package io.nativescope.files;
 
 import java.io.EOFException;
 import java.io.IOException;

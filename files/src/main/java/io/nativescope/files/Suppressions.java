@@ -1,10 +1,8 @@
-package io.nativescope.gate;
+package io.nativescope.files;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.rule.Rule;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.TextFile;
 import io.nativescope.terms.Frame;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,7 +60,7 @@ public final class Suppressions {
         return new Suppressions(entries);
     }
 
-    static Suppressions parse(String file, String text) throws BadInput {
+    public static Suppressions parse(String file, String text) throws BadInput {
         List<Entry> entries = new ArrayList<>();
         int number = 0;
         for (String line : text.lines().toList()) {
@@ -95,11 +93,11 @@ public final class Suppressions {
         return entry;
     }
 
-    Optional<Entry> match(Finding finding) {
+    public Optional<Entry> match(Finding finding) {
         return entries.stream().filter(entry -> entry.matches(finding)).findFirst();
     }
 
-    List<Entry> unusedBy(List<Finding> findings) {
+    public List<Entry> unusedBy(List<Finding> findings) {
         return entries.stream()
                 .filter(entry -> findings.stream().noneMatch(entry::matches))
                 .toList();

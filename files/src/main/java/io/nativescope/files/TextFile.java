@@ -1,4 +1,4 @@
-package io.nativescope.read;
+package io.nativescope.files;
 
 import java.io.IOException;
 import java.nio.file.Files;

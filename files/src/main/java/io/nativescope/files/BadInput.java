@@ -1,4 +1,4 @@
-package io.nativescope.read;
+package io.nativescope.files;
 
 /** Something that the user can mend. Its message names the file or the process, and the cause. */
 public final class BadInput extends Exception {
