@@ -46,6 +46,20 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-jmc</artifactId>
+      <version>${project.version}</version>
+      <!-- Only so that it is built first. Its jar is in the archive. -->
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

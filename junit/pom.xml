@@ -17,10 +17,10 @@
   </properties>
 
   <dependencies>
-    <!-- For the agent's jar, the analysis, suppressions and the text of a finding. They are shaded, so users get no dependency. -->
+    <!-- These are shaded, so users get no dependency. -->
     <dependency>
       <groupId>io.nativescope</groupId>
-      <artifactId>nativescope-cli</artifactId>
+      <artifactId>nativescope-files</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>
@@ -29,6 +29,20 @@
       <artifactId>byte-buddy-agent</artifactId>
       <version>1.17.7</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-agent</artifactId>
+      <version>${project.version}</version>
+      <!-- Only so that it is built first. Its jar is a resource. -->
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -46,7 +60,29 @@
 
   <build>
     <finalName>nativescope-junit</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../recorder-agent/target</directory>
+        <includes>
+          <include>nativescope-agent.jar</include>
+        </includes>
+        <targetPath>io/nativescope/junit</targetPath>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.nativescope.junit</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
@@ -66,23 +102,37 @@
             <configuration>
               <artifactSet>
                 <includes>
-                  <include>io.nativescope:nativescope-cli</include>
+                  <include>io.nativescope:nativescope-files</include>
+                  <include>io.nativescope:nativescope-analysis</include>
+                  <include>io.nativescope:nativescope-events</include>
+                  <include>commons-io:commons-io</include>
                   <include>net.bytebuddy:byte-buddy-agent</include>
                 </includes>
               </artifactSet>
               <filters>
                 <filter>
-                  <artifact>io.nativescope:nativescope-cli</artifact>
+                  <artifact>io.nativescope:nativescope-files</artifact>
                   <includes>
-                    <include>io/nativescope/cli/nativescope-agent.jar</include>
-                    <include>io/nativescope/analysis/**</include>
-                    <include>io/nativescope/terms/**</include>
                     <include>io/nativescope/files/**</include>
-                    <include>io/nativescope/gate/**</include>
-                    <include>io/nativescope/read/**</include>
-                    <include>io/nativescope/format/*.class</include>
+                    <include>META-INF/nativescope/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.nativescope:nativescope-analysis</artifact>
+                  <includes>
+                    <include>io/nativescope/analysis/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.nativescope:nativescope-events</artifact>
+                  <includes>
+                    <include>io/nativescope/terms/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>commons-io:commons-io</artifact>
+                  <includes>
                     <include>org/apache/commons/io/**</include>
-                    <include>com/google/gson/**</include>
                     <include>META-INF/NOTICE.txt</include>
                   </includes>
                 </filter>
@@ -107,10 +157,6 @@
                 <relocation>
                   <pattern>org.apache.commons.io</pattern>
                   <shadedPattern>io.nativescope.junit.shaded.commons.io</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.gson</pattern>
-                  <shadedPattern>io.nativescope.junit.shaded.gson</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>net.bytebuddy.agent</pattern>

@@ -70,6 +70,10 @@ NATIVE(void, reportFrom)(JNIEnv *env UNUSED, jclass type UNUSED, jlong nanos) {
     STORE_RELAXED(settings.report_from, nanos);
 }
 
+NATIVE(void, guardUpTo)(JNIEnv *env UNUSED, jclass type UNUSED, jlong bytes) {
+    STORE_RELAXED(settings.max_guard, bytes);
+}
+
 NATIVE(void, setShift)(JNIEnv *env UNUSED, jclass type UNUSED, jint caller, jint shift) {
     STORE_RELAXED(callers[caller].shift, (uint8_t)shift);
 }

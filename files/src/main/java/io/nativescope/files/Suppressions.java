@@ -23,9 +23,13 @@ public final class Suppressions {
     /** One line. In a pattern, {@code *} is any text and {@code ?} any character. */
     public record Entry(String file, int line, String rule, String kind, String frame, String reason) {
         boolean matches(Finding finding) {
-            return fits(finding.rule().id(), rule)
-                    && fits(finding.kind(), kind)
-                    && (frame.equals("*") || finding.stack().frames().stream().anyMatch(this::matches));
+            return matches(finding.rule().id(), finding.kind(), finding.stack().frames());
+        }
+
+        private boolean matches(String itsRule, String itsKind, List<Frame> stack) {
+            return fits(itsRule, rule)
+                    && fits(itsKind, kind)
+                    && (frame.equals("*") || stack.stream().anyMatch(this::matches));
         }
 
         /** With or without the package, a pattern may name a class, a method, or a line as a report prints it. */
@@ -91,6 +95,16 @@ public final class Suppressions {
             throw new BadInput(place + "a line has at most three patterns, RULE KIND FRAME; a comment starts with #");
         }
         return entry;
+    }
+
+    public Suppressions and(Suppressions more) {
+        return new Suppressions(
+                Stream.concat(entries.stream(), more.entries.stream()).toList());
+    }
+
+    /** Whether a finding with this rule, kind and stack would be accepted. */
+    public boolean accepts(String rule, String kind, List<Frame> stack) {
+        return entries.stream().anyMatch(entry -> entry.matches(rule, kind, stack));
     }
 
     public Optional<Entry> match(Finding finding) {

@@ -1,8 +1,11 @@
 package io.nativescope.junit;
 
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.files.Suppressions;
+import io.nativescope.terms.Frame;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import net.bytebuddy.agent.Attacher;
 import net.bytebuddy.agent.ByteBuddyAgent;
@@ -21,27 +27,38 @@ final class Agent {
     private static final long MOST_MEMORY = 512L << 20;
 
     private static Agent loaded;
-    private static IllegalStateException failure;
+    private static String failure;
 
-    private final Class<?> bridge;
+    private final Map<String, Method> methods = new HashMap<>();
+    private final Set<String> told = ConcurrentHashMap.newKeySet();
+
+    /** An agent that someone else started is left as its options say. */
+    private boolean isOurs;
+
+    private int checks;
 
     private Agent(Class<?> bridge) {
-        this.bridge = bridge;
+        Stream.of(bridge.getMethods()).forEach(method -> methods.put(method.getName(), method));
     }
 
     /** Throws if there is none and it cannot be loaded, since a test must not pass unchecked. */
     static synchronized Agent get() {
         if (loaded == null && failure == null) {
-            String why = find().isPresent() ? "" : attach();
+            boolean isThere = find().isPresent();
+            String why = isThere ? "" : attach();
             loaded = find().orElse(null);
-            failure = loaded != null
-                    ? null
-                    : new IllegalStateException(
-                            "nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
-                                    + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false");
+            if (loaded == null) {
+                failure = "nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
+                        + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false";
+            } else if (!loaded.methods.containsKey("beginPart")) {
+                failure = "nativescope's agent in this JVM is older than its JUnit extension. Use one release of both";
+            } else {
+                loaded.isOurs = !isThere;
+                loaded.countChecks(0);
+            }
         }
-        if (loaded == null) {
-            throw failure;
+        if (failure != null) {
+            throw new IllegalStateException(failure);
         }
         return loaded;
     }
@@ -57,7 +74,7 @@ final class Agent {
 
     /** Returns what went wrong, if anything did. */
     private static String attach() {
-        try (InputStream agent = Agent.class.getResourceAsStream("/io/nativescope/cli/" + JAR)) {
+        try (InputStream agent = Agent.class.getResourceAsStream(JAR)) {
             Path folder = Files.createTempDirectory("nativescope-junit");
             folder.toFile().deleteOnExit();
             Path jar = folder.resolve(JAR);
@@ -99,17 +116,28 @@ final class Agent {
                 .replaceFirst("^(Caused by: )?[\\w.$]+: ", "");
     }
 
-    /** Returns what ends the test again. */
-    Runnable begin(String test) {
-        String thread = Thread.currentThread().getName();
-        call("begin", test);
-        return () -> call("end", test, thread);
+    /** Notes that checked tests or classes begin or end. While there are none, native code gets its arrays as it would without us. */
+    synchronized void countChecks(int more) {
+        checks += more;
+        if (isOurs) {
+            call("guardArrays", checks > 0);
+        }
     }
 
-    /** The events of what these tests have left. Their fields may be changed. */
-    List<PlainEvent> leftBy(List<String> tests) {
+    /** Returns what ends the part again. Until then, a call that may crash the JVM throws, unless it is accepted. */
+    Runnable begin(Part part, Suppressions accepted) {
+        BiPredicate<List<String>, StackTraceElement[]> refuses = (ruleAndKind, stack) -> !accepted.accepts(
+                ruleAndKind.get(0),
+                ruleAndKind.get(1),
+                Stream.of(stack).map(Frame::of).toList());
+        call("beginPart", part.test(), part.id(), refuses);
+        return () -> call("end", part.test(), part.id());
+    }
+
+    /** The events of what tests of this name have left. Their fields may be changed. */
+    List<PlainEvent> leftIn(String test) {
         List<PlainEvent> events = new ArrayList<>();
-        for (Object event : (List<?>) call("leftBy", tests)) {
+        for (Object event : (List<?>) call("leftIn", test)) {
             Map<String, Object> fields = new HashMap<>();
             ((Map<?, ?>) event).forEach((name, value) -> fields.put((String) name, value));
             events.add(new PlainEvent((String) fields.get("@type"), 0, fields));
@@ -118,20 +146,21 @@ final class Agent {
     }
 
     /** Throws if the agent meant to watch something and could not. */
-    List<?> blindSpots() {
+    void tellOfBlindSpots() {
         if (call("failure") instanceof String reason) {
             throw new IllegalStateException("nativescope: " + reason);
         }
-        return (List<?>) call("blindSpots");
+        for (Object reason : (List<?>) call("blindSpots")) {
+            if (!reason.toString().contains("switched off")
+                    && told.add(reason.toString().replaceAll("\\d+", ""))) {
+                Failures.tell("a test may leak unseen: " + reason);
+            }
+        }
     }
 
     private Object call(String name, Object... arguments) {
         try {
-            return Stream.of(bridge.getMethods())
-                    .filter(method -> method.getName().equals(name))
-                    .findFirst()
-                    .orElseThrow()
-                    .invoke(null, arguments);
+            return methods.get(name).invoke(null, arguments);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -1,22 +1,20 @@
 package io.nativescope.junit;
 
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.files.Suppressions;
-import io.nativescope.gate.Baseline;
-import io.nativescope.gate.Gate;
-import io.nativescope.gate.Verdict;
 import io.nativescope.terms.Mode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Judges what tests have left, by the rules that judge a whole program. Each handle and each wrong call fails once. */
@@ -38,7 +36,7 @@ final class Leftovers {
         events = new ArrayList<>();
         for (PlainEvent event : left) {
             Map<String, Object> fields = event.fields();
-            boolean isCount = fields.containsKey("live") || fields.containsKey("problem");
+            boolean isCount = isCount(event);
             Key key = new Key(fields.get("siteId"), fields.get("problem"));
             long count = number(fields, "live") + number(fields, "late") + number(fields, "count");
             long more = count - (all ? JUDGED : SEEN).getOrDefault(key, 0L);
@@ -53,6 +51,15 @@ final class Leftovers {
         }
     }
 
+    /** Whether an event counts handles or wrong calls. The others describe sites and kinds. */
+    static boolean isCount(PlainEvent event) {
+        return event.fields().containsKey("live") || isWrongCall(event);
+    }
+
+    static boolean isWrongCall(PlainEvent event) {
+        return event.fields().containsKey("problem");
+    }
+
     private static void lowerTo(long most, Map<String, Object> fields) {
         long late = Math.min(number(fields, "late"), Math.max(0, most - number(fields, "live")));
         fields.putAll(Map.of("count", most, "late", late, "confirmedLate", late));
@@ -65,7 +72,7 @@ final class Leftovers {
     }
 
     /** The warnings that are not suppressed. What a class opens as it is initialised is meant to last. */
-    List<Verdict.Judged> warnings(Supplier<Suppressions> suppressions) {
+    List<Finding> warnings(Suppressions accepted) {
         if (fresh.values().stream().allMatch(more -> more == 0)) {
             return List.of();
         }
@@ -77,12 +84,11 @@ final class Leftovers {
             events.forEach(source::accept);
             source.accept(new PlainEvent(AgentEvents.CHUNK_END, 0, Map.of("jvm", jvm, "ending", Ending.TEST.id())));
         }
-        return new Gate(Baseline.NONE, suppressions.get(), Gate.FailOn.WARNING)
-                .judge(analysis.report(Thresholds.DEFAULT), List.of(), List.of()).findings().stream()
-                        .filter(judged -> judged.fails()
-                                && (judged.finding().rule().canCrash()
-                                        || !judged.finding().stack().isInInitialiser()))
-                        .toList();
+        return analysis.report(Thresholds.DEFAULT).findings().stream()
+                .filter(finding -> finding.severity() == Severity.WARNING
+                        && accepted.match(finding).isEmpty())
+                .filter(finding -> finding.rule().canCrash() || !finding.stack().isInInitialiser())
+                .toList();
     }
 
     /** Makes sure that no later test fails for these. Leaks that are {@code putOff} are looked at again when their class ends. */

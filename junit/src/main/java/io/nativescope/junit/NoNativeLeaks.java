@@ -11,7 +11,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /**
  * Fails a test that leaves a native handle open, overruns an array in JNI, or uses a handle after its close.
  *
- * <p>What {@code @AfterEach} or {@code @AfterAll} closes is no leak. A fixture that they do not close fails its class.
+ * <p>What {@code @AfterEach}, {@code @AfterAll}, {@code @AutoClose} or another extension closes is no leak. A fixture that they
+ * do not close fails its class. A call on a closed handle, which could crash the JVM, throws an {@link IllegalStateException}.
+ *
+ * @see MisusesOnPurpose
  */
 @Documented
 @Inherited

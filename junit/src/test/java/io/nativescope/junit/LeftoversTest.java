@@ -45,9 +45,8 @@ class LeftoversTest {
     }
 
     private static List<String> judge(Leftovers left, boolean putOff) {
-        List<String> warnings = left.warnings(() -> Suppressions.NONE).stream()
-                .map(judged ->
-                        judged.finding().rule().id() + ' ' + judged.finding().count())
+        List<String> warnings = left.warnings(Suppressions.NONE).stream()
+                .map(finding -> finding.rule().id() + ' ' + finding.count())
                 .toList();
         left.settle(putOff);
         return warnings;
@@ -84,7 +83,7 @@ class LeftoversTest {
 
     @Test
     void lookingDoesNotSettle() {
-        assertThat(left(handles(1, 0), false).warnings(() -> Suppressions.NONE)).hasSize(1);
+        assertThat(left(handles(1, 0), false).warnings(Suppressions.NONE)).hasSize(1);
         assertThat(afterTest(handles(1, 0), false)).containsExactly("handle-leak 1");
     }
 

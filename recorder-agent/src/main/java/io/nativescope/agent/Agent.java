@@ -177,12 +177,13 @@ public final class Agent {
         Api.countInto(ledger);
         recording.ifPresent(this::record);
         Thread preloading = beside("snapshots", ClassPreloader::events);
-        malloc.start(JniWatch.start(context));
+        boolean watchesJni = JniWatch.start(context);
+        malloc.start(watchesJni);
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
         recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
         preloading.join();
-        Tests.countInto(ledger);
+        Tests.countInto(ledger, watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {});
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
         housekeeper.submit(memory::review);

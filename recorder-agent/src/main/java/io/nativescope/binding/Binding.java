@@ -66,7 +66,11 @@ public class Binding {
         this.probe = probe;
         this.context = context;
         space = context.ledger().space();
-        misuses = new Misuses(context.ledger(), context.flusher(), useAfterClose() == Options.UseAfterClose.THROW);
+        misuses = new Misuses(
+                context.ledger(),
+                context.flusher(),
+                useAfterClose() == Options.UseAfterClose.THROW,
+                Semantics.of(probe).hasCheckedIds());
         for (Probe.Described kind : probe.kinds()) {
             KindTraits traits = Semantics.of(probe).traits(kind);
             states.put(

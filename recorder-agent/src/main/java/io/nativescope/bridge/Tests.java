@@ -4,10 +4,15 @@ import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.output.TestEvents;
 import io.nativescope.ledger.sites.RunningTests;
+import io.nativescope.ledger.sites.Site;
 import io.nativescope.terms.Mode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 
 /**
  * All that the JUnit extension knows of the agent. An extension of any release finds this class by name, so its public methods
@@ -15,11 +20,13 @@ import java.util.Map;
  */
 public final class Tests {
     private static volatile Ledger ledger;
+    private static volatile Consumer<Boolean> guards;
 
     private Tests() {}
 
     /** Called by the agent. */
-    public static void countInto(Ledger agents) {
+    public static void countInto(Ledger agents, Consumer<Boolean> guardSwitch) {
+        guards = guardSwitch;
         ledger = agents;
     }
 
@@ -33,7 +40,22 @@ public final class Tests {
                 new RunningTests.Test(name, Thread.currentThread().getName()));
     }
 
-    /** {@code thread} is the name that the thread had when the test began. */
+    /**
+     * A part of a checked test or class begins on the current thread. {@link #end} ends it.
+     *
+     * @param part any text but an empty one
+     * @param refuses is given a wrong call's rule and kind, and its stack, and says whether to throw in its place
+     */
+    public static void beginPart(String name, String part, BiPredicate<List<String>, StackTraceElement[]> refuses) {
+        ledger.sites.tests.beginChecked(new RunningTests.Test(name, part), refuses);
+    }
+
+    /** Whether native code gets arrays as guarded copies, if the agent's options allow that. */
+    public static void guardArrays(boolean wanted) {
+        guards.accept(wanted);
+    }
+
+    /** {@code thread} is the name that the thread had when the test began, or the part. */
     public static void end(String name, String thread) {
         ledger.sites.tests.end(new RunningTests.Test(name, thread));
     }
@@ -43,6 +65,32 @@ public final class Tests {
         Carrier.pin();
         try {
             return TestEvents.of(ledger, names);
+        } finally {
+            Carrier.unpin();
+        }
+    }
+
+    /**
+     * Like {@link #leftBy}, with what running tests may be working with too. An event of one of the test's sites has under
+     * {@code @parts} the name and the part of each test that the site may belong to. A runner's part is empty.
+     */
+    public static List<Map<String, Object>> leftIn(String name) {
+        Carrier.pin();
+        try {
+            Map<Long, Site> sites = new HashMap<>();
+            ledger.sites.inTest(name).forEach(site -> sites.put((long) site.id, site));
+            List<Map<String, Object>> events = TestEvents.of(ledger, Set.copyOf(sites.values()));
+            for (Map<String, Object> event : events) {
+                Site site = event.get("siteId") instanceof Number id ? sites.get(id.longValue()) : null;
+                if (site != null) {
+                    event.put(
+                            "@parts",
+                            site.tests.stream()
+                                    .map(test -> List.of(test.name(), test.thread()))
+                                    .toList());
+                }
+            }
+            return events;
         } finally {
             Carrier.unpin();
         }

@@ -17,6 +17,9 @@ final class JniHooks {
     /** Sets how long a critical section must last for {@link Upcalls#sectionEnded}. */
     static native void reportFrom(long nanos);
 
+    /** Sets the size of the largest array to guard, or -1 for none. */
+    static native void guardUpTo(long bytes);
+
     /** Has one of a caller's holds in {@code 2^shift} sampled. */
     static native void setShift(int caller, int shift);
 

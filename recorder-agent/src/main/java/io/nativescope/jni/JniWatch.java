@@ -22,6 +22,11 @@ public final class JniWatch {
 
     private JniWatch() {}
 
+    /** Switches the guards off, or back to what the options say. Call it only if {@link #start} returned true. */
+    public static void guardArrays(Options options, boolean wanted) {
+        JniHooks.guardUpTo(wanted ? options.guards() : -1);
+    }
+
     /** Returns whether the C library is now at work. */
     public static boolean start(AgentContext context) {
         Options options = context.options();

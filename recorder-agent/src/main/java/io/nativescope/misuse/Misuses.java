@@ -31,17 +31,24 @@ public final class Misuses {
     private static final String IN_USE = "closed during a call";
     public static final String CLOSED_TWICE = "closed twice";
 
+    private static final String USE_RULE = "use-after-close";
+    private static final String MISUSE_RULE = "handle-misuse";
+
     private final Ledger ledger;
     private final Flusher flusher;
     private final boolean throwing;
 
+    /** A library that refuses wrong calls itself keeps its own exception in a checked test. */
+    private final boolean libraryRefuses;
+
     /** The library's methods that close a handle, each as its class, a dot and its name. True if one of that name is not native. */
     private final Map<String, Boolean> closers = new ConcurrentHashMap<>();
 
-    public Misuses(Ledger ledger, Flusher flusher, boolean throwing) {
+    public Misuses(Ledger ledger, Flusher flusher, boolean throwing, boolean libraryRefuses) {
         this.ledger = ledger;
         this.flusher = flusher;
         this.throwing = throwing;
+        this.libraryRefuses = libraryRefuses;
     }
 
     public void addCloser(Target method) {
@@ -55,7 +62,12 @@ public final class Misuses {
             EarlierCalls earlier = earlier(Thread.currentThread(), handle, closed, close(closed));
             String what = closed == handle ? "it" : "its " + closed.kind.noun;
             record(UseAfterCloseEvent::new, site, closed == handle ? USED : PARENT_CLOSED, earlier, closed);
-            refuse("The " + handle.kind.noun + " is used after " + what + " was closed", "closed", earlier.close());
+            refuse(
+                    USE_RULE,
+                    site,
+                    "The " + handle.kind.noun + " is used after " + what + " was closed",
+                    "closed",
+                    earlier.close());
         }
     }
 
@@ -65,8 +77,9 @@ public final class Misuses {
             return false;
         }
         EarlierCalls earlier = earlier(Thread.currentThread(), handle, handle, close(handle));
-        record(HandleMisuseEvent::new, place(method, handle).site(), CLOSED_TWICE, earlier, handle);
-        refuse("The " + handle.kind.noun + " is closed a second time", "closed", earlier.close());
+        Site site = place(method, handle).site();
+        record(HandleMisuseEvent::new, site, CLOSED_TWICE, earlier, handle);
+        refuse(MISUSE_RULE, site, "The " + handle.kind.noun + " is closed a second time", "closed", earlier.close());
         return true;
     }
 
@@ -106,6 +119,8 @@ public final class Misuses {
                 Site use = place.site(stack);
                 record(UseAfterCloseEvent::new, use, IN_USE, earlier, handle);
                 refuse(
+                        USE_RULE,
+                        use,
                         "The " + handle.kind.noun + " is closed while it is in use",
                         "used",
                         new EarlierCalls.Step(use, other.getName()));
@@ -161,8 +176,8 @@ public final class Misuses {
         }
     }
 
-    private void refuse(String message, String verb, EarlierCalls.Step other) {
-        if (throwing) {
+    private void refuse(String rule, Site site, String message, String verb, EarlierCalls.Step other) {
+        if (throwing || !libraryRefuses && ledger.sites.tests.refuses(rule, site)) {
             Throwable cause =
                     other.site() == null ? null : new Throwable(verb + " by thread \"" + other.thread() + '"');
             if (cause != null) {

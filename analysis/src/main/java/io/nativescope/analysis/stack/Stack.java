@@ -36,9 +36,12 @@ public record Stack(List<Frame> frames, int blamed, int own, List<String> tests)
         return new Stack(frames, blamed, callers().anyMatch(i -> i == caller) ? caller : -1, tests);
     }
 
-    /** Whether this is work of the agent or of JFR. */
+    /** Whether this is work of the agent or of JFR. What JUnit calls is not, though the extension called JUnit. */
     public boolean isRecorders() {
         for (Frame frame : frames) {
+            if (frame.type().startsWith("org.junit.")) {
+                return false;
+            }
             if (frame.type().startsWith("io.nativescope.") || frame.type().startsWith("jdk.jfr.")) {
                 return true;
             }

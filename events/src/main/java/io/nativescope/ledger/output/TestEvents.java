@@ -30,6 +30,11 @@ public final class TestEvents {
         sites.removeIf(site -> site.tests.stream()
                 .filter(test -> !test.thread().isEmpty() || !tests.contains(test.name()))
                 .anyMatch(ledger.sites.tests::isRunning));
+        return of(ledger, sites);
+    }
+
+    /** The events of the live handles and the faults at these sites. */
+    public static List<Map<String, Object>> of(Ledger ledger, Set<Site> sites) {
         if (sites.isEmpty()) {
             return List.of();
         }

@@ -1,9 +1,11 @@
 package io.nativescope.ledger.sites;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 
 /** The tests that are running, so that a site can say in which of them it arose. */
 public final class RunningTests {
@@ -30,7 +32,8 @@ public final class RunningTests {
         }
     }
 
-    private record Run(Test test, Thread thread) {}
+    /** {@code refuses} is null unless the test has asked to be checked. */
+    private record Run(Test test, Thread thread, BiPredicate<List<String>, StackTraceElement[]> refuses) {}
 
     private final Set<String> names = ConcurrentHashMap.newKeySet();
     private volatile List<Run> running = List.of();
@@ -40,14 +43,27 @@ public final class RunningTests {
     public synchronized void begin(Test test) {
         boolean isNew = test.isMethod();
         for (Run run : running) {
-            isNew &= run.thread != Thread.currentThread() || !run.test.name.equals(test.name);
+            isNew &= run.refuses != null || run.thread != Thread.currentThread() || !run.test.name.equals(test.name);
         }
         started += isNew ? 1 : 0;
+        add(new Run(test, Thread.currentThread(), null));
+    }
+
+    /**
+     * A part of a test that has asked to be checked begins on the current thread. Its runner counts the test.
+     *
+     * @param refuses is given a wrong call's rule and kind, and its stack
+     */
+    public synchronized void beginChecked(Test test, BiPredicate<List<String>, StackTraceElement[]> refuses) {
+        add(new Run(test, Thread.currentThread(), refuses));
+    }
+
+    private void add(Run run) {
         if (names.size() < MOST_NAMES) {
-            names.add(test.name);
+            names.add(run.test.name);
         }
         List<Run> more = new ArrayList<>(running);
-        more.add(new Run(test, Thread.currentThread()));
+        more.add(run);
         running = more;
     }
 
@@ -74,6 +90,25 @@ public final class RunningTests {
         return running.stream().anyMatch(run -> run.test.equals(test));
     }
 
+    /** Whether every test that the current thread may be working for wants an exception in place of this wrong call. */
+    public boolean refuses(String rule, Site site) {
+        List<Test> tests = current();
+        Set<String> all = new HashSet<>();
+        Set<String> checked = new HashSet<>();
+        for (Run run : running) {
+            if (tests.contains(run.test)) {
+                all.add(run.test.name);
+                if (run.refuses != null) {
+                    checked.add(run.test.name);
+                    if (!run.refuses.test(List.of(rule, site.kind), site.frames())) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return !all.isEmpty() && checked.equals(all);
+    }
+
     /** The current thread's test. A thread that has none may be working for any of those that run. */
     List<Test> current() {
         List<Run> all = running;
@@ -89,7 +124,7 @@ public final class RunningTests {
         List<Test> tests = new ArrayList<>();
         for (Run run : all) {
             boolean fits = own == null
-                    ? run.test.isMethod() == anyMethod
+                    ? run.test.isMethod() == anyMethod || run.refuses != null
                     : run.thread == Thread.currentThread() && run.test.name.equals(own);
             if (fits && !tests.contains(run.test)) {
                 tests.add(run.test);
