@@ -17,17 +17,11 @@
   </properties>
 
   <dependencies>
-    <!-- These are shaded, so users get no dependency. -->
+    <!-- It is shaded with all that it needs, so users get no dependency. -->
     <dependency>
       <groupId>io.nativescope</groupId>
       <artifactId>nativescope-files</artifactId>
       <version>${project.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy-agent</artifactId>
-      <version>1.17.7</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -84,15 +78,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Byte Buddy's classes have annotations from FindBugs, which is not on the class path. -->
-          <compilerArgs combine.children="append">
-            <arg>-Xlint:-classfile</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -106,7 +91,6 @@
                   <include>io.nativescope:nativescope-analysis</include>
                   <include>io.nativescope:nativescope-events</include>
                   <include>commons-io:commons-io</include>
-                  <include>net.bytebuddy:byte-buddy-agent</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -136,15 +120,6 @@
                     <include>META-INF/NOTICE.txt</include>
                   </includes>
                 </filter>
-                <!-- Its own agent and its libraries for Windows are not used. -->
-                <filter>
-                  <artifact>net.bytebuddy:byte-buddy-agent</artifact>
-                  <includes>
-                    <include>net/bytebuddy/agent/Attacher.class</include>
-                    <include>net/bytebuddy/agent/ByteBuddyAgent*.class</include>
-                    <include>net/bytebuddy/agent/VirtualMachine*.class</include>
-                  </includes>
-                </filter>
               </filters>
               <relocations>
                 <relocation>
@@ -157,14 +132,6 @@
                 <relocation>
                   <pattern>org.apache.commons.io</pattern>
                   <shadedPattern>io.nativescope.junit.shaded.commons.io</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.bytebuddy.agent</pattern>
-                  <shadedPattern>io.nativescope.junit.shaded.bytebuddy</shadedPattern>
-                  <!-- This property's name is also inside a longer string, which would not be renamed with it. -->
-                  <excludes>
-                    <exclude>net.bytebuddy.agent.attacher.dump</exclude>
-                  </excludes>
                 </relocation>
               </relocations>
             </configuration>

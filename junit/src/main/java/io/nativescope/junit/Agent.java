@@ -3,6 +3,7 @@ package io.nativescope.junit;
 import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.files.Suppressions;
 import io.nativescope.terms.Frame;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Method;
@@ -17,13 +18,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import net.bytebuddy.agent.Attacher;
-import net.bytebuddy.agent.ByteBuddyAgent;
 
 /** The agent in this JVM: the one that is there already, or else the one that this jar carries. */
 final class Agent {
     private static final String BRIDGE = "java.nativescope.Tests";
     private static final String JAR = "nativescope-agent.jar";
+
+    /** By name, since this JVM may be unable to load it. */
+    private static final String ATTACHER = "Attacher";
+
     private static final long MOST_MEMORY = 512L << 20;
 
     private static Agent loaded;
@@ -74,46 +77,61 @@ final class Agent {
 
     /** Returns what went wrong, if anything did. */
     private static String attach() {
-        try (InputStream agent = Agent.class.getResourceAsStream(JAR)) {
+        try {
             Path folder = Files.createTempDirectory("nativescope-junit");
             folder.toFile().deleteOnExit();
-            Path jar = folder.resolve(JAR);
-            jar.toFile().deleteOnExit();
-            Files.copy(agent, jar);
             // Each test has sites of its own, so a suite needs more room than a service.
             // Blocks are judged only at a JVM's end, so malloc is left alone.
             String options = "mode=check,record=false,malloc=false,max-memory="
                     + (Math.min(Runtime.getRuntime().maxMemory() / 8, MOST_MEMORY) >> 10) + "k,"
                     + System.getProperty("nativescope.options", "");
-            return load(jar, options);
+            Path jar = unpack(JAR, folder);
+            Path place = folder;
+            for (String name : Agent.class.getPackageName().split("\\.")) {
+                place = Files.createDirectory(place.resolve(name));
+                place.toFile().deleteOnExit();
+            }
+            unpack(ATTACHER + ".class", place);
+            return runAttacher(folder, jar, options);
         } catch (IOException e) {
+            return e.toString();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
             return e.toString();
         }
     }
 
-    /** Byte Buddy attaches from a process of its own, which can tell why it failed only through a file. */
-    private static String load(Path jar, String options) throws IOException {
-        Path dump = jar.resolveSibling("attach.txt");
-        String earlier = System.setProperty(Attacher.DUMP_PROPERTY, dump.toString());
-        try {
-            ByteBuddyAgent.attach(
-                    jar.toFile(), Long.toString(ProcessHandle.current().pid()), options);
-            return "";
-        } catch (IllegalStateException e) {
-            return Files.exists(dump) ? rootCause(Files.readAllLines(dump)) : e.getMessage();
-        } finally {
-            // Mockito's copy of Byte Buddy reads the same property.
-            System.getProperties().compute(Attacher.DUMP_PROPERTY, (name, ours) -> earlier);
-            Files.deleteIfExists(dump);
+    private static Path unpack(String name, Path folder) throws IOException {
+        Path file = folder.resolve(name);
+        file.toFile().deleteOnExit();
+        try (InputStream content = Agent.class.getResourceAsStream(name)) {
+            Files.copy(content, file);
         }
+        return file;
     }
 
-    private static String rootCause(List<String> stackTrace) {
-        return stackTrace.stream()
-                .filter(line -> !line.startsWith("\t"))
-                .reduce((outer, inner) -> inner)
-                .orElse("")
-                .replaceFirst("^(Caused by: )?[\\w.$]+: ", "");
+    private static String runAttacher(Path classPath, Path jar, String options)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx32m",
+                "-cp",
+                classPath.toString(),
+                Agent.class.getPackageName() + '.' + ATTACHER,
+                Long.toString(ProcessHandle.current().pid()),
+                jar.toString(),
+                options);
+        // These are meant for the tests' JVM, and may open a fixed port.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        Process attacher = builder.redirectErrorStream(true).start();
+        try (BufferedReader output = attacher.inputReader()) {
+            String last = output.lines()
+                    .filter(line -> !line.isBlank() && !line.startsWith("\t"))
+                    .reduce("", (earlier, later) -> later);
+            return attacher.waitFor() == 0 ? "" : last;
+        } finally {
+            attacher.destroy();
+        }
     }
 
     /** Notes that checked tests or classes begin or end. While there are none, native code gets its arrays as it would without us. */
