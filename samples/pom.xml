@@ -39,7 +39,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Only so that it is built first. On the class path it would load the agent into the tests' own JVM. -->
+    <!-- Only so that it is built first. The tests give its jar to their children. -->
     <dependency>
       <groupId>io.nativescope</groupId>
       <artifactId>nativescope-junit</artifactId>
@@ -211,6 +211,22 @@
                 <item><groupId>com.aayushatharva.brotli4j</groupId><artifactId>service</artifactId><version>${brotli.release}</version></item>
                 <item><groupId>com.aayushatharva.brotli4j</groupId><artifactId>native-linux-x86_64</artifactId><version>${brotli.release}</version></item>
               </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- It installs nothing. This fetches the plugin, with which a test runs the manual's command offline. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fetch-for-the-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>help</goal>
+            </goals>
+            <configuration>
+              <goal>none</goal>
             </configuration>
           </execution>
         </executions>

@@ -18,6 +18,8 @@ public class CleanTests {
     }
 
     public static void main(String[] args) {
+        // The extension then attaches as the session opens, as it does for annotated tests.
+        System.setProperty("nativescope.options", "");
         long launched = System.nanoTime();
         try (LauncherSession session = LauncherFactory.openSession()) {
             long ready = System.nanoTime();

@@ -14,8 +14,10 @@
   <dependencies>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>6.1.3</version></dependency>
     <dependency>
-      <groupId>io.nativescope</groupId><artifactId>nativescope-junit</artifactId><version>0</version>
-      <scope>system</scope><systemPath>${extension}</systemPath>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-junit</artifactId>
+      <version>0.1.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -12,9 +12,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
@@ -24,6 +27,9 @@ import org.w3c.dom.NodeList;
 class SuitesIT extends EndToEnd {
     private static final Path EXTENSION = Library.JUNIT_EXTENSION.jars().get(0);
     private static final Library JUNIT_6 = Library.fromCentral("junit-6");
+
+    @TempDir
+    static Path installation;
 
     private static List<String> names(JsonObject finding, String key) {
         return finding.getAsJsonArray(key).asList().stream()
@@ -91,7 +97,7 @@ class SuitesIT extends EndToEnd {
 
     @ParameterizedTest
     @ValueSource(strings = {"first", "second"})
-    void theExtensionAndMockitoEachAttachWithTheirOwnByteBuddy(String order) throws IOException {
+    void theExtensionAndMockitoEachAttachTheirOwnAgent(String order) throws IOException {
         Child child = runBesideMockito(order);
 
         assertThat(child.out()).contains("mocked 0");
@@ -117,15 +123,10 @@ class SuitesIT extends EndToEnd {
     @Test
     void inMavenTheLeakingTestAndNoOtherFails() throws Exception {
         Path project = copyProject();
-        Child build = recorder.startIn(
-                project,
-                List.of(
-                        "mvn",
-                        "--offline",
-                        "--quiet",
-                        "-Dmaven.repo.local=" + System.getProperty("localRepository"),
-                        "-Dextension=" + EXTENSION,
-                        "test"));
+        assertThat(Files.readString(project.resolve("pom.xml")))
+                .containsIgnoringWhitespaces(fromManual("(?s)<dependency>.*?</dependency>"));
+        Child build =
+                recorder.startIn(project, List.of("mvn", "--offline", "--quiet", installAsTheManualSays(), "test"));
 
         assertThat(build.finish()).as(build.out()).isEqualTo(1);
         assertOnlyTheLeakFailed(project.resolve("target/surefire-reports"));
@@ -134,6 +135,7 @@ class SuitesIT extends EndToEnd {
     @Test
     void inGradleTheLeakingTestAndNoOtherFailsAndACachedRunDoesNotPass() throws Exception {
         Path project = copyProject();
+        assertThat(Files.readString(project.resolve("build.gradle"))).contains(fromManual("testImplementation '.*?'"));
         List<String> gradle = List.of(
                 Path.of("target/tools/gradle/bin/gradle").toAbsolutePath().toString(),
                 "--offline",
@@ -143,7 +145,7 @@ class SuitesIT extends EndToEnd {
                 folder.resolve("home").toString(),
                 "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1",
                 "-Pjunit=" + JUNIT_6.jars().get(0),
-                "-Pextension=" + EXTENSION,
+                installAsTheManualSays(),
                 "test");
         Child build = recorder.startIn(project, gradle);
         assertThat(build.finish(Duration.ofMinutes(5))).as(build.err()).isEqualTo(1);
@@ -165,6 +167,59 @@ class SuitesIT extends EndToEnd {
         Child cached = recorder.startIn(project, run);
         assertThat(cached.finish(Duration.ofMinutes(5))).isEqualTo(2);
         assertThat(cached.err()).contains("it ran no test");
+    }
+
+    private static String fromManual(String pattern) throws IOException {
+        return Pattern.compile(pattern)
+                .matcher(Files.readString(Path.of("docs/junit.md")))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group();
+    }
+
+    /** Runs the manual's command once, on a copy of the sources. Returns the flag that names the repository which it filled. */
+    private String installAsTheManualSays() throws IOException {
+        Path repository = installation.resolve("repository");
+        String flag = "-Dmaven.repo.local=" + repository;
+        if (!Files.exists(repository)) {
+            // It has all that the user's own has, but for any release of ours.
+            Path real = Path.of(System.getProperty("localRepository"));
+            linkAllBut("io", real, repository);
+            linkAllBut("nativescope", real.resolve("io"), repository.resolve("io"));
+            Path clone = Files.createDirectory(installation.resolve("clone"));
+            recorder.startIn(
+                            clone,
+                            List.of(
+                                    "bash",
+                                    "-o",
+                                    "pipefail",
+                                    "-c",
+                                    "tar -c -C \"$0\" --exclude=target --exclude=.git . | tar -x",
+                                    Path.of("").toAbsolutePath().toString()))
+                    .succeed();
+            Child install = recorder.startIn(
+                    clone, List.of("sh", "-c", fromManual("mvn install[^`\n]*") + " --offline --quiet \"$0\"", flag));
+            assertThat(install.finish(Duration.ofMinutes(10))).as(install.out()).isZero();
+        }
+        return flag;
+    }
+
+    /** JUnit would warn of each. */
+    @AfterAll
+    static void deleteLinks() throws IOException {
+        try (Stream<Path> files = Files.walk(installation, 3)) {
+            for (Path link : files.filter(Files::isSymbolicLink).toList()) {
+                Files.delete(link);
+            }
+        }
+    }
+
+    private static void linkAllBut(String name, Path from, Path to) throws IOException {
+        Files.createDirectory(to);
+        for (String each : from.toFile().list((parent, child) -> !child.equals(name))) {
+            Files.createSymbolicLink(to.resolve(each), from.resolve(each));
+        }
     }
 
     private Path copyProject() {
