@@ -1,5 +1,6 @@
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.nativescope.junit.MisusesOnPurpose;
 import io.nativescope.junit.NoNativeLeaks;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each shape of test, correct and leaking. Only those named for a leak have one, and the unchecked one. */
+/** Each shape of test, correct and leaking. Only those named for a leak have one, and those that forget one. */
 public class Shapes {
     static void leakIf(boolean leaks) {
         Deflater deflater = new Deflater();
@@ -183,6 +184,26 @@ public class Shapes {
         }
     }
 
+    @NoNativeLeaks
+    @Execution(ExecutionMode.CONCURRENT)
+    static class BesideAMark {
+        static final CyclicBarrier BOTH = new CyclicBarrier(2);
+
+        @Test
+        @MisusesOnPurpose("handle-leak")
+        void forgetsOneOnAWorker() throws Exception {
+            BOTH.await();
+            openOnAWorker();
+            BOTH.await();
+        }
+
+        @Test
+        void tidy() throws Exception {
+            BOTH.await();
+            BOTH.await();
+        }
+    }
+
     static final CyclicBarrier NEIGHBOURS = new CyclicBarrier(2);
 
     @NoNativeLeaks
@@ -213,5 +234,6 @@ public class Shapes {
                 "junit.jupiter.execution.parallel.config.fixed.parallelism", "4");
         Launch.run(parallel, "Shapes$Together", "Shapes$LeaksOnAWorker");
         Launch.run(parallel, "Shapes$Checked", "Shapes$Unchecked");
+        Launch.run(parallel, "Shapes$BesideAMark");
     }
 }

@@ -183,19 +183,18 @@ final class Check implements AutoCloseable, ExtensionContext.Store.CloseableReso
         Leftovers left = await(false, isSure, fails);
         List<Finding> warnings = left.warnings(accepted);
         left.settle(leaksWait);
-        if (hasSuite
-                && (leaksWait
-                        || !events.stream()
-                                .filter(Leftovers::isCount)
-                                .filter(this::mayBeMine)
-                                .allMatch(isSure))) {
+        Leftovers shared = left(false, isSure.negate());
+        List<Finding> uncertain = shared.warnings(accepted);
+        if (uncertain.isEmpty()) {
+            // What this test accepts must not fail one that ran beside it.
+            shared.settle(false);
+        }
+        if (hasSuite && (leaksWait || !uncertain.isEmpty())) {
             PUT_OFF.add(this);
-        } else if (!hasSuite && !hasFailed) {
+        } else if (!hasFailed) {
             Failures.tellUnjudged(
                     whole.test(),
-                    Stream.concat(
-                                    warnings.stream().filter(fails.negate()),
-                                    left(false, isSure.negate()).warnings(accepted).stream())
+                    Stream.concat(warnings.stream().filter(fails.negate()), uncertain.stream())
                             .toList(),
                     "It may be closed after the test. Put @NoNativeLeaks on the class to have it judged then");
         }

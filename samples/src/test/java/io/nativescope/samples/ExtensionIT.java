@@ -82,7 +82,7 @@ class ExtensionIT extends EndToEnd {
                         "LeaksAField: 1 Inflater was never closed",
                         "leaksInOneRepetition" + LEAK,
                         "LeaksOnAWorker" + LEAK);
-        assertThat(lines(child.out(), "passed ")).containsExactly("9", "3", "2");
+        assertThat(lines(child.out(), "passed ")).containsExactly("9", "3", "2", "2");
     }
 
     @Test
@@ -164,6 +164,14 @@ class ExtensionIT extends EndToEnd {
                     .toString());
         }
         String path = String.join(File.pathSeparator, modules);
+        // Checkstyle cannot parse such a file.
+        Files.writeString(folder.resolve("module-info.java"), """
+                module example {
+                    requires io.nativescope.junit;
+                    requires org.junit.jupiter.api;
+                    requires org.junit.platform.launcher;
+                }
+                """);
         Path sources = Path.of("samples/src/test/modular-project").toAbsolutePath();
         recorder.start(List.of(
                         Jdk.CURRENT.tool("javac"),
@@ -171,7 +179,7 @@ class ExtensionIT extends EndToEnd {
                         path,
                         "-d",
                         "main",
-                        sources + "/module-info.java",
+                        "module-info.java",
                         sources + "/example/ModularTest.java"))
                 .succeed();
         Files.move(
