@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-files</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.nativescope</groupId>
       <artifactId>nativescope-probes</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -32,6 +37,20 @@
       <artifactId>nativescope-agent</artifactId>
       <version>${project.version}</version>
       <!-- Only so that it is built first. Its jar is a resource. -->
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-jmc</artifactId>
+      <version>${project.version}</version>
+      <!-- Only so that it is built first. Its jar is in the archive. -->
+      <type>pom</type>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -58,7 +77,7 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
+      <version>${commons-io.version}</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

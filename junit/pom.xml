@@ -17,18 +17,26 @@
   </properties>
 
   <dependencies>
-    <!-- For the agent's jar, the analysis, suppressions and the text of a finding. They are shaded, so users get no dependency. -->
+    <!-- It is shaded with all that it needs, so users get no dependency. -->
     <dependency>
       <groupId>io.nativescope</groupId>
-      <artifactId>nativescope-cli</artifactId>
+      <artifactId>nativescope-files</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>net.bytebuddy</groupId>
-      <artifactId>byte-buddy-agent</artifactId>
-      <version>1.17.7</version>
-      <optional>true</optional>
+      <groupId>io.nativescope</groupId>
+      <artifactId>nativescope-agent</artifactId>
+      <version>${project.version}</version>
+      <!-- Only so that it is built first. Its jar is a resource. -->
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -46,14 +54,27 @@
 
   <build>
     <finalName>nativescope-junit</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../recorder-agent/target</directory>
+        <includes>
+          <include>nativescope-agent.jar</include>
+        </includes>
+        <targetPath>io/nativescope/junit</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
+        <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Byte Buddy's classes have annotations from FindBugs, which is not on the class path. -->
-          <compilerArgs combine.children="append">
-            <arg>-Xlint:-classfile</arg>
-          </compilerArgs>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.nativescope.junit</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
       <plugin>
@@ -66,32 +87,37 @@
             <configuration>
               <artifactSet>
                 <includes>
-                  <include>io.nativescope:nativescope-cli</include>
-                  <include>net.bytebuddy:byte-buddy-agent</include>
+                  <include>io.nativescope:nativescope-files</include>
+                  <include>io.nativescope:nativescope-analysis</include>
+                  <include>io.nativescope:nativescope-events</include>
+                  <include>commons-io:commons-io</include>
                 </includes>
               </artifactSet>
               <filters>
                 <filter>
-                  <artifact>io.nativescope:nativescope-cli</artifact>
+                  <artifact>io.nativescope:nativescope-files</artifact>
                   <includes>
-                    <include>io/nativescope/cli/nativescope-agent.jar</include>
-                    <include>io/nativescope/analysis/**</include>
-                    <include>io/nativescope/terms/**</include>
-                    <include>io/nativescope/gate/**</include>
-                    <include>io/nativescope/read/**</include>
-                    <include>io/nativescope/format/*.class</include>
-                    <include>org/apache/commons/io/**</include>
-                    <include>com/google/gson/**</include>
-                    <include>META-INF/NOTICE.txt</include>
+                    <include>io/nativescope/files/**</include>
+                    <include>META-INF/nativescope/**</include>
                   </includes>
                 </filter>
-                <!-- Its own agent and its libraries for Windows are not used. -->
                 <filter>
-                  <artifact>net.bytebuddy:byte-buddy-agent</artifact>
+                  <artifact>io.nativescope:nativescope-analysis</artifact>
                   <includes>
-                    <include>net/bytebuddy/agent/Attacher.class</include>
-                    <include>net/bytebuddy/agent/ByteBuddyAgent*.class</include>
-                    <include>net/bytebuddy/agent/VirtualMachine*.class</include>
+                    <include>io/nativescope/analysis/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.nativescope:nativescope-events</artifact>
+                  <includes>
+                    <include>io/nativescope/terms/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>commons-io:commons-io</artifact>
+                  <includes>
+                    <include>org/apache/commons/io/**</include>
+                    <include>META-INF/NOTICE.txt</include>
                   </includes>
                 </filter>
               </filters>
@@ -106,18 +132,6 @@
                 <relocation>
                   <pattern>org.apache.commons.io</pattern>
                   <shadedPattern>io.nativescope.junit.shaded.commons.io</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.gson</pattern>
-                  <shadedPattern>io.nativescope.junit.shaded.gson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.bytebuddy.agent</pattern>
-                  <shadedPattern>io.nativescope.junit.shaded.bytebuddy</shadedPattern>
-                  <!-- This property's name is also inside a longer string, which would not be renamed with it. -->
-                  <excludes>
-                    <exclude>net.bytebuddy.agent.attacher.dump</exclude>
-                  </excludes>
                 </relocation>
               </relocations>
             </configuration>

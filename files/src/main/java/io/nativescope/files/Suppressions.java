@@ -1,10 +1,8 @@
-package io.nativescope.gate;
+package io.nativescope.files;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Rules;
 import io.nativescope.analysis.rule.Rule;
-import io.nativescope.read.BadInput;
-import io.nativescope.read.TextFile;
 import io.nativescope.terms.Frame;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,9 +23,13 @@ public final class Suppressions {
     /** One line. In a pattern, {@code *} is any text and {@code ?} any character. */
     public record Entry(String file, int line, String rule, String kind, String frame, String reason) {
         boolean matches(Finding finding) {
-            return fits(finding.rule().id(), rule)
-                    && fits(finding.kind(), kind)
-                    && (frame.equals("*") || finding.stack().frames().stream().anyMatch(this::matches));
+            return matches(finding.rule().id(), finding.kind(), finding.stack().frames());
+        }
+
+        private boolean matches(String itsRule, String itsKind, List<Frame> stack) {
+            return fits(itsRule, rule)
+                    && fits(itsKind, kind)
+                    && (frame.equals("*") || stack.stream().anyMatch(this::matches));
         }
 
         /** With or without the package, a pattern may name a class, a method, or a line as a report prints it. */
@@ -62,7 +64,7 @@ public final class Suppressions {
         return new Suppressions(entries);
     }
 
-    static Suppressions parse(String file, String text) throws BadInput {
+    public static Suppressions parse(String file, String text) throws BadInput {
         List<Entry> entries = new ArrayList<>();
         int number = 0;
         for (String line : text.lines().toList()) {
@@ -95,11 +97,21 @@ public final class Suppressions {
         return entry;
     }
 
-    Optional<Entry> match(Finding finding) {
+    public Suppressions and(Suppressions more) {
+        return new Suppressions(
+                Stream.concat(entries.stream(), more.entries.stream()).toList());
+    }
+
+    /** Whether a finding with this rule, kind and stack would be accepted. */
+    public boolean accepts(String rule, String kind, List<Frame> stack) {
+        return entries.stream().anyMatch(entry -> entry.matches(rule, kind, stack));
+    }
+
+    public Optional<Entry> match(Finding finding) {
         return entries.stream().filter(entry -> entry.matches(finding)).findFirst();
     }
 
-    List<Entry> unusedBy(List<Finding> findings) {
+    public List<Entry> unusedBy(List<Finding> findings) {
         return entries.stream()
                 .filter(entry -> findings.stream().noneMatch(entry::matches))
                 .toList();
