@@ -64,7 +64,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The agent opens these for itself, which a unit test cannot. -->
-          <argLine>--add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED</argLine>
+          <argLine>--add-opens java.base/java.nio=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -51,9 +51,10 @@ public enum Internal {
     NATIVE_THREAD(Use.STACKS_OF_BLOCKS, Sort.FIELD, "java.lang.Thread", "eetop"),
     BACKTRACE(Use.OPTIONAL, Sort.FIELD, "java.lang.Throwable", "backtrace"),
     MBEAN_SERVER(Use.MXBEANS, Sort.FIELD, "java.lang.management.ManagementFactory", "platformMBeanServer"),
-    BUFFER_ADDRESS(Use.MPI, Sort.METHOD, "sun.nio.ch.DirectBuffer", "address"),
-    BUFFER_ATTACHMENT(BUFFER_ADDRESS, "attachment"),
-    BUFFER_CLEANER(BUFFER_ADDRESS, "cleaner"),
+    /** The method of this name throws for a shared arena's buffer, and for a confined one's on another thread. */
+    BUFFER_ADDRESS(Use.MPI, Sort.FIELD, "java.nio.Buffer", "address"),
+    BUFFER_ATTACHMENT(Use.MPI, Sort.METHOD, "sun.nio.ch.DirectBuffer", "attachment"),
+    BUFFER_CLEANER(BUFFER_ATTACHMENT, "cleaner"),
     DEALLOCATOR(Use.OPTIONAL, Sort.FIELD, "jdk.internal.ref.Cleaner", "thunk");
 
     /** What is lost without an internal. If that is {@code vital}, a report without findings proves nothing. */

@@ -65,8 +65,11 @@ public final class JdkInternals {
         return (Method) member(method);
     }
 
-    public MethodHandle handle(Internal method) {
-        return reflect(() -> MethodHandles.lookup().unreflect(method(method)));
+    /** Calls a method, or reads a field. */
+    public MethodHandle handle(Internal member) {
+        return reflect(() -> member.sort == Internal.Sort.FIELD
+                ? MethodHandles.lookup().unreflectGetter(field(member))
+                : MethodHandles.lookup().unreflect(method(member)));
     }
 
     /** {@code holder} is null for a static field. */

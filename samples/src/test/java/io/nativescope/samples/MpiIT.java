@@ -55,6 +55,15 @@ class MpiIT extends EndToEnd {
     }
 
     @Test
+    void buffersFromArenasHideNoOtherRequest() {
+        Outcome outcome =
+                recorder.on(Jdk.newest()).launcher(List.of()).run(Program.of("jdk25/ArenaMessages", OPEN_MPI));
+
+        assertThat(outcome.warnings()).containsExactly("mpi-request-leak mpi.request 23 at forgotten");
+        assertThat(outcome.watched()).contains("MPI watched");
+    }
+
+    @Test
     void runMergesTheRanksOfAForgottenWait() {
         List<String> job = new ArrayList<>(mpirun(3));
         job.addAll(Program.of("mpi/ForgottenWait", OPEN_MPI).command(Jdk.CURRENT, List.of()));

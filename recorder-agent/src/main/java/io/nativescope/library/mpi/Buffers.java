@@ -23,8 +23,8 @@ final class Buffers {
         static final MethodHandle ATTACHMENT = find(Internal.BUFFER_ATTACHMENT, Object.class);
         static final MethodHandle CLEANER = find(Internal.BUFFER_CLEANER, Object.class);
 
-        private static MethodHandle find(Internal method, Class<?> result) {
-            return internals.handle(method).asType(MethodType.methodType(result, Object.class));
+        private static MethodHandle find(Internal member, Class<?> result) {
+            return internals.handle(member).asType(MethodType.methodType(result, Object.class));
         }
     }
 

@@ -116,13 +116,20 @@ final class Races {
         ledger.faults.add(MpiBufferRaceEvent::new, post.site(), problem, detail, 1, null);
     }
 
-    /** Returns -1 if the buffer is gone. */
+    /** Returns -1 if the buffer is gone, or its arena is closed or another thread's. */
     private static long checksum(Region region) {
         if (!(region.watch.get() instanceof ByteBuffer owner)) {
             return -1;
         }
+        try {
+            return checksum(region, owner.duplicate());
+        } catch (RuntimeException refusedByItsArena) {
+            return -1;
+        }
+    }
+
+    private static long checksum(Region region, ByteBuffer view) {
         CRC32C sum = new CRC32C();
-        ByteBuffer view = owner.duplicate();
         for (int i = 0; i < region.runs.length; i += 2) {
             int end = (int) Math.max(0, Math.min(region.runs[i + 1] - region.watch.address, view.capacity()));
             sum.update(view.limit(end).position((int)
