@@ -31,6 +31,15 @@ public final class LibraryAdvice {
                         keepers.contains(frame.type()) || keepers.contains(frame.type() + '.' + frame.method()));
     }
 
+    /** Whether a library opened this as a part of something else, whose user cannot reach it. Shaded copies count too. */
+    public static boolean isInnerPart(String kind, Stack stack) {
+        List<String> makers = List.of(ADVICE.getProperty("inner/" + kind, "-").split(" +"));
+        // Beyond the site, the library may only have called the application back.
+        return stack.frames().stream()
+                .limit(stack.blamed() + 1)
+                .anyMatch(frame -> makers.stream().anyMatch(maker -> ('.' + frame.type()).contains('.' + maker)));
+    }
+
     /** Whether the stack passes through a package that holds memory for this kind, apart from the one that opens it. */
     public static boolean allocatesFor(String kind, Stack stack) {
         List<String> packages =

@@ -49,8 +49,9 @@ public final class HandleLeakRule extends LeakRule {
     /** A class loader opens at most one of the JDK's handles for each class that it reads, so those cannot pile up. */
     @Override
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
-        if (site.last().live() + site.last().late() < ONE_OFFS
-                && LibraryAdvice.keepsForItself(site.last().kind(), site.stack())) {
+        if (LibraryAdvice.isInnerPart(site.last().kind(), site.stack())
+                || site.last().live() + site.last().late() < ONE_OFFS
+                        && LibraryAdvice.keepsForItself(site.last().kind(), site.stack())) {
             return true;
         }
         return site.kind().traits().family() == KindTraits.Family.SEGMENT
