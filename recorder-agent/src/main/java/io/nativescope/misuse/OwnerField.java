@@ -45,6 +45,9 @@ public final class OwnerField extends EntryHook {
     /** Where a class has the field, and the names of the classes from it up to the one that declares the field. */
     private record Layout(int offset, Set<String> classes) {}
 
+    /** The field's value in an object that can be cloned. A clone gets it too, and may then take a handle of its own. */
+    private record Marked(Handle handle, int ownersHash) {}
+
     /** Constants, so that the compiler turns each call into a plain load or store. */
     private static final class Layouts extends ClassValue<Layout> {
         static final Layouts BY_CLASS = new Layouts();
@@ -74,7 +77,11 @@ public final class OwnerField extends EntryHook {
         public Handle get(Object owner) {
             int at = owner == null ? NONE : offset != 0 ? offset : lookUp(owner);
             try {
-                return at == NONE ? null : (Handle) (Object) Layouts.GET.invokeExact(owner, (long) at);
+                Object value = at == NONE ? null : (Object) Layouts.GET.invokeExact(owner, (long) at);
+                if (value instanceof Marked marked) {
+                    return marked.ownersHash() == System.identityHashCode(owner) ? marked.handle() : null;
+                }
+                return (Handle) value;
             } catch (Throwable e) {
                 throw new IllegalStateException(e);
             }
@@ -86,7 +93,9 @@ public final class OwnerField extends EntryHook {
             int at = offset != 0 ? offset : lookUp(owner);
             try {
                 if (at != NONE) {
-                    Layouts.PUT.invokeExact(owner, (long) at, (Object) handle);
+                    Object value =
+                            owner instanceof Cloneable ? new Marked(handle, System.identityHashCode(owner)) : handle;
+                    Layouts.PUT.invokeExact(owner, (long) at, value);
                 }
                 return at != NONE;
             } catch (Throwable e) {
@@ -158,7 +167,7 @@ public final class OwnerField extends EntryHook {
         };
     }
 
-    private static final class Sample {
+    private static final class Sample implements Cloneable {
         Object handle;
     }
 
