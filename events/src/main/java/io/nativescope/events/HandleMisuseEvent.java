@@ -7,6 +7,6 @@ import jdk.jfr.Name;
 
 @Name("nativescope.HandleMisuse")
 @Label("Handle Misuse")
-@Description("A handle was closed twice, or by the wrong function, or memory was freed wrongly")
+@Description("A handle was closed twice, too early, or by the wrong function, or memory was freed wrongly")
 @Category({"Nativescope", "Handles"})
 public final class HandleMisuseEvent extends ClosedHandleEvent {}

@@ -9,6 +9,7 @@ import io.nativescope.ledger.sampling.StackBudget;
 import io.nativescope.ledger.sampling.StackRate;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
+import io.nativescope.ledger.table.Copies;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.table.HandleTable;
 import io.nativescope.terms.KindTraits;
@@ -31,6 +32,7 @@ public final class Ledger {
     public final Sites sites;
     public final FaultCounts faults = new FaultCounts();
     public final LibraryMemory libraries = new LibraryMemory();
+    public final Copies copies = new Copies();
     public final List<SnapshotWriter> writers = new CopyOnWriteArrayList<>();
     private final HandleTable table;
     private final StackBudget budget;

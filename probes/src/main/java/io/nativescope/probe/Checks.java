@@ -3,7 +3,7 @@ package io.nativescope.probe;
 import java.util.List;
 
 /**
- * A statement's settings that concern uses after close.
+ * A statement's settings that concern uses after close. A close's count heeds {@code at} too.
  *
  * @param parent the handle that this one dies with
  * @param at if there are any, the statement is about these calls inside its methods. Each is a method as in a statement, perhaps

@@ -82,10 +82,14 @@ public record Probe(
         OWN,
         /** The program has done its part. If the handle stays live, that is the library's fault. */
         DONE,
+        /** Yields a second object for a handle that is an object. A call on either counts. */
+        COPY,
         /** Needs a handle to be open. */
         USE,
         /** Makes a handle die with another. */
         DEPENDS,
+        /** The same, and the other must not be closed first. */
+        HOLDS,
         /** Makes a handle unusable, ahead of its close or without one. */
         END,
         /** Means something to the probe's built-in semantics. */
@@ -107,7 +111,7 @@ public record Probe(
 
         /** Whether it serves only the checks for uses after close, and changes no count. */
         public boolean isCheck() {
-            return this == USE || this == DEPENDS || this == END;
+            return this == USE || this == DEPENDS || this == HOLDS || this == END;
         }
     }
 
@@ -134,11 +138,17 @@ public record Probe(
             Value size,
             Failure fails,
             String unless,
-            Checks checks) {
+            Checks checks,
+            Scope scope) {
 
         /** Whether it switches on the checks for uses after close. */
         public boolean isForChecks() {
             return verb.isCheck() || !checks.parent().isNone();
+        }
+
+        /** Whether something is wrong if it matches no method. */
+        public boolean mustMatch() {
+            return verb != Verb.IGNORE && scope.releases() == Scope.Releases.ALL;
         }
 
         public boolean covers(String type) {
@@ -167,7 +177,8 @@ public record Probe(
         }
 
         Statement in(List<String> others) {
-            return new Statement(line, others, verb, kinds, methods, handle, name, owner, size, fails, unless, checks);
+            return new Statement(
+                    line, others, verb, kinds, methods, handle, name, owner, size, fails, unless, checks, scope);
         }
 
         public boolean names(Target method) {

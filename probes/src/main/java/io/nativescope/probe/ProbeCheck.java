@@ -107,6 +107,9 @@ public final class ProbeCheck {
                                 .isEmpty())
                 .toList();
         Set<String> problems = new LinkedHashSet<>();
+        if (matched.isEmpty() && !statement.mustMatch()) {
+            return new Result(statement, List.of(), List.of());
+        }
         if (classes.keySet().stream().noneMatch(statement::covers)) {
             problems.add("there is no class " + String.join(" or ", statement.classes()));
         } else {
@@ -120,7 +123,9 @@ public final class ProbeCheck {
                                                     " or ", statement.checks().at())));
         }
         for (Target method : matched) {
-            Optional<Boolean> number = handleType(statement, method, problems).map(ProbeCheck::isNumber);
+            Optional<Type> handle = handleType(statement, method, problems);
+            Optional<Boolean> number = handle.map(ProbeCheck::isNumber);
+            handle.ifPresent(type -> follow(type, statement.scope().condition(), problems));
             if (statement.verb() == Probe.Verb.CLOSE && number.isPresent()) {
                 statement.kinds().stream()
                         .filter(kind -> openedAsNumber.containsKey(kind)
@@ -162,11 +167,15 @@ public final class ProbeCheck {
     /** Follows the handle's fields. Nothing if one is missing, or may be in a subclass. */
     private Optional<Type> handleType(Statement statement, Target method, Collection<String> problems) {
         Value handle = statement.handle().in(method);
-        Type type = handle.type(method);
         if (handle.fields().size() > statement.handle().fields().size()) {
             return Optional.of(Type.LONG_TYPE);
         }
-        for (String field : handle.fields()) {
+        return follow(handle.type(method), handle.fields(), problems);
+    }
+
+    private Optional<Type> follow(Type holder, List<String> fields, Collection<String> problems) {
+        Type type = holder;
+        for (String field : fields) {
             Outline start = classes.get(type.getClassName());
             Optional<Type> next = Stream.iterate(start, Objects::nonNull, outline -> classes.get(outline.parent()))
                     .limit(classes.size())

@@ -19,10 +19,16 @@ final class StatementParser {
     private List<String> at = List.of();
     private List<String> except = List.of();
     private Boolean repeatable;
+    private List<String> condition = List.of();
+    private boolean isNegated;
+    private List<String> through = List.of();
+    private Scope.Releases releases = Scope.Releases.ALL;
 
     private StatementParser(Probe.Verb verb) {
-        handle = verb.yields() ? Value.RETURN : verb == Probe.Verb.REQUIRES ? Value.NONE : Value.FIRST_ARGUMENT;
-        owner = verb == Probe.Verb.OWN ? Value.THIS : Value.NONE;
+        handle = verb.yields() || verb == Probe.Verb.COPY
+                ? Value.RETURN
+                : verb == Probe.Verb.REQUIRES ? Value.NONE : Value.FIRST_ARGUMENT;
+        owner = verb == Probe.Verb.OWN || verb == Probe.Verb.COPY ? Value.THIS : Value.NONE;
     }
 
     static Probe.Statement parse(
@@ -40,6 +46,7 @@ final class StatementParser {
             throw new IllegalArgumentException("expected method names");
         }
         statement.requireFit(verb);
+        statement.requirePlaceAndScope(verb);
         return new Probe.Statement(
                 line,
                 classes,
@@ -52,7 +59,8 @@ final class StatementParser {
                 statement.size,
                 statement.fails,
                 statement.unless,
-                new Checks(statement.parent, statement.at, statement.except, statement.repeatable));
+                new Checks(statement.parent, statement.at, statement.except, statement.repeatable),
+                new Scope(statement.condition, statement.isNegated, statement.through, statement.releases));
     }
 
     private void requireFit(Probe.Verb verb) {
@@ -60,15 +68,30 @@ final class StatementParser {
         require(
                 Stream.of(name, owner, size, parent).noneMatch(Value::isSeveral),
                 "only handle= can be objects or numbers");
-        require(at.isEmpty() || verb == Probe.Verb.USE || verb == Probe.Verb.END, "only 'use' and 'end' take at=");
+        boolean needsParent = verb == Probe.Verb.DEPENDS || verb == Probe.Verb.HOLDS;
         require(
-                parent.isNone() || verb.yields() || verb == Probe.Verb.DEPENDS,
-                "only 'open', 'share' and 'depends' take parent=");
-        require(!parent.isNone() || verb != Probe.Verb.DEPENDS, "'depends' needs parent=");
+                parent.isNone() || verb.yields() || needsParent,
+                "only 'open', 'share', 'depends' and 'holds' take parent=");
+        require(!parent.isNone() || !needsParent, "'" + verb.name().toLowerCase(Locale.ROOT) + "' needs parent=");
         require(repeatable == null || verb == Probe.Verb.CLOSE, "only 'close' takes repeat=");
         require(
-                verb == Probe.Verb.DEPENDS || !verb.isCheck() || !(handle.operand() instanceof Operand.Result),
+                needsParent || !verb.isCheck() || !(handle.operand() instanceof Operand.Result),
                 "'use' and 'end' are seen before the call, so they cannot take its result");
+    }
+
+    private void requirePlaceAndScope(Probe.Verb verb) {
+        require(
+                at.isEmpty()
+                        || Set.of(Probe.Verb.CLOSE, Probe.Verb.USE, Probe.Verb.END)
+                                .contains(verb),
+                "only 'close', 'use' and 'end' take at=");
+        require(
+                at.isEmpty() || fails == null && !(handle.operand() instanceof Operand.Result),
+                "at= is seen before the method returns, so it goes with neither fails= nor its result");
+        require(
+                condition.isEmpty() || verb == Probe.Verb.PASS || verb == Probe.Verb.HOLDS,
+                "only 'pass' and 'holds' take if=");
+        require(through.isEmpty() || verb == Probe.Verb.PASS, "only 'pass' takes through=");
     }
 
     private static void require(boolean condition, String problem) {
@@ -102,11 +125,35 @@ final class StatementParser {
                 repeatable = text.equalsIgnoreCase("safe");
                 require(repeatable || text.equalsIgnoreCase("unsafe"), "expected safe or unsafe, not '" + text + "'");
             }
+            default -> setScope(setting, text);
+        }
+    }
+
+    private void setScope(String setting, String text) {
+        switch (setting) {
+            case "if" -> {
+                isNegated = text.startsWith("!");
+                condition =
+                        fields(text.substring(isNegated ? 1 : 0), "\\.", "a field of the handle, as in !txn.readOnly");
+            }
+            case "through" -> through = fields(text, ",", "fields between commas");
+            case "releases" -> {
+                require(text.matches("(?i)old|new"), "expected old or new, not '" + text + "'");
+                releases = Scope.Releases.valueOf(text.toUpperCase(Locale.ROOT));
+            }
             default ->
                 throw new IllegalArgumentException(
                         "unknown setting '" + setting
-                                + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except= and repeat=");
+                                + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except=, repeat=, if=, through= and releases=");
         }
+    }
+
+    private static List<String> fields(String text, String separator, String expected) {
+        List<String> fields = List.of(text.split(separator, -1));
+        require(
+                fields.stream().allMatch(field -> field.matches("\\p{javaJavaIdentifierPart}+")),
+                "expected " + expected + ", not '" + text + "'");
+        return fields;
     }
 
     private static List<String> methods(String text) {

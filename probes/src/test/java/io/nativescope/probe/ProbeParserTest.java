@@ -51,6 +51,10 @@ class ProbeParserTest {
                 "name=arg0 | name=first | my.probe:4: expected return",
                 "close store.cursor | retain store.cursor | my.probe:4: no 'close' line names store.cursor",
                 "handle=arg1 | fails=sometimes | my.probe:6: expected numbers",
+                "handle=arg1 | at=free fails=nonzero | my.probe:6: at= is seen before the method returns",
+                "handle=arg1 | if=owned | my.probe:6: only 'pass' and 'holds' take if=",
+                "handle=arg1 | through=inner, | my.probe:6: expected fields between commas",
+                "handle=arg1 | releases=some | my.probe:6: expected old or new",
                 "closeCursor | closeCursor(long | my.probe:6: expected a method",
                 "class com.example.Store | class | my.probe:3: expected class names"
             })

@@ -17,6 +17,7 @@ import io.nativescope.ledger.output.ThisJvm;
 import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.RunningTests;
 import io.nativescope.ledger.sites.SeenStacks;
+import io.nativescope.ledger.table.Copies;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.table.HandleTable;
 import io.nativescope.terms.Frame;
@@ -63,6 +64,7 @@ final class ClassPreloader {
                 LedgerView.class,
                 Binding.class,
                 HandleTable.class,
+                Copies.class,
                 Sample.class,
                 EarlierCalls.class,
                 TreeMap.class,

@@ -40,6 +40,9 @@ public class Binding {
         }
     }
 
+    /** A handle that must not be closed before its holder. */
+    record Hold(Handle held, Handle holder) {}
+
     final Probe probe;
     final AgentContext context;
     final Misuses misuses;
@@ -59,6 +62,9 @@ public class Binding {
 
     /** The classes with a method that closes the handle of its own object. */
     final Set<String> closingOwners = ConcurrentHashMap.newKeySet();
+
+    /** By the id of the handle that is held, until that is closed. Of several holders it has the oldest that is open. */
+    final Map<Long, Hold> holds = new ConcurrentHashMap<>();
 
     private final Map<String, KindState> states = new LinkedHashMap<>();
 
@@ -83,9 +89,10 @@ public class Binding {
     protected Call hook(Statement statement, Target method) {
         return switch (statement.verb()) {
             case OPEN, SHARE -> new Open(this, statement, method);
-            case RETAIN, OWN, DONE -> new Update(this, statement, method);
-            case CLOSE, PASS -> new Close(this, statement, method);
-            case WATCH, BEFORE, REQUIRES, IGNORE, USE, DEPENDS, END ->
+            case RETAIN, OWN, DONE, COPY -> new Update(this, statement, method);
+            case CLOSE -> new Close(this, statement, method);
+            case PASS -> new Pass(this, statement, method);
+            case WATCH, BEFORE, REQUIRES, IGNORE, USE, DEPENDS, HOLDS, END ->
                 throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }

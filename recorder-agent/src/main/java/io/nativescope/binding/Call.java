@@ -1,10 +1,12 @@
 package io.nativescope.binding;
 
 import io.nativescope.bridge.Hook;
+import io.nativescope.fields.FieldPath;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import io.nativescope.ledger.census.Kind;
+import io.nativescope.ledger.table.Copies;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Probe.Statement;
@@ -36,6 +38,9 @@ public abstract class Call implements Hook {
     @Stable
     final ValueReader handle;
 
+    @Stable
+    final Copies copies;
+
     /** Null unless an object's class tells which of those it is. */
     @Stable
     final KindByClass byClass;
@@ -50,6 +55,7 @@ public abstract class Call implements Hook {
         this.statement = statement;
         this.method = method;
         space = binding.space;
+        copies = binding.context.ledger().copies;
         states = statement.kinds().stream().map(binding::state).toArray(Binding.KindState[]::new);
         kinds = statement.kinds().stream().map(binding::kind).toArray(Kind[]::new);
         byClass = kinds.length > 1 && binding.probe.semantics().isEmpty()
@@ -76,7 +82,7 @@ public abstract class Call implements Hook {
         if (statement.fails() != null && hasFailed(result)) {
             return;
         }
-        Object found = handle.read(object);
+        Object found = readHandle(object);
         if (found instanceof long[] || found instanceof int[]) {
             for (int i = 0; i < Array.getLength(found); i++) {
                 actOnElement(Array.getLong(found, i), name, owner, size, sized);
@@ -84,6 +90,12 @@ public abstract class Call implements Hook {
         } else if (handle.isNumber() || found != null) {
             act(ValueReader.idOf(number, found), ValueReader.objectOf(found), name, owner, size, sized);
         }
+    }
+
+    /** A call on a copy is one on its original. */
+    @ForceInline
+    final Object readHandle(Object operand) {
+        return handle.isNumber() ? null : copies.originalOf(handle.read(operand));
     }
 
     @DontInline

@@ -54,12 +54,22 @@ public class Close extends Call {
         if (live != null) {
             release(live, kind >= 0 ? owned : null);
         } else if (kind >= 0) {
-            HandleSpace.closeUnrecorded(owned.kind);
-            if (frees) {
-                owned.close(closer(kind).stackless());
-            }
+            closeUncounted(owned, kind);
         } else if (object != null || id != 0 && id != -1) {
             closeUnknown(id, self);
+        }
+    }
+
+    /** Only its owner has its record: it was not sampled, or it has been passed on. */
+    @ForceInline
+    private void closeUncounted(Handle owned, int kind) {
+        if (!owned.isPassed) {
+            HandleSpace.closeUnrecorded(owned.kind);
+        }
+        if (frees) {
+            owned.close(owned.isPassed ? closer(kind).sample() : closer(kind).stackless());
+        } else {
+            owned.isPassed = true;
         }
     }
 
@@ -67,7 +77,10 @@ public class Close extends Call {
     private void release(Handle live, Handle owned) {
         int kind = indexOf(live.kind);
         boolean isChecked = frees && states[kind].isChecked && !live.mayBeShared;
-        if (space.release(live, isChecked && (states[kind].isCheckedByNumber || owned == null)) && isChecked) {
+        boolean wasLast = space.release(live, isChecked && (states[kind].isCheckedByNumber || owned == null));
+        if (wasLast && !frees && owned != null) {
+            owned.isPassed = true;
+        } else if (wasLast && isChecked) {
             Site site = live.isUsable() ? closer(kind).sample() : live.closeSite();
             live.close(site);
             if (owned != null) {

@@ -33,7 +33,7 @@ final class ConditionalClose implements Hook {
 
     @Override
     public void called(long number, Object operand, Object detail) {
-        Object found = close.handle.read(operand);
+        Object found = close.readHandle(operand);
         long id = ValueReader.idOf(number, found);
         Handle live = close.space.findLive(id, ValueReader.objectOf(found), close.kinds);
         innermost.set(new UnderWay(id, ValueReader.objectOf(found), live, innermost.get()));

@@ -42,6 +42,7 @@ public final class ProbePlan extends Plan {
     private final Matches matches;
     private final Map<ClassLoader, Binding> bindings = new WeakHashMap<>();
     private final Set<String> loaded = new HashSet<>();
+    private final Set<String> loadedPackages = new HashSet<>();
 
     /** The probe's own, with the subtypes that have been met. */
     private final List<Statement> statements;
@@ -56,7 +57,7 @@ public final class ProbePlan extends Plan {
     /** The superclasses that have been looked up, by name. */
     private final Map<String, String> parents = new HashMap<>();
 
-    /** A built-in probe names methods of many releases, so its lines that match nothing are not reported. */
+    /** A built-in probe's lines are reported only once the loaded release is known to have nothing for them. */
     public ProbePlan(Probe probe, AgentContext context, boolean builtIn) {
         super(
                 probe.title(),
@@ -158,14 +159,25 @@ public final class ProbePlan extends Plan {
                 matches.add(statement);
                 met.add(statement.line());
             } else if (statement.applies(method)) {
+                List<Target> callees = statement.checks().at().isEmpty()
+                        ? List.of()
+                        : statement.checks().callsIn(method, current);
+                if (callees.isEmpty() != statement.checks().at().isEmpty()) {
+                    continue;
+                }
                 // A close is checked before it counts, and a parent is noted after the open.
-                addChecks(loader, statement, method, statement.checks().parent().isNone() ? advice : last);
+                addChecks(
+                        loader,
+                        statement,
+                        method,
+                        callees,
+                        statement.checks().parent().isNone() ? advice : last);
                 if (statement.verb().yields()) {
                     context.ledger().coverage.set(title(), Status.WATCHED, "");
                 }
                 if (!statement.verb().isCheck()) {
                     matches.add(statement);
-                    advise(binding(loader).hook(statement, method), statement, method, advice);
+                    advise(binding(loader).hook(statement, method), statement, method, callees, advice);
                 }
             }
         }
@@ -174,12 +186,9 @@ public final class ProbePlan extends Plan {
     }
 
     /** What a close does on its way is no use of the handle. */
-    private void addChecks(ClassLoader loader, Statement statement, Target method, List<Advice> advice) {
-        List<Target> callees = statement.checks().at().isEmpty()
-                ? List.of()
-                : statement.checks().callsIn(method, current);
-        if (callees.isEmpty() != statement.checks().at().isEmpty()
-                || statement.verb() == Verb.USE && (method.name().equals("<init>") || isClose(method))) {
+    private void addChecks(
+            ClassLoader loader, Statement statement, Target method, List<Target> callees, List<Advice> advice) {
+        if (statement.verb() == Verb.USE && (method.name().equals("<init>") || isClose(method))) {
             return;
         }
         matches.add(statement);
@@ -194,7 +203,7 @@ public final class ProbePlan extends Plan {
         return statements.stream().anyMatch(other -> CLOSING.contains(other.verb()) && other.names(method));
     }
 
-    private void advise(Call call, Statement statement, Target method, List<Advice> advice) {
+    private void advise(Call call, Statement statement, Target method, List<Target> callees, List<Advice> advice) {
         Operand handle = statement.handle().in(method).operand();
         Operand self = method.isStatic() ? Operand.NOTHING : Operand.THIS;
         Operand result =
@@ -209,8 +218,9 @@ public final class ProbePlan extends Plan {
         Operand owner =
                 statement.verb().ends() ? self : statement.owner().in(method).operand();
         Operand size = statement.size().in(method).operand();
-        Moment moment = moment(statement, method);
-        advice.add(Advice.withDetails(moment, call, handle, handle, result, name, owner, size, size));
+        Moment moment = callees.isEmpty() ? moment(statement, method) : Moment.BEFORE_CALL;
+        advice.add(Advice.withDetails(moment, call, handle, handle, result, name, owner, size, size)
+                .around(callees));
         if (closesOperand && moment == Moment.RETURN) {
             advice.add(Advice.threw(call, handle, handle));
         }
@@ -234,6 +244,7 @@ public final class ProbePlan extends Plan {
     @Override
     public synchronized void woven(ClassLoader loader, String type, List<Target> missed) {
         loaded.add(type);
+        findMisses(loader, type);
         for (Statement statement : statements) {
             if (statement.verb() == Verb.REQUIRES && statement.covers(type) && !met.remove(statement.line())) {
                 String reason = "this release is not one that " + probe.source() + " knows: " + type + " has no "
@@ -259,6 +270,43 @@ public final class ProbePlan extends Plan {
                 binding(loader).giveUp(kind.name(), "no method that closes it was found");
             }
         }
+    }
+
+    /** Finds the lines that can match nothing in this release: those of a class that has just loaded, or of its package. */
+    private void findMisses(ClassLoader loader, String type) {
+        String home = packageOf(type);
+        boolean isFirst = loadedPackages.add(home);
+        for (Statement statement : statements) {
+            if (!matches.awaits(statement)) {
+                continue;
+            }
+            boolean isOwn = statement.covers(type);
+            boolean isNear = isFirst
+                    && statement.classes().stream()
+                            .anyMatch(name -> packageOf(name).equals(home));
+            if ((isOwn || isNear)
+                    && statement.classes().stream()
+                            .allMatch(name -> loaded.contains(name)
+                                    || hasClassFile(loader, type)
+                                            && (!hasClassFile(loader, name)
+                                                    || isOwn && hasNothingFor(statement, outline(loader, name))))) {
+                matches.miss(statement);
+            }
+        }
+    }
+
+    private static String packageOf(String type) {
+        return type.substring(0, type.lastIndexOf('.') + 1);
+    }
+
+    /** The JDK's are not looked for, which would slow the start. */
+    private static boolean hasClassFile(ClassLoader loader, String type) {
+        return loader != null && loader.getResource(type.replace('.', '/') + ".class") != null;
+    }
+
+    private static boolean hasNothingFor(Statement statement, Outline outline) {
+        return outline != null
+                && outline.methods().stream().filter(Target::isWeavable).noneMatch(statement::applies);
     }
 
     @Override

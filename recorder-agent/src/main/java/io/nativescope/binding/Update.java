@@ -4,7 +4,7 @@ import io.nativescope.ledger.table.Handle;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.Target;
 
-/** Says something of a live handle: that it has one more reference or a new owner, or that its owner is closed. */
+/** Says something of a live handle: that it has one more reference or a new owner or a copy, or that its owner is closed. */
 final class Update extends Call {
     private final ValueReader owners;
 
@@ -15,6 +15,13 @@ final class Update extends Call {
 
     @Override
     protected void act(long id, Object object, Object name, Object owning, long size, Object sized) {
+        if (statement.verb() == Probe.Verb.COPY) {
+            Object original = owners.read(owning);
+            if (object != null && original != null && original != object) {
+                copies.add(object, original);
+            }
+            return;
+        }
         Handle live = space.findLive(id, object, kinds);
         // A switch on an enum would initialise a class here.
         if (statement.verb() == Probe.Verb.OWN) {

@@ -1,6 +1,7 @@
 package io.nativescope.binding;
 
 import io.nativescope.bridge.Hook;
+import io.nativescope.fields.Condition;
 import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
@@ -94,7 +95,7 @@ record UseChecks(Binding binding, Statement statement, Target method, boolean is
         final Binding library = binding;
 
         @Stable
-        private final ValueReader reader;
+        final ValueReader reader;
 
         @Stable
         private final OwnerField.Access selfField = OwnerField.in(Value.THIS, method);
@@ -230,7 +231,24 @@ record UseChecks(Binding binding, Statement statement, Target method, boolean is
                     report(handle, object, self);
                 }
                 checkNotInUse(handle);
+                if (!library.holds.isEmpty()) {
+                    checkNotHeld(handle);
+                }
             }
+        }
+
+        @DontInline
+        private void checkNotHeld(Handle handle) {
+            Binding.Hold hold = library.holds.get(handle.id());
+            if (hold == null || hold.held() != handle || handle.references() > 1) {
+                return;
+            }
+            if (hold.holder().isUsable()) {
+                library.misuses.closingHeld(method, handle, hold.holder());
+                // The holder can no longer be closed, which is the same fault.
+                library.space.end(hold.holder(), false);
+            }
+            library.holds.remove(handle.id());
         }
 
         @DontInline
@@ -264,6 +282,12 @@ record UseChecks(Binding binding, Statement statement, Target method, boolean is
         @Stable
         private final Check parent;
 
+        /** Null unless the handle may hold its parent open. */
+        @Stable
+        private final Condition holds = statement.verb() == Verb.HOLDS
+                ? Condition.of(statement.scope(), binding.context.internals(), true)
+                : null;
+
         Depends(Value child, Value parent) {
             super(child);
             this.parent = new Check(
@@ -282,8 +306,22 @@ record UseChecks(Binding binding, Statement statement, Target method, boolean is
                 Object parentsObject) {
             Handle handle = find(number, object, null);
             Handle other = parent.find(parentsNumber, parentsObject, null);
-            if (handle != null && other != null && other != handle && other.isUsable()) {
+            if (handle == null || other == null || other == handle || !other.isUsable()) {
+                return;
+            }
+            if (holds == null) {
                 handle.dieWith(other);
+            } else if (holds.isMetBy(reader.read(object))) {
+                handle.dieWith(other);
+                hold(other, handle);
+            }
+        }
+
+        @DontInline
+        private void hold(Handle held, Handle holder) {
+            Binding.Hold earlier = library.holds.get(held.id());
+            if (earlier == null || earlier.held() != held || !earlier.holder().isUsable()) {
+                library.holds.put(held.id(), new Binding.Hold(held, holder));
             }
         }
     }

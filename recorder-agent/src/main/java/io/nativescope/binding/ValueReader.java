@@ -1,5 +1,6 @@
 package io.nativescope.binding;
 
+import io.nativescope.fields.FieldPath;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.misuse.OwnerField;
 import io.nativescope.probe.Target;
@@ -17,7 +18,8 @@ record ValueReader(boolean isNumber, FieldPath path, OwnerField.Access field) {
     /** With {@code lenient}, a missing field reads as null. */
     static ValueReader of(Value value, Target method, JdkInternals internals, boolean lenient) {
         boolean isNumber = value.isNone() || value.type(method).getSort() < Type.ARRAY;
-        return new ValueReader(isNumber, FieldPath.of(value, internals, lenient), OwnerField.in(value, method));
+        return new ValueReader(
+                isNumber, FieldPath.of(value.fields(), internals, lenient), OwnerField.in(value, method));
     }
 
     /** Returns what the operand leads to, boxed if that is a number. It is null if the operand is itself a number. */

@@ -29,6 +29,7 @@ public final class Misuses {
     private static final String USED = "used after close";
     private static final String PARENT_CLOSED = "used after what it depends on was closed";
     private static final String IN_USE = "closed during a call";
+    private static final String HELD = "closed before what depends on it";
     public static final String CLOSED_TWICE = "closed twice";
 
     private final Ledger ledger;
@@ -68,6 +69,13 @@ public final class Misuses {
         record(HandleMisuseEvent::new, place(method, handle).site(), CLOSED_TWICE, earlier, handle);
         refuse("The " + handle.kind.noun + " is closed a second time", "closed", earlier.close());
         return true;
+    }
+
+    /** The current thread is about to close a handle that {@code holder} needs to stay open. */
+    public void closingHeld(Target method, Handle handle, Handle holder) {
+        EarlierCalls earlier = earlier(Thread.currentThread(), holder, handle, EarlierCalls.Step.UNKNOWN);
+        record(HandleMisuseEvent::new, place(method, handle).site(), HELD, earlier, handle);
+        refuse("The " + handle.kind.noun + " is closed before its " + holder.kind.noun, "opened", earlier.open());
     }
 
     /** The library itself has refused a close. {@code handle} is null if it is no longer known. */

@@ -55,6 +55,11 @@ public final class Woven extends ClassLoader {
         return this;
     }
 
+    Woven builtInProbe(String text) throws ProbeException {
+        weaver.add(new ProbePlan(ProbeParser.parse("test.probe", text), context, true));
+        return this;
+    }
+
     /** The class file after weaving, as at a load or at a later retransformation. */
     byte[] transform(Class<?> type, boolean loading) throws IOException {
         String name = type.getName().replace('.', '/');

@@ -78,6 +78,9 @@ public final class Handle {
     /** Whether the program has closed its owner, so that freeing it was up to the library. */
     public boolean isDone;
 
+    /** Whether it has been passed on, so that its close is not counted a second time. */
+    public boolean isPassed;
+
     /** Whether it can no longer be closed, whatever becomes of its owner. */
     public boolean isLost;
 

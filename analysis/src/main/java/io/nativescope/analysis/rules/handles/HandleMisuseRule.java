@@ -10,6 +10,7 @@ import java.util.function.LongFunction;
 public final class HandleMisuseRule extends FaultRule {
     // Some of the fixed values of the event's problem.
     private static final String CLOSED_TWICE = "closed twice";
+    private static final String HELD = "closed before what depends on it";
     private static final String FREED_TWICE = "freed twice";
     private static final String BUFFERS = "freed though a direct buffer owns it";
 
@@ -18,7 +19,7 @@ public final class HandleMisuseRule extends FaultRule {
                 new About(
                         "handle-misuse",
                         "Native handle misuse",
-                        "A handle or a block is closed twice, or by the wrong function.",
+                        "A handle or a block is closed twice, too early, or by the wrong function.",
                         Area.HANDLES,
                         Harm.CORRUPTS_OR_HANGS,
                         Needs.NOTHING_MORE),
@@ -38,6 +39,7 @@ public final class HandleMisuseRule extends FaultRule {
     protected String advice(AgentEvents.Fault fault) {
         return switch (fault.problem()) {
             case CLOSED_TWICE -> "Give each handle one owner, and forget its id when it is closed.";
+            case HELD -> "First close or end what depends on it. The call that opened that is shown.";
             case FREED_TWICE -> "Give each block one owner, and forget its address when it is freed.";
             case BUFFERS ->
                 "The JDK frees a direct buffer's memory itself, which will now be a second free. Leave this one out, or"

@@ -1,15 +1,15 @@
-package io.nativescope.binding;
+package io.nativescope.fields;
 
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.jit.DontInline;
-import io.nativescope.probe.Value;
 import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Optional;
 
-/** Follows a {@link Value}'s fields in a running program. What it looks up is kept in the classes, and dies with them. */
-final class FieldPath extends ClassValue<Optional<Field>> {
+/** Follows a row of fields in a running program. What it looks up is kept in the classes, and dies with them. */
+public final class FieldPath extends ClassValue<Optional<Field>> {
     /** A class lacks a field that a probe names. */
-    static final class Missing extends RuntimeException {
+    public static final class Missing extends RuntimeException {
         private static final long serialVersionUID = 1;
 
         Missing(String message) {
@@ -31,17 +31,17 @@ final class FieldPath extends ClassValue<Optional<Field>> {
         this.lenient = lenient;
     }
 
-    /** Null for a value that has no fields. With {@code lenient}, a missing field reads as null. */
-    static FieldPath of(Value value, JdkInternals internals, boolean lenient) {
+    /** Null if there are no fields. With {@code lenient}, a missing field reads as null. */
+    public static FieldPath of(List<String> fields, JdkInternals internals, boolean lenient) {
         FieldPath path = null;
-        for (String name : value.fields()) {
+        for (String name : fields) {
             path = new FieldPath(path, name, internals, lenient);
         }
         return path;
     }
 
     /** Returns the value at the path's end, boxed if it is a number, or null if a field on the way is null. */
-    static Object read(FieldPath path, Object start) {
+    public static Object read(FieldPath path, Object start) {
         return path == null ? start : path.follow(start);
     }
 
