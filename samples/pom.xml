@@ -196,6 +196,12 @@
                 <item><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>${jna.release}</version></item>
                 <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>${lwjgl.release}</version></item>
                 <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>${lwjgl.release}</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-jemalloc</artifactId><version>${lwjgl.release}</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-jemalloc</artifactId><version>${lwjgl.release}</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-rpmalloc</artifactId><version>${lwjgl.release}</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-rpmalloc</artifactId><version>${lwjgl.release}</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-mimalloc</artifactId><version>3.4.3</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-mimalloc</artifactId><version>3.4.3</version><classifier>natives-linux</classifier></item>
                 <item><groupId>org.duckdb</groupId><artifactId>duckdb_jdbc</artifactId><version>${duckdb.release}</version></item>
                 <item><groupId>com.microsoft.onnxruntime</groupId><artifactId>onnxruntime</artifactId><version>${onnx.release}</version></item>
                 <item><groupId>org.lmdbjava</groupId><artifactId>lmdbjava</artifactId><version>${lmdb.release}</version></item>

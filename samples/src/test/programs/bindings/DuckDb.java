@@ -24,6 +24,8 @@ public class DuckDb {
                         rows.next();
                     }
                 }
+                statement.executeQuery("select 1").next();
+                ((DuckDBConnection) connection).createAppender("main", "t").close();
                 try {
                     statement.execute("not SQL");
                 } catch (SQLException expected) {
@@ -35,7 +37,12 @@ public class DuckDb {
             Connection connection = DriverManager.getConnection("jdbc:duckdb:"); // database
             for (int i = 0; i < 13; i++) {
                 KEPT.add(connection.prepareStatement("select 1")); // statement
+                KEPT.add(connection.createStatement().executeQuery("select 2")); // plain
             }
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("create table t (i int)");
+            }
+            KEPT.add(((DuckDBConnection) connection).createAppender("main", "t")); // appender
         }
     }
 }

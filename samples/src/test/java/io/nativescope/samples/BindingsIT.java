@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The built-in probes of the libraries that the build copies, in their newest releases or, with a profile, in old ones. */
 class BindingsIT extends EndToEnd {
@@ -17,7 +18,7 @@ class BindingsIT extends EndToEnd {
     private static final boolean OLD = RELEASES.equals("old");
     private static final Library SLF4J = Library.fromCentral("slf4j-api", "slf4j-nop");
 
-    private static Library jars(String names) {
+    static Library jars(String names) {
         return Library.fromCentral(
                 Stream.of(names.split(" ")).map(name -> RELEASES + '/' + name).toArray(String[]::new));
     }
@@ -65,9 +66,16 @@ class BindingsIT extends EndToEnd {
                                 ? new String[] {
                                     "duckdb.database 1 at database",
                                     "duckdb.connection 1 at database",
-                                    "duckdb.statement 13 at statement"
+                                    "duckdb.statement 13 at statement",
+                                    "duckdb.statement 13 at plain",
+                                    "duckdb.appender 1 at appender"
                                 }
-                                : new String[] {"duckdb.database 1 at database", "duckdb.statement 13 at statement"}),
+                                : new String[] {
+                                    "duckdb.database 1 at database",
+                                    "duckdb.statement 13 at statement",
+                                    "duckdb.result 13 at plain",
+                                    "duckdb.appender 1 at appender"
+                                }),
                 binding(
                         "Onnx",
                         List.of(jars("onnxruntime")),
@@ -121,6 +129,35 @@ class BindingsIT extends EndToEnd {
 
     private static String withoutCount(String finding) {
         return finding.replaceFirst(" \\d+ at ", " at ");
+    }
+
+    static List<String> allocators() {
+        return OLD ? List.of("jemalloc", "rpmalloc") : List.of("jemalloc", "rpmalloc", "mimalloc");
+    }
+
+    @ParameterizedTest
+    @MethodSource("allocators")
+    void lwjglsOtherAllocatorsAreWatched(String allocator) {
+        recorder.flags("-Dorg.lwjgl.system.allocator=" + allocator, "-Dorg.lwjgl.util.Debug=true");
+        Library jars = jars("lwjgl-%1$s lwjgl-%1$s-natives-linux lwjgl lwjgl-natives-linux".formatted(allocator));
+        Outcome outcome = run("LwjglMemory", List.of(jars), "leak");
+
+        assertThat(outcome.child().err()).containsPattern("(?i)MemoryUtil allocator: \\S*" + allocator);
+        assertThat(outcome.warnings()).containsExactly("handle-leak lwjgl.memory 100 at text");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"disabled", "paranoid"})
+    void neitherNettysConstantsNorItsOwnArenasAreLeaks(String detection) {
+        // With native access it would call malloc, and make no arenas.
+        recorder.on(Jdk.newest()).withoutNativeAccess().flags("-Dio.netty.leakDetection.level=" + detection);
+        Outcome outcome = run("NettyConstants", List.of(jars("netty-common netty-buffer")));
+
+        assertThat(outcome.warnings())
+                .isNotEmpty()
+                .allMatch(warning -> warning.matches("handle-leak netty.buffer \\d at leak"));
+        assertThat(outcome.total("netty.buffer", "live")).isEqualTo(3);
+        assertThat(outcome.total("ffm.arena", "live") > 0).isEqualTo(!OLD);
     }
 
     @Test

@@ -23,6 +23,7 @@ final class Recorder {
     private Jdk jdk = Jdk.CURRENT;
     private String options = "";
     private List<String> compiling = LITTLE_COMPILING;
+    private boolean hasNativeAccess = true;
     private int runs;
 
     Recorder(Supplier<Path> folder) {
@@ -55,6 +56,11 @@ final class Recorder {
     /** Lets the optimising compiler run, as it does for users. */
     Recorder withC2() {
         compiling = List.of();
+        return this;
+    }
+
+    Recorder withoutNativeAccess() {
+        hasNativeAccess = false;
         return this;
     }
 
@@ -127,6 +133,7 @@ final class Recorder {
         quick.add("-XX:-CreateCoredumpOnCrash");
         quick.addAll(jvmFlags);
         return Stream.concat(launcher.stream(), program.command(jdk, quick, args).stream())
+                .filter(word -> hasNativeAccess || !word.startsWith("--enable-native-access"))
                 .toList();
     }
 }
