@@ -2,16 +2,12 @@ import static hdf.hdf5lib.H5.*;
 import static hdf.hdf5lib.HDF5Constants.*;
 
 import hdf.hdf5lib.exceptions.HDF5Exception;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordingFile;
 
 /** Makes random calls, many of them wrong, and checks now and then that the ledger agrees with H5Iis_valid. */
 public class RandomIds {
@@ -34,11 +30,7 @@ public class RandomIds {
                 }
             }
             H5Sclose(H5Screate(H5S_SCALAR));
-            Map<String, Long> truth = run.truth();
-            if (!truth.equals(ledger())) {
-                throw new AssertionError("round " + round + ": HDF5 has " + truth + ", the ledger " + ledger());
-            }
-            System.out.println("agreed on " + truth);
+            Counts.compare("hdf5.", run.truth());
         }
     }
 
@@ -123,23 +115,6 @@ public class RandomIds {
     private Map<String, Long> truth() {
         Map<String, Long> live = new TreeMap<>();
         ids.stream().filter(id -> H5Iis_valid(id)).forEach(id -> live.merge(kind(id), 1L, Long::sum));
-        return live;
-    }
-
-    private static Map<String, Long> ledger() throws Exception {
-        try (Recording recording = new Recording()) {
-            recording.start();
-            recording.stop();
-            recording.dump(Path.of("ledger.jfr"));
-        }
-        Map<String, Long> live = new TreeMap<>();
-        for (RecordedEvent event : RecordingFile.readAllEvents(Path.of("ledger.jfr"))) {
-            if (event.getEventType().getName().equals("nativescope.HandleTotal")
-                    && event.getString("kind").startsWith("hdf5.")
-                    && event.getLong("live") > 0) {
-                live.put(event.getString("kind"), event.getLong("live"));
-            }
-        }
         return live;
     }
 }

@@ -25,6 +25,7 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
         Outcome outcome = new Outcome(
                 program, child, recordings, JsonParser.parseString(report.out()).getAsJsonObject());
         assertThat(report.status()).isEqualTo(outcome.warnings().isEmpty() ? 0 : 1);
+        assertThat(report.out()).as("the built-in probes' lines").doesNotContain("matched nothing in this release");
         return outcome;
     }
 
