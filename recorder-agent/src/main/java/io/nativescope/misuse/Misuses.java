@@ -87,8 +87,9 @@ public final class Misuses {
     /** The current thread is about to close a handle that {@code holder} needs to stay open. */
     public void closingHeld(Target method, Handle handle, Handle holder) {
         EarlierCalls earlier = earlier(Thread.currentThread(), holder, handle, EarlierCalls.Step.UNKNOWN);
-        record(HandleMisuseEvent::new, place(method, handle).site(), HELD, earlier, handle);
-        refuse("The " + handle.kind.noun + " is closed before its " + holder.kind.noun, "opened", earlier.open());
+        Site site = place(method, handle).site();
+record(HandleMisuseEvent::new, site, HELD, earlier, handle);
+        refuse(MISUSE_RULE, site, "The " + handle.kind.noun + " is closed before its " + holder.kind.noun, "opened", earlier.open());
     }
 
     /** The library itself has refused a close. {@code handle} is null if it is no longer known. */
