@@ -12,7 +12,9 @@ public final class PinLeakRule extends LeakRule {
     /** Without a stack, this few pins cannot be told from calls in flight. */
     private static final int IN_FLIGHT = 100;
 
-    public PinLeakRule() {
+    private static final int ONE_OFFS = 2;
+
+public PinLeakRule() {
         super(
                 new About(
                         "pin-leak",
@@ -39,7 +41,7 @@ public final class PinLeakRule extends LeakRule {
     /** A library may hold one array on purpose from call to call, as MPI does an attached buffer. */
     @Override
     protected boolean mayBeLibrarysOneOff(Suspect site) {
-        return site.jar().isPresent() && site.last().live() == 1;
+        return site.jar().isPresent() && site.last().live() == 1 && site.liveForAllCallers() <= ONE_OFFS;
     }
 
     @Override
