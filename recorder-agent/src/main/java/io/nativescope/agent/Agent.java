@@ -186,7 +186,7 @@ public final class Agent {
         Tests.countInto(ledger);
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
-        housekeeper.submit(memory::review);
+        housekeeper.submit(memory::preload);
         housekeeper.start();
     }
 

@@ -64,6 +64,7 @@ final class BlockCensus implements SnapshotWriter {
     private final NativeStacks nativeStacks = new NativeStacks();
     private final Map<Kind, Rows> kinds = new HashMap<>();
     private Totals totals;
+    private boolean hasSnapshot;
     private boolean ending;
 
     /** Whether the hooks are in place. */
@@ -78,7 +79,7 @@ final class BlockCensus implements SnapshotWriter {
 
     /** The last census, or a new one before the first snapshot. */
     synchronized Totals totals() {
-        return totals != null ? totals : countAnew();
+        return hasSnapshot ? totals : countAnew();
     }
 
     /** Takes a census for its totals alone, which writes no event. */
@@ -115,6 +116,7 @@ final class BlockCensus implements SnapshotWriter {
     public synchronized void write(boolean all) {
         if (started) {
             take(true);
+            hasSnapshot = true;
             ledger.libraries.update(totals.byLibrary);
         }
     }

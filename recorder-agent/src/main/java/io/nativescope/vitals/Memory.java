@@ -56,6 +56,11 @@ public final class Memory implements SnapshotWriter {
         }
     }
 
+    /** Loads the classes that the account needs. A second later, Mission Control would take those for a growing Metaspace. */
+    public void preload() {
+        new AccountHistory().add(0, measure().figures(), 0);
+    }
+
     private static long undroppable() {
         ProcessStatus status = ProcessStatus.read();
         return status.bytes("RssAnon") + status.bytes("RssShmem");
