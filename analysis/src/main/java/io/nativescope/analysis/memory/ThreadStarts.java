@@ -4,12 +4,14 @@ import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.stack.Ranking;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.trend.Series;
 import io.nativescope.terms.Frame;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Where the threads were started that have not ended. It knows only those that began during the recording. */
 public final class ThreadStarts {
@@ -43,5 +45,19 @@ public final class ThreadStarts {
                 .filter(stack -> !stack.frames().isEmpty() && !stack.isRecorders())
                 .forEach(stack -> sites.add(stack.usersPart(), 1, stack));
         return sites.rows();
+    }
+
+    /** When the threads of one such site were started, as their number over time. A pool's are left out, as it may have a maximum. */
+    public Series unpooledOf(List<Frame> site) {
+        long[] times = unended.values().stream()
+                .filter(start -> start.stack().usersPart().equals(site)
+                        && start.stack().frames().stream()
+                                .noneMatch(frame -> frame.method().equals("addWorker")))
+                .mapToLong(Start::time)
+                .sorted()
+                .toArray();
+        Series threads = new Series();
+        IntStream.range(0, times.length).forEach(i -> threads.add(times[i], i + 1));
+        return threads;
     }
 }

@@ -15,6 +15,7 @@ import io.nativescope.terms.Figures;
 import io.nativescope.terms.Part;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Threads, each of which has a stack outside the heap. */
 public final class ThreadLeakRule extends Rule {
@@ -45,11 +46,7 @@ public final class ThreadLeakRule extends Rule {
         long least = limits.value(THREAD_GROWTH);
         Series threads = jvm.process().overWholeLife(Figures.THREADS);
         return Growth.find(threads, 0, least)
-                .or(() -> Growth.findInCounts(
-                                threads, 0, LEAST_BURST, jvm.growthJudge().period())
-                        .filter(growth -> jvm.isService()
-                                && growth.rise() >= least / EARLY_SHARE
-                                && starter(jvm, growth).isPresent()))
+                .or(() -> jvm.isService() ? early(jvm, threads, least / EARLY_SHARE) : Optional.empty())
                 .filter(growth -> growth.over().compareTo(limits.time(HeapGrowthRule.MEMORY_TIME)) >= 0)
                 .map(growth -> draft(
                         jvm,
@@ -60,6 +57,20 @@ public final class ThreadLeakRule extends Rule {
                                 : new Urgency(Severity.INFO, "too few for a warning so far")))
                 .stream()
                 .toList();
+    }
+
+    /** The threads of one line show a few bursts sooner than the total does, among which others come and go. */
+    private static Optional<Growth> early(Jvm jvm, Series all, long least) {
+        long period = jvm.growthJudge().period();
+        Stream<Series> lines = jvm.threads().bySite(0).stream()
+                .filter(row -> row.weight() >= least)
+                .map(row -> jvm.threads().unpooledOf(row.key()));
+        return Stream.concat(Stream.of(all), lines)
+                .flatMap(threads -> Growth.findInCounts(threads, jvm.end(), LEAST_BURST, period).stream())
+                .filter(growth -> growth.rise() >= least
+                        && 2 * growth.riseOf(all) >= growth.rise()
+                        && starter(jvm, growth).isPresent())
+                .findFirst();
     }
 
     /** The recording may have lost its first chunks, so the line need not have most of the threads. */
