@@ -67,7 +67,7 @@ final class Watching {
         String status = Files.readString(Path.of("/proc/" + watch.process().pid() + "/status"));
         System.out.printf(
                 Locale.ROOT,
-                "%.2f%% of a core, and at most %d MB resident. The alert fired %.0f s after the verdict.%n",
+                "%.2f%% of a core, and at most %d MB resident. The alert was pending %.0f s after the verdict.%n",
                 100.0 * cpuTime(watch).minus(before).toMillis() / MEASURED.toMillis(),
                 Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")) >> 10,
                 delay);

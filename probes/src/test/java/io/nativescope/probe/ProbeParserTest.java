@@ -35,6 +35,15 @@ class ProbeParserTest {
     }
 
     @Test
+    void aProbeMayDeclareOnlyWhatIsBounded() throws ProbeException {
+        assertThat(ProbeParser.parse("my.probe", "library Store\nBounded store::Cache::, com.example.Pool BY its size")
+                        .bounds())
+                .containsExactly(new Probe.Bound(List.of("store::Cache::", "com.example.Pool"), "its size"));
+        assertThatThrownBy(() -> ProbeParser.parse("my.probe", "library Store\nbounded store::Cache::"))
+                .hasMessageStartingWith("my.probe:2: expected functions, then 'by'");
+    }
+
+    @Test
     void aFileAsAnEditorSavesItReadsTheSame() throws ProbeException {
         String saved = '\uFEFF'
                 + PROBE.replace("\n", " \r\n").replace("open ", "OPEN\t").replace("=arg", " = Arg");

@@ -46,6 +46,13 @@ class OptionsTest {
     }
 
     @Test
+    void oldRecordingsAreCappedByDefaultOnlyInProduction() {
+        assertThat(Options.parse("", complaints::add).keep()).isEqualTo(500L << 20);
+        assertThat(Options.parse("mode=check", complaints::add).keep()).isEqualTo(Long.MAX_VALUE);
+        assertThat(Options.parse("keep=ALL", complaints::add).keep()).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
     void noTextMakesItThrowOrYieldNonsense() {
         Random random = new Random(7);
         String[] pieces = {"out", "period", "max-size", "mode", "=", "=", ",", "0", "17", "-", "s", "m", " ", "\0", "٣"
