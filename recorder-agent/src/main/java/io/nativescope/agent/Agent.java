@@ -187,7 +187,7 @@ public final class Agent {
         Tests.countInto(ledger, watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {});
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
-        housekeeper.submit(memory::review);
+        housekeeper.submit(memory::preload);
         housekeeper.start();
     }
 
