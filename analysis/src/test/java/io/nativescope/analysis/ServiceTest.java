@@ -2,6 +2,7 @@ package io.nativescope.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.terms.Figures;
 import io.nativescope.terms.History;
 import java.time.Duration;
@@ -81,6 +82,19 @@ class ServiceTest {
 
         assertThat(verdicts()).containsExactly("native-memory-leak " + severity + " suspected");
         assertThat(Tape.findings(tape).get(0).summary()).doesNotContain("never");
+    }
+
+    @Test
+    void theLastTotalCountsThoughAnEarlierOneSawACloseTooMany() {
+        tape.add("HandleTotal", Map.of("kind", "lib.thing", "opened", 202, "closed", 102, "live", 100))
+                .snapshot()
+                .add("HandleTotal", Map.of("kind", "lib.thing", "opened", 202, "closed", 101, "live", 101));
+        Analysis analysis = new Analysis();
+        tape.events.forEach(analysis.source()::accept);
+
+        assertThat(analysis.jvms().get(0).totals())
+                .extracting(RecordedJvm.Total::live)
+                .containsExactly(101L);
     }
 
     @Test

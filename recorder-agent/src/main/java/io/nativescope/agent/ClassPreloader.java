@@ -52,6 +52,7 @@ final class ClassPreloader {
         HandleSpace space = ledger.space();
         space.release(space.open(1, ledger, opener, true), true);
         space.live();
+        ledger.rate(ledger.kindNamed("preload.handle").orElseThrow());
         ledger.view();
         new Frame("com.sun.Library", "open", null, 0).isJdk();
         ThreadLocalRandom.current().nextInt();

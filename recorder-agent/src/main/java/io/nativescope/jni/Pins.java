@@ -79,7 +79,11 @@ final class Pins implements SnapshotWriter {
 
     int takeSite(int kind, int caller, int shift) {
         Held held = kinds.get(kind);
-        StackRate rate = rates.computeIfAbsent(caller, key -> ledger.rate(held.kind));
+        // No lambda, whose first use would load classes on a stack that may be nearly full.
+        if (!rates.containsKey(caller)) {
+            rates.putIfAbsent(caller, ledger.rate(held.kind));
+        }
+        StackRate rate = rates.get(caller);
         long start = rate.now();
         Site site = callers.here(caller, held.stackless);
         held.keep(site);

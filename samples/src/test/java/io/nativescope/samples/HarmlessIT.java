@@ -132,6 +132,8 @@ class HarmlessIT extends EndToEnd {
     private Child start(Case each, Jdk jdk, String mode) throws IOException {
         List<String> flags = new ArrayList<>(each.flags());
         flags.add("-XX:-CreateCoredumpOnCrash");
+        // JVMs that start at once can lock each other's file of counters, and then print a warning.
+        flags.add("-XX:-UsePerfData");
         if (jdk.feature() > 17 && jdk.feature() < 24) {
             flags.add("-Djava.security.manager=allow");
         }

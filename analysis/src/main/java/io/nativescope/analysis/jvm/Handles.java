@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** One JVM's snapshots of its ledger. */
 public final class Handles {
     private static final int TRACKS = 6;
+    private static final long TIES = 1 << 20;
 
     private final Map<String, AgentEvents.Kind> kinds = new HashMap<>();
     private final Map<String, Latest<AgentEvents.HandleTotal>> totals = new TreeMap<>();
@@ -55,7 +56,9 @@ public final class Handles {
     }
 
     private void addTotal(AgentEvents.HandleTotal event) {
-        totals.computeIfAbsent(event.kind(), kind -> new Latest<>()).offer(event.opened() + event.closed(), event);
+        // A snapshot that races with a call may count one close too many, so the counts only break ties in time.
+        long stamp = event.time() * TIES + Math.min(event.opened() + event.closed(), TIES - 1);
+        totals.computeIfAbsent(event.kind(), kind -> new Latest<>()).offer(stamp, event);
         levels.computeIfAbsent(event.kind(), kind -> new Series()).add(event.time(), event.live());
         netLevels
                 .computeIfAbsent(event.kind(), kind -> new Series())
