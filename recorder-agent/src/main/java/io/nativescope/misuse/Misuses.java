@@ -88,8 +88,13 @@ public final class Misuses {
     public void closingHeld(Target method, Handle handle, Handle holder) {
         EarlierCalls earlier = earlier(Thread.currentThread(), holder, handle, EarlierCalls.Step.UNKNOWN);
         Site site = place(method, handle).site();
-record(HandleMisuseEvent::new, site, HELD, earlier, handle);
-        refuse(MISUSE_RULE, site, "The " + handle.kind.noun + " is closed before its " + holder.kind.noun, "opened", earlier.open());
+        record(HandleMisuseEvent::new, site, HELD, earlier, handle);
+        refuse(
+                MISUSE_RULE,
+                site,
+                "The " + handle.kind.noun + " is closed before its " + holder.kind.noun,
+                "opened",
+                earlier.open());
     }
 
     /** The library itself has refused a close. {@code handle} is null if it is no longer known. */

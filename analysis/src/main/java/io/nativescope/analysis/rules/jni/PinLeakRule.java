@@ -14,7 +14,7 @@ public final class PinLeakRule extends LeakRule {
 
     private static final int ONE_OFFS = 2;
 
-public PinLeakRule() {
+    public PinLeakRule() {
         super(
                 new About(
                         "pin-leak",
