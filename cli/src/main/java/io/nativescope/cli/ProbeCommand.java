@@ -109,7 +109,12 @@ final class ProbeCommand implements Callable<Integer> {
                 results.stream().filter(result -> !result.problems().isEmpty()).count();
         println(
                 wrong == 0
-                        ? "Every line matches."
+                        ? "Every line matches"
+                                + (results.stream()
+                                                .anyMatch(result ->
+                                                        result.matches().isEmpty())
+                                        ? ", but for those of other releases."
+                                        : ".")
                         : Words.count(wrong, "line") + " of " + results.size() + " will not work as written.");
         return wrong == 0 && neverClosed.isEmpty() ? Main.CLEAN : Main.WARNINGS;
     }

@@ -62,7 +62,7 @@ class AwkwardProgramsIT extends EndToEnd {
         assertThat(child.finish()).isEqualTo(3);
         Outcome outcome = recorder.report(halting, child);
         assertThat(outcome.recording().get("ending").getAsString()).isEqualTo("halt");
-        assertThat(outcome.infos()).contains("handle-leak zip.inflater 1 at open");
+        assertThat(outcome.warnings()).contains("handle-leak zip.inflater 1 at open");
 
         Path merged = folder.resolve("merged");
         assertThat(merged.toFile().mkdir()).isTrue();

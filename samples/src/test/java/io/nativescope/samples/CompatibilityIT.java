@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -23,8 +24,12 @@ class CompatibilityIT extends EndToEnd {
                 .map(report -> report.getPath().replace(".json", ""));
     }
 
+    /** A release may list them in another order. */
     private static List<JsonObject> findings(String report) {
-        return Outcome.objects(JsonParser.parseString(report).getAsJsonObject(), "findings");
+        return Outcome.objects(JsonParser.parseString(report).getAsJsonObject(), "findings").stream()
+                .sorted(Comparator.comparing(
+                        finding -> finding.get("fingerprint").getAsString()))
+                .toList();
     }
 
     @ParameterizedTest

@@ -107,12 +107,13 @@ class CriticalSectionIT extends EndToEnd {
     @OnEachJdk
     void aSectionIsReportedWhileItIsStillHeld() {
         Child child = recorder.flags("-Xmn300m")
-                .options("mode=production")
+                .options("mode=production,period=1h")
                 .start(FAULTY, "heldForEver")
                 .await("waited");
 
-        assertThat(recorder.report(FAULTY, child).warnings())
-                .containsExactly("long-critical-section jni.critical 1 at stuck");
+        eventually()
+                .untilAsserted(() -> assertThat(recorder.report(FAULTY, child).warnings())
+                        .containsExactly("long-critical-section jni.critical 1 at stuck"));
     }
 
     @OnEachJdk

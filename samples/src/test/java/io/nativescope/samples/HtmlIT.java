@@ -38,18 +38,19 @@ class HtmlIT extends EndToEnd {
             </script>
             """;
 
-    /** Records a program in which this many methods each leak through one helper. */
+    /** Records a program in which this many methods each leak on a line of their own. */
     private Path record(int callers) throws IOException {
         Path source = Files.writeString(folder.resolve("Callers.java"), """
                 public class Callers {
                 static final java.util.List<Object> KEPT = new java.util.ArrayList<>();
-                static void helper() { KEPT.add(new java.util.zip.Inflater()); }
+                static void keep(Object handle) { KEPT.add(handle); }
                 %s
                 public static void main(String[] args) {
                 %s
                 }}
                 """.formatted(
-                        lines(callers, "static void caller%d() { helper(); }"), lines(callers, "caller%d();")));
+                        lines(callers, "static void caller%d() { keep(new java.util.zip.Inflater()); }"),
+                        lines(callers, "caller%d();")));
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
                 .isZero();
         recorder.start(List.of(

@@ -177,7 +177,8 @@ class SymptomsIT extends EndToEnd {
                     .succeed();
             Thread.sleep(1000);
         }
-        child.close();
+        child.process().destroy();
+        child.finish();
         assertThat(recorder.report(MALLOC, child).top("alloc", "alloc-detailed"))
                 .contains("MallocLeak.main(");
     }

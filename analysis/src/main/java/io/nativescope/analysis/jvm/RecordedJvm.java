@@ -54,8 +54,10 @@ public record RecordedJvm(
         if (!mode.equals(Mode.CHECK.toString()) || BuildTools.isOne(program) && tests == 0) {
             return List.of();
         }
+        // The last snapshot makes good whatever the recording has missed before.
         Stream<String> dropped = watched.stream()
-                .filter(each -> each.status().equals("dropped"))
+                .filter(each ->
+                        each.status().equals("dropped") && !each.subject().equals("recording"))
                 .map(each -> each.subject() + ": " + each.detail());
         Stream<String> death = Stream.of("it ended without a last snapshot, as after SIGKILL or a native exit()")
                 .filter(words -> ending.id().equals(Ending.KILLED.id()));

@@ -1,4 +1,4 @@
-package io.nativescope.analysis.memory;
+package io.nativescope.analysis.rule;
 
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.jvm.Jvm;
