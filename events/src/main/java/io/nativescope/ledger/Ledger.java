@@ -165,15 +165,20 @@ public final class Ledger {
     public LedgerView view() {
         Map<Kind, Census> censuses = new HashMap<>();
         Function<Kind, Census> censusOf = kind -> censuses.computeIfAbsent(kind, key -> new Census());
-        table.count(censusOf);
+        Map<Site, Census.Row> late = new HashMap<>();
+        synchronized (table) {
+            table.count(censusOf);
+            for (Kind kind : kinds.values()) {
+                kind.countLost(censusOf.apply(kind));
+                late.putAll(kind.late().rows);
+            }
+        }
         List<LedgerView.KindTotals> totals = new ArrayList<>();
         Map<Site, Census.Row> live = new HashMap<>();
-        Map<Site, Census.Row> late = new HashMap<>();
         for (Kind kind : kinds.values()) {
             Census census = censusOf.apply(kind);
             kind.complete(census);
             live.putAll(census.rows);
-            late.putAll(kind.late().rows);
             if (census.opened > 0) {
                 long count = Math.min(census.live(), census.opened);
                 totals.add(

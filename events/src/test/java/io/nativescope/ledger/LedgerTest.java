@@ -9,6 +9,7 @@ import io.nativescope.ledger.table.Handle;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
+import java.lang.ref.Cleaner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,30 @@ class LedgerTest {
         assertThat(library.totals())
                 .extracting(LedgerView.KindTotals::opened, LedgerView.KindTotals::live)
                 .containsExactly(400_000L, 400L);
+    }
+
+    @Test
+    void aHandleThatACleanerFreesDuringAViewIsCountedOnce() {
+        Library library = new Library(Mode.CHECK, ROOMY);
+        int handles = 20_000;
+        LongStream.range(0, handles).forEach(library::open);
+        CompletableFuture<Void> cleaned = new CompletableFuture<>();
+        Cleaner.create().register(new Object(), () -> {
+            LongStream.range(0, handles).forEach(id -> library.close(id, null));
+            cleaned.complete(null);
+        });
+        System.gc();
+        do {
+            assertThat(library.ledger.view().sites().stream()
+                            .mapToLong(site -> site.row().live + site.late().live)
+                            .sum())
+                    .isEqualTo(handles);
+        } while (!cleaned.isDone());
+
+        assertThat(library.ledger.view().sites().stream()
+                        .mapToLong(site -> site.late().live)
+                        .sum())
+                .isEqualTo(handles);
     }
 
     @Test

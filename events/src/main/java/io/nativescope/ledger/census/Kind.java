@@ -90,11 +90,15 @@ public final class Kind {
         }
     }
 
-    /** Adds to a census of the table's records all else that is known, and works the estimates out. */
-    public void complete(Census census) {
+    /** Adds the objects that have died unclosed to a census of the table's records. */
+    public void countLost(Census census) {
         synchronized (lost) {
             lost.values().forEach(sample -> census.add(sample).lost += sample.handles());
         }
+    }
+
+    /** Adds to a census all that has no record, and works the estimates out. */
+    public void complete(Census census) {
         sources.forEach(source -> source.count(census));
         synchronized (this) {
             long balance = calls.balance();

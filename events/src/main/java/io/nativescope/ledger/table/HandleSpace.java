@@ -224,10 +224,10 @@ public final class HandleSpace {
             if (!handle.isCounted || --handle.references > 0) {
                 return false;
             }
+            if (isLate) {
+                table.addLate(handle);
+            }
             remove(handle, remembered);
-        }
-        if (isLate) {
-            handle.kind.addLate(HandleTable.sample(handle, handle.site));
         }
         return true;
     }

@@ -33,6 +33,10 @@ public final class HandleTable {
     /** A lock, and the records that are remembered under it. A new one takes the place of the oldest. */
     private static final class Part {
         final Handle[] remembered;
+
+        /** Those that a cleaner has freed, and that are not yet in their kind's sums. */
+        final List<Handle> late = new ArrayList<>();
+
         int oldest;
 
         Part(int size) {
@@ -71,7 +75,7 @@ public final class HandleTable {
         return (int) (id * 0x9E3779B97F4A7C15L >>> 48) & buckets.length - 1;
     }
 
-    /** Hold this while you call the next four methods, or change a record of this id. */
+    /** Hold this while you call the next five methods, or change a record of this id. */
     Object lock(long id) {
         return parts[bucket(id) % PARTS];
     }
@@ -102,6 +106,20 @@ public final class HandleTable {
             previous.next = handle.next;
         }
         handle.next = null;
+    }
+
+    /** Notes that a cleaner is freeing a counted record. The cleaner need not wait for a census that is under way. */
+    void addLate(Handle handle) {
+        handle.site.addUsers(1);
+        parts[bucket(handle.id()) % PARTS].late.add(handle);
+    }
+
+    private static void sumUpLate(Part part) {
+        for (Handle handle : part.late) {
+            handle.kind.addLate(sample(handle, handle.site));
+            handle.site.addUsers(-1);
+        }
+        part.late.clear();
     }
 
     /** Lets a linked record stay for a while, though it is not counted. An arena that keeps growing outstays the others. */
@@ -146,8 +164,11 @@ public final class HandleTable {
         return found;
     }
 
-    /** Adds each counted record to its kind's census. */
-    public void count(Function<Kind, Census> censuses) {
+    /**
+     * Adds each counted record to its kind's census. Records pass to their kind's sums only under this table's monitor, so
+     * whoever holds it from here until they have read the sums counts each record once.
+     */
+    public synchronized void count(Function<Kind, Census> censuses) {
         for (int part = 0; part < PARTS; part++) {
             for (Handle handle : counted(part)) {
                 // With two references left, one that was taken later is surely unmatched. The first may not be.
@@ -164,7 +185,7 @@ public final class HandleTable {
         }
     }
 
-    static Sample sample(Handle handle, Site site) {
+    private static Sample sample(Handle handle, Site site) {
         long since = handle.isSegments() ? 0 : handle.since;
         return new Sample(site, handle.count(), handle.weight - 1, handle.stackless, handle.size, since);
     }
@@ -173,6 +194,7 @@ public final class HandleTable {
     private List<Handle> counted(int part) {
         List<Handle> found = new ArrayList<>();
         synchronized (parts[part]) {
+            sumUpLate(parts[part]);
             for (Handle handle : list(part, part + 1)) {
                 if (handle.isCounted && handle.isObject && handle.hasLostItsOwner()) {
                     unlink(handle);
@@ -248,6 +270,7 @@ public final class HandleTable {
         // Few of a busy opener's closed handles are remembered, and those would only send other calls the slow way.
         for (Part part : parts) {
             synchronized (part) {
+                sumUpLate(part);
                 for (int i = 0; i < part.remembered.length; i++) {
                     Handle handle = part.remembered[i];
                     if (handle != null
