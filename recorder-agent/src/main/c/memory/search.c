@@ -39,7 +39,6 @@ static struct {
 
 } search;
 
-// Every bit is flipped, since this is among what is searched.
 static uintptr_t page_copy[PAGE_WORDS];
 
 // Other words stay, so that no page is written needlessly and a debugging allocator's pattern can still be seen.
@@ -88,7 +87,12 @@ static void reach(size_t index) {
     }
 }
 
-// Code may keep only the end of a block, as for a stack that grows down.
+// Code may keep only the end of a block, as for a stack that grows down. But a mapping's end is also its neighbour's
+// start, so that counts only if the mapping has been used there.
+static bool is_end_of(const Block *block, uintptr_t word) {
+    return word == block_range(block).end && (!block->mapped || regions_resident_bytes((Range){word - 1, word}) > 0);
+}
+
 static void follow(uintptr_t word) {
     if (word < ~search.entries[0].block.hidden) {
         return;
@@ -96,7 +100,7 @@ static void follow(uintptr_t word) {
     size_t index = first_ending_above(word);
     if (index < search.count && word >= ~search.entries[index].block.hidden) {
         reach(index);
-    } else if (index > 0 && word == block_range(&search.entries[index - 1].block).end) {
+    } else if (index > 0 && is_end_of(&search.entries[index - 1].block, word)) {
         reach(index - 1);
     }
 }
@@ -122,12 +126,10 @@ static bool read_from_page(Range range) {
     }
     if (page != search.copied_page) {
         search.copied_page = !is_late() && memory_read(search.memory, page, page_copy, sizeof page_copy) ? page : 0;
-        for (size_t i = 0; i < PAGE_WORDS; i++) {
-            page_copy[i] = ~page_copy[i];
-        }
+        
     }
     for (size_t i = (range.start - page + 7) / 8; search.copied_page != 0 && i < (range.end - page) / 8; i++) {
-        follow(~page_copy[i]);
+        follow(page_copy[i]);
     }
     return true;
 }
@@ -157,6 +159,19 @@ static int extend_to_librarys_end(struct dl_phdr_info *listed, size_t size UNUSE
     return range->end != range->start;
 }
 
+static void read_between_blocks(Range range) {
+    for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
+        Range block = block_range(&search.entries[i].block);
+        if (block.start > range.start) {
+            read_range((Range){range.start, block.start < range.end ? block.start : range.end});
+        }
+        range.start = block.end;
+    }
+    if (range.start < range.end) {
+        read_range(range);
+    }
+}
+
 // An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
 // But once the table has filled, it cannot be told from the blocks that have no record, and whose pointers count.
 static void read_region(RegionKind kind, Range range, void *context UNUSED) {
@@ -169,16 +184,9 @@ static void read_region(RegionKind kind, Range range, void *context UNUSED) {
     }
     if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS ||
         (kind == REGION_ARENA && !is_all_known)) {
-        for (size_t i = first_ending_above(range.start); i < search.count && range.start < range.end; i++) {
-            Range block = block_range(&search.entries[i].block);
-            if (block.start > range.start) {
-                read_range((Range){range.start, block.start < range.end ? block.start : range.end});
-            }
-            range.start = block.end;
-        }
-        if (range.start < range.end) {
-            read_range(range);
-        }
+        // The agent's own variables have the bounds of the JVM's regions, which are those of their neighbours too.
+        read_between_blocks((Range){range.start, range.end < watch.self.start ? range.end : watch.self.start});
+        read_between_blocks((Range){range.start > watch.self.end ? range.start : watch.self.end, range.end});
     }
 }
 
