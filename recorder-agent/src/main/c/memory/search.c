@@ -126,7 +126,6 @@ static bool read_from_page(Range range) {
     }
     if (page != search.copied_page) {
         search.copied_page = !is_late() && memory_read(search.memory, page, page_copy, sizeof page_copy) ? page : 0;
-        
     }
     for (size_t i = (range.start - page + 7) / 8; search.copied_page != 0 && i < (range.end - page) / 8; i++) {
         follow(page_copy[i]);

@@ -90,4 +90,22 @@ public final class HandleSnapshotEvent extends NativescopeEvent {
     @Label("Examples")
     @Description("Paths or names of a few live handles, one on each line")
     public String examples;
+
+    @Label("Last Uses")
+    @Description(
+            "For each place that used followed handles last, a line such as 7:41:40:3 with its site's id, the handles, the"
+                    + " settled ones and the lost ones. If they were searched for, a colon and Held By follow, with tabs between the fields.")
+    public String lastUses;
+
+    @Label("Opened by a Library")
+    @Description("Whether they were followed, and the application has no part in the call that opened them")
+    public boolean openedByLibrary;
+
+    @Label("Held By")
+    @Description("The fields that lead from a root to most of those that were searched for, one on each line")
+    public String heldBy;
+
+    @Label("Dropped")
+    @Description("Whether nothing referred to most of those that were searched for")
+    public boolean dropped;
 }

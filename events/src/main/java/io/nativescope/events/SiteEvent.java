@@ -34,4 +34,8 @@ public final class SiteEvent extends NativescopeEvent {
     @Description(
             "The test that it arose in, as Class#method. Several, one on each line, ran at once, and it is not known which it was.")
     public String tests;
+
+    @Label("Last Use")
+    @Description("Whether a handle was only used here. Which of those are recorded differs from run to run.")
+    public boolean lastUse;
 }

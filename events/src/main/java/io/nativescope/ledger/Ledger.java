@@ -10,8 +10,10 @@ import io.nativescope.ledger.sampling.StackRate;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.sites.Sites;
 import io.nativescope.ledger.table.Copies;
+import io.nativescope.ledger.table.Handle;
 import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.table.HandleTable;
+import io.nativescope.ledger.uses.Follower;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ public final class Ledger {
     public final Mode mode;
     public final Coverage coverage = new Coverage();
     public final Sites sites;
+    public final Follower follower;
     public final FaultCounts faults = new FaultCounts();
     public final LibraryMemory libraries = new LibraryMemory();
     public final Copies copies = new Copies();
@@ -60,6 +63,7 @@ public final class Ledger {
                         Status.DROPPED,
                         "too many sites had live handles at once, so some have no stack (raise max-memory)"),
                 mode == Mode.CHECK);
+        follower = new Follower(sites, mode);
         budget = new StackBudget(mode);
         closeBudget = new StackBudget(mode);
     }
@@ -131,6 +135,18 @@ public final class Ledger {
         return budget.rate(kind::isGrowing, interval -> false);
     }
 
+    /** Has the uses of a new handle followed: in check mode, and otherwise while its kind is looked at closely. */
+    public void follow(Handle handle) {
+        if (handle.site.hasStack() && (mode == Mode.CHECK || !handle.kind.isSteady())) {
+            handle.trail = follower.begin(handle.id(), handle.kind.name);
+        }
+    }
+
+    /** The live handles that are objects, or that have an owner. */
+    public List<Handle> owned() {
+        return table.owned();
+    }
+
     /** Call once a second, to share out the stack budget and to notice changed JFR settings. */
     public void review() {
         Clock.tick();
@@ -139,6 +155,7 @@ public final class Ledger {
         }
         budget.review();
         closeBudget.review();
+        follower.review();
         table.review();
         refreshEvents();
     }

@@ -22,6 +22,8 @@ public record Frame(String type, String method, String file, int line) {
             "com\\.sun\\.(accessibility|beans|crypto|imageio|jarsigner|java|jdi|jmx|jndi|management|media|naming|net|nio"
                     + "|org|proxy|rmi|rowset|security|source|tools)\\.");
 
+    private static final Pattern LIBRARY = Pattern.compile(".*\\.(so[.\\d]*|dll|dylib)|\\w+ librar(y|ies)");
+
     /** Readers split a stack at line ends and a frame at its last parenthesis, so names must not add either. */
     public static Frame of(StackTraceElement frame) {
         int line = frame.isNativeMethod() ? NATIVE : Math.max(0, frame.getLineNumber());
@@ -39,7 +41,7 @@ public record Frame(String type, String method, String file, int line) {
     public static String text(StackTraceElement[] stack) {
         StringJoiner lines = new StringJoiner("\n");
         for (StackTraceElement frame : stack) {
-            lines.add(of(frame).toString());
+            lines.add(of(frame).asInATrace());
         }
         return lines.toString();
     }
@@ -81,12 +83,22 @@ public record Frame(String type, String method, String file, int line) {
 
     /** The class without its package, and the method. */
     public String function() {
-        return type.substring(type.lastIndexOf('.') + 1) + '.' + method;
+        return isNativeCode() ? toString() : type.substring(type.lastIndexOf('.') + 1) + '.' + method;
+    }
+
+    /** Whether it stands for a native library's function, on a thread that has no Java frames. Its type is then the library. */
+    public boolean isNativeCode() {
+        return line == NATIVE && LIBRARY.matcher(type).matches();
+    }
+
+    /** As a stack trace prints it, and as events carry it. */
+    public String asInATrace() {
+        String place = line == NATIVE ? "Native Method" : file == null ? "Unknown Source" : file;
+        return type + '.' + method + '(' + place + (line > 0 && file != null ? ":" + line : "") + ')';
     }
 
     @Override
     public String toString() {
-        String place = line == NATIVE ? "Native Method" : file == null ? "Unknown Source" : file;
-        return type + '.' + method + '(' + place + (line > 0 && file != null ? ":" + line : "") + ')';
+        return isNativeCode() ? method + " (" + type + ')' : asInATrace();
     }
 }

@@ -17,4 +17,9 @@ public sealed interface Operand {
 
     /** An argument as it was passed, counted from 0. */
     record Argument(int index) implements Operand {}
+
+    /** An argument of the call that the woven method is about to make. {@link #RECEIVER} is the object that it calls. */
+    record OfCall(int index) implements Operand {
+        public static final OfCall RECEIVER = new OfCall(-1);
+    }
 }

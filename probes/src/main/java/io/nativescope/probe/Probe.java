@@ -92,6 +92,10 @@ public record Probe(
         HOLDS,
         /** Makes a handle unusable, ahead of its close or without one. */
         END,
+        /** Reads, writes, retains or releases a handle, so that its caller may be the last to have used it. */
+        TOUCH,
+        /** Calls an object, and so gives it whatever handles are in that call's arguments. */
+        RECEIVE,
         /** Means something to the probe's built-in semantics. */
         WATCH,
         /** The same, and is seen as the call begins. */
@@ -107,6 +111,11 @@ public record Probe(
 
         public boolean ends() {
             return this == CLOSE || this == PASS;
+        }
+
+        /** Whether it serves only to tell who used a handle last, and changes no count. */
+        public boolean follows() {
+            return this == TOUCH || this == RECEIVE;
         }
 
         /** Whether it serves only the checks for uses after close, and changes no count. */

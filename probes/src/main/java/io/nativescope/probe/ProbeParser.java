@@ -16,7 +16,7 @@ import java.util.StringTokenizer;
 /** Reads a probe file: one statement on each line, {@code #} for comments, and {@code \} to go on in the next line. */
 public final class ProbeParser {
     private static final String KEYWORDS =
-            "library, packages, relocatable, bounded, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own, done, copy, use, depends, holds and end";
+            "library, packages, relocatable, bounded, kind, advice, for, collectable, class, requires, open, share, retain, close, pass, own, done, copy, use, depends, holds, end, touch and receive";
     private static final int SHOWN = 40;
 
     private final String source;
@@ -92,12 +92,23 @@ public final class ProbeParser {
             case "packages" -> names(words, "package names").forEach(name -> packages.add(name.replace(".*", "")));
             case "relocatable" -> relocatable = true;
             case "bounded" -> bound(words);
-            case "requires", "copy" -> methods(keyword, List.of(), tightened(words));
+            case "requires", "copy", "receive" -> methods(keyword, List.of(), tightened(words));
             case "semantics" -> semantics(some(words, "a name").get(0));
             case "class" -> classes = names(words, "class names");
             case "kind" -> kind(some(words, "a name such as mylib.cursor"));
             case "advice", "for", "collectable" -> describe(keyword, words);
-            case "open", "share", "retain", "close", "pass", "own", "done", "use", "depends", "holds", "end" -> {
+            case "open",
+                    "share",
+                    "retain",
+                    "close",
+                    "pass",
+                    "own",
+                    "done",
+                    "use",
+                    "depends",
+                    "holds",
+                    "end",
+                    "touch" -> {
                 List<String> tight = tightened(some(words, "a kind"));
                 methods(keyword, knownKinds(tight.get(0)), tight.subList(1, tight.size()));
             }

@@ -22,12 +22,14 @@ final class StatementParser {
     private List<String> condition = List.of();
     private boolean isNegated;
     private List<String> through = List.of();
+    private int references;
+    private boolean isForApplication;
     private Scope.Releases releases = Scope.Releases.ALL;
 
     private StatementParser(Probe.Verb verb) {
         handle = verb.yields() || verb == Probe.Verb.COPY
                 ? Value.RETURN
-                : verb == Probe.Verb.REQUIRES ? Value.NONE : Value.FIRST_ARGUMENT;
+                : verb == Probe.Verb.REQUIRES || verb == Probe.Verb.RECEIVE ? Value.NONE : Value.FIRST_ARGUMENT;
         owner = verb == Probe.Verb.OWN || verb == Probe.Verb.COPY ? Value.THIS : Value.NONE;
     }
 
@@ -47,6 +49,7 @@ final class StatementParser {
         }
         statement.requireFit(verb);
         statement.requirePlaceAndScope(verb);
+        statement.requireFitForFollowing(verb);
         return new Probe.Statement(
                 line,
                 classes,
@@ -60,7 +63,13 @@ final class StatementParser {
                 statement.fails,
                 statement.unless,
                 new Checks(statement.parent, statement.at, statement.except, statement.repeatable),
-                new Scope(statement.condition, statement.isNegated, statement.through, statement.releases));
+                new Scope(
+                        statement.condition,
+                        statement.isNegated,
+                        statement.through,
+                        statement.references,
+                        statement.isForApplication,
+                        statement.releases));
     }
 
     private void requireFit(Probe.Verb verb) {
@@ -82,16 +91,31 @@ final class StatementParser {
     private void requirePlaceAndScope(Probe.Verb verb) {
         require(
                 at.isEmpty()
-                        || Set.of(Probe.Verb.CLOSE, Probe.Verb.USE, Probe.Verb.END)
+                        || Set.of(Probe.Verb.CLOSE, Probe.Verb.USE, Probe.Verb.END, Probe.Verb.RECEIVE)
                                 .contains(verb),
-                "only 'close', 'use' and 'end' take at=");
+                "only 'close', 'use', 'end' and 'receive' take at=");
         require(
                 at.isEmpty() || fails == null && !(handle.operand() instanceof Operand.Result),
                 "at= is seen before the method returns, so it goes with neither fails= nor its result");
         require(
                 condition.isEmpty() || verb == Probe.Verb.PASS || verb == Probe.Verb.HOLDS,
                 "only 'pass' and 'holds' take if=");
-        require(through.isEmpty() || verb == Probe.Verb.PASS, "only 'pass' takes through=");
+        require(
+                through.isEmpty() || verb == Probe.Verb.PASS || verb.follows(),
+                "only 'pass', 'touch' and 'receive' take through=");
+    }
+
+    private void requireFitForFollowing(Probe.Verb verb) {
+        boolean receives = verb == Probe.Verb.RECEIVE;
+        require(references == 0 || verb == Probe.Verb.TOUCH, "only 'touch' takes references=");
+        require(!isForApplication || receives, "only 'receive' takes by=");
+        require(!receives || !at.isEmpty(), "'receive' needs at=");
+        require(
+                !receives || handle.isNone(),
+                "'receive' looks at the arguments of the calls in at=, and takes no handle=");
+        require(
+                !verb.follows() || fails == null && !(handle.operand() instanceof Operand.Result),
+                "'touch' and 'receive' are seen before the call, so they go with neither fails= nor its result");
     }
 
     private static void require(boolean condition, String problem) {
@@ -137,6 +161,14 @@ final class StatementParser {
                         fields(text.substring(isNegated ? 1 : 0), "\\.", "a field of the handle, as in !txn.readOnly");
             }
             case "through" -> through = fields(text, ",", "fields between commas");
+            case "references" -> {
+                require(text.matches("[+-]?1"), "expected +1 or -1, not '" + text + "'");
+                references = Integer.parseInt(text);
+            }
+            case "by" -> {
+                require(text.equalsIgnoreCase("application"), "expected application, not '" + text + "'");
+                isForApplication = true;
+            }
             case "releases" -> {
                 require(text.matches("(?i)old|new"), "expected old or new, not '" + text + "'");
                 releases = Scope.Releases.valueOf(text.toUpperCase(Locale.ROOT));
@@ -144,7 +176,7 @@ final class StatementParser {
             default ->
                 throw new IllegalArgumentException(
                         "unknown setting '" + setting
-                                + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except=, repeat=, if=, through= and releases=");
+                                + "='; the settings are handle=, name=, size=, owner=, fails=, unless=, parent=, at=, except=, repeat=, if=, through=, references=, by= and releases=");
         }
     }
 

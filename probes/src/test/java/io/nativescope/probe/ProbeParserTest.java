@@ -64,6 +64,9 @@ class ProbeParserTest {
                 "handle=arg1 | if=owned | my.probe:6: only 'pass' and 'holds' take if=",
                 "handle=arg1 | through=inner, | my.probe:6: expected fields between commas",
                 "handle=arg1 | releases=some | my.probe:6: expected old or new",
+                "handle=arg1 | references=+1 | my.probe:6: only 'touch' takes references=",
+                "handle=arg1 | references=2 | my.probe:6: expected +1 or -1",
+                "close store.cursor | receive | my.probe:6: 'receive' needs at=",
                 "closeCursor | closeCursor(long | my.probe:6: expected a method",
                 "class com.example.Store | class | my.probe:3: expected class names"
             })

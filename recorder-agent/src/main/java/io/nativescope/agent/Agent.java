@@ -9,6 +9,7 @@ import io.nativescope.bridge.Carrier;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Tests;
 import io.nativescope.clibrary.NativeLibrary;
+import io.nativescope.holders.HolderSearch;
 import io.nativescope.isolation.AgentErrors;
 import io.nativescope.isolation.AgentThread;
 import io.nativescope.isolation.Internal;
@@ -72,6 +73,7 @@ public final class Agent {
     private final MallocWatch malloc;
     private final ThreadPools pools;
     private final Memory memory;
+    private final HolderSearch holders;
     private final Beans beans;
 
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
@@ -94,7 +96,8 @@ public final class Agent {
         malloc = new MallocWatch(context);
         pools = new ThreadPools(internals);
         memory = new Memory(context, pools, malloc::addTo);
-        beans = new Beans(context, helper, memory, malloc::countLibraries);
+        holders = new HolderSearch(ledger, options.holders(), memory::room);
+        beans = new Beans(context, helper, memory, holders, malloc::countLibraries);
     }
 
     /** Called by {@code Entry}, which catches whatever this throws. */
@@ -125,6 +128,7 @@ public final class Agent {
             options.probes().forEach(running.libraries::addProbe);
             running.weaver.catchUp(true);
             running.prepareRecording(options).ifPresent(running::record);
+            running.searchBeforeTheEnd(options);
         } else {
             Messages.say("already watching this JVM; the second set of options is ignored");
         }
@@ -177,6 +181,9 @@ public final class Agent {
         new SelfTest(ledger, internals).run(options.skipped());
         Api.countInto(ledger);
         recording.ifPresent(this::record);
+        if (attached) {
+            searchBeforeTheEnd(options);
+        }
         Thread preloading = beside("snapshots", ClassPreloader::events);
         boolean watchesJni = JniWatch.start(context);
         malloc.start(watchesJni);
@@ -184,7 +191,8 @@ public final class Agent {
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
         recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
         preloading.join();
-        Tests.countInto(ledger, watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {});
+        Tests.countInto(
+                ledger, watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {}, holders::ofSites);
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
         housekeeper.submit(memory::preload);
@@ -236,8 +244,11 @@ public final class Agent {
                 ledger.mode,
                 errors.guard("snapshots", ledger::finish),
                 periodic(events::endChunk)));
-        weaver.add(new OutOfMemoryHook(housekeeper, repository));
-        weaver.add(new NativeShortages());
+        weaver.add(new OutOfMemoryHook(housekeeper, repository, holders));
+        weaver.add(new NativeShortages(housekeeper, () -> {
+            holders.atShortage();
+            flusher.flush();
+        }));
         weaver.add(new TestRunners(ledger.sites.tests));
         weaver.add(malloc.loads());
         probes.addBuiltIn();
@@ -258,6 +269,7 @@ public final class Agent {
 
         ledger.writers.add(deadlocks);
         ledger.writers.add(memory);
+        ledger.writers.add(holders);
         housekeeper.everySecond(deadlocks::review);
         housekeeper.everySecond(pools::review);
         housekeeper.everySecond(memory::review);
@@ -272,6 +284,13 @@ public final class Agent {
         if (recording.start()) {
             housekeeper.everySecond(recording::roll);
             shutdown.beforeLastSnapshot(errors.guard("recording", recording::finish));
+        }
+    }
+
+    /** An attach for a set time is a request to look closely. The search comes late, when a leak has had time to show. */
+    private void searchBeforeTheEnd(Options options) {
+        if (options.duration() != null && options.holders()) {
+            housekeeper.after(options.duration().multipliedBy(2).dividedBy(3), holders::ofWhatGrows);
         }
     }
 }

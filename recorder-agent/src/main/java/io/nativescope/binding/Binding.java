@@ -33,6 +33,9 @@ public class Binding {
         /** Whether some check knows a handle only by its number. */
         boolean isCheckedByNumber;
 
+        /** Whether the probe can tell who uses its handles. */
+        boolean isTouched;
+
         volatile boolean isBlind;
 
         KindState(Kind kind) {
@@ -87,6 +90,9 @@ public class Binding {
             if (useAfterClose() != Options.UseAfterClose.OFF && statement.isForChecks()) {
                 check(statement.kinds(), false);
             }
+            if (statement.verb() == Probe.Verb.TOUCH) {
+                statement.kinds().forEach(kind -> state(kind).isTouched = true);
+            }
         }
     }
 
@@ -96,7 +102,7 @@ public class Binding {
             case RETAIN, OWN, DONE, COPY -> new Update(this, statement, method);
             case CLOSE -> new Close(this, statement, method);
             case PASS -> new Pass(this, statement, method);
-            case WATCH, BEFORE, REQUIRES, IGNORE, USE, DEPENDS, HOLDS, END ->
+            case WATCH, BEFORE, REQUIRES, IGNORE, USE, DEPENDS, HOLDS, END, TOUCH, RECEIVE ->
                 throw new IllegalArgumentException("'watch' needs built-in semantics");
         };
     }

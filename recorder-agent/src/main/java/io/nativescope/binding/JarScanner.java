@@ -7,6 +7,7 @@ import io.nativescope.isolation.Messages;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.output.ThisJvm;
+import io.nativescope.origin.Origins;
 import io.nativescope.probe.Probe;
 import io.nativescope.probe.ProbeException;
 import io.nativescope.probe.Probes;
@@ -16,24 +17,20 @@ import java.net.URLDecoder;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Looks at each jar that classes come from, for a probe of its own and for the packages that it holds. */
+/** Looks at each jar that classes come from, for a probe of its own. */
 public final class JarScanner {
     private static final long PATIENCE_MILLIS = 20_000;
 
     private final AgentContext context;
     private final WaitingProbes probes;
     private final Worker helper;
-    private final String main = ThisJvm.program();
-    /** A launcher, such as spark-submit, is given the application's jar as an argument. */
-    private final Set<String> givenJars = givenJars();
-
-    /** The name of each jar or folder, by its URL's path. */
-    private final Map<String, String> seen = new ConcurrentHashMap<>();
+    private final Origins origins;
+    /** The paths of the URLs of the jars and folders. */
+    private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
     private final Set<String> titles = new HashSet<>();
 
@@ -41,6 +38,8 @@ public final class JarScanner {
         this.helper = helper;
         this.context = context;
         this.probes = probes;
+        origins = new Origins(
+                context.ledger().sites.jars, helper, ThisJvm.program(), System.getProperty("sun.java.command", ""));
     }
 
     /** Adds a probe that the user named. A wrong one is complained of, because the application must still run. */
@@ -62,30 +61,19 @@ public final class JarScanner {
         probes.meet(internalName);
         CodeSource source = domain == null ? null : domain.getCodeSource();
         URL location = source == null ? null : source.getLocation();
-        if (location == null || !location.getProtocol().equals("file") && !isNested(location)) {
+        if (domain != null) {
+            origins.meet(internalName.replace('/', '.'), location, domain.getClassLoader());
+        }
+        if (location == null
+                || !location.getProtocol().equals("file") && !isNested(location)
+                || seen.contains(location.getPath())) {
             return;
         }
-        String library = seen.get(location.getPath());
-        if (library == null) {
-            // A jar inside a jar is opened by the application's own code, which may need locks that this thread holds.
-            if (isNested(location) || Thread.currentThread() instanceof AgentThread) {
-                discover(location);
-            } else {
-                helper.runAndWait(() -> discover(location), PATIENCE_MILLIS);
-            }
-            library = seen.getOrDefault(location.getPath(), "");
-        }
-        if (!library.isEmpty()) {
-            String name = internalName.replace('/', '.');
-            boolean isJar = library.endsWith(".jar");
-            context.ledger()
-                    .sites
-                    .jars
-                    .add(
-                            name,
-                            location.getPath(),
-                            isJar ? library : "",
-                            name.equals(main) || main.endsWith(library) || givenJars.contains(library));
+        // A jar inside a jar is opened by the application's own code, which may need locks that this thread holds.
+        if (isNested(location) || Thread.currentThread() instanceof AgentThread) {
+            discover(location);
+        } else {
+            helper.runAndWait(() -> discover(location), PATIENCE_MILLIS);
         }
     }
 
@@ -101,7 +89,7 @@ public final class JarScanner {
     private synchronized void discover(URL location) {
         String path = URLDecoder.decode(location.getPath().replace("+", "%2B"), UTF_8);
         File library = new File(isNested(location) ? path.substring(0, path.length() - "!/".length()) : path);
-        if (!seen.containsKey(location.getPath())) {
+        if (!seen.contains(location.getPath())) {
             try {
                 Optional<Probe> probe = isNested(location) ? Probes.carriedBy(location) : Probes.carriedBy(library);
                 // The user's own probe for the library takes the place of the jar's.
@@ -111,23 +99,12 @@ public final class JarScanner {
             } catch (ProbeException e) {
                 refuse(library.getName(), e);
             }
-            seen.put(location.getPath(), library.getName());
+            seen.add(location.getPath());
         }
     }
 
     private void refuse(String name, ProbeException e) {
         Messages.say("probe ignored: " + e.getMessage());
         context.ledger().coverage.set(name, Status.NOT_WATCHED, e.getMessage());
-    }
-
-    private static Set<String> givenJars() {
-        Set<String> names = new HashSet<>();
-        for (String word : System.getProperty("sun.java.command", "").split(" ")) {
-            // A list of jars is one of libraries.
-            if (word.endsWith(".jar") && word.indexOf(".jar") == word.length() - ".jar".length()) {
-                names.add(new File(word).getName());
-            }
-        }
-        return names;
     }
 }

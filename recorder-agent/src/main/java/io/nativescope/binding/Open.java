@@ -85,6 +85,9 @@ public class Open extends Call {
     @DontInline
     protected void describe(Handle handle, Object name, Object owner, long size, Object sized) {
         handle.setOwner(owner);
+        if (binding.state(handle.kind.name).isTouched) {
+            binding.context.ledger().follow(handle);
+        }
         space.describe(
                 handle,
                 names == null ? name.getClass().getSimpleName() : label(names.read(name)),

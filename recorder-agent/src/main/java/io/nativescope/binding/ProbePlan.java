@@ -1,5 +1,6 @@
 package io.nativescope.binding;
 
+import io.nativescope.follow.Following;
 import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.misuse.OwnerField;
 import io.nativescope.options.Options;
@@ -12,22 +13,18 @@ import io.nativescope.probe.Target;
 import io.nativescope.terms.Frame;
 import io.nativescope.weave.Advice;
 import io.nativescope.weave.Advice.Moment;
+import io.nativescope.weave.ClassFiles;
 import io.nativescope.weave.Plan;
 import io.nativescope.weave.Shape;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 
 /** Turns a probe's statements into advice. Each copy of the library gets its own {@link Binding}. */
@@ -87,7 +84,7 @@ public final class ProbePlan extends Plan {
     /** A class of the JDK's that has been renamed would never load, and its handles would go unseen. */
     private void requireJdkClasses() {
         for (String type : classes()) {
-            if (new Frame(type, "", null, 0).isJdk() && outline(null, type) == null) {
+            if (new Frame(type, "", null, 0).isJdk() && ClassFiles.outline(null, type) == null) {
                 context.ledger().coverage.set(title(), Status.FAILED, "this JDK has no " + type);
             }
         }
@@ -100,7 +97,8 @@ public final class ProbePlan extends Plan {
         }
         if (hasSubtypes) {
             Outline outline = shape.outline();
-            statements.replaceAll(statement -> statement.withSubtype(outline, type -> outline(loader, type)));
+            statements.replaceAll(
+                    statement -> statement.withSubtype(outline, type -> ClassFiles.outline(loader, type)));
             if (statements.stream().noneMatch(statement -> statement.covers(outline.type()))) {
                 return false;
             }
@@ -143,7 +141,7 @@ public final class ProbePlan extends Plan {
             }
             type = parents.computeIfAbsent(
                     type,
-                    name -> Optional.ofNullable(outline(loader, name))
+                    name -> Optional.ofNullable(ClassFiles.outline(loader, name))
                             .map(Outline::parent)
                             .orElse(""));
         }
@@ -175,7 +173,10 @@ public final class ProbePlan extends Plan {
                 if (statement.verb().yields()) {
                     context.ledger().coverage.set(title(), Status.WATCHED, "");
                 }
-                if (!statement.verb().isCheck()) {
+                if (statement.verb().follows()) {
+                    advice.addAll(
+                            new Following(context.ledger(), context.internals()).advice(statement, method, callees));
+                } else if (!statement.verb().isCheck()) {
                     matches.add(statement);
                     advise(binding(loader).hook(statement, method), statement, method, callees, advice);
                 }
@@ -287,9 +288,11 @@ public final class ProbePlan extends Plan {
             if ((isOwn || isNear)
                     && statement.classes().stream()
                             .allMatch(name -> loaded.contains(name)
-                                    || hasClassFile(loader, type)
-                                            && (!hasClassFile(loader, name)
-                                                    || isOwn && hasNothingFor(statement, outline(loader, name))))) {
+                                    || ClassFiles.exists(loader, type)
+                                            && (!ClassFiles.exists(loader, name)
+                                                    || isOwn
+                                                            && hasNothingFor(
+                                                                    statement, ClassFiles.outline(loader, name))))) {
                 matches.miss(statement);
             }
         }
@@ -297,11 +300,6 @@ public final class ProbePlan extends Plan {
 
     private static String packageOf(String type) {
         return type.substring(0, type.lastIndexOf('.') + 1);
-    }
-
-    /** The JDK's are not looked for, which would slow the start. */
-    private static boolean hasClassFile(ClassLoader loader, String type) {
-        return loader != null && loader.getResource(type.replace('.', '/') + ".class") != null;
     }
 
     private static boolean hasNothingFor(Statement statement, Outline outline) {
@@ -312,16 +310,6 @@ public final class ProbePlan extends Plan {
     @Override
     public synchronized void failed(ClassLoader loader) {
         probe.kinds().forEach(kind -> binding(loader).giveUp(kind.name(), "one of its classes could not be woven"));
-    }
-
-    /** Reads a class file without loading its class. Null if there is none. */
-    private static Outline outline(ClassLoader loader, String type) {
-        try (InputStream in = Objects.requireNonNullElseGet(loader, ClassLoader::getPlatformClassLoader)
-                .getResourceAsStream(type.replace('.', '/') + ".class")) {
-            return in == null ? null : Outline.of(new ClassReader(in));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private Binding binding(ClassLoader loader) {

@@ -9,6 +9,11 @@ public interface Hook {
      */
     default void called(long number, Object object, Object detail) {}
 
+    /** Whether {@link Hooks#calledIfOn} is to call it. This is on a library's busiest paths, so it may only read a field. */
+    default boolean isOn() {
+        return true;
+    }
+
     /** For a hook that needs more of the call. */
     default void calledWithDetails(
             long number, Object object, long result, Object name, Object owner, long size, Object sized) {}

@@ -1,5 +1,6 @@
 package io.nativescope.bridge;
 
+import io.nativescope.jit.DontInline;
 import io.nativescope.jit.ForceInline;
 import io.nativescope.jit.Stable;
 import java.util.Arrays;
@@ -71,6 +72,18 @@ public final class Hooks {
             misses[hook]++;
             errors[hook] = error;
         }
+    }
+
+    @ForceInline
+    public static void calledIfOn(int hook, long number, Object object, Object detail) {
+        if (get(hook).isOn()) {
+            calledOutOfLine(hook, number, object, detail);
+        }
+    }
+
+    @DontInline
+    private static void calledOutOfLine(int hook, long number, Object object, Object detail) {
+        called(hook, number, object, detail);
     }
 
     @ForceInline

@@ -21,11 +21,13 @@ import java.util.function.Consumer;
 public final class Tests {
     private static volatile Ledger ledger;
     private static volatile Consumer<Boolean> guards;
+    private static volatile Consumer<List<Site>> holderSearch;
 
     private Tests() {}
 
     /** Called by the agent. */
-    public static void countInto(Ledger agents, Consumer<Boolean> guardSwitch) {
+    public static void countInto(Ledger agents, Consumer<Boolean> guardSwitch, Consumer<List<Site>> search) {
+        holderSearch = search;
         guards = guardSwitch;
         ledger = agents;
     }
@@ -91,6 +93,16 @@ public final class Tests {
                 }
             }
             return events;
+        } finally {
+            Carrier.unpin();
+        }
+    }
+
+    /** Searches the heap for what refers to the handles that tests of this name have left. {@link #leftIn} then tells it. */
+    public static void findHolders(String name) {
+        Carrier.pin();
+        try {
+            holderSearch.accept(ledger.sites.inTest(name));
         } finally {
             Carrier.unpin();
         }

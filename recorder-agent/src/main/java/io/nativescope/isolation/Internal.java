@@ -52,6 +52,10 @@ public enum Internal {
     DIRECT_LIMIT(Use.ACCOUNT, Sort.FIELD, "jdk.internal.misc.VM", "directMemory"),
     NATIVE_THREAD(Use.STACKS_OF_BLOCKS, Sort.FIELD, "java.lang.Thread", "eetop"),
     BACKTRACE(Use.OPTIONAL, Sort.FIELD, "java.lang.Throwable", "backtrace"),
+    CONSTANT_POOL(Use.LAMBDAS, Sort.METHOD, "java.lang.Class", "getConstantPool"),
+    POOL_SIZE(Use.LAMBDAS, Sort.METHOD, "jdk.internal.reflect.ConstantPool", "getSize"),
+    POOL_TAG(POOL_SIZE, "getTagAt", int.class),
+    POOL_MEMBER(POOL_SIZE, "getMemberRefInfoAt", int.class),
     MBEAN_SERVER(Use.MXBEANS, Sort.FIELD, "java.lang.management.ManagementFactory", "platformMBeanServer"),
     /** The method of this name throws for a shared arena's buffer, and for a confined one's on another thread. */
     BUFFER_ADDRESS(Use.MPI, Sort.FIELD, "java.nio.Buffer", "address"),
@@ -75,6 +79,7 @@ public enum Internal {
         CRASH_LOGS("crash logs", false),
         ACCOUNT("direct buffers in the account", false),
         STACKS_OF_BLOCKS("stacks of blocks", false),
+        LAMBDAS("the lines of lambdas", false),
         MXBEANS("MXBeans", false),
         MPI("MPI's buffers", false),
         /** Its user does without it, or says itself that it cannot. */

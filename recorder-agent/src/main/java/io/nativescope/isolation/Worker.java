@@ -1,5 +1,6 @@
 package io.nativescope.isolation;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -47,6 +48,20 @@ public final class Worker {
 
     public void everySecond(Runnable chore) {
         chores.add(errors.guard("housekeeping", chore));
+    }
+
+    /** Has the work done once, within a second after a delay. */
+    public void after(Duration delay, Runnable work) {
+        long due = System.nanoTime() + delay.toNanos();
+        chores.add(new Runnable() {
+            @Override
+            public void run() {
+                if (System.nanoTime() - due >= 0) {
+                    chores.remove(this);
+                    submit(work);
+                }
+            }
+        });
     }
 
     /** Has the work done soon, and does not wait for it. */

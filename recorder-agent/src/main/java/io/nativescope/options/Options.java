@@ -22,6 +22,7 @@ import java.util.function.Consumer;
  * @param keep the cap on all recordings in the folder, or {@code Long.MAX_VALUE} for none
  * @param maxMemory the cap on the ledger, which is in the heap
  * @param maxNativeMemory the cap on the C library's table, which is not
+ * @param holders whether the JVM may be stopped for a search of its heap
  * @param guards the size of the largest array to guard, or -1 for none
  * @param ownPackages the application's own code. It is empty if that is told by where a class came from.
  * @param skipped the built-in probes to leave out
@@ -41,6 +42,7 @@ public record Options(
         long maxNativeMemory,
         boolean jni,
         boolean malloc,
+        boolean holders,
         long guards,
         Path nativeDir,
         boolean keepBuffers,
@@ -84,6 +86,7 @@ public record Options(
                 memory > 0 ? memory : 64L << 20,
                 given.choice("jni", !Platform.CURRENT.isUntried(), SWITCH),
                 given.choice("malloc", true, SWITCH),
+                given.choice("holders", true, SWITCH),
                 given.last("guards", guards("true"), Options::guards),
                 given.last("native-dir", Path.of(System.getProperty("java.io.tmpdir")), Path::of),
                 given.choice("mpi-keep-buffers", false, SWITCH),

@@ -3,6 +3,7 @@ package io.nativescope.vitals;
 import io.nativescope.binding.AgentContext;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.MemoryEvent;
+import io.nativescope.holders.HolderSearch;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.LedgerView;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -30,10 +32,12 @@ import javax.management.ObjectName;
 public final class Beans extends Plan implements Hook {
     private static final long PATIENCE_MILLIS = 5000;
     private static final long FRESH_MILLIS = 1000;
+    private static final long SEARCH_PATIENCE_MILLIS = 120_000;
 
     private final AgentContext context;
     private final Worker helper;
     private final Memory memory;
+    private final HolderSearch holders;
     private final Supplier<Map<String, Long>> libraries;
     private final Runnable registering = this::registerIfWanted;
     private volatile boolean registered;
@@ -42,11 +46,17 @@ public final class Beans extends Plan implements Hook {
     private record Reading(long time, LedgerView ledger, MemoryEvent memory, Map<String, Long> libraries) {}
 
     /** {@code libraries} counts the native blocks anew, and gives their bytes by library. */
-    public Beans(AgentContext context, Worker helper, Memory memory, Supplier<Map<String, Long>> libraries) {
+    public Beans(
+            AgentContext context,
+            Worker helper,
+            Memory memory,
+            HolderSearch holders,
+            Supplier<Map<String, Long>> libraries) {
         super("MXBeans", ThisJvm.hasManagement() ? List.of(Internal.MBEAN_SERVER.type()) : List.of());
         this.context = context;
         this.helper = helper;
         this.memory = memory;
+        this.holders = holders;
         this.libraries = libraries;
     }
 
@@ -121,6 +131,14 @@ public final class Beans extends Plan implements Hook {
                     .filter(site -> site.row().blocks == null && site.row().size() > 0)
                     .forEach(site -> bytes.merge(site.site().kind, site.row().size(), Long::sum));
             return bytes;
+        }
+
+        @Override
+        public List<String> findHolders() {
+            List<String> found = new CopyOnWriteArrayList<>();
+            context.housekeeper().runAndWait(() -> found.addAll(holders.onRequest()), SEARCH_PATIENCE_MILLIS);
+            context.flusher().flush();
+            return found;
         }
 
         private Map<String, Long> byKind(Function<LedgerView.KindTotals, Long> count) {

@@ -1,5 +1,6 @@
 package io.nativescope.vitals;
 
+import java.util.List;
 import java.util.Map;
 
 /** {@code io.nativescope:type=Handles}. Each map is by kind, as in {@code hdf5.dataspace}. */
@@ -11,4 +12,10 @@ public interface HandlesMXBean {
 
     /** Since watching began. */
     Map<String, Long> getOpenedHandles();
+
+    /**
+     * Stops the JVM for a search of its heap, and tells for each site with many live handles what refers to them. The recording
+     * gets the same.
+     */
+    List<String> findHolders();
 }

@@ -61,6 +61,12 @@ public final class Memory implements SnapshotWriter {
         new AccountHistory().add(0, measure().figures(), 0);
     }
 
+    /** How many more bytes the container may use. */
+    public long room() {
+        Container.Use use = container == null ? new Container.Use(0, 0) : container.read();
+        return use.limit() == 0 ? Long.MAX_VALUE : use.limit() - use.used();
+    }
+
     private static long undroppable() {
         ProcessStatus status = ProcessStatus.read();
         return status.bytes("RssAnon") + status.bytes("RssShmem");

@@ -3,6 +3,7 @@ package io.nativescope.vitals;
 import io.nativescope.bridge.Hook;
 import io.nativescope.events.OutOfMemoryEvent;
 import io.nativescope.isolation.Internal;
+import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.census.Clock;
 import io.nativescope.probe.Operand;
 import io.nativescope.probe.Target;
@@ -16,12 +17,19 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Records the {@code OutOfMemoryError}s for direct memory and for threads as they are made. Servers catch those, and limp on. */
 public final class NativeShortages extends Plan implements Hook {
     private static final long MILLIS_BETWEEN_EVENTS = 10_000;
+    private static final long PATIENCE_MILLIS = 10_000;
 
     private final AtomicLong nextForBuffers = new AtomicLong();
     private final AtomicLong nextForThreads = new AtomicLong();
 
-    public NativeShortages() {
+    private final Worker housekeeper;
+    private final Runnable search;
+
+    /** {@code search} finds what holds the buffers, and has that recorded. */
+    public NativeShortages(Worker housekeeper, Runnable search) {
         super(Internal.NEW_ERROR.toString(), List.of(Internal.NEW_ERROR.type()));
+        this.housekeeper = housekeeper;
+        this.search = search;
     }
 
     @Override
@@ -47,6 +55,10 @@ public final class NativeShortages extends Plan implements Hook {
             event.message = (String) message;
             event.stack = Frame.text(((Throwable) error).getStackTrace());
             event.commit();
+            if (shortage == Shortage.DIRECT_MEMORY) {
+                // The error may make the program let go of them.
+                housekeeper.runAndWait(search, PATIENCE_MILLIS);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.nativescope.vitals;
 
 import io.nativescope.events.OutOfMemoryEvent;
+import io.nativescope.holders.HolderSearch;
 import io.nativescope.isolation.Internal;
 import io.nativescope.isolation.Worker;
 import io.nativescope.recording.Repository;
@@ -15,7 +16,7 @@ import java.util.List;
  */
 public final class OutOfMemoryHook extends EntryHook {
     private static final int MAX_EVENTS = 4;
-    private static final long PATIENCE_MILLIS = 5000;
+    private static final long PATIENCE_MILLIS = 10_000;
 
     private final List<Object> recorded = new ArrayList<>(MAX_EVENTS);
 
@@ -25,10 +26,17 @@ public final class OutOfMemoryHook extends EntryHook {
     private final Worker housekeeper;
     private final Runnable endChunk;
 
-    public OutOfMemoryHook(Worker housekeeper, Repository repository) {
+    public OutOfMemoryHook(Worker housekeeper, Repository repository, HolderSearch holders) {
         super(Internal.UNCAUGHT_EXCEPTION, 1);
         this.housekeeper = housekeeper;
-        endChunk = repository::endChunk;
+        endChunk = () -> {
+            try {
+                holders.atShortage();
+            } catch (OutOfMemoryError heapIsFull) {
+                // The error itself must still reach the disk.
+            }
+            repository.endChunk();
+        };
         long heap = Runtime.getRuntime().maxMemory();
         reserve[0] = new byte[(int) Math.min(heap / 24, Math.max(3 << 20, Math.min(heap / 1024, 64 << 20))) - 64];
     }

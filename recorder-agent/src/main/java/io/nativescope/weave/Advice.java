@@ -49,6 +49,11 @@ public record Advice(Moment moment, Type bridge, Method method, List<Operand> op
         return of(moment, Hooks.class, "called", hook, operands);
     }
 
+    /** The same, for a hook that is seldom {@link Hook#isOn on}. */
+    public static Advice calledIfOn(Moment moment, Hook hook, Operand... operands) {
+        return of(moment, Hooks.class, "calledIfOn", hook, operands);
+    }
+
     public static Advice withDetails(Moment moment, Hook hook, Operand... operands) {
         return of(moment, Hooks.class, "calledWithDetails", hook, operands);
     }

@@ -28,6 +28,10 @@ final class MethodWeaver extends AdviceAdapter {
     private final Map<Integer, Integer> copies = new HashMap<>();
 
     private int self = -1;
+    /** The types of what has been taken off the stack for advice about a call, and the first of their slots. */
+    private Type[] callValues;
+
+    private int firstCallValue;
 
     MethodWeaver(MethodVisitor next, Target target, List<Advice> advice, boolean hasFrames) {
         super(Opcodes.ASM9, next, target.access(), target.name(), target.descriptor());
@@ -107,17 +111,40 @@ final class MethodWeaver extends AdviceAdapter {
 
     @Override
     public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-        callAround(Advice.Moment.BEFORE_CALL, owner, name, descriptor);
+        callAround(Advice.Moment.BEFORE_CALL, opcode, owner, name, descriptor);
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-        callAround(Advice.Moment.AFTER_CALL, owner, name, descriptor);
+        callAround(Advice.Moment.AFTER_CALL, opcode, owner, name, descriptor);
     }
 
-    private void callAround(Advice.Moment moment, String owner, String name, String descriptor) {
+    private void callAround(Advice.Moment moment, int opcode, String owner, String name, String descriptor) {
         for (Advice call : advice) {
-            if (call.moment() == moment && call.isAround(owner, name, descriptor)) {
+            boolean needsValues = call.operands().contains(Operand.OfCall.RECEIVER);
+            if (call.moment() == moment
+                    && call.isAround(owner, name, descriptor)
+                    && !(needsValues && opcode == INVOKESTATIC)) {
+                callValues = needsValues ? valuesOf(descriptor) : new Type[0];
+                firstCallValue = nextLocal;
+                nextLocal += 2 * callValues.length;
+                for (int i = callValues.length - 1; i >= 0; i--) {
+                    moveCallValue(ISTORE, i);
+                }
                 call(call, -1);
+                for (int i = 0; i < callValues.length; i++) {
+                    moveCallValue(ILOAD, i);
+                }
             }
         }
+    }
+
+    /** The object that is called, and then its arguments. */
+    private static Type[] valuesOf(String descriptor) {
+        return Type.getArgumentTypes('(' + OBJECT.getDescriptor() + descriptor.substring(1));
+    }
+
+    /** No frame may mention these slots either. */
+    private Type moveCallValue(int opcode, int index) {
+        mv.visitVarInsn(callValues[index].getOpcode(opcode), firstCallValue + 2 * index);
+        return callValues[index];
     }
 
     @Override
@@ -182,6 +209,9 @@ final class MethodWeaver extends AdviceAdapter {
         if (operand instanceof Operand.This) {
             loadLocal(self);
             return OBJECT;
+        }
+        if (operand instanceof Operand.OfCall value) {
+            return moveCallValue(ILOAD, value.index() + 1);
         }
         if (operand instanceof Operand.Constant constant) {
             if (constant.value() instanceof Integer number) {

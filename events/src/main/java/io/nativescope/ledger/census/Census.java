@@ -2,6 +2,8 @@ package io.nativescope.ledger.census;
 
 import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.uses.Holders;
+import io.nativescope.ledger.uses.LastUses;
 import io.nativescope.terms.Secrets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +33,8 @@ public final class Census {
         public long oldest = Long.MAX_VALUE;
 
         public final NavigableSet<String> examples = new TreeSet<>();
+        public final LastUses lastUses = new LastUses();
+        public final Holders holders = new Holders();
 
         /** For a kind that is counted in bytes, its next event, with all that only the allocator's hooks know. Otherwise null. */
         public BlockSnapshotEvent blocks;

@@ -19,7 +19,7 @@ public final class Clock {
     }
 
     /** Whether a whole tick has passed since then. An exact time and its rough one give the same answer. */
-    static boolean isLongAgo(long time) {
+    public static boolean isLongAgo(long time) {
         return time != 0 && time < tickBefore;
     }
 

@@ -2,6 +2,8 @@ package io.nativescope.ledger.census;
 
 import io.nativescope.jit.Stable;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.uses.LastUses;
+import io.nativescope.ledger.uses.Trail;
 import io.nativescope.terms.KindTraits;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +36,7 @@ public final class Kind {
     private final AtomicLong opened = new AtomicLong();
     private final AtomicLong recorded = new AtomicLong();
     private final Map<Site, Sample> lost = new HashMap<>();
+    private final Map<Site, LastUses> usesOfLost = new HashMap<>();
     private final Map<Site, Sample> late = new HashMap<>();
     private volatile boolean misused;
     private volatile int reviewsLeftRecording;
@@ -71,10 +74,14 @@ public final class Kind {
         recorded.addAndGet(change);
     }
 
-    /** Keeps count of an object that has died unclosed. */
-    public void addLost(Sample sample) {
+    /** Keeps count of an object that has died unclosed. Its trail may be null. */
+    public void addLost(Sample sample, Trail trail) {
         countRecords(sample.handles());
-        add(sample, lost);
+        synchronized (lost) {
+            add(sample, lost);
+            usesOfLost.putIfAbsent(sample.site(), new LastUses());
+            usesOfLost.get(sample.site()).addLost(trail);
+        }
     }
 
     /** Keeps count of a handle that a cleaner or a finalizer has freed. */
@@ -94,6 +101,7 @@ public final class Kind {
     public void countLost(Census census) {
         synchronized (lost) {
             lost.values().forEach(sample -> census.add(sample).lost += sample.handles());
+            usesOfLost.forEach((site, uses) -> census.rows.get(site).lastUses.addLost(uses));
         }
     }
 

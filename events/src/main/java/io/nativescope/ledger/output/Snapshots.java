@@ -6,6 +6,7 @@ import io.nativescope.events.HandleSnapshotEvent;
 import io.nativescope.events.HandleTotalEvent;
 import io.nativescope.events.HistoryEvent;
 import io.nativescope.events.KindEvent;
+import io.nativescope.events.OwnCodeEvent;
 import io.nativescope.events.SnapshotEvent;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Coverage.Status;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Writes views of the ledger to JFR. A chunk's first snapshot is complete, so each chunk stands alone; later ones are changes. */
@@ -40,6 +42,7 @@ final class Snapshots {
     private final Map<String, Coverage.Entry> coverage = new HashMap<>();
     private volatile long snapshot;
     private boolean chunkIsNew = true;
+    private String ownCode = "";
 
     Snapshots(Ledger ledger) {
         this.ledger = ledger;
@@ -79,6 +82,7 @@ final class Snapshots {
         emptied.stream().filter(Site::isRetired).forEach(sites::remove);
         view.faults().forEach(fault -> faults.write(fault, all));
         writeCoverage(view.coverage(), false);
+        writeOwnCode();
         chunkIsNew = false;
 
         SnapshotEvent event = new SnapshotEvent();
@@ -101,6 +105,20 @@ final class Snapshots {
                 event.commit();
             }
         });
+    }
+
+    private void writeOwnCode() {
+        OwnCodeEvent event = describeOwnCode(ledger);
+        if (chunkIsNew || !event.names.equals(ownCode)) {
+            ownCode = event.names;
+            event.commit();
+        }
+    }
+
+    static OwnCodeEvent describeOwnCode(Ledger ledger) {
+        OwnCodeEvent event = new OwnCodeEvent();
+        event.names = ledger.sites.jars.ownCode();
+        return event;
     }
 
     private void writeTotal(LedgerView.KindTotals kind, boolean all) {
@@ -162,7 +180,8 @@ final class Snapshots {
 
     private void writeHandles(LedgerView.SiteCounts counts, LedgerView.SiteCounts before) {
         ledger.sites.write(counts.site());
-        HandleSnapshotEvent event = describe(counts);
+        counts.row().lastUses.sites().forEach(ledger.sites::write);
+        HandleSnapshotEvent event = describe(counts, ledger);
         event.snapshot = snapshot;
         event.level = saturated(event.live);
         event.opens = saturated(event.opened - (before == null ? 0 : before.opened()));
@@ -171,7 +190,7 @@ final class Snapshots {
         event.commit();
     }
 
-    static HandleSnapshotEvent describe(LedgerView.SiteCounts counts) {
+    static HandleSnapshotEvent describe(LedgerView.SiteCounts counts, Ledger ledger) {
         Census.Row row = counts.row();
         HandleSnapshotEvent event = new HandleSnapshotEvent();
         event.kind = counts.site().kind;
@@ -190,6 +209,10 @@ final class Snapshots {
         event.lateSize = counts.late().size();
         event.oldestAge = counts.oldestMillis();
         event.examples = String.join("\n", row.examples);
+        event.lastUses = row.lastUses.text();
+        event.openedByLibrary = !event.lastUses.isEmpty() && !ledger.follower.isApplications(counts.site());
+        event.heldBy = Objects.requireNonNullElse(row.holders.commonest(), "");
+        event.dropped = "".equals(row.holders.commonest());
         return event;
     }
 
@@ -214,6 +237,9 @@ final class Snapshots {
                 && now.row().forgotten == before.row().forgotten
                 && now.row().size() == before.row().size()
                 && now.row().settled == before.row().settled
+                && Objects.equals(
+                        now.row().holders.commonest(), before.row().holders.commonest())
+                && now.row().lastUses.text().equals(before.row().lastUses.text())
                 && now.late().live == before.late().live;
     }
 

@@ -43,7 +43,8 @@ public final class TestEvents {
         Set<Site> named = new HashSet<>();
         for (LedgerView.SiteCounts counts : view.sites()) {
             if (!counts.isEmpty() && counts.row().blocks == null && sites.contains(counts.site())) {
-                events.add(Snapshots.describe(counts));
+                events.add(Snapshots.describe(counts, ledger));
+                named.addAll(counts.row().lastUses.sites());
                 named.add(counts.site());
             }
         }
@@ -54,9 +55,10 @@ public final class TestEvents {
             }
         }
         named.forEach(site -> events.add(ledger.sites.describe(site)));
-        view.kinds().stream()
-                .filter(kind -> !named.isEmpty())
-                .forEach(kind -> events.add(Snapshots.describe(kind.kind(), ledger)));
+        if (!named.isEmpty()) {
+            view.kinds().forEach(kind -> events.add(Snapshots.describe(kind.kind(), ledger)));
+            events.add(Snapshots.describeOwnCode(ledger));
+        }
         return events.stream().map(TestEvents::fields).toList();
     }
 

@@ -33,6 +33,9 @@ public final class Site {
     /** The tests that it arose in. If they have several names, they ran at once, and it is the work of one. */
     public final List<RunningTests.Test> tests;
 
+    /** The class of its first frame in the application's own code, or an empty string. */
+    public final String ownClass;
+
     private final StackTraceElement[] frames;
     final Blame blamed;
 
@@ -50,6 +53,7 @@ public final class Site {
             StackTraceElement[] frames,
             List<RunningTests.Test> tests,
             Blame blamed,
+            String ownClass,
             Site stackless) {
         this.id = id;
         this.kind = kind;
@@ -57,12 +61,22 @@ public final class Site {
         this.tests = tests;
         this.frames = frames;
         this.blamed = blamed;
+        this.ownClass = ownClass;
         line = text(blamed.site());
         // What JNI code takes, the native method's own code must release.
-        author = blamed.site() < 0
-                ? ""
-                : frames[traits.family().isTakenByNativeCode() ? 0 : blamed.site()].getClassName();
+        author = blamed.site() < 0 ? "" : authorFrom(traits.family().isTakenByNativeCode() ? 0 : blamed.site());
         this.stackless = stackless == null ? this : stackless;
+    }
+
+    /** A language's runtime only makes the call that its caller has asked for. */
+    private String authorFrom(int first) {
+        for (int i = first; i < frames.length; i++) {
+            Frame frame = Frame.of(frames[i]);
+            if (!WellKnown.isLanguage(frame.type()) && (i == first || !frame.isJdk())) {
+                return frame.type();
+            }
+        }
+        return frames[first].getClassName();
     }
 
     /** How many handles were opened here. It is an estimate if stacks were sampled. */
@@ -117,7 +131,7 @@ public final class Site {
     }
 
     private String text(int index) {
-        return index < 0 ? "" : Frame.of(frames[index]).toString();
+        return index < 0 ? "" : Frame.of(frames[index]).asInATrace();
     }
 
     /** Whether a single one of its handles can be a fault. Others count only in numbers, which tests must not divide. */
@@ -139,6 +153,7 @@ public final class Site {
         event.siteId = id;
         event.site = line;
         event.caller = text(blamed.caller());
+        event.lastUse = stackless.traits == Sites.OF_A_USE;
         event.stack = Frame.text(frames);
         event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
         Set<String> names = new LinkedHashSet<>();

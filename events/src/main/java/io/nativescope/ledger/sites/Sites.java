@@ -19,6 +19,8 @@ import java.util.function.UnaryOperator;
 /** Turns stacks into {@link Site}s, one for each distinct stack and kind. When they fill their memory, the unused ones are retired. */
 public final class Sites {
     public static final int MAX_FRAMES = 64;
+    /** The traits of the sites at which handles were only used. Like those of collectable kinds, they are not split by test. */
+    public static final KindTraits OF_A_USE = new KindTraits(KindTraits.Family.HANDLE, KindTraits.Unit.HANDLES, true);
 
     private static final int SITE_BYTES = 900;
     private static final int FRAME_BYTES = 96;
@@ -110,7 +112,7 @@ public final class Sites {
     /** Makes a site that knows at most which function was called. */
     public synchronized Site stackless(String kind, KindTraits traits, StackTraceElement function) {
         StackTraceElement[] frames = function == null ? new StackTraceElement[0] : new StackTraceElement[] {function};
-        return new Site(nextId++, kind, traits, frames, List.of(), new Blame(frames.length - 1, -1), null);
+        return new Site(nextId++, kind, traits, frames, List.of(), new Blame(frames.length - 1, -1), "", null);
     }
 
     public SiteEvent describe(Site site) {
@@ -144,13 +146,15 @@ public final class Sites {
             onFull.run();
             return key.stackless;
         }
+        Blame blamed = blame(key.frames, key.stackless.kind);
         Site site = new Site(
                 nextId++,
                 key.stackless.kind,
                 key.stackless.traits,
                 key.frames,
                 key.tests.isEmpty() ? tests.in(key.frames) : key.tests,
-                blame(key.frames, key.stackless.kind),
+                blamed,
+                ownClass(key.frames, blamed),
                 key.stackless);
         index(key.frames, site);
         byStack.put(key, site);
@@ -208,6 +212,11 @@ public final class Sites {
         int site = Blame.site(
                 frames, first, frame -> frame.isIn(packages) && !isLibrarysTest(frame, frames.get(0), packages));
         return new Blame(site, Blame.caller(frames, site, jars::isOwn));
+    }
+
+    private String ownClass(StackTraceElement[] stack, Blame blamed) {
+        int lead = blamed.caller() >= 0 ? blamed.caller() : blamed.site();
+        return lead >= 0 && jars.isOwn(Frame.of(stack[lead])) ? stack[lead].getClassName() : "";
     }
 
     /** A library's tests share its package, and not its jar or folder. A library inside the main jar shares both. */

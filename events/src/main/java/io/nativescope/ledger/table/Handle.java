@@ -1,7 +1,9 @@
 package io.nativescope.ledger.table;
 
+import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.ledger.uses.Trail;
 import io.nativescope.terms.KindTraits;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
@@ -87,6 +89,11 @@ public final class Handle {
     /** Whether it may have references from before it had a record, so that its last known close proves nothing. */
     public boolean mayBeShared;
 
+    /** Null unless its uses are followed. */
+    public Trail trail;
+    /** As in {@code HandleSnapshotEvent.heldBy}: empty if nothing referred to its owner, and null if that has not been searched for. */
+    public volatile String heldBy;
+
     /** Makes a record that no table has yet. */
     public Handle(long id, Kind kind, Site site) {
         key = ~id;
@@ -131,6 +138,21 @@ public final class Handle {
         if (object != null && !isObject && site.hasStack()) {
             owner = new PhantomReference<>(object, null);
         }
+    }
+
+    /** Null if it has none. Only native code can follow it. */
+    public Reference<Object> owner() {
+        return owner;
+    }
+
+    /** When it was opened, on the {@link Clock}. */
+    public long since() {
+        return since;
+    }
+
+    /** Its bytes, or 0 if they are not known. */
+    public long size() {
+        return size;
     }
 
     boolean hasLostItsOwner() {

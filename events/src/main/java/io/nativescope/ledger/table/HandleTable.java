@@ -1,6 +1,7 @@
 package io.nativescope.ledger.table;
 
 import io.nativescope.ledger.census.Census;
+import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.census.Sample;
 import io.nativescope.ledger.sampling.StackRate;
@@ -26,7 +27,7 @@ public final class HandleTable {
     public static final int PARTS = 64;
 
     private static final int REMEMBERED_IN_A_PART = 128;
-    private static final int RECORD_BYTES = 152;
+    private static final int RECORD_BYTES = 160;
     private static final int FILTER_WORDS = 1024;
     private static final int BUCKETS = Long.SIZE * FILTER_WORDS;
 
@@ -147,6 +148,9 @@ public final class HandleTable {
         counted.addAndGet(change);
         handle.site.addUsers(change);
         handle.kind.countRecords(change * handle.count());
+        if (!counts && handle.trail != null) {
+            handle.trail.end();
+        }
     }
 
     /** The records, counted or not, in the parts from {@code first} and before {@code end}. */
@@ -181,8 +185,17 @@ public final class HandleTable {
                 row.addExample(handle.detail instanceof String name ? name : null);
                 row.lost += handle.isLost || handle.hasLostItsOwner() && handle.references == 1 ? 1 : 0;
                 row.forgotten += handle.isDone ? 1 : 0;
+                row.lastUses.addLive(handle.trail, Clock.isLongAgo(handle.since), handle.heldBy);
+                row.holders.add(handle.heldBy);
             }
         }
+    }
+
+    /** The counted records whose objects or owners have not been collected. */
+    public synchronized List<Handle> owned() {
+        List<Handle> found = list(0, PARTS);
+        found.removeIf(handle -> !handle.isCounted || handle.owner == null || handle.hasLostItsOwner());
+        return found;
     }
 
     private static Sample sample(Handle handle, Site site) {
@@ -200,7 +213,7 @@ public final class HandleTable {
                     unlink(handle);
                     setCounted(handle, false);
                     if (!handle.isSegments()) {
-                        handle.kind.addLost(sample(handle, handle.site));
+                        handle.kind.addLost(sample(handle, handle.site), handle.trail);
                     }
                 } else if (handle.isCounted) {
                     found.add(handle);
