@@ -21,6 +21,7 @@
       <column id="rank:number" width="70"/>
       <column id="oldestAge:timespan" width="110"/>
       <column id="examples:text" width="200"/>
+      <column id="heldBy:text" width="400"/>
     </listSettings>
     <chartSettings barChartAttributes="level:number;Maximum"/>
   </listAndChart>

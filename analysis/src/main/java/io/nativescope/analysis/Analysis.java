@@ -90,8 +90,8 @@ public final class Analysis {
         List<Jvm> inOrder = allJvms()
                 .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
                 .toList();
-        Findings findings = new Findings(
-                stacks.all(), allJvms().flatMap(Jvm::repeatableStacks).collect(Collectors.toSet()));
+        Findings findings =
+                new Findings(stacks, allJvms().flatMap(Jvm::repeatableStacks).collect(Collectors.toSet()));
         for (Jvm jvm : inOrder) {
             judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
         }
@@ -107,7 +107,7 @@ public final class Analysis {
     /** Every site's handles, in every JVM. */
     public List<SiteHandles> handlesBySite() {
         return jvms.values().stream()
-                .flatMap(jvm -> jvm.handles().bySite(jvm::stack).stream())
+                .flatMap(jvm -> jvm.handles().bySite(jvm::stack, jvm::shares).stream())
                 .toList();
     }
 
@@ -126,6 +126,11 @@ public final class Analysis {
     /** -1 outside an MPI job. */
     public int rank(long jvm) {
         return jvms.containsKey(jvm) ? jvms.get(jvm).rank() : -1;
+    }
+
+    /** The same stack, with the application's first line as its caller. Ask only when all events have been read. */
+    public Stack owned(Stack stack) {
+        return stacks.owned(stack);
     }
 
     /** Names the stacks of all sites. */

@@ -9,6 +9,7 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Wording;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Frame;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -28,6 +29,10 @@ import java.util.stream.Stream;
  * @param problem keeps apart different faults of one rule at one site
  * @param fingerprint names the finding in a way that survives moved lines
  * @param wording gives the summary for the sum of several findings
+ * @param stack where the thing was opened or the call was made. The fingerprint is made from this.
+ * @param leading the stack that a report leads with: that one, or else the last use if the application had no part in it
+ * @param caller the application's line, unless that is the site or there is none
+ * @param heldBy the fields that lead from a root to what has leaked, or nothing
  * @param grounds how we know, in short phrases
  * @param bytes the memory that it holds, or 0 if that is not known
  * @param allocatedBytes the same, with pages that were never touched
@@ -53,6 +58,9 @@ public record Finding(
         Wording wording,
         String advice,
         Stack stack,
+        Stack leading,
+        Optional<Frame> caller,
+        List<String> heldBy,
         List<String> grounds,
         long bytes,
         long allocatedBytes,
@@ -106,6 +114,9 @@ public record Finding(
                 wording,
                 advice,
                 stack,
+                leading,
+                caller,
+                heldBy,
                 grounds,
                 all.stream().mapToLong(Finding::bytes).sum(),
                 all.stream().mapToLong(Finding::allocatedBytes).sum(),
@@ -119,9 +130,24 @@ public record Finding(
     }
 
     /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
+    public boolean leadsWithLastUse() {
+        return !leading.frames().equals(stack.frames());
+    }
+
+    /**
+     * The leading stack, and then the others. The finding's own has an empty label if it leads. A deadlock's own is among the
+     * related ones, and one that only stands for the native stack is left out.
+     */
     public List<LabelledStack> stacks() {
-        boolean apart = stack.site().isPresent() && rule.area() != Rule.Area.LOCKS;
-        return Stream.concat(apart ? Stream.of(new LabelledStack("", stack)) : Stream.empty(), related.stream())
+        if (leadsWithLastUse()) {
+            return Stream.concat(related.stream(), Stream.of(new LabelledStack("opened", stack)))
+                    .toList();
+        }
+        boolean apart = rule.area() != Rule.Area.LOCKS
+                && stack.site()
+                        .filter(site -> !site.isNativeCode() || nativeStack.isEmpty())
+                        .isPresent();
+        return Stream.concat(apart ? Stream.of(new LabelledStack("", leading)) : Stream.empty(), related.stream())
                 .toList();
     }
 
@@ -140,6 +166,9 @@ public record Finding(
             facts.add("suspected, as nothing shows that it was dropped"
                     + since.map(time -> "; since " + time.truncatedTo(ChronoUnit.SECONDS))
                             .orElse(""));
+        }
+        if (!heldBy.isEmpty()) {
+            facts.add("held by " + String.join(" -> ", heldBy));
         }
         facts.addAll(tests.facts());
         if (!ranks.isEmpty()) {

@@ -3,12 +3,13 @@ package io.nativescope.analysis;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
+import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.text.Wording;
 import io.nativescope.terms.Frame;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 final class Findings {
     private static final int EXAMPLES = 3;
 
-    private record Key(Rule rule, String kind, String problem, List<Frame> usersPart) {}
+    private record Key(Rule rule, String kind, String problem, List<Frame> usersPart, Optional<Frame> lastUser) {}
 
     /** A finding takes its text from the most severe draft, and then the largest. The stack only breaks ties. */
     private static final Comparator<Draft> WORST_FIRST = Comparator.<Draft, Severity>comparing(draft -> draft.severity)
@@ -47,6 +48,7 @@ final class Findings {
         final Tests tests = Tests.none();
     }
 
+    private final Stacks stacks;
     private final Set<Stack> sampled;
     private final Set<Stack> repeatable;
     private final Set<Stack> sampledInFindings = new HashSet<>();
@@ -54,14 +56,17 @@ final class Findings {
     private final Map<Key, Merged> merged = new HashMap<>();
 
     /** Only the {@code repeatable} stacks may affect other findings' fingerprints, since the rest differ from run to run. */
-    Findings(Collection<Stack> all, Set<Stack> repeatable) {
+    Findings(Stacks stacks, Set<Stack> repeatable) {
+        this.stacks = stacks;
         this.repeatable = repeatable;
-        sampled = all.stream().filter(stack -> !repeatable.contains(stack)).collect(Collectors.toSet());
+        sampled = stacks.all().stream()
+                .filter(stack -> !repeatable.contains(stack))
+                .collect(Collectors.toSet());
         fingerprints = new Fingerprints(repeatable);
     }
 
     void add(Draft draft, int rank) {
-        Key key = new Key(draft.rule, draft.kind, draft.problem, draft.stack.usersPart());
+        Key key = new Key(draft.rule, draft.kind, draft.problem, draft.stack.usersPart(), lastUser(draft));
         Merged all = merged.computeIfAbsent(key, same -> new Merged());
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
         all.count += draft.count;
@@ -80,6 +85,10 @@ final class Findings {
         }
     }
 
+    private static Optional<Frame> lastUser(Draft draft) {
+        return draft.lastUse.lead().filter(line -> draft.lastUseLeads);
+    }
+
     List<Finding> worstFirst() {
         Fingerprints wider = sampledInFindings.isEmpty()
                 ? fingerprints
@@ -89,6 +98,7 @@ final class Findings {
                 .forEach(all -> all.match = (sampled.contains(all.worst.stack) ? wider : fingerprints).of(all.worst));
         List<Finding> findings = new ArrayList<>();
         merged.values().stream()
+                .sorted(Comparator.comparing(all -> lastUser(all.worst).toString()))
                 .collect(Collectors.groupingBy(all -> all.match.name()))
                 .forEach((name, namesakes) -> {
                     List<String> apart = Fingerprints.apart(
@@ -101,7 +111,7 @@ final class Findings {
         return findings;
     }
 
-    private static Finding finding(Merged all, String fingerprint) {
+    private Finding finding(Merged all, String fingerprint) {
         Draft draft = all.worst;
         List<String> evidence = new ArrayList<>(draft.evidence);
         Map<String, Object> details = new LinkedHashMap<>(draft.details);
@@ -127,6 +137,11 @@ final class Findings {
                 wording,
                 draft.advice,
                 draft.stack,
+                draft.lastUseLeads ? draft.lastUse : stacks.owned(draft.stack),
+                draft.lastUseLeads
+                        ? draft.lastUse.lead().filter(stacks::isOwn)
+                        : stacks.owned(draft.stack).caller(),
+                draft.heldBy,
                 evidence,
                 held,
                 all.bytes,
@@ -134,8 +149,17 @@ final class Findings {
                 draft.trend,
                 details,
                 all.ranks,
-                draft.related,
+                related(draft),
                 draft.nativeStack,
                 all.tests);
+    }
+
+    private List<LabelledStack> related(Draft draft) {
+        boolean tellsMore = draft.lastUse.lead().isPresent()
+                && (draft.lastUseLeads || !draft.lastUse.lead().equals(draft.stack.lead()));
+        return Stream.concat(
+                        tellsMore ? Stream.of(new LabelledStack("last used", draft.lastUse)) : Stream.empty(),
+                        draft.related.stream().map(each -> new LabelledStack(each.label(), stacks.owned(each.stack()))))
+                .toList();
     }
 }

@@ -16,7 +16,6 @@ import io.nativescope.gate.Verdict;
 import io.nativescope.read.Crashes;
 import io.nativescope.read.EventReader;
 import io.nativescope.read.Recordings;
-import io.nativescope.terms.Frame;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -71,12 +70,8 @@ final class Reporting {
             description = "Where to look for source files. May be repeated. Default: the current folder.")
     private List<Path> sources = new ArrayList<>();
 
-    @Option(
-            names = "--own",
-            paramLabel = "PACKAGE",
-            description =
-                    "A package of the application's own code. May be repeated. Default: class folders and the main jar.")
-    private List<String> own = new ArrayList<>();
+    @Mixin
+    private OwnOption own;
 
     @Option(names = "--all", description = "Show every finding in the text report, and not only the worst.")
     private boolean all;
@@ -133,7 +128,7 @@ final class Reporting {
     /** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
     int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
         Verdict verdict;
-        Analysis analysis = new Analysis(own.stream().map(Frame::packageAsTyped).toList());
+        Analysis analysis = own.analysis();
         try (Recordings recordings = Recordings.find(paths, known)) {
             Report report =
                     EventReader.analyse(recordings, analysis, limits.thresholds(), Screen.progress(spec.commandLine()));

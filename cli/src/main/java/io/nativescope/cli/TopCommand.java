@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -100,10 +101,13 @@ final class TopCommand implements Callable<Integer> {
             description = "text or json. For native also collapsed, pprof, or html for a flame graph. Default: text.")
     private Output format = Output.TEXT;
 
+    @Mixin
+    private OwnOption own;
+
     @Override
     public Integer call() throws BadInput, IOException {
         Subject subject = subject();
-        Analysis analysis = new Analysis();
+        Analysis analysis = own.analysis();
         Router router = new Router();
         subject.listen(router);
         List<Problem> problems;

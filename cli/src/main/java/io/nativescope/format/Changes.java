@@ -30,10 +30,10 @@ public final class Changes {
                                         finding.rule(),
                                         finding.severity(),
                                         finding.kind(),
-                                        finding.stack().usersPart()),
+                                        finding.leading().usersPart()),
                                 finding.severity() + " " + finding.rule().id() + " in "
                                         + status.jvm().name() + ": " + finding.summary()
-                                        + finding.stack()
+                                        + finding.leading()
                                                 .lead()
                                                 .map(lead -> ", at " + lead)
                                                 .orElse(""))));

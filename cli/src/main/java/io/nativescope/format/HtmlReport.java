@@ -32,7 +32,7 @@ final class HtmlReport {
 
     static void write(Verdict verdict, Analysis analysis, Sources sources, PrintWriter out) {
         Places places = new Places(verdict.byLine().stream()
-                .map(judged -> judged.finding().stack())
+                .map(judged -> judged.finding().leading())
                 .toList());
         List<Map<String, Object>> cards = verdict.byLine().stream()
                 .map(judged -> finding(judged, places, sources))
@@ -78,7 +78,7 @@ final class HtmlReport {
         Finding finding = judged.finding();
         return Map.of(
                 "place",
-                Stream.of(places.of(finding.stack()))
+                Stream.of(places.of(finding.leading()))
                         .filter(name -> !name.isEmpty())
                         .toList(),
                 "label",

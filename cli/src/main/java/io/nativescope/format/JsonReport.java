@@ -96,6 +96,7 @@ final class JsonReport {
             List<Related> related,
             Place site,
             Place caller,
+            List<String> heldBy,
             List<Place> stack,
             List<NativeFrame> nativeStack,
             List<String> tests,
@@ -217,7 +218,8 @@ final class JsonReport {
                         .map(each -> new Related(each.label(), Place.all(each.stack())))
                         .toList(),
                 finding.stack().site().map(Place::of).orElse(Place.UNKNOWN),
-                finding.stack().caller().map(Place::of).orElse(null),
+                finding.caller().map(Place::of).orElse(null),
+                finding.heldBy(),
                 Place.all(finding.stack()),
                 finding.nativeStack(),
                 finding.tests().all(),

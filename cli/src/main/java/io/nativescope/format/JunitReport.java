@@ -101,7 +101,7 @@ final class JunitReport {
     /** CI servers follow a case by its name, so it has no count and no line. */
     private static String name(Finding finding) {
         return finding.kind()
-                + finding.stack().lead().map(site -> " in " + site.function()).orElse("")
+                + finding.leading().lead().map(site -> " in " + site.function()).orElse("")
                 + (finding.tests().certain().size() == 1
                         ? ", from " + finding.tests().certain().first()
                         : "") + " (" + finding.fingerprint()

@@ -132,7 +132,7 @@ public final class LiveView {
             terminal.line(
                     9,
                     Style.PLAIN,
-                    finding.stack().lead().map(lead -> "at " + lead + ", ").orElse("") + "in "
+                    finding.leading().lead().map(lead -> "at " + lead + ", ").orElse("") + "in "
                             + each.in().jvm().name());
         }
     }

@@ -85,7 +85,7 @@ final class SarifReport {
 
     private Sarif.Result result(
             Finding finding, List<String> facts, String baselineState, List<Sarif.Suppression> suppressions) {
-        Stack stack = finding.stack();
+        Stack stack = finding.leading();
         // An annotation on a library's line would show nowhere, so it goes to the nearest caller in the repository.
         Frame shown = stack.fromLead().stream()
                 .filter(frame -> sources.find(frame).isPresent())
@@ -137,11 +137,16 @@ final class SarifReport {
 
     /** GitHub refuses a whole file if one result lacks a file and a line, so what is not known is guessed. */
     private Sarif.Location location(Frame frame) {
-        String file = frame.file() != null
-                ? frame.file()
-                : Frames.recorded(frame.type(), frame.method(), 0, false).file();
-        String inPackage =
-                (frame.packageName().isEmpty() ? "" : frame.packageName().replace('.', '/') + '/') + file;
+        String file = frame.isNativeCode()
+                ? frame.type()
+                : frame.file() != null
+                        ? frame.file()
+                        : Frames.recorded(frame.type(), frame.method(), 0, false)
+                                .file();
+        String inPackage = (frame.packageName().isEmpty() || frame.isNativeCode()
+                        ? ""
+                        : frame.packageName().replace('.', '/') + '/')
+                + file;
         String path = sources.find(frame).map(Sources.Line::path).orElse(inPackage);
         String uri = URLEncoder.encode(path, UTF_8).replace("%2F", "/").replace("+", "%20");
         return new Sarif.Location(

@@ -116,7 +116,7 @@ public final class TextReport {
                 finding.headline() + (judged.isOneOff() ? " in one-off calls" : ""),
                 finding.rule().id());
         if (known) {
-            finding.stack().lead().ifPresent(lead -> terminal.unbroken(2, Style.FAINT, "at " + lead));
+            finding.leading().lead().ifPresent(lead -> terminal.unbroken(2, Style.FAINT, "at " + lead));
             terminal.paragraph(2, 0, Style.FAINT, "the baseline has " + Words.number(judged.earlierCount()));
         } else if (all || !judged.isOneOff()) {
             List<String> facts = shortened(judged.facts(), FACTS);

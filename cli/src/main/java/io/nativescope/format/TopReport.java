@@ -27,7 +27,14 @@ public final class TopReport {
             String id, String title, String unit, boolean sampled, String note, long total, List<Object> rows) {}
 
     private record JsonRow(
-            int rank, double share, double runningShare, String label, long value, long count, Place site) {}
+            int rank,
+            double share,
+            double runningShare,
+            String label,
+            long value,
+            long count,
+            Place site,
+            Place caller) {}
 
     private record JsonStack(List<Place> stack) {}
 
@@ -93,7 +100,14 @@ public final class TopReport {
             Table.Row row = ranked.row();
             Place site = row.stack().site().map(Place::of).orElse(null);
             JsonRow json = new JsonRow(
-                    ranked.rank(), ranked.share(), ranked.runningShare(), row.label(), row.value(), row.second(), site);
+                    ranked.rank(),
+                    ranked.share(),
+                    ranked.runningShare(),
+                    row.label(),
+                    row.value(),
+                    row.second(),
+                    site,
+                    row.stack().caller().map(Place::of).orElse(null));
             rows.add(hasStacks(table) ? Json.joined(json, new JsonStack(Place.all(row.stack()))) : json);
         }
         return new JsonTable(

@@ -30,17 +30,19 @@ final class Lines {
     /** What libraries lose once is nothing to mend at any line. A fault in a library's native function is the same for all its callers. */
     private static List<Object> key(Judged judged) {
         Finding finding = judged.finding();
-        Object place = judged.isOneOff()
-                ? ""
-                : List.of(
-                        finding.kind(),
-                        finding.problem(),
-                        finding.stack().callee(),
-                        finding.libraryAtFault().isPresent()
-                                ? finding.libraryAtFault()
-                                : List.of(
-                                        finding.stack().lead(), finding.stack().site()));
+        Object place = judged.isOneOff() ? "" : List.of(finding.kind(), finding.problem(), place(finding));
         return List.of(judged.label(), judged.standing(), finding.rule(), place);
+    }
+
+    private static Object place(Finding finding) {
+        if (finding.leadsWithLastUse()) {
+            return finding.leading().lead();
+        }
+        return List.of(
+                finding.stack().callee(),
+                finding.libraryAtFault().isPresent()
+                        ? finding.libraryAtFault()
+                        : List.of(finding.leading().lead(), finding.stack().site()));
     }
 
     private static Judged gathered(List<Judged> all) {
@@ -62,25 +64,26 @@ final class Lines {
 
     /** Each path by the first line in which it differs from the others. */
     private static List<String> callers(List<Finding> paths) {
-        List<Frame> first = paths.get(0).stack().fromLead();
+        List<Frame> first = paths.get(0).leading().fromLead();
         int shared = paths.stream()
-                .mapToInt(path ->
-                        Arrays.mismatch(first.toArray(), path.stack().fromLead().toArray()))
+                .mapToInt(path -> Arrays.mismatch(
+                        first.toArray(), path.leading().fromLead().toArray()))
                 .filter(index -> index >= 0)
                 .min()
                 .orElse(0);
         Map<String, Long> counts = new LinkedHashMap<>();
         paths.forEach(path -> counts.merge(
-                path.stack().fromLead().stream()
+                path.leading().fromLead().stream()
                         .skip(shared)
                         .filter(frame -> !frame.isJdk())
                         .findFirst()
-                        .or(path.stack()::lead)
+                        .or(path.leading()::lead)
                         .map(Frame::toString)
                         .orElse("an unknown line"),
                 path.count(),
                 Long::sum));
         return counts.entrySet().stream()
+                .filter(caller -> counts.size() > 1)
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .map(caller -> Words.number(caller.getValue()) + " from " + caller.getKey())
                 .toList();

@@ -30,8 +30,8 @@ public final class Allocations implements Subject {
     }
 
     private final By by;
-    private final Ranking<String> sampled = new Ranking<>();
-    private final Ranking<String> detailed = new Ranking<>();
+    private final Samples samples = new Samples();
+    private final Samples details = new Samples();
 
     public Allocations(By by) {
         this.by = by;
@@ -41,41 +41,48 @@ public final class Allocations implements Subject {
     public void listen(Router router) {
         router.on(
                         JdkEvents.ObjectAllocationSample.class,
-                        event -> add(
-                                sampled,
+                        event -> samples.add(
                                 event.weight(),
                                 event.objectClass(),
                                 event.eventThread(),
                                 event.stackTrace().get()))
                 .on(
                         JdkEvents.ObjectAllocationInNewTLAB.class,
-                        event -> add(
-                                detailed,
+                        event -> details.add(
                                 event.tlabSize(),
                                 event.objectClass(),
                                 event.eventThread(),
                                 event.stackTrace().get()))
                 .on(
                         JdkEvents.ObjectAllocationOutsideTLAB.class,
-                        event -> add(
-                                detailed,
+                        event -> details.add(
                                 event.allocationSize(),
                                 event.objectClass(),
                                 event.eventThread(),
                                 event.stackTrace().get()));
     }
 
-    private void add(Ranking<String> ranking, long bytes, String type, String thread, Stack stack) {
-        String label = switch (by) {
-            case SITE -> Table.siteOrRecorder(stack);
-            case TYPE -> Words.type(type);
-            case THREAD -> thread;
-        };
-        ranking.add(label, bytes, stack);
+    private final class Samples {
+        private final ByLine byLine = new ByLine();
+        private final Ranking<String> byName = new Ranking<>();
+
+        void add(long bytes, String type, String thread, Stack stack) {
+            switch (by) {
+                case SITE -> byLine.add("", bytes, stack);
+                case TYPE -> byName.add(Words.type(type), bytes, stack);
+                case THREAD -> byName.add(thread, bytes, stack);
+            }
+        }
+
+        Ranking<String> ranking(Analysis analysis) {
+            return by == By.SITE ? byLine.ranking(analysis) : byName;
+        }
     }
 
     @Override
     public List<Table> tables(Analysis analysis) {
+        Ranking<String> sampled = samples.ranking(analysis);
+        Ranking<String> detailed = details.ranking(analysis);
         List<Table> tables = new ArrayList<>();
         tables.add(new Table(
                 "alloc",
@@ -99,12 +106,14 @@ public final class Allocations implements Subject {
         }
         List<MemoryAccount> accounts = analysis.accounts();
         add(
+                analysis,
                 tables,
                 "large",
                 "Single allocations of 1 MB or more",
                 "Only those that needed a collection, unless detailed recording was on.",
                 accounts.stream().flatMap(account -> account.large().stream()));
         add(
+                analysis,
                 tables,
                 "out-of-memory",
                 "Allocations that ended in OutOfMemoryError",
@@ -114,10 +123,17 @@ public final class Allocations implements Subject {
     }
 
     private static void add(
-            List<Table> tables, String id, String title, String note, Stream<MemoryAccount.Allocation> allocations) {
+            Analysis analysis,
+            List<Table> tables,
+            String id,
+            String title,
+            String note,
+            Stream<MemoryAccount.Allocation> allocations) {
         List<Table.Row> rows = allocations
                 .collect(Collectors.groupingBy(
-                        each -> each.what() + " at " + Table.site(each.stack()), TreeMap::new, Collectors.toList()))
+                        each -> each.what() + " at " + Table.site(analysis.owned(each.stack())),
+                        TreeMap::new,
+                        Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(alike -> new Table.Row(

@@ -19,7 +19,7 @@ public final class Locks implements Subject {
             "Only waits above the recording's threshold, 20 ms by default, and only once they have ended.";
 
     private final Ranking<String> byMonitor = new Ranking<>();
-    private final Ranking<String> bySite = new Ranking<>();
+    private final ByLine byLine = new ByLine();
 
     @Override
     public void listen(Router router) {
@@ -37,12 +37,13 @@ public final class Locks implements Subject {
         if (!monitor.isEmpty()) {
             Stack stack = stackTrace.get();
             byMonitor.add(monitor, wait.toNanos(), stack);
-            bySite.add(monitor + " at " + Table.siteOrRecorder(stack), wait.toNanos(), stack);
+            byLine.add(monitor + " at ", wait.toNanos(), stack);
         }
     }
 
     @Override
     public List<Table> tables(Analysis analysis) {
+        Ranking<String> bySite = byLine.ranking(analysis);
         return List.of(
                 new Table(
                         "locks",

@@ -32,9 +32,9 @@ public record Table(
                 .toList();
     }
 
-    /** What to call the line that a stack blames. */
+    /** What to call the line that a stack leads with. */
     static String site(Stack stack) {
-        return stack.site().map(Frame::toString).orElse("(no stack)");
+        return stack.lead().map(Frame::toString).orElse("(no stack)");
     }
 
     /** The same, but the recorder's own work is gathered under one name. */

@@ -23,7 +23,8 @@ public final class Suppressions {
     /** One line. In a pattern, {@code *} is any text and {@code ?} any character. */
     public record Entry(String file, int line, String rule, String kind, String frame, String reason) {
         boolean matches(Finding finding) {
-            return matches(finding.rule().id(), finding.kind(), finding.stack().frames());
+            return Stream.of(finding.stack(), finding.leading())
+                    .anyMatch(stack -> matches(finding.rule().id(), finding.kind(), stack.frames()));
         }
 
         private boolean matches(String itsRule, String itsKind, List<Frame> stack) {
@@ -39,6 +40,7 @@ public final class Suppressions {
                                     each.type(),
                                     each.type() + '.' + each.method(),
                                     each.type() + '.' + each.method() + "()",
+                                    each.asInATrace(),
                                     each.toString())
                             .anyMatch(name -> fits(name, frame) || fits(name.substring(simple), frame))
                     || fits(each.file() + ':' + each.line(), frame);

@@ -123,7 +123,7 @@ public abstract class FindingRule extends AbstractRule {
                 .addResult(TypedResult.SCORE, UnitLookup.NUMBER_UNITY.quantity(score))
                 .addResult(COUNT, UnitLookup.NUMBER_UNITY.quantity(count))
                 .addResult(WORST, worst.summary())
-                .addResult(SITE, worst.stack().lead().map(Frame::toString).orElse("an unknown site"))
+                .addResult(SITE, worst.leading().lead().map(Frame::toString).orElse("an unknown site"))
                 .addResult(ADVICE, worst.advice())
                 .addResult(
                         FINDINGS,
@@ -156,7 +156,7 @@ public abstract class FindingRule extends AbstractRule {
     }
 
     private static String headline(Finding finding) {
-        return finding.stack().lead().map(lead -> "At " + lead + ": ").orElse("") + finding.summary() + ": "
+        return finding.leading().lead().map(lead -> "At " + lead + ": ").orElse("") + finding.summary() + ": "
                 + evidence(finding);
     }
 

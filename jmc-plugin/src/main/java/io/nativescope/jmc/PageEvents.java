@@ -51,7 +51,7 @@ public final class PageEvents {
 
     /** Figures that are true of one site at one time. Summed over rows, or weighing a graph, they would mislead. */
     private static final Pattern NOT_FOR_PAGES = Pattern.compile(
-            "jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count");
+            "jvm|siteId|\\w+SiteId|snapshot|census|look|opened|closed|live|confirmed\\w*|settled|lost|forgotten|late\\w*|liveSize|footprint|samples|losses|losingCalls|count|lastUses|openedByLibrary");
 
     /** A collection that has had to wait begins as soon as the section ends: within this, and a tenth of the section's time. */
     private static final long DELAYED_NANOS = 5_000_000;
@@ -245,7 +245,7 @@ public final class PageEvents {
                 field -> false,
                 List.of(STACK, PLACE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
         List<Finding> findings = analysis.report(Thresholds.DEFAULT).findings();
-        Places apart = new Places(findings.stream().map(Finding::stack).toList());
+        Places apart = new Places(findings.stream().map(Finding::leading).toList());
         for (Finding finding : findings) {
             List<LabelledStack> parts =
                     finding.stacks().isEmpty() ? List.of(new LabelledStack("", finding.stack())) : finding.stacks();

@@ -53,7 +53,7 @@ final class Agent {
             if (loaded == null) {
                 failure = "nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
                         + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false";
-            } else if (!loaded.methods.containsKey("beginPart")) {
+            } else if (!loaded.methods.containsKey("findHolders")) {
                 failure = "nativescope's agent in this JVM is older than its JUnit extension. Use one release of both";
             } else {
                 loaded.isOurs = !isThere;
@@ -161,6 +161,11 @@ final class Agent {
             events.add(new PlainEvent((String) fields.get("@type"), 0, fields));
         }
         return events;
+    }
+
+    /** Has the events of what these tests have left say what refers to it. */
+    void findHolders(String test) {
+        call("findHolders", test);
     }
 
     /** Throws if the agent meant to watch something and could not. */

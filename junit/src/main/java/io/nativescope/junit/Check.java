@@ -226,16 +226,16 @@ final class Check implements AutoCloseable, ExtensionContext.Store.CloseableReso
     }
 
     private Leftovers await(boolean all, Predicate<PlainEvent> counts, Predicate<Finding> fails) {
-        for (int look = 1; ; look++) {
+        for (int look = 0; look < LOOKS; look++) {
             Leftovers left = left(all, counts);
-            if (look == LOOKS
-                    || left.warnings(accepted).stream()
-                            .noneMatch(finding ->
-                                    fails.test(finding) && !finding.rule().canCrash())) {
+            if (left.warnings(accepted).stream()
+                    .noneMatch(finding -> fails.test(finding) && !finding.rule().canCrash())) {
                 return left;
             }
             LockSupport.parkNanos(BETWEEN_LOOKS_NANOS);
         }
+        agent.findHolders(whole.test());
+        return left(all, counts);
     }
 
     private Leftovers left(boolean all, Predicate<PlainEvent> counts) {

@@ -33,7 +33,7 @@ final class Failures {
     static void tellUnjudged(String test, List<Finding> warnings, String why) {
         for (Finding finding : warnings) {
             tell("not judged in " + test + ": " + finding.summary()
-                    + finding.stack().lead().map(lead -> ", at " + lead).orElse("") + ". " + why);
+                    + finding.leading().lead().map(lead -> ", at " + lead).orElse("") + ". " + why);
         }
     }
 
@@ -42,11 +42,12 @@ final class Failures {
     }
 
     private static AssertionError failure(Finding finding, Sources sources) {
-        Throwable cause = finding.related().stream()
+        Throwable cause = finding.stacks().stream()
+                .filter(each -> each.stack() != finding.leading())
                 .findFirst()
                 .map(earlier -> at(earlier.stack(), new Throwable(safe(earlier.label()))))
                 .orElse(null);
-        return at(finding.stack(), new AssertionError(message(finding, sources), cause));
+        return at(finding.leading(), new AssertionError(message(finding, sources), cause));
     }
 
     private static String message(Finding finding, Sources sources) {
@@ -75,6 +76,7 @@ final class Failures {
 
     private static <T extends Throwable> T at(Stack stack, T throwable) {
         throwable.setStackTrace(stack.frames().stream()
+                .filter(frame -> !frame.isNativeCode())
                 .map(frame -> new StackTraceElement(
                         frame.type(), frame.method(), frame.file(), frame.line() == 0 ? -1 : frame.line()))
                 .toArray(StackTraceElement[]::new));

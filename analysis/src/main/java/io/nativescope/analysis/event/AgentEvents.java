@@ -49,7 +49,10 @@ public final class AgentEvents {
         }
     }
 
-    public record Site(long siteId, String site, String caller, String stack, String jar, String tests) {}
+    public record Site(
+            long siteId, String site, String caller, String stack, String jar, String tests, boolean lastUse) {}
+
+    public record OwnCode(String names) {}
 
     public record Kind(
             String kind, String noun, String advice, String family, String unit, boolean collectable, String packages) {
@@ -106,7 +109,11 @@ public final class AgentEvents {
             long liveSize,
             long lateSize,
             Duration oldestAge,
-            String examples)
+            String examples,
+            String lastUses,
+            boolean openedByLibrary,
+            String heldBy,
+            boolean dropped)
             implements SiteSnapshot {
         @Override
         public long sequence() {

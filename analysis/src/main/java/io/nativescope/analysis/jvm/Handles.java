@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -144,21 +145,22 @@ public final class Handles {
         return Math.max(0, lastTime - firstTime);
     }
 
-    public List<SiteHandles> bySite(LongFunction<Stack> stacks) {
+    /** Where the last use leads, it takes the site's place. */
+    public List<SiteHandles> bySite(LongFunction<Stack> stacks, Function<HandleSnapshot, List<HandleShare>> shares) {
         return sites.all()
-                .map(site -> {
-                    HandleSnapshot last = site.last();
-                    long live = sites.level(site);
-                    Stack stack = stacks.apply(site.siteId());
+                .flatMap(site -> shares.apply(site.last()).stream().map(share -> {
+                    HandleSnapshot last = share.counts();
+                    long live = sites.isCurrent(site) ? last.live() : 0;
+                    Stack opening = stacks.apply(site.siteId());
                     return new SiteHandles(
                             last.kind(),
-                            stack,
+                            share.leads() ? share.lastUse() : opening,
                             live,
                             last.opened(),
                             live == 0 ? 0 : last.liveSize(),
                             kind(last.kind()).traits().collectable(),
-                            last.isEstimate() || stack.frames().size() <= 1);
-                })
+                            last.isEstimate() || opening.frames().size() <= 1);
+                }))
                 .toList();
     }
 

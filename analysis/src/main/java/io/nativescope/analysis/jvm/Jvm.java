@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +46,7 @@ public final class Jvm {
     private final boolean hasAgent;
     private final Map<Long, Stack> sites = new HashMap<>();
     private final Map<Long, String> jars = new HashMap<>();
+    private final Set<Long> sitesOfUses = new HashSet<>();
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
     private final SortedSet<String> privateEvents = new TreeSet<>();
     private final Handles handles = new Handles(router);
@@ -77,6 +79,7 @@ public final class Jvm {
         faults = new RecordedFaults(router, faultEvents);
         router.on(AgentEvents.Jvm.class, this::identify)
                 .on(AgentEvents.Site.class, this::addSite)
+                .on(AgentEvents.OwnCode.class, event -> stacks.addOwnCode(event.names()))
                 .on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
                 .on(AgentEvents.Coverage.class, this::addCoverage)
                 .on(AgentEvents.ArrayPin.class, event -> longSections.add(event.site(), event.time(), event.duration()))
@@ -121,6 +124,9 @@ public final class Jvm {
     private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
                 event.siteId(), id -> stacks.parse(event.stack(), event.site(), event.caller(), event.tests()));
+        if (event.lastUse()) {
+            sitesOfUses.add(event.siteId());
+        }
         if (!event.jar().isEmpty()) {
             jars.put(event.siteId(), event.jar());
         }
@@ -223,10 +229,10 @@ public final class Jvm {
         return threads;
     }
 
-    /** The stacks of the sites that every run records. Those of blocks and buffers depend on chance and on the collector. */
+    /** The stacks of the sites that every run records. Those of blocks, buffers and uses depend on chance and on the collector. */
     public Stream<Stack> repeatableStacks() {
         return sites.keySet().stream()
-                .filter(id -> !blocks.hasSite(id) && !handles.isCollectable(id))
+                .filter(id -> !blocks.hasSite(id) && !handles.isCollectable(id) && !sitesOfUses.contains(id))
                 .map(sites::get);
     }
 
@@ -236,6 +242,15 @@ public final class Jvm {
 
     public Stack stack(long siteId) {
         return sites.getOrDefault(siteId, Stack.UNKNOWN);
+    }
+
+    public List<HandleShare> shares(AgentEvents.HandleSnapshot site) {
+        return HandleShare.of(site, ending().endedByItself(), this::stack);
+    }
+
+    /** Whether the line that a stack leads with is the application's. */
+    public boolean leadsWithOwnCode(Stack stack) {
+        return stack.caller().isPresent() || stack.site().filter(stacks::isOwn).isPresent();
     }
 
     /** The library that holds a site's code, if it is not the program's own. */

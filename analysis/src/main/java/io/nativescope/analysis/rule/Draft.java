@@ -46,6 +46,12 @@ public final class Draft {
     public List<Point> trend = List.of();
     public List<LabelledStack> related = List.of();
     public List<NativeFrame> nativeStack = List.of();
+    /** Where the leaked handles were last used, if that is known. */
+    public Stack lastUse = Stack.UNKNOWN;
+    /** Whether that tells more than the stack, in which the application has no part. */
+    public boolean lastUseLeads;
+    /** The fields that lead from a root to what has leaked, if they are known. */
+    public List<String> heldBy = List.of();
 
     /** The native memory behind it, if that is known. */
     public long bytes;

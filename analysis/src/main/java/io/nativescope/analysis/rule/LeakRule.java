@@ -1,6 +1,5 @@
 package io.nativescope.analysis.rule;
 
-import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Handles;
@@ -45,27 +44,6 @@ public abstract class LeakRule extends Rule {
 
     /** What is said of a handle: how it begins, stays and ends, and how the program loses it. */
     public record Verbs(String begun, String live, String ended, String lost) {}
-
-    /** What is known of one site. {@code last} is the snapshot to judge it by. */
-    public record Suspect(
-            Jvm jvm, SiteSeries<HandleSnapshot> counts, HandleSnapshot last, Stack stack, AgentEvents.Kind kind) {
-        /** The library that holds the site's code, if it is not the program's own. */
-        public Optional<String> jar() {
-            return jvm.jar(counts.siteId());
-        }
-
-        /** The live handles that this site's line, or its native method, has made for all its callers. */
-        public long liveForAllCallers() {
-            return jvm.handles().liveByMaker(jvm::stack).getOrDefault(Handles.maker(last.kind(), stack), last.live());
-        }
-
-        /** Whether the JDK opened these for itself. In production mode, most handles without a stack are just unsampled. Check mode
-         * takes every stack that it has room for, so there a missing one excuses nothing.
-         */
-        public boolean isJdksOwn() {
-            return stack.isAllJdk() && !(jvm.isChecking() && stack.isCalleeOnly());
-        }
-    }
 
     private final Set<KindTraits.Family> families;
 
@@ -122,12 +100,14 @@ public abstract class LeakRule extends Rule {
             Function<SiteSeries<HandleSnapshot>, HandleSnapshot> judged,
             Thresholds limits) {
         return sites.stream()
-                .map(site -> new Suspect(
-                        jvm,
-                        site,
-                        judged.apply(site),
-                        jvm.stack(site.siteId()),
-                        jvm.handles().kind(site.last().kind())))
+                .flatMap(site -> jvm.shares(judged.apply(site)).stream()
+                        .map(share -> new Suspect(
+                                jvm,
+                                site,
+                                share,
+                                jvm.stack(site.siteId()),
+                                jvm.handles().kind(site.last().kind()))))
+                .filter(site -> site.last().live() + site.last().late() > 0)
                 .filter(site -> families.contains(site.kind().traits().family()) && !isNeverALeak(site, limits));
     }
 
@@ -169,8 +149,9 @@ public abstract class LeakRule extends Rule {
         // In a running JVM, what is live beside the dropped ones may be in use.
         long lost = Math.round((double) last.lost() * last.live() / Math.max(1, last.confirmed()));
         long count = last.late() + (piling || ended ? last.live() : lost);
-        boolean certain = (piling || dropped || isLeftInCheck(site)) && !UntrackedHandles.areAnotherSites(jvm, last);
-        Draft draft = certain ? leaked(site, count, dropped) : leftOpen(site, count);
+        boolean certain = (piling || dropped || isLeftInCheck(site))
+                && !UntrackedHandles.areAnotherSites(jvm, site.counts().last());
+        Draft draft = certain ? leaked(site, count, dropped || last.dropped()) : leftOpen(site, count);
         growth.ifPresent(found -> addGrowth(draft, found));
         return Optional.of(draft);
     }
@@ -267,6 +248,9 @@ public abstract class LeakRule extends Rule {
         draft.estimated = last.isEstimate();
         // Early recordings hold these names with their secrets still in them.
         draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();
+        draft.lastUse = site.share().lastUse();
+        draft.lastUseLeads = site.share().leads();
+        draft.heldBy = last.heldBy().lines().toList();
         draft.trend = late(site) > 0 ? List.of() : site.counts().series().points();
         addEvidence(draft, site, verbs);
         if (!site.kind().traits().collectable()) {
@@ -277,10 +261,7 @@ public abstract class LeakRule extends Rule {
         draft.bytes = Math.round((double) last.liveSize() * (count - late(site)) / Math.max(1, last.live()))
                 + (late(site) > 0 ? last.lateSize() : 0);
         long resident = site.jvm().process().resident().last();
-        draft.untouched =
-                resident > 0 && late(site) == 0 && last == site.counts().last()
-                        ? Math.max(0, draft.bytes - resident)
-                        : 0;
+        draft.untouched = resident > 0 && late(site) == 0 && site.isLatest() ? Math.max(0, draft.bytes - resident) : 0;
         draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;
         return draft;
     }
@@ -293,7 +274,7 @@ public abstract class LeakRule extends Rule {
             draft.evidence.add(
                     "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
         }
-        if (last == site.counts().last() && last.live() > 0 && ending.wasRecorded()) {
+        if (site.isLatest() && last.live() > 0 && ending.wasRecorded()) {
             draft.evidence.add((late(site) > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
                     + (ending.equals(Ending.EXIT)
                             ? " at exit"
@@ -320,6 +301,8 @@ public abstract class LeakRule extends Rule {
         if (last.lost() > 0) {
             draft.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + verbs.lost());
             draft.details.put("lost", last.lost());
+        } else if (last.dropped()) {
+            draft.evidence.add("nothing refers to " + (last.live() == 1 ? "it" : "them"));
         }
     }
 
@@ -335,7 +318,7 @@ public abstract class LeakRule extends Rule {
         Optional<String> blame = 2 * site.last().forgotten() > site.last().confirmed()
                 ? Optional.of("Their owners were closed, and the library did not free them: that is the library's own"
                         + " fault, unless it demands another order of closing.")
-                : site.jar().flatMap(jar -> blame(site, jar));
+                : site.jar().filter(jar -> !draft.lastUseLeads).flatMap(jar -> blame(site, jar));
         String advice = LibraryAdvice.of(id(), site.stack()).orElse(site.kind().advice());
         draft.advice = blame.map(sentence -> sentence + ' ').orElse("")
                 + (advice.isEmpty()

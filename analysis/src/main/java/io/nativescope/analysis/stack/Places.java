@@ -52,9 +52,7 @@ public final class Places {
     /** As in "Reader.length:24 via Import.run:61". It is empty for a stack with no frames. */
     public String of(Stack stack) {
         return stack.lead()
-                .map(lead -> stack.hasJavaFrames() || !lead.type().contains(".so")
-                        ? names.getOrDefault(path(stack), brief(lead))
-                        : lead.method() + " in " + lead.type())
+                .map(lead -> names.getOrDefault(path(stack), brief(lead)))
                 .orElse("");
     }
 

@@ -20,9 +20,14 @@ public final class Ranking<K> {
     private final Map<K, Sum> sums = new HashMap<>();
 
     public void add(K key, long weight, Stack stack) {
+        add(key, weight, 1, stack);
+    }
+
+    /** The weight is that of {@code count} events together. */
+    public void add(K key, long weight, long count, Stack stack) {
         Sum sum = sums.computeIfAbsent(key, same -> new Sum());
         sum.weight += weight;
-        sum.count++;
+        sum.count += count;
         // Ties go by the hash, so that the order of the events does not matter.
         if (weight > sum.heaviest
                 || weight == sum.heaviest
@@ -31,6 +36,14 @@ public final class Ranking<K> {
             sum.heaviest = weight;
             sum.stack = stack;
         }
+    }
+
+    public int size() {
+        return sums.size();
+    }
+
+    public boolean has(K key) {
+        return sums.containsKey(key);
     }
 
     public long total() {

@@ -1,6 +1,7 @@
 package io.nativescope.analysis.stack;
 
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.OwnCode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ public final class Stacks {
     private final Map<Stack, Stack> stacks = new HashMap<>();
 
     private final List<String> ownPackages;
+    private final OwnCode ownCode = new OwnCode();
 
     /** If there are any {@code ownPackages}, they are the application's code, whatever the agent took for it. */
     public Stacks(List<String> ownPackages) {
@@ -29,6 +31,21 @@ public final class Stacks {
         Stack whole = new Stack(parsed, blamed, -1, tests.lines().toList())
                 .ownedBy(frame -> ownPackages.isEmpty() ? frame.equals(recorded) : frame.isIn(ownPackages));
         return stacks.computeIfAbsent(whole, same -> same);
+    }
+
+    /** Takes what an agent has found to be the application's. */
+    public void addOwnCode(String names) {
+        ownCode.add(names);
+    }
+
+    /** Ask only when all events have been read. */
+    public boolean isOwn(Frame frame) {
+        return ownPackages.isEmpty() ? ownCode.contains(frame) : frame.isIn(ownPackages);
+    }
+
+    /** Gives a caller to a stack that JFR or a crash log took, and so has none. Ask only when all events have been read. */
+    public Stack owned(Stack stack) {
+        return stack.caller().isPresent() ? stack : stack.ownedBy(this::isOwn);
     }
 
     /** Reads a stack for which the agent blamed no frame. A thread's, unlike a throwable's, shows hidden classes. */

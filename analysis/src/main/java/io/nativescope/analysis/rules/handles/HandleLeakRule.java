@@ -3,6 +3,7 @@ package io.nativescope.analysis.rules.handles;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.analysis.rule.LibraryAdvice;
+import io.nativescope.analysis.rule.Suspect;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.rule.Urgency;
 import io.nativescope.analysis.stack.BuildTools;
@@ -61,11 +62,15 @@ public final class HandleLeakRule extends LeakRule {
 
     @Override
     protected Optional<String> blame(Suspect site, String jar) {
-        return cannotBeClosed(site)
-                ? Optional.empty()
-                : Optional.of(
-                        "This line is in " + jar
-                                + ". Close what your own line got from that library. If it got nothing to close, tell its makers.");
+        if (cannotBeClosed(site)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                site.jvm().leadsWithOwnCode(site.stack())
+                        ? "It is opened inside " + jar
+                                + ". Close what this line got from that library. If it got nothing to close, tell its makers."
+                        : "This line is in " + jar + ", and none of the application's is in its stack."
+                                + " Close what you got from that library. If you got nothing to close, tell its makers.");
     }
 
     /** Where the allocator is watched, the rule on blocks adds the true size. Buffers are counted apart. */

@@ -1,6 +1,7 @@
 package io.nativescope.analysis.rules.jni;
 
 import io.nativescope.analysis.rule.LeakRule;
+import io.nativescope.analysis.rule.Suspect;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.KindTraits;
 import java.util.List;

@@ -158,7 +158,8 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         }
         draft.advice = mayBeGarbage
                 ? "A cleaner or a finalizer may free them, and there were too few collections to tell. Close their objects, and do not wait for that."
-                : "Free or close what this line makes. If it fills a cache, give that a limit. Check mode tells whether anything still points to the blocks.";
+                : free(jvm, last)
+                        + " If it fills a cache, give that a limit. Check mode tells whether anything still points to the blocks.";
         return draft;
     }
 
@@ -193,12 +194,12 @@ public final class NativeMemoryLeakRule extends CoarseRule {
             draft.details.put(Draft.ONCE, true);
         }
         draft.advice = certain
-                ? "Free or close what this line makes."
+                ? free(jvm, last)
                         + jvm.jar(last.siteId())
                                 .map(jar ->
                                         " If there is nothing to close, the leak is in " + jar + ": tell its makers.")
                                 .orElse(" If it returns nothing to free, the native function must free it.")
-                : "This happened only a few times, as when a library starts or stops. It matters only if this line runs often.";
+                : "This happened only a few times, as when a library starts or stops. It matters only if it happens often.";
         return draft;
     }
 
@@ -233,6 +234,12 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                             "The native code behind this call opens an id and does not close it. Tell the binding's makers, and call it less often meanwhile.";
                     return draft;
                 });
+    }
+
+    private static String free(Jvm jvm, BlockSnapshot last) {
+        return jvm.stack(last.siteId()).hasJavaFrames()
+                ? "Free or close what this line makes."
+                : "Have the native code free what it allocates here.";
     }
 
     private static String noun(BlockSnapshot last) {

@@ -29,7 +29,11 @@ public final class OutOfMemoryRule extends CoarseRule {
     /** The kernel can drop these. */
     private static final String MAPPED_FILES = "nio.mapping";
 
-    private record Holder(Stack stack, long amount, String words) {}
+    private record Holder(Stack stack, long amount, String words, String heldBy) {
+        Holder(Stack stack, long amount, String words) {
+            this(stack, amount, words, "");
+        }
+    }
 
     public OutOfMemoryRule() {
         super(
@@ -122,13 +126,15 @@ public final class OutOfMemoryRule extends CoarseRule {
                 holder.map(Holder::stack).orElse(Stack.UNKNOWN),
                 1,
                 count -> count == 1 ? "The JVM " + fate : "Each of " + count + " JVMs " + fate);
-        holder.filter(most -> most.amount() > 0)
-                .ifPresent(most -> draft.evidence.add("this line held most: " + most.words()));
+        holder.filter(most -> most.amount() > 0).ifPresent(most -> {
+            draft.evidence.add("this line held most: " + most.words());
+            draft.heldBy = most.heldBy().lines().toList();
+        });
         return draft;
     }
 
     private static Draft advised(Draft draft, String advice) {
-        draft.advice = advice;
+        draft.advice = draft.stack.site().isPresent() ? advice : advice.replace("this line", "the program");
         return draft;
     }
 
@@ -162,7 +168,8 @@ public final class OutOfMemoryRule extends CoarseRule {
 
     private static Stream<Holder> sized(Jvm jvm, Stream<HandleSnapshot> sites) {
         return sites.filter(site -> !site.kind().equals(MAPPED_FILES))
-                .map(site -> inBytes(jvm.stack(site.siteId()), site.liveSize()));
+                .map(site -> new Holder(
+                        jvm.stack(site.siteId()), site.liveSize(), Words.bytes(site.liveSize()), site.heldBy()));
     }
 
     private static Holder inBytes(Stack stack, long bytes) {

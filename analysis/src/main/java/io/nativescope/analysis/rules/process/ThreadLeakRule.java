@@ -105,8 +105,9 @@ public final class ThreadLeakRule extends Rule {
         draft.bytes = Math.max(0, growth.riseOf(jvm.process().overWholeLife(Part.THREAD_STACKS.id())));
         // The JVM and the allocator keep something for each thread too.
         draft.explains = jvm.process().isHooked() ? draft.bytes + growth.rise() * (256 << 10) : growth.rise() << 20;
-        draft.advice =
-                "Shut down the executor, timer or client that this line makes, or share one. Give a pool a limit.";
+        draft.advice = starter.isPresent()
+                ? "Shut down the executor, timer or client that this line makes, or share one. Give a pool a limit."
+                : "See from their names in a thread dump which library starts them, and close or share its clients.";
         return draft;
     }
 }
