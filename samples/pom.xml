@@ -162,6 +162,11 @@
                 <item><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>4.1.92.Final</version></item>
                 <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>${junit.version}</version><destFileName>junit-6.jar</destFileName></item>
                 <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>1.10.2</version><destFileName>junit-5.jar</destFileName></item>
+                <item><groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.7.11</version></item>
+                <item><groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version></item>
+                <item><groupId>org.clojure</groupId><artifactId>clojure</artifactId><version>1.12.0</version></item>
+                <item><groupId>org.clojure</groupId><artifactId>spec.alpha</artifactId><version>0.5.238</version></item>
+                <item><groupId>org.clojure</groupId><artifactId>core.specs.alpha</artifactId><version>0.4.74</version></item>
                 <item><groupId>org.testng</groupId><artifactId>testng</artifactId><version>7.12.0</version></item>
                 <item><groupId>org.jcommander</groupId><artifactId>jcommander</artifactId><version>1.83</version></item>
                 <item><groupId>asm</groupId><artifactId>asm</artifactId><version>3.3.1</version></item>

@@ -23,7 +23,7 @@ public class ArrowBuffers {
         for (int i = 0; args.length > 0 && i < 50; i++) {
             root.buffer(1 << 20).setLong(0, i); // dropped
             try (ArrowBuf buffer = root.buffer(1024)) { // retained
-                buffer.getReferenceManager().retain();
+                buffer.getReferenceManager().retain(); // retain
             }
         }
     }

@@ -36,7 +36,9 @@ public class DuckDb {
         if (args.length > 0) {
             Connection connection = DriverManager.getConnection("jdbc:duckdb:"); // database
             for (int i = 0; i < 13; i++) {
-                KEPT.add(connection.prepareStatement("select 1")); // statement
+                PreparedStatement query = connection.prepareStatement("select 1"); // statement
+                query.execute(); // run
+                KEPT.add(query);
                 KEPT.add(connection.createStatement().executeQuery("select 2")); // plain
             }
             try (Statement statement = connection.createStatement()) {

@@ -23,7 +23,7 @@ class BindingsIT extends EndToEnd {
                 Stream.of(names.split(" ")).map(name -> RELEASES + '/' + name).toArray(String[]::new));
     }
 
-    private static Library netty41(String... parts) {
+    static Library netty41(String... parts) {
         return Library.fromCentral(
                 Stream.of(parts).map(part -> "netty-" + part + "-4.1.92.Final").toArray(String[]::new));
     }

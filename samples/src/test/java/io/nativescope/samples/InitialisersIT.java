@@ -1,6 +1,7 @@
 package io.nativescope.samples;
 
 import static io.nativescope.samples.Library.*;
+import static io.nativescope.samples.Library.fromCentral;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -40,6 +41,13 @@ class InitialisersIT extends EndToEnd {
                         Arguments.of(
                                 jdk, Program.of("libs/Rocks", fromCentral("rocksdbjni-11.8.1-linux64")), "", "leak"),
                         Arguments.of(jdk, Program.of("libs/Sqlite", fromCentral("sqlite-jdbc-3.54.1.0")), "", "leak"),
+                        Arguments.of(
+                                jdk,
+                                Program.of(
+                                        "holders/Handlers",
+                                        BindingsIT.jars("netty-common netty-buffer netty-transport netty-resolver")),
+                                "",
+                                ""),
                         Arguments.of(jdk, Program.of("api/Cursors", API), "", ""),
                         Arguments.of(jdk, Program.of("misuse/Hdf5Closed", HDF5_1_10), "", ""),
                         Arguments.of(

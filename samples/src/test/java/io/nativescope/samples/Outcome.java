@@ -158,6 +158,11 @@ record Outcome(Program program, Child child, Path recordings, JsonObject json) {
                 .toList();
     }
 
+    /** The mark of a finding's caller, or else of its site. */
+    String leadingMark(JsonObject finding) {
+        return mark(finding.getAsJsonObject(finding.get("caller").isJsonNull() ? "site" : "caller"));
+    }
+
     int lineMarked(String mark) {
         try {
             List<String> lines = Files.readAllLines(program.source());

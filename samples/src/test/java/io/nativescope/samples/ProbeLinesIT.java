@@ -43,15 +43,17 @@ class ProbeLinesIT {
                 new Release("lwjgl", COPIED, jars("lwjgl lwjgl-jemalloc lwjgl-rpmalloc lwjgl-mimalloc")),
                 new Release("mockito", Releases.NEW, fromCentral("mockito-core-5.20.0")),
                 new Release("mpi", Releases.NEW, Library.OPEN_MPI),
-                new Release("netty", COPIED, jars("netty-buffer")),
+                new Release("netty", COPIED, jars("netty-buffer netty-transport")),
                 new Release(
                         "netty",
                         Releases.OLD,
                         fromCentral(
                                 "netty-buffer-4.1.92.Final",
                                 "netty-handler-4.1.92.Final",
+                                "netty-transport-4.1.92.Final",
                                 "netty-tcnative-classes-2.0.61.Final")),
                 new Release("onnx", COPIED, jars("onnxruntime")),
+                new Release("reactor", Releases.NEW, fromCentral("reactor-core-3.7.11")),
                 new Release("rocksdb", Releases.OLD, fromCentral("rocksdbjni-6.15.5-linux64")),
                 new Release("rocksdb", Releases.ALL, fromCentral("rocksdbjni-7.9.2-linux64")),
                 new Release("rocksdb", Releases.NEW, fromCentral("rocksdbjni-11.8.1-linux64")),

@@ -30,10 +30,18 @@ public final class Main implements Callable<Integer> {
     static final int MISSED = 1;
     static final int TROUBLE = 2;
 
-    private static final List<Server> SERVERS =
-            List.of(new Kafka(), new WebFlux(), new Tomcat(Duration.ofSeconds(25)), new Spark(), new Cassandra());
+    private static final List<Server> SERVERS = List.of(
+            new Kafka(),
+            new WebFlux("leak"),
+            new WebFlux("dropped"),
+            new WebFlux("kept"),
+            new Tomcat(Duration.ofSeconds(25)),
+            new Spark(),
+            new Cassandra());
 
-    @Parameters(paramLabel = "SERVER", description = "kafka, webflux, tomcat, spark or cassandra. Default: all.")
+    @Parameters(
+            paramLabel = "SERVER",
+            description = "kafka, webflux, webflux-dropped, webflux-kept, tomcat, spark or cassandra. Default: all.")
     private List<String> names = SERVERS.stream().map(Server::name).collect(Collectors.toList());
 
     @Option(

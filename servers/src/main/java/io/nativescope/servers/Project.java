@@ -12,8 +12,6 @@ import java.util.stream.Stream;
 final class Project {
     static final Path ROOT = Path.of(System.getProperty("project", "")).toAbsolutePath();
 
-    private static final String MARK = "// leak";
-
     private Project() {}
 
     static List<Path> sources(String app) throws IOException {
@@ -23,16 +21,18 @@ final class Project {
     }
 
     /** The line of the planted leak as a stack frame ends, such as {@code (Workers.java:18)}. */
-    static String markedLine(String app) throws IOException {
+    static String markedLine(Server server) throws IOException {
+        String app = server.app();
+        String mark = "// " + server.mark();
         List<String> marked = new ArrayList<>();
         for (Path source : sources(app)) {
             List<String> lines = Files.readAllLines(source);
             IntStream.range(0, lines.size())
-                    .filter(i -> lines.get(i).endsWith(MARK))
+                    .filter(i -> lines.get(i).endsWith(mark))
                     .forEach(i -> marked.add("(" + source.getFileName() + ':' + (i + 1) + ')'));
         }
         if (marked.size() != 1) {
-            throw new IOException("one line of " + app + " must end in '" + MARK + "', but these do: " + marked);
+            throw new IOException("one line of " + app + " must end in '" + mark + "', but these do: " + marked);
         }
         return marked.get(0);
     }

@@ -38,7 +38,7 @@ final class Trial {
 
     Result run() throws InterruptedException {
         try {
-            String line = Project.markedLine(server.name());
+            String line = Project.markedLine(server);
             if (!phases.attach().isZero()) {
                 try (Stage stage = new Stage(folder.resolve("attach"), Optional.empty())) {
                     attach(stage);

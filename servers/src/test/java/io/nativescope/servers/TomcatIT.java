@@ -18,7 +18,7 @@ class TomcatIT {
     void isQuietWhileHealthyAndThenShowsTheLineThatLeaksThreads(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
             throws Exception {
         Tomcat tomcat = new Tomcat(Duration.ZERO);
-        String line = Project.markedLine(tomcat.name());
+        String line = Project.markedLine(tomcat);
         try (Stage stage = new Stage(folder, Optional.of(Product.built()))) {
             tomcat.start(stage);
             Watch watch = stage.watches().get(0);
