@@ -105,7 +105,7 @@ class LibrariesIT extends EndToEnd {
         Outcome faulty = recorder.run(Program.of("libs/Decode", fromCentral("HdrHistogram-2.1.8")));
         assertThat(faulty.warnings())
                 .containsExactly("handle-leak zip.inflater 333 at org.HdrHistogram.AbstractHistogram");
-        assertThat(faulty.text()).contains("This line is in HdrHistogram-2.1.8.jar");
+        assertThat(faulty.text()).contains("It is opened inside HdrHistogram-2.1.8.jar");
 
         assertThat(recorder.run(Program.of("libs/Decode", fromCentral("HdrHistogram-2.1.9")))
                         .faults())

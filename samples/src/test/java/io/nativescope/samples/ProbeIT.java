@@ -98,7 +98,7 @@ class ProbeIT extends EndToEnd {
         Outcome outcome = runJava("-cp", jarWith(PROBE).toString(), "Widgets");
 
         assertThat(outcome.warnings()).containsExactlyInAnyOrder(LEAKS);
-        assertThat(outcome.text()).doesNotContain("This line is in", "matched nothing");
+        assertThat(outcome.text()).doesNotContain("its makers", "matched nothing");
     }
 
     @Test
