@@ -96,3 +96,21 @@ void stuck_watch(JNIEnv *env, int64_t nanos) {
         }
     }
 }
+
+// The native methods of io.nativescope.recording.Shutdown, which documents them.
+static Activity writer;
+static bool has_writer;
+
+JNIEXPORT void JNICALL Java_io_nativescope_recording_Shutdown_noteWriter(JNIEnv *env UNUSED, jclass type UNUSED) {
+    writer = os_activity();
+    STORE_RELEASE(has_writer, true);
+}
+
+JNIEXPORT jboolean JNICALL Java_io_nativescope_recording_Shutdown_writerWaitsDuringASection(JNIEnv *env UNUSED,
+                                                                                            jclass type UNUSED) {
+    const Thread *thread = threads_first();
+    while (thread != NULL && !thread_in_critical(thread)) {
+        thread = thread->next;
+    }
+    return thread != NULL && (!LOAD_ACQUIRE(has_writer) || os_work_of_runnable(&writer) < 0);
+}

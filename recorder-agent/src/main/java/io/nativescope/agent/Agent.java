@@ -187,6 +187,7 @@ public final class Agent {
         Thread preloading = beside("snapshots", ClassPreloader::events);
         boolean watchesJni = JniWatch.start(context);
         malloc.start(watchesJni);
+        shutdown.prepare();
         // The C library is there now, and can set disk space aside before JFR's first flush.
         recording.ifPresent(rolling -> housekeeper.submit(rolling::roll));
         recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));

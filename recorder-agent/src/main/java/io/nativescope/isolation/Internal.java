@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 public enum Internal {
     SHUTDOWN_HOOK(Use.LAST_SNAPSHOT, Sort.WOVEN, "jdk.jfr.internal.ShutdownHook", "run"),
     APPLICATION_HOOKS(Use.LAST_SNAPSHOT, Sort.FIELD, "java.lang.ApplicationShutdownHooks", "hooks"),
+    JDKS_HOOKS(Use.OPTIONAL, Sort.FIELD, "java.lang.Shutdown", "hooks"),
     HALT(Use.HALT, Sort.WOVEN, "java.lang.Shutdown", "halt"),
     CARRIER_THREAD(Use.HALT, 21, Sort.CLASS, "jdk.internal.misc.CarrierThread", ""),
     UNCAUGHT_EXCEPTION(Use.OUT_OF_MEMORY, Sort.WOVEN, "java.lang.ThreadGroup", "uncaughtException"),

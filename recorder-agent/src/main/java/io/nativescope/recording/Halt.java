@@ -51,7 +51,11 @@ public final class Halt extends EntryHook {
     /** A second thread that halts must stop here. Suspended a moment later, it would hold the JDK's lock on halting. */
     @Override
     public synchronized void called(long number, Object object, Object name) {
-        if (NativeLibrary.isLoaded() && Repository.isRecording() && !hasVirtualThreads() && shutdown.halting()) {
+        if (!shutdown.hasGivenUp
+                && NativeLibrary.isLoaded()
+                && Repository.isRecording()
+                && !hasVirtualThreads()
+                && shutdown.halting()) {
             housekeeper.submit(write);
             suspendOthersUntilWritten(Thread.currentThread(), AgentThread.class, patience);
         }

@@ -13,6 +13,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CriticalSectionIT extends EndToEnd {
+    /** A section that is never released lets no collection run. */
+    static final String ROOM_WITHOUT_A_COLLECTION = "-Xmn300m";
+
     private static final Program FAULTY = Program.of("jni/Faulty");
     private static final Program WRITE = Program.of("hdf5/StallingWrite", HDF5_1_10);
     private static final String LONG = "long-critical-section jni.critical 1 at long";
@@ -90,6 +93,7 @@ class CriticalSectionIT extends EndToEnd {
 
     @OnEachJdk
     void aNativeMethodThatReturnsWithoutReleasingIsNamed() {
+        recorder.flags(ROOM_WITHOUT_A_COLLECTION);
         Outcome outcome = recorder.run(FAULTY, "neverReleased");
 
         assertThat(outcome.warnings()).containsExactly("long-critical-section jni.critical 1 at held");
@@ -106,7 +110,7 @@ class CriticalSectionIT extends EndToEnd {
 
     @OnEachJdk
     void aSectionIsReportedWhileItIsStillHeld() {
-        Child child = recorder.flags("-Xmn300m")
+        Child child = recorder.flags(ROOM_WITHOUT_A_COLLECTION)
                 .options("mode=production,period=1h")
                 .start(FAULTY, "heldForEver")
                 .await("waited");
@@ -124,5 +128,13 @@ class CriticalSectionIT extends EndToEnd {
 
         assertThat(child.await("Thread.run").err())
                 .contains("the JVM can no longer record", "Java_Faulty_hold", "heapBlocked$", "(Faulty.java:");
+    }
+
+    @Test
+    void aSectionThatLeavesNoRoomForTheLastSnapshotDoesNotKeepTheProgramFromEnding() {
+        Child child = recorder.flags("-XX:+UseG1GC", ROOM_WITHOUT_A_COLLECTION).start(Program.of("harm/HeldAtExit"));
+
+        assertThat(child.finish()).isEqualTo(3);
+        assertThat(child.out()).isEqualTo("ending\n");
     }
 }

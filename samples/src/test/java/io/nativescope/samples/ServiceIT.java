@@ -86,7 +86,8 @@ class ServiceIT extends EndToEnd {
 
     @Test
     void aThreadThatOnlyWaitsForACoreIsNotStuck() {
-        Outcome outcome = recorder.run(Program.of("services/Starved"));
+        Outcome outcome =
+                recorder.flags(CriticalSectionIT.ROOM_WITHOUT_A_COLLECTION).run(Program.of("services/Starved"));
 
         assertThat(outcome.warnings()).noneMatch(warning -> warning.startsWith("long-critical-section"));
     }
