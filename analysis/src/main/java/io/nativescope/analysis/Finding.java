@@ -129,7 +129,7 @@ public record Finding(
                 allTests);
     }
 
-    /** The finding's own stack with an empty label, and then the related ones. A deadlock's own is among those. */
+    /** Whether a report leads with the last use, and not with where the thing was opened. */
     public boolean leadsWithLastUse() {
         return !leading.frames().equals(stack.frames());
     }
