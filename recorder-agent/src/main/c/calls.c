@@ -1,5 +1,29 @@
-// Wraps every JNI function that the other hooks leave alone, to notice a call inside a critical section.
+// Wraps every JNI function that the other hooks leave alone, to notice a call inside a critical section, and local
+// references that pile up.
 #include "hooks.h"
+
+THREAD_LOCAL LocalCalls local_calls;
+
+static void look_never(JNIEnv *env UNUSED, const void *caller UNUSED) {
+    enum { CALLS_UNTIL_NEXT_TRY = 64 };
+    local_calls.countdown = CALLS_UNTIL_NEXT_TRY;
+}
+
+static LocalsLook *look_at_locals = look_never;
+
+void calls_look_with(LocalsLook *look) {
+    STORE_RELEASE(look_at_locals, look);
+}
+
+static inline void note_call(JNIEnv *env, const char *function, bool makes_reference, const void *caller) {
+    jvm_note_call(this_thread, function, caller);
+    if (makes_reference && __builtin_expect(--local_calls.countdown < 0, 0)) {
+        LOAD_ACQUIRE(look_at_locals)(env, caller);
+    }
+}
+
+#define CALLER __builtin_return_address(0)
+#define IS_REFERENCE(type) __builtin_types_compatible_p(type, jobject)
 
 // clang-format off
 #define PARAMETERS_0()               JNIEnv *env
@@ -65,11 +89,9 @@
     FIXED(jboolean, ExceptionCheck, 0, )                                                       \
     FIXED(void, ExceptionDescribe, 0, )                                                        \
     FIXED(void, ExceptionClear, 0, )                                                           \
-    FIXED(jint, PushLocalFrame, 1, jint)                                                       \
     FIXED(jobject, PopLocalFrame, 1, jobject)                                                  \
     FIXED(jobject, NewLocalRef, 1, jobject)                                                    \
     FIXED(void, DeleteLocalRef, 1, jobject)                                                    \
-    FIXED(jint, EnsureLocalCapacity, 1, jint)                                                  \
     FIXED(jboolean, IsSameObject, 2, jobject, jobject)                                         \
     FIXED(jobject, AllocObject, 1, jclass)                                                     \
     FIXED(jclass, GetObjectClass, 1, jobject)                                                  \
@@ -87,7 +109,6 @@
     FIXED(jsize, GetArrayLength, 1, jarray)                                                    \
     FIXED(jobjectArray, NewObjectArray, 3, jsize, jclass, jobject)                             \
     FIXED(jobject, GetObjectArrayElement, 2, jobjectArray, jsize)                              \
-    FIXED(void, SetObjectArrayElement, 3, jobjectArray, jsize, jobject)                        \
     FIXED(jint, RegisterNatives, 3, jclass, const JNINativeMethod *, jint)                     \
     FIXED(jint, UnregisterNatives, 1, jclass)                                                  \
     FIXED(jint, MonitorEnter, 1, jobject)                                                      \
@@ -106,12 +127,12 @@ static inline void end_list(va_list *list) {
 
 #define FIXED(R, Name, n, ...)                                                \
     static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__)) {               \
-        jvm_note_call(this_thread, #Name, __builtin_return_address(0));       \
+        note_call(env, #Name, IS_REFERENCE(R), CALLER);                       \
         return real.Name(ARGUMENTS_##n);                                      \
     }
 #define VARIADIC(R, Name, n, ...)                                             \
     static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__), ...) {          \
-        jvm_note_call(this_thread, #Name, __builtin_return_address(0));       \
+        note_call(env, #Name, IS_REFERENCE(R), CALLER);                       \
         va_list list __attribute__((cleanup(end_list)));                      \
         va_start(list, LAST_##n);                                             \
         return real.Name##V(ARGUMENTS_##n, list);                             \
@@ -121,9 +142,32 @@ ALL_FUNCTIONS
 #undef FIXED
 #undef VARIADIC
 
-#define FIXED(R, Name, ...) table->Name = wrap_##Name;
+#define FIXED(R, Name, ...) table->Name = settings.checking || IS_REFERENCE(R) ? wrap_##Name : table->Name;
 #define VARIADIC FIXED
 // clang-format on
+
+static void plan_for(jint references) {
+    local_calls.planned = references > local_calls.planned ? references : local_calls.planned;
+}
+
+static jint JNICALL push_frame(JNIEnv *env, jint capacity) {
+    note_call(env, "PushLocalFrame", true, CALLER);
+    plan_for(capacity);
+    return real.PushLocalFrame(env, capacity);
+}
+
+static jint JNICALL ensure_capacity(JNIEnv *env, jint capacity) {
+    note_call(env, "EnsureLocalCapacity", false, CALLER);
+    plan_for(capacity);
+    return real.EnsureLocalCapacity(env, capacity);
+}
+
+static void JNICALL set_element(JNIEnv *env, jobjectArray array, jsize index, jobject element) {
+    enum { MOST_ARGUMENTS = 16 };
+    note_call(env, "SetObjectArrayElement", false, CALLER);
+    local_calls.stored += index >= MOST_ARGUMENTS;
+    real.SetObjectArrayElement(env, array, index, element);
+}
 
 // What newer JVMs have after GetModule. The header that this is compiled with may end there.
 typedef struct {
@@ -134,23 +178,26 @@ typedef struct {
 static NewerFunctions newer;
 
 static jboolean JNICALL is_virtual_thread(JNIEnv *env, jobject thread) {
-    jvm_note_call(this_thread, "IsVirtualThread", __builtin_return_address(0));
+    jvm_note_call(this_thread, "IsVirtualThread", CALLER);
     return newer.IsVirtualThread(env, thread);
 }
 
 static jlong JNICALL get_long_length(JNIEnv *env, jstring string) {
-    jvm_note_call(this_thread, "GetStringUTFLengthAsLong", __builtin_return_address(0));
+    jvm_note_call(this_thread, "GetStringUTFLengthAsLong", CALLER);
     return newer.GetStringUTFLengthAsLong(env, string);
 }
 
 void calls_hook(struct JNINativeInterface_ *table, jint version) {
     ALL_FUNCTIONS
+    table->PushLocalFrame = push_frame;
+    table->EnsureLocalCapacity = ensure_capacity;
+    table->SetObjectArrayElement = set_element;
     NewerFunctions *rest = (NewerFunctions *)((char *)table + KNOWN_TABLE_BYTES);
-    if (version >= 19 << 16) {
+    if (settings.checking && version >= 19 << 16) {
         newer.IsVirtualThread = rest->IsVirtualThread;
         rest->IsVirtualThread = is_virtual_thread;
     }
-    if (version >= 24 << 16) {
+    if (settings.checking && version >= 24 << 16) {
         newer.GetStringUTFLengthAsLong = rest->GetStringUTFLengthAsLong;
         rest->GetStringUTFLengthAsLong = get_long_length;
     }

@@ -13,8 +13,22 @@ void pins_hook(struct JNINativeInterface_ *table);
 // Get/ReleasePrimitiveArrayCritical and Get/ReleaseStringCritical.
 void critical_hook(struct JNINativeInterface_ *table);
 
-// All the other functions, to notice their use in a critical section. Check mode only.
+// The functions that bear on local references, and in check mode all the others too.
 void calls_hook(struct JNINativeInterface_ *table, jint version);
+
+// What a thread's calls tell of its local references.
+typedef struct {
+    int32_t countdown; // of those that make one, until the next look
+    int32_t planned;   // the most for which room has been asked
+    int32_t reported;  // how many under frames that were never popped have been counted as late
+    uint32_t stored;   // counts the stores into long arrays of objects
+} LocalCalls;
+
+extern THREAD_LOCAL LocalCalls local_calls;
+
+// Has `look` called whenever a thread's countdown has run out. It must start that anew.
+typedef void LocalsLook(JNIEnv *env, const void *caller);
+void calls_look_with(LocalsLook *look);
 
 const char *release_name(HoldType hold_type);
 

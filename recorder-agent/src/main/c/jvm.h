@@ -59,7 +59,7 @@ void jvm_report_faults(JNIEnv *env, Thread *thread, const Caller *caller);
 
 // Notes a JNI call that has no place in a critical section.
 static inline void jvm_note_call(Thread *thread, const char *function, const void *address) {
-    if (thread != NULL && thread_in_critical(thread) && settings.checking && !caller_of(address)->in_jdk) {
+    if (settings.checking && thread != NULL && thread_in_critical(thread) && !caller_of(address)->in_jdk) {
         jvm_note(thread, (Fault){.problem = CALL_IN_CRITICAL, .hold_type = HOLD_CRITICAL_ARRAY, .function = function});
     }
 }

@@ -58,9 +58,7 @@ NATIVE(jboolean, install)
 
     pins_hook(table);
     critical_hook(table);
-    if (checking) {
-        calls_hook(table, real.GetVersion(env));
-    }
+    calls_hook(table, real.GetVersion(env));
     bool installed = jvm_connect(env, upcalls) && (*jvmti)->SetJNIFunctionTable(jvmti, table) == JVMTI_ERROR_NONE;
     (*jvmti)->Deallocate(jvmti, (unsigned char *)table);
     return installed && sees_a_reference(env, upcalls);

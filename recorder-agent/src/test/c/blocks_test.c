@@ -31,7 +31,7 @@ JavaStack *call_stack(const Call *any) {
 }
 
 static void add(uintptr_t address, size_t size, bool mapped, uint32_t born) {
-    Block block = {~address, size, &native_stack, &call, UNIT_WEIGHT, born, mapped, HELD};
+    Block block = {~address, size, &native_stack, &call, UNIT_WEIGHT, born, mapped ? SORT_MAPPING : SORT_MALLOC, HELD};
     block_share(&block);
     blocks_add(&block);
 }
@@ -106,7 +106,7 @@ static bool change_pages(unsigned *seed, size_t worker, int step) {
     if (maps) {
         add(pages + first * PAGE, (end - first) * PAGE, true, (uint32_t)step);
     }
-    return maps || mappings_remove((Range){pages + first * PAGE, pages + end * PAGE}) == overlaps;
+    return maps || is_mapping(mappings_remove((Range){pages + first * PAGE, pages + end * PAGE})) == overlaps;
 }
 
 static void check_pages(void) {

@@ -52,15 +52,24 @@ static bool is_leaf(jclass type) {
     return leaf;
 }
 
-// A soft reference holds its object for as long as the heap has room.
+// The boot loader is null, which is an instance of any class.
+static bool is_lasting(JNIEnv *env, jclass type, jclass jdks_loader) {
+    jobject loader = NULL;
+    (*jvmti)->GetClassLoader(jvmti, type, &loader);
+    bool lasts = real.IsInstanceOf(env, loader, jdks_loader);
+    real.DeleteLocalRef(env, loader);
+    return lasts;
+}
+
 static void describe_classes(JNIEnv *env, Graph *graph, const jclass *all, jint count) {
     jclass reference = real.FindClass(env, "java/lang/ref/Reference");
     jclass soft = real.FindClass(env, "java/lang/ref/SoftReference");
+    jclass jdks_loader = real.FindClass(env, "jdk/internal/loader/BuiltinClassLoader");
     int32_t referent = fields_place(reference, "referent");
     for (jint i = 0; i < count && graph_node(graph, all[i]) == i + 1; i++) {
-        bool is_weak = real.IsAssignableFrom(env, all[i], reference) && !real.IsAssignableFrom(env, all[i], soft);
-        graph->classes[++graph->class_count] =
-            (HeapClass){all[i], is_weak ? fields_of_interfaces(env, all[i]) + referent : -1, is_leaf(all[i])};
+        graph->classes[++graph->class_count] = (HeapClass){
+            all[i], real.IsAssignableFrom(env, all[i], reference) ? fields_of_interfaces(env, all[i]) + referent : -1,
+            real.IsAssignableFrom(env, all[i], soft), is_lasting(env, all[i], jdks_loader), is_leaf(all[i])};
     }
 }
 
@@ -102,7 +111,7 @@ static bool add_root(Graph *graph, int32_t node, jvmtiHeapReferenceKind kind, co
 }
 
 static bool add_edge(Graph *graph, int32_t from, int32_t to, jvmtiHeapReferenceKind kind,
-                     const jvmtiHeapReferenceInfo *info) {
+                     const jvmtiHeapReferenceInfo *info, bool is_soft) {
     if (kind == JVMTI_HEAP_REFERENCE_CLASS) {
         graph->nodes[from].type = to <= graph->class_count ? to : 0;
         return true;
@@ -112,7 +121,7 @@ static bool add_edge(Graph *graph, int32_t from, int32_t to, jvmtiHeapReferenceK
     }
     bool is_field = kind == JVMTI_HEAP_REFERENCE_FIELD || kind == JVMTI_HEAP_REFERENCE_STATIC_FIELD;
     graph->edges[graph->edge_count] =
-        (Edge){to, graph->nodes[from].first_edge, is_field ? (uint32_t)info->field.index : 0, kind};
+        (Edge){to, graph->nodes[from].first_edge, is_field ? (uint32_t)info->field.index : 0, kind, is_soft};
     graph->nodes[from].first_edge = graph->edge_count++;
     return true;
 }
@@ -126,17 +135,20 @@ static jint JNICALL add_reference(jvmtiHeapReferenceKind kind, const jvmtiHeapRe
                                   jint length UNUSED, void *context) {
     static unsigned steps;
     Graph *graph = context;
+    bool is_referent =
+        kind == JVMTI_HEAP_REFERENCE_FIELD && info->field.index == class_of(graph, referrer_class_tag)->referent;
     if ((kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL && info->jni_local.thread_tag == graph->own_thread) ||
-        (kind == JVMTI_HEAP_REFERENCE_FIELD && info->field.index == class_of(graph, referrer_class_tag)->referent) ||
+        (is_referent && !class_of(graph, referrer_class_tag)->is_soft) ||
         (*tag == 0 && class_of(graph, class_tag)->is_leaf)) {
         return 0;
     }
     if (*tag == 0) {
         *tag = add_node(graph);
     }
-    graph->is_whole = *tag != 0 && (++steps % STEPS_BETWEEN_CLOCKS != 0 || os_coarse_clock() < graph->deadline) &&
-                      (referrer_tag == NULL ? add_root(graph, (int32_t)*tag, kind, info)
-                                            : add_edge(graph, (int32_t)*referrer_tag, (int32_t)*tag, kind, info));
+    graph->is_whole =
+        *tag != 0 && (++steps % STEPS_BETWEEN_CLOCKS != 0 || os_coarse_clock() < graph->deadline) &&
+        (referrer_tag == NULL ? add_root(graph, (int32_t)*tag, kind, info)
+                              : add_edge(graph, (int32_t)*referrer_tag, (int32_t)*tag, kind, info, is_referent));
     return graph->is_whole ? JVMTI_VISIT_OBJECTS : JVMTI_VISIT_ABORT;
 }
 

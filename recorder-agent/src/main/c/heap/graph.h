@@ -6,7 +6,8 @@
 typedef struct {
     int32_t to, next;
     uint32_t field : 24; // its index, as JVMTI counts them
-    uint32_t kind : 8;   // a jvmtiHeapReferenceKind
+    uint32_t kind : 7;   // a jvmtiHeapReferenceKind
+    uint32_t is_soft : 1;
 } Edge;
 
 typedef struct {
@@ -22,7 +23,9 @@ typedef struct {
 
 typedef struct {
     jclass type;
-    int32_t referent; // the index of the field that does not keep its object alive, or -1
+    int32_t referent; // for a kind of Reference, the index of that field, and otherwise -1
+    bool is_soft;     // that field holds its object for as long as the heap has room
+    bool is_lasting;  // it is never unloaded
     bool is_leaf;     // its instances lead nowhere
 } HeapClass;
 

@@ -30,30 +30,36 @@ static void reach(Search *search, int32_t node, Way way) {
     }
 }
 
-static void spread(Search *search) {
+static void spread(Search *search, bool through_soft) {
     const Graph *graph = search->graph;
     while (search->done < search->queued) {
         int32_t node = search->queue[search->done++];
         for (int32_t edge = graph->nodes[node].first_edge; edge != 0; edge = graph->edges[edge].next) {
-            reach(search, graph->edges[edge].to, (Way){node, edge});
+            reach(search, through_soft || !graph->edges[edge].is_soft ? graph->edges[edge].to : 0, (Way){node, edge});
         }
         reach(search, graph->nodes[node].type, (Way){node, 0});
     }
 }
 
-// A static field says most, and a local variable least, since it may only be passing by.
-static void search_from_roots(Search *search) {
+// A static field says most, and a local variable least, since it may only be passing by. A soft reference
+// counts only where there is no other path. For a class loader its own classes are no roots.
+static void search_from_roots(Search *search, bool for_loaders) {
     const Graph *graph = search->graph;
+    memset(search->ways, 0, (size_t)graph->node_count * sizeof(Way));
+    search->done = search->queued = 0;
     for (int32_t type = 1; type <= graph->class_count; type++) {
-        reach(search, graph->nodes[type].first_edge != 0 ? type : 0, (Way){ROOT, -1});
+        bool is_root = graph->nodes[type].first_edge != 0 && (!for_loaders || graph->classes[type].is_lasting);
+        reach(search, is_root ? type : 0, (Way){ROOT, -1});
     }
-    spread(search);
+    spread(search, false);
     for (int locals = 0; locals <= 1; locals++) {
         for (int32_t i = 0; i < graph->root_count; i++) {
             reach(search, (graph->roots[i].method != NULL) == locals ? graph->roots[i].node : 0, (Way){ROOT, i});
         }
-        spread(search);
+        spread(search, false);
     }
+    search->done = 0;
+    spread(search, true);
 }
 
 static void describe_root(JNIEnv *env, const Root *root, char *text) {
@@ -124,35 +130,54 @@ static jbyteArray describe_path(JNIEnv *env, const Search *search, int32_t node)
     return java_bytes(env, text);
 }
 
-static void describe_paths(JNIEnv *env, const Graph *graph, const int32_t *targets, jsize count, jobjectArray paths) {
-    Search search = {graph, calloc((size_t)graph->node_count, sizeof(Way)),
-                     malloc((size_t)graph->node_count * sizeof(int32_t)), 0, 0};
-    if (search.ways != NULL && search.queue != NULL) {
-        search_from_roots(&search);
-        for (jsize i = 0; i < count && !real.ExceptionCheck(env); i++) {
-            bool is_held = targets[i] != 0 && search.ways[targets[i]].parent != UNSEEN;
-            jbyteArray path = is_held           ? describe_path(env, &search, targets[i])
-                              : graph->is_whole ? java_bytes(env, "")
-                                                : NULL;
-            if (path != NULL) {
-                real.SetObjectArrayElement(env, paths, i, path);
-                real.DeleteLocalRef(env, path);
-            }
+typedef struct {
+    int32_t node;
+    bool is_loader;
+} Target;
+
+static void describe_some_paths(JNIEnv *env, Search *search, const Target *targets, jobjectArray paths, bool loaders) {
+    bool has_searched = false;
+    for (jsize i = 0, count = real.GetArrayLength(env, paths); i < count && !real.ExceptionCheck(env); i++) {
+        if (targets[i].is_loader != loaders) {
+            continue;
         }
+        if (!has_searched) {
+            search_from_roots(search, loaders);
+            has_searched = true;
+        }
+        bool is_held = targets[i].node != 0 && search->ways[targets[i].node].parent != UNSEEN;
+        jbyteArray path = is_held                   ? describe_path(env, search, targets[i].node)
+                          : search->graph->is_whole ? java_bytes(env, "")
+                                                    : NULL;
+        if (path != NULL) {
+            real.SetObjectArrayElement(env, paths, i, path);
+            real.DeleteLocalRef(env, path);
+        }
+    }
+}
+
+static void describe_paths(JNIEnv *env, const Graph *graph, const Target *targets, jobjectArray paths) {
+    Search search = {graph, malloc((size_t)graph->node_count * sizeof(Way)),
+                     malloc((size_t)graph->node_count * sizeof(int32_t)), 0, 0};
+    for (int loaders = 0; loaders <= 1 && search.ways != NULL && search.queue != NULL && !real.ExceptionCheck(env);
+         loaders++) {
+        describe_some_paths(env, &search, targets, paths, loaders);
     }
     free(search.ways);
     free(search.queue);
 }
 
 // A target stays 0 if it has been collected.
-static bool tag_targets(JNIEnv *env, Graph *graph, jobjectArray references, int32_t *targets, jsize count) {
+static bool tag_targets(JNIEnv *env, Graph *graph, jobjectArray references, Target *targets, jsize count) {
     jfieldID referent =
         real.GetFieldID(env, real.FindClass(env, "java/lang/ref/Reference"), "referent", "Ljava/lang/Object;");
+    jclass loader = real.FindClass(env, "java/lang/ClassLoader");
     bool has_room = referent != NULL;
     for (jsize i = 0; i < count && has_room; i++) {
         jobject reference = real.GetObjectArrayElement(env, references, i);
         jobject object = real.GetObjectField(env, reference, referent);
-        has_room = object == NULL || (targets[i] = graph_node(graph, object)) != 0;
+        has_room = object == NULL || (targets[i].node = graph_node(graph, object)) != 0;
+        targets[i].is_loader = object != NULL && real.IsInstanceOf(env, object, loader);
         real.DeleteLocalRef(env, object);
         real.DeleteLocalRef(env, reference);
     }
@@ -164,12 +189,12 @@ JNIEXPORT void JNICALL Java_io_nativescope_holders_HolderSearch_findPaths(JNIEnv
                                                                           jlong most_nanos, jlong most_bytes) {
     Graph graph;
     jsize count = real.GetArrayLength(env, references);
-    int32_t *targets = calloc((size_t)count, sizeof *targets);
+    Target *targets = calloc((size_t)count, sizeof *targets);
     if (graph_begin(env, &graph, most_bytes) && targets != NULL &&
         tag_targets(env, &graph, references, targets, count)) {
         graph_walk(&graph, most_nanos);
         graph_forget_objects(&graph);
-        describe_paths(env, &graph, targets, count, paths);
+        describe_paths(env, &graph, targets, paths);
     }
     graph_end(env, &graph);
     free(targets);

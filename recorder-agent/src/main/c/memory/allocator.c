@@ -2,20 +2,19 @@
 #define _GNU_SOURCE
 #include "allocator.h"
 
+#include "late.h"
 #include "redirect.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#define CALLER __builtin_return_address(0)
 #define RARE __attribute__((noinline, cold)) static
 
 RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, size_t size, const void *caller) {
     // The countdown has wrapped round to a huge number, and must not stay there if `new` throws.
     allocating.countdown = watch.exact ? 0 : PAGE;
-    return sampling_offer(allocate(a, b, c), size, 0, false, caller);
+    return sampling_offer(allocate(a, b, c), size, 0, SORT_MALLOC, caller);
 }
 
 OWN_FRAME void allocator_forget(const void *address, const void *caller) {
@@ -23,7 +22,7 @@ OWN_FRAME void allocator_forget(const void *address, const void *caller) {
     bool found = blocks_remove(address, &removed);
     frees_check(address, found ? &removed : NULL, caller);
     if (found) {
-        block_leave(&removed);
+        late_note_free(&removed, caller);
     }
 }
 
@@ -43,7 +42,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
     } else if (was_sampled) {
         block_leave(&removed);
     }
-    return due ? sampling_offer(address, size, filled, false, caller) : address;
+    return due ? sampling_offer(address, size, filled, SORT_MALLOC, caller) : address;
 }
 
 // clang-format off
@@ -97,64 +96,13 @@ RELEASERS(RELEASER)
 RESIZERS(RESIZER)
 
 static int (*real_posix_memalign)(void **, size_t, size_t);
-typedef void *Map(void *, size_t, int, int, int, off_t);
-static Map *real_mmap, *real_mmap64;
-static int (*real_munmap)(void *, size_t);
-static void *(*real_mremap)(void *, size_t, size_t, int, ...);
 
 static int hook_posix_memalign(void **result, size_t alignment, size_t size) {
     int error = real_posix_memalign(result, alignment, size);
     if (sampling_is_due(size)) {
-        sampling_offer(error == 0 ? *result : NULL, size, 0, false, CALLER);
+        sampling_offer(error == 0 ? *result : NULL, size, 0, SORT_MALLOC, CALLER);
     }
     return error;
-}
-
-static Range pages_at(const void *address, size_t size) {
-    return (Range){(uintptr_t)address, (uintptr_t)address + (size + PAGE - 1) / PAGE * PAGE};
-}
-
-// The JVM's mappings are its heap and code, and those of an allocator are counted as its blocks.
-static void offer_mapping(void *address, size_t size, const void *caller) {
-    size_t length = pages_at(address, size).end - (uintptr_t)address;
-    if (!range_holds(watch.jvm, (uintptr_t)caller) && sampling_is_due(length)) {
-        sampling_offer(address, length, length, true, caller);
-    }
-}
-
-static void *note_mapping(void *address, size_t size, int protection, int flags, const void *caller) {
-    if (address != MAP_FAILED && (flags & MAP_FIXED) != 0) {
-        mappings_remove(pages_at(address, size));
-    }
-    // What cannot be written is only reserved.
-    if (address != MAP_FAILED && (flags & MAP_ANONYMOUS) != 0 && (protection & PROT_WRITE) != 0) {
-        offer_mapping(address, size, caller);
-    }
-    return address;
-}
-
-// A preloaded library may define one of these and not the other.
-static void *hook_mmap(void *wanted, size_t size, int protection, int flags, int file, off_t offset) {
-    return note_mapping(real_mmap(wanted, size, protection, flags, file, offset), size, protection, flags, CALLER);
-}
-
-static void *hook_mmap64(void *wanted, size_t size, int protection, int flags, int file, off_t offset) {
-    return note_mapping(real_mmap64(wanted, size, protection, flags, file, offset), size, protection, flags, CALLER);
-}
-
-static int hook_munmap(void *address, size_t size) {
-    mappings_remove(pages_at(address, size));
-    return real_munmap(address, size);
-}
-
-// Only a mapping that was sampled is known to be anonymous.
-static void *hook_mremap(void *old, size_t old_size, size_t size, int flags, void *wanted) {
-    bool was_sampled = mappings_remove(pages_at(old, old_size));
-    void *address = real_mremap(old, old_size, size, flags, wanted);
-    if (was_sampled) {
-        offer_mapping(address != MAP_FAILED ? address : old, address != MAP_FAILED ? size : old_size, CALLER);
-    }
-    return address;
 }
 
 void allocator_swap(Allocator *other) {
@@ -190,10 +138,6 @@ static const Redirect redirects[] = {
     RELEASERS(FREES)
     RESIZERS(FREES)
     REDIRECT(posix_memalign, NEEDED, false)
-    FREES(mmap, ONLY_CALLS)
-    FREES(mmap64, ONLY_CALLS)
-    FREES(munmap, ONLY_CALLS)
-    FREES(mremap, ONLY_CALLS)
 };
 // clang-format on
 

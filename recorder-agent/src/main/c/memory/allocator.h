@@ -1,8 +1,10 @@
-// The hooks on malloc and its family, on new and delete, and on mmap.
+// The hooks on malloc and its family, on new and delete, on mmap, and on an allocator that a library brings along.
 #pragma once
 
 #include "frees.h"
 #include "sampling.h"
+
+#define CALLER __builtin_return_address(0)
 
 // No function here takes more than three arguments, all of them in registers. So one signature can pass on those of
 // any.
@@ -18,6 +20,15 @@ typedef struct {
 
 // Has the hooks put in place by loads_start. Returns false if the allocator is not in a shared library.
 bool allocator_prepare(void);
+
+// The same for mmap and its family.
+void mmap_prepare(void);
+
+// Hooks a library that has just been loaded, if it is a jemalloc whose names have a prefix, and no other is hooked.
+void bundled_consider(const Loaded *library);
+
+// Call it when a library may have been unloaded.
+void bundled_review(void);
 
 // Wraps the natives behind Unsafe.allocateMemory, whose caller of malloc is the JVM. Returns false if it cannot.
 bool unsafe_hook(JNIEnv *env);

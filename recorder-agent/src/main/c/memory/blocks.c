@@ -16,7 +16,7 @@ typedef struct {
     NativeStack *native_stack;
     Call *call;
     uint32_t born;
-    uint8_t fate;
+    uint8_t sort, fate;
 } Slot;
 
 // A free that finds nothing reads only the first cache line.
@@ -83,6 +83,7 @@ static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {
                      .call = LOAD_ACQUIRE(slot->call),
                      .weight = LOAD_RELAXED(slot->weight),
                      .born = LOAD_RELAXED(slot->born),
+                     .sort = LOAD_RELAXED(slot->sort),
                      .fate = LOAD_RELAXED(slot->fate)};
 }
 
@@ -92,6 +93,7 @@ static void write_slot(Slot *slot, const Block *block) {
     STORE_RELEASE(slot->call, block->call);
     STORE_RELAXED(slot->weight, block->weight);
     STORE_RELAXED(slot->born, block->born);
+    STORE_RELAXED(slot->sort, block->sort);
     STORE_RELAXED(slot->fate, block->fate);
 }
 
@@ -150,12 +152,12 @@ static void distrust(const Block *stale) {
 
 OWN_FRAME static void add(const Block *block, bool replaces) {
     Block old;
-    if (block->mapped) {
+    if (is_mapping(block->sort)) {
         mappings_add(block);
         return;
     }
     if (take_out(block->hidden, &old)) {
-        if (!replaces) {
+        if (!replaces && is_memory(old.sort)) {
             distrust(&old);
         }
         block_leave(&old);
@@ -181,6 +183,20 @@ bool blocks_remove(const void *address, Block *removed) {
     int64_t bytes = (int64_t)((unsigned __int128)removed->weight * removed->size / UNIT_WEIGHT);
     __atomic_add_fetch(&counters_of(removed->hidden)->freed_bytes, bytes, __ATOMIC_RELAXED);
     return true;
+}
+
+OWN_FRAME void blocks_discard(uintptr_t address) {
+    Block removed;
+    if (take_out(~address, &removed)) {
+        block_leave(&removed);
+    }
+}
+
+void blocks_add_late(Block *block) {
+    static uint64_t count;
+    block->hidden = ~made_up_address(OF_A_LATE_ONE, __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED));
+    block->fate = FREED_LATE;
+    put_in(block);
 }
 
 int64_t blocks_count(void) {

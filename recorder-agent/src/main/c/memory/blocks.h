@@ -1,10 +1,44 @@
-// The live blocks that have been sampled: those from the allocator by address, and mappings by range.
+// The live blocks that have been sampled: those from the allocator by address, and mappings by range. What is no
+// memory, such as a descriptor, is a block of no size at a made-up address.
 #pragma once
 
 #include "native_stacks.h"
 #include "returns.h"
 
-typedef enum { HELD, LOST, LOST_WITH_ANOTHER } Fate;
+// One that was FREED_LATE was left to a cleaner or to the JVM. It stays until a census has counted it.
+typedef enum { HELD, LOST, LOST_WITH_ANOTHER, FREED_LATE } Fate;
+
+// Sort.java has the same order, and describes them.
+typedef enum {
+    SORT_MALLOC,
+    SORT_BUNDLED,
+    SORT_MAPPING,
+    SORT_SHARED,
+    SORT_ARENA,
+    SORT_RESERVED,
+    SORT_FILE,
+    SORT_SOCKET,
+    SORT_SELECTOR,
+    SORT_PIPE,
+    SORT_OTHER_DESCRIPTOR,
+    SORT_LOCAL_REFERENCES,
+    SORT_ATTACHED_THREAD,
+} Sort;
+
+static inline bool is_memory(Sort sort) {
+    return sort <= SORT_RESERVED;
+}
+
+static inline bool is_mapping(Sort sort) {
+    return sort >= SORT_MAPPING && sort <= SORT_RESERVED;
+}
+
+// No memory lies at these addresses. Each series of them has its own numbers.
+typedef enum { OF_A_DESCRIPTOR = 0x40, OF_A_PILE, OF_AN_ATTACHMENT, OF_A_LATE_ONE } Series;
+
+static inline uintptr_t made_up_address(Series series, uint64_t number) {
+    return (uintptr_t)series << 56 | number << 15 >> 8;
+}
 
 // The weight of a block that stands only for itself.
 enum { UNIT_WEIGHT = 1 << 16 };
@@ -17,7 +51,7 @@ typedef struct {
     Call *call;
     uint64_t weight; // how many blocks it stands for
     uint32_t born;
-    bool mapped;
+    uint8_t sort;
     uint8_t fate;
 } Block;
 
@@ -57,6 +91,12 @@ void blocks_replace(const Block *block);
 // Call it before the real free, after which another thread may get the address. The caller gets the shares.
 bool blocks_remove(const void *address, Block *removed);
 
+// Takes out a block that has a made-up address, if it is there.
+void blocks_discard(uintptr_t address);
+
+// Takes over a block that has been removed, as one that was FREED_LATE.
+void blocks_add_late(Block *block);
+
 // How many samples are in the table, roughly. It is 0 if every block is recorded.
 int64_t blocks_count(void);
 
@@ -71,6 +111,7 @@ void blocks_each(BlockVisitor *visit, void *context);
 bool mappings_start(void);
 void mappings_add(const Block *block);
 
-// Removes, shortens or splits the mappings in a range. Returns whether there are known to have been any.
-bool mappings_remove(Range range);
+// Removes, shortens or splits the mappings in a range. Returns the sort of the highest, or NO_MAPPING if none is known.
+#define NO_MAPPING SORT_MALLOC
+Sort mappings_remove(Range range);
 void mappings_each(BlockVisitor *visit, void *context);

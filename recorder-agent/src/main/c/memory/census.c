@@ -24,16 +24,16 @@ static struct {
 static Sum *sum_of(const Block *block) {
     JavaStack *stack = call_stack(block->call);
     const NativeStack *native_stack = block->native_stack;
-    size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)native_stack + block->mapped) >> (64 - SLOT_BITS);
+    size_t slot = hash_more(scatter((uintptr_t)stack), (uintptr_t)native_stack + block->sort) >> (64 - SLOT_BITS);
     for (; table->slots[slot] != 0; slot = (slot + 1) % (1 << SLOT_BITS)) {
         Sum *sum = &table->sums[table->slots[slot]];
         if (sum->row.stack == (intptr_t)stack && sum->row.native_stack == (intptr_t)native_stack &&
-            sum->row.mapped == block->mapped) {
+            sum->row.sort == block->sort && sum->row.late == (block->fate == FREED_LATE)) {
             return sum;
         }
     }
     if (table->count == MAX_ROWS) {
-        return &table->sums[0];
+        return is_memory(block->sort) && block->fate != FREED_LATE ? &table->sums[0] : NULL;
     }
     table->slots[slot] = table->count;
     native_stack_share(block->native_stack);
@@ -45,10 +45,13 @@ static Sum *sum_of(const Block *block) {
                      ? -1
                      : (int64_t)native_stack->owner.library << 32 | native_stack->owner.offset,
         .library = native_stack->role == ROLE_JVM ? 0 : (intptr_t)frame_library(native_stack->owner),
-        .mapped = block->mapped,
+        .sort = block->sort,
+        .late = block->fate == FREED_LATE,
         .native_stack = (intptr_t)native_stack,
         .native_stack_hash = (int64_t)LOAD_RELAXED(native_stack->hash),
         .collectable = stack != NULL && stack->collectable,
+        .releasable = stack != NULL && stack->releasable,
+        .late_at_once = stack == NULL ? 0 : LOAD_RELAXED(stack->most_late_bytes),
         .frees_unseen = stack != NULL ? LOAD_RELAXED(stack->frees_unseen) : LOAD_RELAXED(native_stack->frees_unseen),
     };
     return &table->sums[table->count++];
@@ -73,36 +76,52 @@ static void add_loss(Sum *sum, const Block *block) {
     }
 }
 
-static void add_block(const Block *block, void *context UNUSED) {
-    Sum *sum = sum_of(block);
-    // What glibc takes for it. It gives a large block pages of its own, after a header.
-    size_t taken = block->mapped ? block->size : block->size <= 24 ? 32 : (block->size + 23) / 16 * 16;
-    bool in_arena =
-        !block->mapped && !(block->size >= LARGE_BLOCK && (~block->hidden % PAGE == 16 || ~block->hidden % PAGE == 0));
-    if (block->mapped || block->size >= LARGE_BLOCK) {
-        // Pages that were never touched take no memory.
-        taken = (size_t)regions_resident_bytes((Range){~block->hidden, ~block->hidden + block->size});
+static int64_t footprint_of(const Block *block) {
+    if (!is_memory(block->sort) || block->fate == FREED_LATE) {
+        return 0;
     }
+    // Pages that were never touched take no memory.
+    if (is_mapping(block->sort) || block->size >= LARGE_BLOCK) {
+        return regions_resident_bytes(block_range(block));
+    }
+    // What glibc takes for it.
+    return block->size <= 24 ? 32 : ((int64_t)block->size + 23) / 16 * 16;
+}
+
+static void add_block(const Block *block, void *complete) {
+    if (block->fate == FREED_LATE && !*(const bool *)complete) {
+        return;
+    }
+    Sum *sum = sum_of(block);
+    if (sum == NULL) {
+        return;
+    }
+    int64_t taken = footprint_of(block);
+    // glibc gives a large block pages of its own, after a header.
+    bool in_arena = block->sort == SORT_MALLOC &&
+                    !(block->size >= LARGE_BLOCK && (~block->hidden % PAGE == 16 || ~block->hidden % PAGE == 0));
     double weight = (double)block->weight / UNIT_WEIGHT;
     int64_t footprint = llround(weight * (double)taken);
     int64_t age = (int64_t)LOAD_RELAXED(watch.seconds) - block->born;
 
     sum->blocks += weight;
-    sum->row.bytes += llround(weight * (double)block->size);
+    sum->row.bytes += block->sort == SORT_RESERVED ? footprint : llround(weight * (double)block->size);
     sum->row.samples++;
     sum->row.footprint += footprint;
     sum->row.in_arenas += in_arena ? footprint : 0;
     sum->row.oldest_seconds = age > sum->row.oldest_seconds ? age : sum->row.oldest_seconds;
     count_call(block->call, sum->calls, &sum->row.calls);
-    if (block->fate != HELD) {
+    if (block->fate == FREED_LATE) {
+        blocks_discard(~block->hidden);
+    } else if (block->fate != HELD) {
         add_loss(sum, block);
     }
 }
 
 static int by_site(const void *left, const void *right) {
     const CensusRow *a = left, *b = right;
-    const int64_t first[] = {a->stack, a->place, a->library, a->mapped, b->lost_bytes, b->bytes};
-    const int64_t second[] = {b->stack, b->place, b->library, b->mapped, a->lost_bytes, a->bytes};
+    const int64_t first[] = {a->stack, a->place, a->library, a->sort, a->late, b->lost_bytes, b->bytes};
+    const int64_t second[] = {b->stack, b->place, b->library, b->sort, b->late, a->lost_bytes, a->bytes};
     for (size_t i = 0; i < sizeof first / sizeof *first; i++) {
         if (first[i] != second[i]) {
             return first[i] < second[i] ? -1 : 1;
@@ -111,14 +130,14 @@ static int by_site(const void *left, const void *right) {
     return 0;
 }
 
-int32_t census_take(void) {
+int32_t census_take(bool complete) {
     census_end();
     table = pages_take(sizeof *table);
     if (table == NULL) {
         return -1;
     }
     table->count = 1;
-    blocks_each(add_block, NULL);
+    blocks_each(add_block, &complete);
     qsort(table->sums, (size_t)table->count, sizeof(Sum), by_site);
     return table->count;
 }

@@ -5,16 +5,16 @@
 
 // CensusRow.java has the same order, and describes the fields.
 typedef struct {
-    int64_t stack, place, library, mapped;
+    int64_t stack, place, library, sort, late;
     int64_t native_stack, native_stack_hash;
     int64_t blocks, bytes, samples, footprint, in_arenas, oldest_seconds;
     int64_t lost_blocks, lost_bytes, losses, losing_calls, calls;
-    int64_t collectable, frees_unseen, stack_hash;
+    int64_t collectable, releasable, frees_unseen, stack_hash, late_at_once;
 } CensusRow;
 
-// Returns the number of rows, or -1 if there is no memory. Rows with the same first four fields follow each other, the
-// largest first.
-int32_t census_take(void);
+// Returns the number of rows, or -1 if there is no memory. Rows with the same first five fields follow each other, the
+// largest first. Only a census that is `complete` has the blocks that were freed late, and each is in only one.
+int32_t census_take(bool complete);
 CensusRow census_row(int32_t index);
 
 // The rows' stacks stay valid until this.

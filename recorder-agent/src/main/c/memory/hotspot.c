@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { IN_NATIVE = 4, MISSING = -1, THREAD_SIZE = 8192, LARGEST_STEP = 128 << 10 };
+enum { SLOTS = 32, IN_NATIVE = 4, MISSING = -1, THREAD_SIZE = 8192, LARGEST_STEP = 128 << 10 };
 
 static void *libjvm;
 static bool has_frames;
@@ -15,11 +15,15 @@ static bool has_frames;
 static pthread_key_t thread_key;
 
 // Where a JavaThread has its fields.
-static struct { intptr_t env, state, java_sp, java_pc, stack_end, stack_size; } offsets;
+static struct { intptr_t env, state, java_sp, java_pc, stack_end, stack_size, references, allocated; } offsets;
+
+// Where a block of local references has its fields. Its slots come first. `outer` leads to the frame that was pushed.
+static struct { intptr_t used, next, outer; } in_block;
 
 static const struct JNINativeInterface_ *jni_functions;
 static uintptr_t known_class;
-static Range heap;
+static Range heap, compiled_code;
+static const uint32_t *collections;
 
 static uintptr_t exported(const char *name) {
     const uintptr_t *variable = dlsym(libjvm, name);
@@ -81,10 +85,21 @@ static void find_heap(void) {
     intptr_t reserved = field("CollectedHeap", "_reserved");
     intptr_t start = field("MemRegion", "_start");
     intptr_t words = field("MemRegion", "_word_size");
+    intptr_t count = field("CollectedHeap", "_total_collections");
+    if (pointer != MISSING && count != MISSING) {
+        collections = (const uint32_t *)(*(const intptr_t *)pointer + count);
+    }
     if (pointer != MISSING && reserved != MISSING && start != MISSING && words != MISSING) {
         intptr_t region = *(const intptr_t *)pointer + reserved;
         heap.start = *(const uintptr_t *)(region + start);
         heap.end = heap.start + sizeof(void *) * *(const size_t *)(region + words);
+    }
+}
+
+static void find_compiled_code(void) {
+    intptr_t start = field("CodeCache", "_low_bound"), end = field("CodeCache", "_high_bound");
+    if (start != MISSING && end != MISSING) {
+        compiled_code = (Range){*(const uintptr_t *)start, *(const uintptr_t *)end};
     }
 }
 
@@ -99,6 +114,7 @@ void hotspot_start(JNIEnv *env, uintptr_t own_thread) {
         libjvm = dlopen(library.path, RTLD_LAZY | RTLD_NOLOAD);
         find_frames(env, own_thread);
         find_heap();
+        find_compiled_code();
     }
 }
 
@@ -158,8 +174,81 @@ void hotspot_java_call(JavaCall *call) {
     }
 }
 
+// It is made of the stack's depth, and of the words in the innermost Java frames that look like return addresses.
+OWN_FRAME uint64_t hotspot_hash_of_line(void) {
+    enum { MOST_WORDS = 96 };
+    JavaCall call;
+    hotspot_java_call(&call);
+    const uintptr_t *words = (const uintptr_t *)call.sp;
+    uint64_t sum = 0, count = call.sp == 0 ? 0 : (call.stack.end - call.sp) / sizeof *words;
+    for (size_t i = 0; i < count && i < MOST_WORDS; i++) {
+        sum += range_holds(compiled_code, words[i]) ? words[i] : 0;
+    }
+    return hash_more(scatter(sum), count);
+}
+
 uintptr_t *hotspot_find_return_slot(const JavaCall *call, uintptr_t fp) {
     return cpu_find_return_slot(call, fp, (int32_t)offsets.state, watch.jvm);
+}
+
+static uintptr_t first_block(void) {
+    return word_at((uintptr_t)pthread_getspecific(thread_key), offsets.references);
+}
+
+// A deleted reference is 0, or has its low bit set. The blocks after one that is not full are left from earlier calls.
+static int64_t references_in(uintptr_t frame) {
+    int64_t count = 0;
+    int32_t used = SLOTS;
+    for (uintptr_t block = frame; block != 0 && used == SLOTS; block = word_at(block, in_block.next)) {
+        used = *(const int32_t *)(block + (uintptr_t)in_block.used);
+        for (int32_t i = 0; i < used; i++) {
+            uintptr_t slot = LOAD_RELAXED(((const uintptr_t *)block)[i]);
+            count += slot != 0 && slot % 2 == 0;
+        }
+    }
+    return count;
+}
+
+References hotspot_local_references(void) {
+    int64_t covered = 0;
+    for (uintptr_t frame = first_block(); frame != 0 && (frame = word_at(frame, in_block.outer)) != 0;) {
+        covered += references_in(frame) + 1;
+    }
+    return (References){covered + references_in(first_block()), covered};
+}
+
+int64_t hotspot_allocated_bytes(void) {
+    return (int64_t)word_at((uintptr_t)pthread_getspecific(thread_key), offsets.allocated);
+}
+
+bool hotspot_find_local_references(JNIEnv *env) {
+    enum { TRIED = 2 * SLOTS };
+    offsets.references = thread_field("_active_handles");
+    offsets.allocated = thread_field("_allocated_bytes");
+    in_block.used = field("JNIHandleBlock", "_top");
+    in_block.next = field("JNIHandleBlock", "_next");
+    // The tables leave this one out.
+    in_block.outer = in_block.next + 2 * (intptr_t)sizeof(void *);
+    if (!has_frames || offsets.references == MISSING || offsets.allocated == MISSING || in_block.next == MISSING ||
+        field("JNIHandleBlock", "_handles") != 0 || in_block.used != SLOTS * sizeof(void *)) {
+        return false;
+    }
+    uintptr_t outer = first_block();
+    if (real.PushLocalFrame(env, TRIED) != JNI_OK) {
+        return false;
+    }
+    bool works = word_at(first_block(), in_block.outer) == outer;
+    int64_t before = works ? hotspot_local_references().all : 0;
+    for (int i = 0; i < TRIED; i++) {
+        real.NewByteArray(env, 0);
+    }
+    works = works && hotspot_local_references().all == before + TRIED;
+    real.PopLocalFrame(env, NULL);
+    return works;
+}
+
+uint32_t hotspot_collections(void) {
+    return collections == NULL ? 0 : LOAD_RELAXED(*collections);
 }
 
 Range hotspot_heap(void) {

@@ -2,6 +2,7 @@
 #include "java_stacks.h"
 
 #include "../frames.h"
+#include "classes.h"
 #include "pool.h"
 
 #include <stdio.h>
@@ -13,7 +14,7 @@ typedef struct JavaFrame {
     struct JavaFrame *next;
     jvmtiFrameInfo raw;
     int32_t users;
-    int8_t cleans_up; // whether its class has a cleaner or a finalizer: 1, -1, or 0 if nobody has looked
+    int8_t habits; // of its class, or -1 if nobody has looked
     char line[];
 } JavaFrame;
 
@@ -68,7 +69,7 @@ static JavaFrame *share_frame(jvmtiFrameInfo raw, const char *line) {
     os_lock(&mutex);
     JavaFrame **link = link_to_frame(raw), *frame = *link;
     if (frame == NULL && line != NULL && (frame = take_room(sizeof *frame + strlen(line) + 1)) != NULL) {
-        *frame = (JavaFrame){.raw = raw};
+        *frame = (JavaFrame){.raw = raw, .habits = -1};
         strcpy(frame->line, line);
         *link = frame;
     }
@@ -127,48 +128,24 @@ static void sweep(void) {
     }
 }
 
-static bool has_cleaner(jclass type) {
-    jint count = 0;
-    jfieldID *fields = NULL;
-    bool found = false;
-    (*jvmti)->GetClassFields(jvmti, type, &count, &fields);
-    for (jint i = 0; i < count && !found; i++) {
-        char *signature = NULL;
-        (*jvmti)->GetFieldName(jvmti, type, fields[i], NULL, &signature, NULL);
-        found = signature != NULL && strstr(signature, "/Cleaner") != NULL;
-        (*jvmti)->Deallocate(jvmti, (unsigned char *)signature);
-    }
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)fields);
-    return found;
-}
-
-static bool has_finalizer(jclass type) {
-    jint count = 0;
-    jmethodID *methods = NULL;
-    bool found = false;
-    (*jvmti)->GetClassMethods(jvmti, type, &count, &methods);
-    for (jint i = 0; i < count && !found; i++) {
-        char *name = NULL;
-        (*jvmti)->GetMethodName(jvmti, methods[i], &name, NULL, NULL);
-        found = name != NULL && strcmp(name, "finalize") == 0;
-        (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
-    }
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)methods);
-    return found;
-}
-
-static bool cleans_up(JNIEnv *env, JavaFrame *frame) {
-    jclass type;
-    if (LOAD_RELAXED(frame->cleans_up) == 0 &&
-        (*jvmti)->GetMethodDeclaringClass(jvmti, frame->raw.method, &type) == JVMTI_ERROR_NONE) {
-        STORE_RELAXED(frame->cleans_up, has_cleaner(type) || has_finalizer(type) ? 1 : -1);
-        real.DeleteLocalRef(env, type);
-    }
-    return LOAD_RELAXED(frame->cleans_up) > 0;
-}
-
 static bool starts_with(const JavaFrame *frame, const char *text) {
     return strncmp(frame->line, text, strlen(text)) == 0;
+}
+
+// The threads of the JDK, of JNA and of JavaCPP that free what the collector has found.
+static bool is_cleaners(const JavaFrame *frame) {
+    return starts_with(frame, "java.lang.ref.Finalizer\t") || starts_with(frame, "jdk.internal.ref.CleanerImpl\t") ||
+           strstr(frame->line, "$CleanerThread\t") != NULL || strstr(frame->line, "$DeallocatorThread\t") != NULL;
+}
+
+static void add_habits(JNIEnv *env, JavaStack *stack, JavaFrame *frame) {
+    if (LOAD_RELAXED(frame->habits) < 0) {
+        STORE_RELAXED(frame->habits, (int8_t)class_habits(env, frame->raw.method));
+    }
+    int8_t habits = LOAD_RELAXED(frame->habits);
+    stack->collectable |= (habits & CLEANS_UP) != 0;
+    stack->releasable |= habits == (CLEANS_UP | HAS_RELEASE);
+    stack->can_release |= (habits & HAS_RELEASE) != 0;
 }
 
 static JavaStack *share_stack(uint64_t hash) {
@@ -189,7 +166,10 @@ static JavaStack *add_stack(JNIEnv *env, const jvmtiFrameInfo *raw, jint depth, 
     for (jint outside_jdk = 0; stack->depth < depth && (frame = frame_of(env, raw[stack->depth])) != NULL;) {
         bool in_jdk = frame->line[0] == 0 || starts_with(frame, "java.") || starts_with(frame, "jdk.") ||
                       starts_with(frame, "sun.");
-        stack->collectable |= !in_jdk && outside_jdk++ < INNERMOST && cleans_up(env, frame);
+        if (!in_jdk && outside_jdk++ < INNERMOST) {
+            add_habits(env, stack, frame);
+        }
+        stack->in_cleaner |= is_cleaners(frame);
         stack->in_direct_buffer |= outside_jdk == 0 && starts_with(frame, "java.nio.DirectByteBuffer\t<init>\t");
         stack->in_buffer_cleaner |= starts_with(frame, "java.nio.DirectByteBuffer$Deallocator\t");
         stack->frames[stack->depth++] = pool_index(&stack_pool, frame);

@@ -11,9 +11,15 @@ typedef struct JavaStack {
     uint64_t hash; // never 0
     int64_t users;
     bool collectable;       // one of its innermost classes has a cleaner or a finalizer
+    bool releasable;        // and that class also has a method such as close
+    bool can_release;       // one of its innermost classes has such a method
+    bool in_cleaner;        // a cleaner or a finalizer is running
     bool frees_unseen;      // as in NativeStack. Such a stack is kept for good.
     bool in_direct_buffer;  // the JDK is making one
     bool in_buffer_cleaner; // or is freeing one
+    // The bytes from here that cleaners have freed since one collection began, and the most that this has ever been.
+    uint32_t collection;
+    int64_t late_bytes, most_late_bytes;
     jint depth;
     uint32_t frames[JAVA_FRAMES]; // their indexes in the stack pool
 } JavaStack;

@@ -1,6 +1,7 @@
 #define _GNU_SOURCE
 #include "loads.h"
 
+#include "allocator.h"
 #include "hotspot.h"
 #include "native_stacks.h"
 #include "redirect.h"
@@ -59,6 +60,11 @@ static bool visit_libraries(Pass *pass, void (*visit)(const Loaded *, bool, void
 static void note_allocator(const Loaded *library, bool is_new, void *pass UNUSED) {
     if (is_new) {
         redirect_note_allocator(library);
+    }
+    // The functions of one that was there before the watch may have been looked up.
+    if (is_new && LOAD_ACQUIRE(watch.on)) {
+        bundled_review();
+        bundled_consider(library);
     }
 }
 

@@ -57,11 +57,12 @@ static void insert(size_t at, const Block *block, Range part) {
     block_share(&mappings[at]);
 }
 
-static bool cut_out(Range range) {
+static Sort cut_out(Range range) {
     size_t first = first_below(range.end), end = first;
     if (first == count || block_range(&mappings[first]).end <= range.start) {
-        return false;
+        return NO_MAPPING;
     }
+    Sort sort = mappings[first].sort;
     // What lies above the range becomes a mapping of its own, and what lies below it stays.
     if (block_range(&mappings[first]).end > range.end) {
         size_t before = count;
@@ -76,12 +77,12 @@ static bool cut_out(Range range) {
     }
     memmove(&mappings[first], &mappings[end], (count - end) * sizeof *mappings);
     count -= end - first;
-    return true;
+    return sort;
 }
 
-// Returns whether it has replaced anything.
-static bool apply(const Block *change) {
-    bool found = cut_out(block_range(change));
+// Returns the sort of what it has replaced.
+static Sort apply(const Block *change) {
+    Sort found = cut_out(block_range(change));
     if (change->native_stack != NULL) {
         insert(first_below(~change->hidden), change, block_range(change));
         block_leave(change);
@@ -107,9 +108,9 @@ static bool try_to_take_table(void) {
     return true;
 }
 
-OWN_FRAME static bool change_table(const Block *block) {
+OWN_FRAME static Sort change_table(const Block *block) {
     if (try_to_take_table()) {
-        bool found = apply(block);
+        Sort found = apply(block);
         STORE_RELEASE(taken, false);
         return found;
     }
@@ -123,16 +124,17 @@ OWN_FRAME static bool change_table(const Block *block) {
             block_leave(block);
         }
     }
-    return false;
+    return NO_MAPPING;
 }
 
 void mappings_add(const Block *block) {
     change_table(block);
 }
 
-bool mappings_remove(Range range) {
-    return LOAD_ACQUIRE(watch.on) && range.start < range.end &&
-           change_table(&(Block){.hidden = ~range.start, .size = range.end - range.start});
+Sort mappings_remove(Range range) {
+    return LOAD_ACQUIRE(watch.on) && range.start < range.end
+               ? change_table(&(Block){.hidden = ~range.start, .size = range.end - range.start})
+               : NO_MAPPING;
 }
 
 // Only direct calls of munmap reach the hook, and not one through a pointer or straight to the kernel.

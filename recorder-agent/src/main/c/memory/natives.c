@@ -4,8 +4,11 @@
 #include "account.h"
 #include "allocator.h"
 #include "census.h"
+#include "descriptors.h"
 #include "hotspot.h"
+#include "java_heap.h"
 #include "loads.h"
+#include "locals.h"
 #include "pool.h"
 #include "search.h"
 #include "symbols.h"
@@ -16,7 +19,7 @@
 
 enum { MAX_TEXT = 32 << 10 };
 
-static bool wraps_unsafe;
+static bool wraps_unsafe, counts_locals;
 
 // Nothing would read its tables.
 static void stop_in_child(void) {
@@ -40,11 +43,15 @@ static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) 
     if (!allocator_prepare()) {
         return "the allocator is not in a shared library";
     }
+    mmap_prepare();
     abort_prepare();
+    descriptors_prepare();
     if (!loads_start()) {
         return "the system does not let the libraries' links to the allocator be changed";
     }
     wraps_unsafe = unsafe_hook(env);
+    counts_locals = locals_start(env);
+    attachments_start(env);
     account_start();
     frees_start();
     sampling_start();
@@ -64,6 +71,19 @@ NATIVE(jboolean, takesJavaStacks)(JNIEnv *env UNUSED, jclass type UNUSED) {
 
 NATIVE(jboolean, wrapsUnsafe)(JNIEnv *env UNUSED, jclass type UNUSED) {
     return wraps_unsafe;
+}
+
+NATIVE(jboolean, countsLocalReferences)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return counts_locals;
+}
+
+NATIVE(jlongArray, countDescriptors)(JNIEnv *env, jclass type UNUSED) {
+    DescriptorCounts counts = descriptors_count();
+    return java_longs(env, &counts, sizeof counts / sizeof(int64_t));
+}
+
+NATIVE(jlong, refusedDescriptors)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return descriptors_refused();
 }
 
 NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
@@ -94,12 +114,12 @@ NATIVE(jbyteArray, searchForLostBlocks)(JNIEnv *env, jclass type UNUSED, jboolea
 }
 
 NATIVE(jobjectArray, instancesOf)(JNIEnv *env, jclass type UNUSED, jclass wanted) {
-    return search_instances(env, wanted);
+    return java_heap_instances(env, wanted);
 }
 
-NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED) {
+NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED, jboolean complete) {
     allocating.busy = true;
-    jint rows = census_take();
+    jint rows = census_take(complete);
     allocating.busy = false;
     return rows;
 }

@@ -12,7 +12,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-enum { MOST_FUNCTIONS = 80 };
+enum { MOST_FUNCTIONS = 128 };
 
 typedef struct {
     const Redirect *redirect;

@@ -77,7 +77,8 @@ static void list_anonymous(const Listing *listing, Range range) {
     }
 }
 
-static void list_region(Listing *listing, Range range, const char *access, const char *name) {
+static void list_region(Range range, const char *access, const char *name, void *context) {
+    Listing *listing = context;
     bool anonymous = name[0] == '\n' || name[0] == 0 || strncmp(name, "[anon:", 6) == 0;
     bool reserved = anonymous && strcmp(access, "---p") == 0;
     if (reserved || (anonymous && access[2] == 'x')) {
@@ -96,12 +97,11 @@ static void list_region(Listing *listing, Range range, const char *access, const
     listing->guard_end = reserved && range.end - range.start <= MOST_GUARD_PAGES * PAGE ? range.end : 0;
 }
 
-bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *context), void *context) {
-    FILE *maps = memory < 0 ? NULL : fopen("/proc/self/maps", "re");
+static bool read_maps(void (*visit)(Range range, const char *access, const char *name, void *context), void *context) {
+    FILE *maps = fopen("/proc/self/maps", "re");
     if (maps == NULL) {
         return false;
     }
-    Listing listing = {memory, visit, context, 0};
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, maps) > 0) {
@@ -111,7 +111,7 @@ bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *
         if (sscanf(line, "%" SCNxPTR "-%" SCNxPTR " %4s %*x %*s %*u %n", &range.start, &range.end, access, &name_at) ==
                 3 &&
             name_at > 0) {
-            list_region(&listing, range, access, line + name_at);
+            visit(range, access, line + name_at, context);
         }
     }
     free(line);
@@ -119,7 +119,11 @@ bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *
     return true;
 }
 
-void regions_each_resident(Range range, void (*visit)(Range run, void *context), void *context) {
+bool regions_each(int memory, void (*visit)(RegionKind kind, Range range, void *context), void *context) {
+    return memory >= 0 && read_maps(list_region, &(Listing){memory, visit, context, 0});
+}
+
+static void ask_for_each_page(Range range, void (*visit)(Range run, void *context), void *context) {
     unsigned char resident[PAGES_AT_ONCE];
     for (uintptr_t at = range.start / PAGE * PAGE; at < range.end; at += (size_t)PAGES_AT_ONCE * PAGE) {
         size_t pages = (range.end - at + PAGE - 1) / PAGE;
@@ -136,6 +140,28 @@ void regions_each_resident(Range range, void (*visit)(Range run, void *context),
                       context);
             }
         }
+    }
+}
+
+typedef struct {
+    Range range;
+    void (*visit)(Range run, void *context);
+    void *context;
+} Question;
+
+static void ask_if_usable(Range region, const char *access, const char *name UNUSED, void *context) {
+    const Question *question = context;
+    Range both = {region.start > question->range.start ? region.start : question->range.start,
+                  region.end < question->range.end ? region.end : question->range.end};
+    if (both.start < both.end && access[0] == 'r') {
+        ask_for_each_page(both, question->visit, question->context);
+    }
+}
+
+// A runtime may reserve terabytes, and make a little of them usable.
+void regions_each_resident(Range range, void (*visit)(Range run, void *context), void *context) {
+    if (range.end - range.start < (size_t)4 << 30 || !read_maps(ask_if_usable, &(Question){range, visit, context})) {
+        ask_for_each_page(range, visit, context);
     }
 }
 

@@ -1,7 +1,9 @@
 #include "returns.h"
 
 #include "hotspot.h"
+#include "late.h"
 #include "loads.h"
+#include "locals.h"
 #include "pool.h"
 
 #include <errno.h>
@@ -31,6 +33,7 @@ static void abandon_calls_below(uintptr_t java_frame) {
     while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
         Call *call = allocating.call;
         allocating.call = call->outer;
+        late_settle(call, NULL);
         call_leave(call);
     }
 }
@@ -59,6 +62,7 @@ OWN_FRAME Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
     call->java_frame = java_frame;
     call->return_address = return_address;
     call->stack = NULL;
+    call->freed = NULL;
     call->has_loaded = false;
     STORE_RELEASE(call->users, 2);
     return allocating.call = call;
@@ -81,9 +85,14 @@ __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     if (LOAD_ACQUIRE(watch.on) && call->has_loaded) {
         loads_catch_up();
     }
-    if (LOAD_ACQUIRE(watch.on) && LOAD_RELAXED(call->users) > 1 && is_still_in_native(java_frame)) {
+    bool may_ask = LOAD_ACQUIRE(watch.on) &&
+                   (LOAD_RELAXED(call->users) > 1 || call->freed != NULL || allocating.pile != NULL) &&
+                   is_still_in_native(java_frame);
+    locals_end_call(java_frame, may_ask);
+    if (may_ask && call->stack == NULL && (LOAD_RELAXED(call->users) > 1 || call->freed != NULL)) {
         STORE_RELEASE(call->stack, java_stack_take(hotspot_env()));
     }
+    late_settle(call, call->stack);
     call_leave(call);
     end_busy(was_busy);
     errno = error;

@@ -11,9 +11,10 @@ typedef struct Call {
     struct Call *outer;
     uintptr_t java_frame;
     uintptr_t return_address;
-    JavaStack *stack; // NULL until it has returned. The call is one of its users.
-    int32_t users;    // its live blocks, and its thread until it has returned
-    bool has_loaded;  // whether it has called dlopen
+    JavaStack *stack; // NULL until it has returned, unless locals.c has needed it sooner. The call is one of its users.
+    struct Freed *freed; // see late.h
+    int32_t users;       // its live blocks, and its thread until it has returned
+    bool has_loaded;     // whether it has called dlopen
 } Call;
 
 // Returns the call that the Java frame has made, with one more user. It returns NULL if there is no room, or no slot.

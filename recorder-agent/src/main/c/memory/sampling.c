@@ -66,9 +66,8 @@ static Place *place_of(uintptr_t caller, size_t size) {
     return &places[hash_more(scatter(caller), size_class) >> (64 - PLACE_BITS)];
 }
 
-// Returns the block's weight, or 0 if it is not to be recorded.
-static uint64_t thin_out(uintptr_t caller, size_t size) {
-    Place *place = place_of(caller, size);
+// Returns for how many offered blocks this one stands, as a weight, or 0 if it is not to be recorded.
+static uint64_t thin_out(Place *place, size_t size) {
     uint8_t own = LOAD_RELAXED(place->shift), least = LOAD_RELAXED(least_shift);
     uint8_t shift = own > least ? own : least;
     uint64_t interval = (uint64_t)INTERVAL << shift, share = size > INTERVAL ? size : INTERVAL;
@@ -82,23 +81,30 @@ static uint64_t thin_out(uintptr_t caller, size_t size) {
     }
     STORE_RELAXED(place->taken, taken);
     __atomic_add_fetch(&taken_in_all, 1, __ATOMIC_RELAXED);
-    uint64_t weight = weight_of_being_due(size);
-    return share >= interval ? weight : share == INTERVAL ? weight << shift : weight * interval / share;
+    return share >= interval ? UNIT_WEIGHT : UNIT_WEIGHT * interval / share;
 }
 
 // An allocator may call its own functions, directly or with a jump that leaves our hook as the caller. A native method
 // that ends in a jump to malloc leaves its own return address, which may have been diverted.
 static bool is_allocators(uintptr_t caller) {
+    const Library *bundled = LOAD_ACQUIRE(watch.bundled);
     return cpu_return_address(&caller) != (uintptr_t)diverted_return &&
-           (range_holds(watch.allocator, caller) || range_holds(watch.self, caller) || redirect_is_inside(caller));
+           (range_holds(watch.allocator, caller) || (bundled != NULL && range_holds(bundled->code, caller)) ||
+            range_holds(watch.self, caller) || redirect_is_inside(caller));
 }
 
-static uint64_t weigh(uintptr_t caller, size_t size) {
-    // A thread's first block is due only because its countdown has not begun.
+// Returns false if the thread already had its seed.
+static bool seed_thread(void) {
     bool first = allocating.random == 0;
     if (first) {
         allocating.random = hash_more((uintptr_t)&allocating, __atomic_add_fetch(&seeds, 1, __ATOMIC_RELAXED)) | 1;
     }
+    return first;
+}
+
+static uint64_t weigh(uintptr_t caller, size_t size) {
+    // A thread's first block is due only because its countdown has not begun.
+    bool first = seed_thread();
     allocating.countdown = watch.exact || allocating.aborting ? 0 : next_countdown();
     if (allocating.busy || !LOAD_ACQUIRE(watch.on) || size == 0 || is_allocators(caller)) {
         return 0;
@@ -108,20 +114,33 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
     if (sampled && (first || watch.exact) && next_countdown() >= size) {
         return 0;
     }
-    return sampled ? thin_out(caller, size) : UNIT_WEIGHT;
+    uint64_t weight = sampled ? thin_out(place_of(caller, size), size) : UNIT_WEIGHT;
+    return sampled && weight != 0 ? (uint64_t)((unsigned __int128)weight * weight_of_being_due(size) / UNIT_WEIGHT)
+                                  : weight;
 }
 
-// Returns false if the call from Java has found no room. Its block would then be taken for a native thread's.
-static bool take_stacks(Block *block, const void *caller) {
+uint64_t sampling_weigh_call(uint64_t place) {
+    seed_thread();
+    return watch.exact ? UNIT_WEIGHT : thin_out(place_of(place, 0), 0);
+}
+
+__attribute__((always_inline)) inline void sampling_record(Block *block, const void *caller) {
     JavaCall java;
     uintptr_t *return_slot;
     hotspot_java_call(&java);
     block->native_stack = native_stack_take(caller, &java, &return_slot);
+    // The JDK's mapped buffers are counted as handles.
+    if (block->sort == SORT_SHARED && block->native_stack->role != ROLE_LIBRARY) {
+        block_leave(block);
+        return;
+    }
     block->call = block->native_stack->role != ROLE_JVM ? call_join(java.sp, return_slot) : NULL;
-    return block->call != NULL || return_slot == NULL || !LOAD_RELAXED(watch.overflowed);
+    // If the call from Java has found no room, its block would be taken for a native thread's.
+    bool has_room = block->call != NULL || return_slot == NULL || !LOAD_RELAXED(watch.overflowed);
+    has_room ? blocks_add(block) : block_leave(block);
 }
 
-OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller) {
+OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, Sort sort, const void *caller) {
     if (watch.exact && LOAD_ACQUIRE(watch.on)) {
         frees_forget(address);
     }
@@ -133,18 +152,16 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, bool m
     bool was_busy = begin_busy();
     if (watch.exact && filled < size) {
         // realloc copies all the room that a block has. Unsafe's blocks, with no caller, may follow a header.
-        bool knows_room = watch.glibc && caller != NULL;
+        bool knows_room = watch.glibc && caller != NULL && sort == SORT_MALLOC;
         search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
     }
-    Block block = {
-        ~(uintptr_t)address, size, &jvm_native_stack, NULL, weight, LOAD_RELAXED(watch.seconds), mapped, HELD};
-    bool has_room = true;
+    Block block = {~(uintptr_t)address, size, &jvm_native_stack, NULL, weight, LOAD_RELAXED(watch.seconds), sort, HELD};
     if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
         native_stack_share(block.native_stack);
+        blocks_add(&block);
     } else {
-        has_room = take_stacks(&block, caller);
+        sampling_record(&block, caller);
     }
-    has_room ? blocks_add(&block) : block_leave(&block);
     end_busy(was_busy);
     errno = error;
     return (void *)~block.hidden;

@@ -11,7 +11,14 @@ static inline bool sampling_is_due(size_t size) {
 
 // Call it for every block that was due, one that could not be allocated too. `caller` has called the allocator.
 // The first `filled` bytes may hold the program's data already. Returns `address`, and keeps errno.
-void *sampling_offer(void *address, size_t size, size_t filled, bool mapped, const void *caller);
+void *sampling_offer(void *address, size_t size, size_t filled, Sort sort, const void *caller);
+
+// For what has no size, and is offered each time. Calls with the same `place` share a rate. Returns the weight, or 0 if
+// this one is not to be recorded.
+uint64_t sampling_weigh_call(uint64_t place);
+
+// Gives a block the stacks of the current thread, and adds it. The thread must be `busy`. It may change errno.
+void sampling_record(Block *block, const void *caller);
 
 // Call it once a second.
 void sampling_tick(void);

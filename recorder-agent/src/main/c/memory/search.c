@@ -4,6 +4,7 @@
 #include "search.h"
 
 #include "blocks.h"
+#include "java_heap.h"
 #include "pool.h"
 #include "regions.h"
 
@@ -34,6 +35,7 @@ static struct {
     int64_t leader; // what is found now gets this one
     int memory;
     bool swapping;
+    bool in_any_allocator; // what is being read may be the bundled allocator's records, or its free memory
     int64_t deadline, worked_before;
     uintptr_t copied_page; // the one that is in page_copy, or 0
 
@@ -78,6 +80,9 @@ static size_t first_ending_above(uintptr_t address) {
 
 static void reach(size_t index) {
     Entry *entry = &search.entries[index];
+    if (search.in_any_allocator && entry->block.sort == SORT_BUNDLED) {
+        return;
+    }
     if (entry->leader == UNSEEN) {
         entry->leader = search.leader;
         search.to_read[search.to_read_count++] = index;
@@ -90,7 +95,8 @@ static void reach(size_t index) {
 // Code may keep only the end of a block, as for a stack that grows down. But a mapping's end is also its neighbour's
 // start, so that counts only if the mapping has been used there.
 static bool is_end_of(const Block *block, uintptr_t word) {
-    return word == block_range(block).end && (!block->mapped || regions_resident_bytes((Range){word - 1, word}) > 0);
+    return word == block_range(block).end &&
+           (!is_mapping(block->sort) || regions_resident_bytes((Range){word - 1, word}) > 0);
 }
 
 static void follow(uintptr_t word) {
@@ -171,87 +177,48 @@ static void read_between_blocks(Range range) {
     }
 }
 
+// The agent's own variables have the bounds of the JVM's regions, which are those of their neighbours too.
+static void read_roots(Range range) {
+    read_between_blocks((Range){range.start, range.end < watch.self.start ? range.end : watch.self.start});
+    read_between_blocks((Range){range.start > watch.self.end ? range.start : watch.self.end, range.end});
+}
+
 // An allocator's free memory is full of old pointers. That of glibc is in its arenas, and that of another is anywhere.
 // But once the table has filled, it cannot be told from the blocks that have no record, and whose pointers count.
 static void read_region(RegionKind kind, Range range, void *context UNUSED) {
     bool is_all_known = !LOAD_RELAXED(watch.overflowed);
-    if (kind == REGION_ANONYMOUS && !watch.glibc && is_all_known) {
-        // Only a library's zeroed variables are known not to be the allocator's.
+    if (kind == REGION_ANONYMOUS && is_all_known) {
+        // Only a library's zeroed variables are known not to be an allocator's.
         Range library = {range.start, range.start};
         dl_iterate_phdr(extend_to_librarys_end, &library);
-        range.end = library.end;
-    }
-    if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS ||
-        (kind == REGION_ARENA && !is_all_known)) {
-        // The agent's own variables have the bounds of the JVM's regions, which are those of their neighbours too.
-        read_between_blocks((Range){range.start, range.end < watch.self.start ? range.end : watch.self.start});
-        read_between_blocks((Range){range.start > watch.self.end ? range.start : watch.self.end, range.end});
+        read_roots(library);
+        search.in_any_allocator = true;
+        read_roots((Range){watch.glibc ? library.end : range.end, range.end});
+        search.in_any_allocator = false;
+    } else if (kind == REGION_STACK || kind == REGION_DATA || kind == REGION_ANONYMOUS ||
+               (kind == REGION_ARENA && !is_all_known)) {
+        read_roots(range);
     }
 }
 
-static jint JNICALL visit_field(jvmtiHeapReferenceKind kind UNUSED, const jvmtiHeapReferenceInfo *field UNUSED,
-                                jlong class_tag UNUSED, jlong *tag UNUSED, jvalue value, jvmtiPrimitiveType type,
-                                void *context UNUSED) {
-    if (type != JVMTI_PRIMITIVE_TYPE_LONG) {
-        return 0;
-    }
-    follow((uintptr_t)value.j);
-    return search.unseen == 0 || is_late() ? JVMTI_VISIT_ABORT : 0;
+// The bundled allocator's mappings from before its hooks worked may hold its blocks.
+static bool is_live_memory(const Block *block) {
+    return is_memory(block->sort) && block->fate != FREED_LATE &&
+           !(is_mapping(block->sort) && watch.bundled != NULL &&
+             frame_library(block->native_stack->owner) == watch.bundled);
 }
 
-// A byte array may be a heap buffer, which stores its longs with the high byte first unless it is told otherwise.
-static jint JNICALL visit_array(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag UNUSED, jint length,
-                                jvmtiPrimitiveType type, const void *elements, void *context UNUSED) {
-    jint words = type == JVMTI_PRIMITIVE_TYPE_LONG ? length : type == JVMTI_PRIMITIVE_TYPE_BYTE ? length / 8 : 0;
-    for (jint i = 0; i < words; i++) {
-        follow(((const uintptr_t *)elements)[i]);
-        if (type == JVMTI_PRIMITIVE_TYPE_BYTE) {
-            follow(__builtin_bswap64(((const uintptr_t *)elements)[i]));
-        }
-    }
-    return is_late() ? JVMTI_VISIT_ABORT : 0;
-}
-
-static bool read_java_heap(void) {
-    jvmtiHeapCallbacks callbacks = {.primitive_field_callback = visit_field,
-                                    .array_primitive_value_callback = visit_array};
-    return (*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) == JVMTI_ERROR_NONE &&
-           (*jvmti)->FollowReferences(jvmti, 0, NULL, NULL, &callbacks, NULL) == JVMTI_ERROR_NONE;
-}
-
-static jint JNICALL tag_instance(jlong class_tag UNUSED, jlong size UNUSED, jlong *tag, jint length UNUSED,
-                                 void *context UNUSED) {
-    *tag = 1;
-    return 0;
-}
-
-jobjectArray search_instances(JNIEnv *env, jclass type) {
-    jint count = 0;
-    jobject *found = NULL;
-    if ((*jvmti)->AddCapabilities(jvmti, &(jvmtiCapabilities){.can_tag_objects = 1}) != JVMTI_ERROR_NONE ||
-        (*jvmti)->IterateThroughHeap(jvmti, 0, type, &(jvmtiHeapCallbacks){.heap_iteration_callback = tag_instance},
-                                     NULL) != JVMTI_ERROR_NONE ||
-        (*jvmti)->GetObjectsWithTags(jvmti, 1, &(jlong){1}, &count, &found, NULL) != JVMTI_ERROR_NONE) {
-        return NULL;
-    }
-    jobjectArray all = real.NewObjectArray(env, count, type, NULL);
-    for (jint i = 0; i < count; i++) {
-        if (all != NULL) {
-            real.SetObjectArrayElement(env, all, i, found[i]);
-        }
-        (*jvmti)->SetTag(jvmti, found[i], 0);
-        real.DeleteLocalRef(env, found[i]);
-    }
-    (*jvmti)->Deallocate(jvmti, (unsigned char *)found);
-    return all;
+static bool has_found_all(void) {
+    return search.unseen == 0 || is_late();
 }
 
 static void count_block(const Block *block UNUSED, void *count) {
     ++*(size_t *)count;
 }
 
+// A runtime may keep the address of what it has reserved in any form, so that is a root.
 static void copy_block(const Block *block, void *context UNUSED) {
-    if (search.count < search.capacity) {
+    if (search.count < search.capacity && is_live_memory(block) && block->sort != SORT_RESERVED) {
         search.entries[search.count++] = (Entry){*block, UNSEEN};
         block_share(block);
     }
@@ -272,6 +239,9 @@ static Entry *entry_of(const Block *block) {
 
 // The JVM keeps its pointers where the search cannot see. A block that is new may have taken over those of an old one.
 static void read_if_root(const Block *block, void *context UNUSED) {
+    if (!is_live_memory(block)) {
+        return;
+    }
     if (entry_of(block) == NULL) {
         read_range(block_range(block));
     } else if (block->native_stack->role != ROLE_LIBRARY) {
@@ -305,7 +275,7 @@ static void set_fate(const Block *block, void *context UNUSED) {
     }
     const Entry *leader = leader_of(entry);
     Block lost = *block;
-    lost.fate = leader == entry || leader->block.mapped != block->mapped ? LOST : LOST_WITH_ANOTHER;
+    lost.fate = leader == entry || is_mapping(leader->block.sort) != is_mapping(block->sort) ? LOST : LOST_WITH_ANOTHER;
     if (lost.fate == LOST_WITH_ANOTHER) {
         lost.call = leader->block.call;
         lost.native_stack = leader->block.native_stack;
@@ -325,7 +295,7 @@ static const char *search_copy(void) {
         return "the process's memory cannot be read through /proc";
     }
     read_found_blocks();
-    if (search.unseen > 0 && !read_java_heap()) {
+    if (search.unseen > 0 && !java_heap_read_words(&(WordReader){follow, has_found_all})) {
         return "the JVM does not let its heap be walked";
     }
     blocks_each(read_if_root, NULL);

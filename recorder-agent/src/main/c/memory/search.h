@@ -10,6 +10,3 @@ void search_clear_old_pointers(void *block, size_t filled, size_t size);
 // Sets the fate of each block that is lost. One that only lost blocks point to is charged to the first of those.
 // `swapping` says that some of the process's pages are swapped out. Returns why it could not be done, or NULL.
 const char *search_for_lost_blocks(bool swapping);
-
-// Returns the instances of a class, with those that are garbage, or NULL.
-jobjectArray search_instances(JNIEnv *env, jclass type);

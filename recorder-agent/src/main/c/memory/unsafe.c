@@ -14,7 +14,7 @@ static bool wrapped;
 static jlong offer(jlong address, jlong size, jlong filled, bool was_busy) {
     end_busy(was_busy);
     if (sampling_is_due((size_t)size)) {
-        sampling_offer((void *)address, (size_t)size, (size_t)filled, false, NULL);
+        sampling_offer((void *)address, (size_t)size, (size_t)filled, SORT_MALLOC, NULL);
     }
     return address;
 }

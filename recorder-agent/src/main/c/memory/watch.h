@@ -33,8 +33,9 @@ typedef struct {
     uint32_t seconds;   // counted by sampling_tick
     uint32_t loads;     // changes when a library may have been loaded, perhaps where another was
     Range jvm, self;
-    Range loader;    // empty with musl, where the C library is the dynamic linker too
-    Range allocator; // empty if it is the C library's, whose other functions are callers like any other
+    Range loader;                  // empty with musl, where the C library is the dynamic linker too
+    Range allocator;               // empty if it is the C library's, whose other functions are callers like any other
+    const struct Library *bundled; // a second allocator, once its hooks have been seen to work
 } Watch;
 
 extern Watch watch;
@@ -45,6 +46,9 @@ typedef struct {
     uint64_t random;
     uintptr_t stack_start; // on a thread that is not in a call from Java: how far down its stack is known to reach
     struct Call *call;     // the innermost native call whose return has been diverted
+    struct Pile *pile;     // the local references of the innermost call that has many
+    uint32_t attachment;   // a number, if native code has attached the thread
+    int8_t may_clean;      // whether its name is that of a cleaner: 1, -1, or 0 if nobody has looked
     bool busy;             // the watch's own code is running, or a signal handler has interrupted it
     bool aborting;         // the thread may hold the allocator's lock for good
 } Allocating;

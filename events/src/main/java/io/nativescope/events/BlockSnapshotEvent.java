@@ -77,6 +77,27 @@ public final class BlockSnapshotEvent extends NativescopeEvent {
     @Description("Whether a class near the allocation has a cleaner or a finalizer, which may yet free the blocks")
     public boolean collectable;
 
+    @Label("Releasable")
+    @Description("Whether that class also has a method such as close")
+    public boolean releasable;
+
+    @Label("Blocks Freed Late")
+    @Description("Those that a cleaner or a finalizer has freed since watching began, though the program could have")
+    public long lateBlocks;
+
+    @Label("Bytes Freed Late")
+    @DataAmount
+    public long lateBytes;
+
+    @Label("Freed Late at Once")
+    @Description("The most of those bytes that have waited for one collection")
+    @DataAmount
+    public long lateAtOnce;
+
+    @Label("Arena")
+    @Description("Whether these mappings were made as an allocator makes them: reserved first, and used bit by bit")
+    public boolean arena;
+
     @Label("Native Stacks")
     @Description("The id, bytes and blocks of the largest native stacks, as in 7:4096:2 3:64:1")
     public String nativeStacks;

@@ -22,7 +22,7 @@ public final class KindEvent extends NativescopeEvent {
     public String advice;
 
     @Label("Family")
-    @Description("handle, pin, reference, request or segment")
+    @Description("handle, pin, reference, request, segment, block, descriptor, local, thread or class")
     public String family;
 
     @Label("Unit")

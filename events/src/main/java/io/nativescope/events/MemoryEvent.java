@@ -103,6 +103,20 @@ public final class MemoryEvent extends NativescopeEvent {
     @DataAmount
     public long containerUsed;
 
+    @Label("Metaspace")
+    @DataAmount
+    public long metaspace;
+
+    @Label("Metaspace Limit")
+    @DataAmount
+    public long metaspaceLimit;
+
+    @Label("File Descriptors")
+    public long descriptors;
+
+    @Label("File Descriptor Limit")
+    public long descriptorLimit;
+
     public Figures figures() {
         return new Figures(
                 resident,

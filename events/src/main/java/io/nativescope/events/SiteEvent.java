@@ -25,6 +25,10 @@ public final class SiteEvent extends NativescopeEvent {
     @Description("One frame on each line, the innermost first")
     public String stack;
 
+    @Label("Native Stack")
+    @Description("For what native code opens or leaves to a cleaner, its frames as in the event Native Stack")
+    public String nativeStack;
+
     @Label("Jar")
     @Description(
             "The library that holds the site or, for JNI's kinds, the native method. Empty for the program's own code.")

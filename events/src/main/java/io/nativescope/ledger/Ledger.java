@@ -29,6 +29,9 @@ import java.util.stream.Stream;
 
 /** Everything that one JVM knows about its native resources. */
 public final class Ledger {
+    private static final int LEAST_CROWD = 10;
+    private static final int MORE_THAN_THE_JVMS_OWN = 40;
+
     public final Mode mode;
     public final Coverage coverage = new Coverage();
     public final Sites sites;
@@ -213,7 +216,27 @@ public final class Ledger {
                 .map(site ->
                         LedgerView.SiteCounts.of(site, live.getOrDefault(site, none), late.getOrDefault(site, none)))
                 .toList();
-        return new LedgerView(List.copyOf(totals), counts, faults.all(), coverage.entries(), bytes());
+        return new LedgerView(
+                List.copyOf(totals), withoutStragglers(counts), faults.all(), coverage.entries(), bytes());
+    }
+
+    /**
+     * Any program has a few descriptors and generated classes from each of hundreds of stacks, which would only fill
+     * the recording. One line may leak descriptors for many callers, but a framework defines classes for all of them.
+     */
+    private static List<LedgerView.SiteCounts> withoutStragglers(List<LedgerView.SiteCounts> all) {
+        Function<Site, Object> crowd =
+                site -> site.traits.family() == KindTraits.Family.CLASS ? site : site.kind + site.line;
+        Map<Object, Long> sizes = new HashMap<>();
+        all.stream()
+                .filter(counts -> counts.site().traits.family().comesInCrowds())
+                .forEach(counts ->
+                        sizes.merge(crowd.apply(counts.site()), counts.row().live + counts.late().live, Long::sum));
+        return all.stream()
+                .filter(counts -> !counts.site().traits.family().comesInCrowds()
+                        || sizes.get(crowd.apply(counts.site()))
+                                >= (counts.site().hasStack() ? LEAST_CROWD : MORE_THAN_THE_JVMS_OWN))
+                .toList();
     }
 
     /** The number of live handles of all kinds. */

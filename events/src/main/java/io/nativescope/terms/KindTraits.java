@@ -20,11 +20,24 @@ public record KindTraits(Family family, Unit unit, boolean collectable) {
         /** Memory in an arena that is freed only as a whole, and that cannot be closed. */
         SEGMENT,
         /** Memory from malloc or mmap. */
-        BLOCK;
+        BLOCK,
+        /** A file descriptor. */
+        DESCRIPTOR,
+        /** A JNI local reference. */
+        LOCAL,
+        /** A thread that native code has attached. */
+        THREAD,
+        /** A class loader, a generated class or an upcall stub. */
+        CLASS;
 
         /** Whether native code takes it, and so must also give it back. */
         public boolean isTakenByNativeCode() {
             return this == PIN || this == REFERENCE || this == BLOCK;
+        }
+
+        /** Whether every program has some and leaves some, so that only many are a fault. */
+        public boolean comesInCrowds() {
+            return this == DESCRIPTOR || this == LOCAL || this == THREAD || this == CLASS;
         }
     }
 

@@ -1,14 +1,18 @@
 package io.nativescope.terms;
 
-/** What an {@code OutOfMemoryError} was short of. */
+/** What a JVM has run out of. */
 public enum Shortage {
     HEAP("Java heap space", "GC overhead"),
     METASPACE("Metaspace", "Compressed class space"),
     /** The last is Netty's, which counts its direct memory itself. */
     DIRECT_MEMORY("bytes of direct buffer memory", "Direct buffer memory", "byte(s) of direct memory"),
     THREADS("unable to create native thread"),
+    /** The system says this, and the JDK passes it on in an {@code IOException}. */
+    DESCRIPTORS(Shortage.TOO_MANY_FILES),
     /** The system refused the JVM itself. */
     NATIVE_MEMORY("Native memory allocation");
+
+    public static final String TOO_MANY_FILES = "Too many open files";
 
     private final String[] phrases;
 

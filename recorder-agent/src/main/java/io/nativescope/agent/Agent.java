@@ -8,6 +8,8 @@ import io.nativescope.bridge.Api;
 import io.nativescope.bridge.Carrier;
 import io.nativescope.bridge.Hooks;
 import io.nativescope.bridge.Tests;
+import io.nativescope.classes.GeneratedClasses;
+import io.nativescope.classes.Loaders;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.holders.HolderSearch;
 import io.nativescope.isolation.AgentErrors;
@@ -74,6 +76,7 @@ public final class Agent {
     private final ThreadPools pools;
     private final Memory memory;
     private final HolderSearch holders;
+    private final Loaders loaders;
     private final Beans beans;
 
     private Agent(Options options, Instrumentation instrumentation, boolean attached) {
@@ -97,6 +100,7 @@ public final class Agent {
         pools = new ThreadPools(internals);
         memory = new Memory(context, pools, malloc::addTo);
         holders = new HolderSearch(ledger, options.holders(), memory::room);
+        loaders = new Loaders(context, holders, repository::endChunk);
         beans = new Beans(context, helper, memory, holders, malloc::countLibraries);
     }
 
@@ -197,6 +201,7 @@ public final class Agent {
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
         housekeeper.submit(memory::preload);
+        housekeeper.submit(loaders::prepare);
         housekeeper.start();
     }
 
@@ -238,6 +243,9 @@ public final class Agent {
         weaver.add(shutdown);
         weaver.add(beans);
         weaver.add(pools);
+        weaver.add(loaders);
+        errors.guard("weaving", () -> weaver.add(new GeneratedClasses(ledger, internals)))
+                .run();
         weaver.add(new Halt(
                 shutdown,
                 housekeeper,
@@ -273,6 +281,7 @@ public final class Agent {
         ledger.writers.add(holders);
         housekeeper.everySecond(deadlocks::review);
         housekeeper.everySecond(pools::review);
+        housekeeper.everySecond(loaders::review);
         housekeeper.everySecond(memory::review);
         housekeeper.everySecond(new Survivors(repository)::review);
     }

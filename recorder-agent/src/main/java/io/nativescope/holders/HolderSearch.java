@@ -7,10 +7,13 @@ import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.census.Clock;
+import io.nativescope.ledger.sampling.CallSampler;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.table.Handle;
+import io.nativescope.ledger.table.HandleSpace;
 import io.nativescope.ledger.uses.Trail;
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Mode;
 import java.util.Arrays;
 import java.util.Collection;
@@ -70,9 +73,30 @@ public final class HolderSearch implements SnapshotWriter {
         }
     }
 
-    /** Searches only if the count of some kind has been rising. */
+    /** Searches only if the count of some kind has been rising, or for class loaders, which may take days for that. */
     public void ofWhatGrows() {
-        search(handles -> !handles.get(0).kind.isSteady() && mayBeReported(handles));
+        search(handles -> (areLoaders(handles) || !handles.get(0).kind.isSteady()) && mayBeReported(handles));
+    }
+
+    public void ofLoaders() {
+        search(handles -> areLoaders(handles) && mayBeReported(handles));
+    }
+
+    private static boolean areLoaders(List<Handle> handles) {
+        return handles.get(0).kind.traits.family() == KindTraits.Family.CLASS;
+    }
+
+    /** Loads the classes that a search needs, for which a full Metaspace has no room. It stops nothing. */
+    public static void preload() {
+        Ledger scratch = new Ledger(Mode.CHECK, 1 << 20);
+        CallSampler opener =
+                scratch.opener(scratch.kind("preload.handle", "", "", KindTraits.HANDLE), "Library", "open");
+        HandleSpace space = scratch.space();
+        for (int id = 1; id <= MANY_COLLECTABLE; id++) {
+            space.open(id, scratch, opener, true);
+        }
+        new HolderSearch(scratch, true, () -> 0).atShortage();
+        new HashMap<String, String>().computeIfAbsent("fLa;b", HolderPath::of);
     }
 
     public void ofSites(Collection<Site> sites) {
@@ -99,9 +123,12 @@ public final class HolderSearch implements SnapshotWriter {
                 .mapToLong(each -> each.size() * each.standsFor())
                 .sum();
         List<StackTraceElement> stack = List.of(handles.get(0).site.frames());
-        boolean areMany = handles.get(0).kind.traits.collectable()
-                ? count >= MANY_COLLECTABLE || bytes >= MANY_BYTES
-                : count >= MANY || ledger.mode == Mode.CHECK;
+
+        boolean areMany = areLoaders(handles)
+                ? handles.size() >= MANY
+                : handles.get(0).kind.traits.collectable()
+                        ? count >= MANY_COLLECTABLE || bytes >= MANY_BYTES
+                        : count >= MANY || ledger.mode == Mode.CHECK;
         return areMany
                 && (count >= MANY_COLLECTABLE
                         || !stack.stream().allMatch(frame -> Frame.of(frame).isJdk())
@@ -154,8 +181,10 @@ public final class HolderSearch implements SnapshotWriter {
         findPaths(handles.stream().map(Handle::owner).toArray(), paths, TimeUnit.SECONDS.toNanos(seconds), bytes);
         Map<String, String> known = new HashMap<>();
         for (int i = 0; i < paths.length; i++) {
-            if (paths[i] != null) {
-                handles.get(i).heldBy = known.computeIfAbsent(new String(paths[i], UTF_8), HolderPath::of);
+            Handle handle = handles.get(i);
+            // Among loaders some are always garbage, and a ClassValue holds unseen. So only a path says something.
+            if (paths[i] != null && (paths[i].length > 0 || !areLoaders(List.of(handle)))) {
+                handle.heldBy = known.computeIfAbsent(new String(paths[i], UTF_8), HolderPath::of);
             }
         }
         if (Arrays.asList(paths).contains(null)) {

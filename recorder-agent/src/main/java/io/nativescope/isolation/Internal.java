@@ -57,6 +57,8 @@ public enum Internal {
     POOL_SIZE(Use.LAMBDAS, Sort.METHOD, "jdk.internal.reflect.ConstantPool", "getSize"),
     POOL_TAG(POOL_SIZE, "getTagAt", int.class),
     POOL_MEMBER(POOL_SIZE, "getMemberRefInfoAt", int.class),
+    NEW_LOADER(Use.CLASSES, Sort.WOVEN, "java.lang.ClassLoader", "<init>"),
+    NEW_CLASS(Use.CLASSES, Sort.WOVEN, NEW_LOADER.type, "addClass"),
     MBEAN_SERVER(Use.MXBEANS, Sort.FIELD, "java.lang.management.ManagementFactory", "platformMBeanServer"),
     /** The method of this name throws for a shared arena's buffer, and for a confined one's on another thread. */
     BUFFER_ADDRESS(Use.MPI, Sort.FIELD, "java.nio.Buffer", "address"),
@@ -81,6 +83,7 @@ public enum Internal {
         ACCOUNT("direct buffers in the account", false),
         STACKS_OF_BLOCKS("stacks of blocks", false),
         LAMBDAS("the lines of lambdas", false),
+        CLASSES("classes and class loaders", false),
         MXBEANS("MXBeans", false),
         MPI("MPI's buffers", false),
         /** Its user does without it, or says itself that it cannot. */

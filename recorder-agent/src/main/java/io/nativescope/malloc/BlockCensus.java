@@ -8,7 +8,6 @@ import io.nativescope.ledger.Coverage.Status;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.SnapshotWriter;
 import io.nativescope.ledger.census.Census;
-import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.census.Sample;
 import io.nativescope.ledger.census.Source;
@@ -27,8 +26,6 @@ final class BlockCensus implements SnapshotWriter {
     private static final int SITES_AT_THE_END = 200;
     private static final int BYTES_OF_HEAP_FOR_A_SITE = 16 << 10;
 
-    private static final KindTraits TRAITS = new KindTraits(KindTraits.Family.BLOCK, KindTraits.Unit.BYTES, false);
-
     /** The JDK's buffers for its threads' I/O count among the direct buffers, though only their blocks may be seen. */
     private static final String CACHED_BUFFERS = "nio.direct-buffer";
 
@@ -38,7 +35,7 @@ final class BlockCensus implements SnapshotWriter {
         volatile Map<Site, Blocks> bySite = Map.of();
 
         Rows(Kind kind) {
-            isInBytes = kind.traits == TRAITS;
+            isInBytes = kind.traits.unit() == KindTraits.Unit.BYTES;
             kind.add(this);
         }
 
@@ -53,8 +50,7 @@ final class BlockCensus implements SnapshotWriter {
         public void count(Census census) {
             census.opened += live();
             bySite.forEach((site, blocks) -> {
-                long since = Math.max(1, Clock.now() - blocks.sums.oldestAge);
-                census.add(new Sample(site, blocks.count, 0, 0, blocks.sums.bytes, since)).blocks =
+                census.add(new Sample(site, blocks.count, 0, 0, blocks.sums.bytes, blocks.since())).blocks =
                         isInBytes ? blocks.sums : null;
             });
         }
@@ -67,6 +63,8 @@ final class BlockCensus implements SnapshotWriter {
     private final BlockSites sites;
     private final NativeStacks nativeStacks = new NativeStacks();
     private final Map<Kind, Rows> kinds = new HashMap<>();
+    private Crowds crowds;
+    private Descriptors descriptors;
     private Totals totals;
     private boolean hasSnapshot;
     private boolean ending;
@@ -89,6 +87,11 @@ final class BlockCensus implements SnapshotWriter {
         return hasSnapshot ? totals : countAnew();
     }
 
+    /** As they were at the last census. */
+    synchronized Descriptors descriptors() {
+        return descriptors;
+    }
+
     /** Takes a census for its totals alone, which writes no event. */
     synchronized Totals countAnew() {
         take(false);
@@ -106,7 +109,7 @@ final class BlockCensus implements SnapshotWriter {
         if (!started || ledger.mode != Mode.CHECK) {
             return;
         }
-        isCollected = LastCollection.run(() -> countAnew().collectable);
+        isCollected = LastCollection.run(() -> countAnew().mayBeGarbage());
         if (attached) {
             // A block from before the attach may hold the only pointer to a later one.
             coverage.set(LOST_BLOCKS, Status.NOT_WATCHED, "the agent came late, so only growth is judged");
@@ -132,23 +135,41 @@ final class BlockCensus implements SnapshotWriter {
 
     private void take(boolean bySite) {
         try {
-            Map<Kind, Map<Site, Blocks>> live = count(Blocks.bySite());
+            // First, since it drops the records of those that were closed unseen.
+            descriptors = Descriptors.count();
+            List<Blocks> census = Blocks.bySite(bySite);
+            census.stream().filter(blocks -> blocks.first().late()).forEach(this::addLate);
+            census.removeIf(blocks -> blocks.first().late());
+            List<Blocks> others = census.stream()
+                    .filter(blocks -> !blocks.first().sort().isMemory())
+                    .toList();
+            census.removeIf(blocks -> !blocks.first().sort().isMemory());
+            Map<Kind, Map<Site, Blocks>> live = count(census);
             if (bySite) {
                 live.forEach((kind, each) -> {
                     kinds.computeIfAbsent(kind, Rows::new);
                     each.forEach((site, blocks) -> blocks.sums.nativeStacks = nativeStacks.of(blocks, site.hasStack()));
-                    each.values().forEach(blocks -> {
-                        blocks.sums.library = sites.library(blocks.first());
-                        blocks.sums.collectable &= !isCollected;
-                    });
+                    each.values().forEach(blocks -> blocks.sums.collectable &= !isCollected);
                 });
                 kinds.forEach((kind, rows) -> rows.bySite = live.getOrDefault(kind, Map.of()));
+                crowds = crowds != null ? crowds : new Crowds(ledger, sites);
+                crowds.update(others, descriptors);
             }
             noteGaps();
         } finally {
             MallocHooks.endCensus();
             sites.endCensus();
         }
+    }
+
+    private void addLate(Blocks blocks) {
+        Sort sort = blocks.first().sort();
+        Kind kind = sort.kindIn(ledger);
+        long known = sort == Sort.LOCAL_REFERENCES ? blocks.count : blocks.sums.samples;
+        kind.countOpens(sort == Sort.LOCAL_REFERENCES ? known : 0);
+        Site site = sites.withNativeStack(blocks, kind);
+        site.lateAtOnce = Math.max(site.lateAtOnce, blocks.first().lateAtOnce());
+        kind.addLate(new Sample(site, known, blocks.count - known, 0, blocks.sums.bytes, 0));
     }
 
     private Map<Kind, Map<Site, Blocks>> count(List<Blocks> census) {
@@ -184,7 +205,7 @@ final class BlockCensus implements SnapshotWriter {
     /** Null for blocks that count only in the account. */
     private Kind kindOf(BlockSites.Use use, CensusRow row) {
         if (use == BlockSites.Use.LIBRARY) {
-            return ledger.kind(row.mapped() ? "mmap" : "malloc", "", "", TRAITS);
+            return row.sort().kindIn(ledger);
         }
         return use == BlockSites.Use.CACHED_BUFFER
                 ? ledger.kindNamed(CACHED_BUFFERS).orElse(null)

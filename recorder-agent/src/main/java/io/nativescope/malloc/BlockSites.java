@@ -7,13 +7,17 @@ import io.nativescope.ledger.sites.Sites;
 import io.nativescope.terms.Frame;
 import io.nativescope.terms.LibraryNames;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Gives blocks their sites in the ledger. A site takes heap and room in each chunk, so only some get their own. */
 final class BlockSites {
     private static final int FRAMES_THAT_TELL_THE_USE = 8;
+    private static final Set<String> JDKS_LIBRARIES = Set.of("libjava.so", "libnet.so", "libnio.so");
 
     /** What blocks are for. */
     enum Use {
@@ -90,15 +94,36 @@ final class BlockSites {
 
     /** Returns the row's own site if it has one or is {@code worthOne}, and otherwise that of all its library's rest. */
     Site of(CensusRow row, Kind kind, boolean worthOne) {
-        Site rest = stackless.computeIfAbsent(
-                kind.name + ' ' + library(row), key -> sites.stackless(kind.name, kind.traits, null));
+        Site rest = rest(kind, row.sort().isMemory() ? library(row) : "");
         List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id);
         Site site = known.own.getOrDefault(key, before.own.get(key));
         site = site != null || !worthOne || isFull() ? site : sites.of(frames(row), rest);
         if (site != null && site.hasStack() && known.own.put(key, site) == null) {
             site.addUsers(1);
+            site.library = rest.library;
         }
         return site != null ? site : rest;
+    }
+
+    /** The site of all that has none of its own. */
+    Site rest(Kind kind, String library) {
+        Site rest = stackless.computeIfAbsent(
+                kind.name + ' ' + library, key -> sites.stackless(kind.name, kind.traits, null));
+        rest.library = library;
+        return rest;
+    }
+
+    /** Their own site, which also has the native stack of most of them, unless the JDK's own native code made them. */
+    Site withNativeStack(Blocks blocks, Kind kind) {
+        CensusRow most = Collections.max(blocks.rows, Comparator.comparingLong(CensusRow::blocks));
+        Site site = of(most, kind, true);
+        if (site.hasStack()
+                && site.nativeStack.isEmpty()
+                && most.trace() != 0
+                && !JDKS_LIBRARIES.contains(library(most))) {
+            site.nativeStack = new String(MallocHooks.nativeStack(most.trace()), StandardCharsets.UTF_8);
+        }
+        return site;
     }
 
     boolean isFull() {

@@ -1,6 +1,7 @@
 package io.nativescope.malloc;
 
 import io.nativescope.events.BlockSnapshotEvent;
+import io.nativescope.ledger.census.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,10 +30,17 @@ final class Blocks {
         sums.lostBytes += row.lostBytes();
         sums.losses += row.losses();
         sums.collectable |= row.collectable();
+        sums.releasable |= row.releasable();
+        sums.arena |= row.sort() == Sort.ARENA || row.sort() == Sort.RESERVED;
     }
 
     void add(Blocks others) {
         others.rows.forEach(this::add);
+    }
+
+    /** When the oldest was made, on the {@link Clock}. */
+    long since() {
+        return Math.max(1, Clock.now() - sums.oldestAge);
     }
 
     CensusRow first() {
@@ -40,10 +48,10 @@ final class Blocks {
     }
 
     /** Takes a census, which the caller ends. Returns the blocks of each Java stack and library: the lost first, and then the largest. */
-    static List<Blocks> bySite() {
+    static List<Blocks> bySite(boolean complete) {
         List<Blocks> all = new ArrayList<>();
         Blocks last = null;
-        for (int i = 0, rows = MallocHooks.takeCensus(); i < rows; i++) {
+        for (int i = 0, rows = MallocHooks.takeCensus(complete); i < rows; i++) {
             CensusRow row = CensusRow.of(MallocHooks.censusRow(i));
             if (row.samples() > 0) {
                 if (last == null || !row.hasSiteOf(last.first())) {

@@ -6,6 +6,7 @@ package io.nativescope.malloc;
  * @param stack the Java stack, until the census ends, or 0 if there is none
  * @param place if there is no Java stack, a number for the place in a library that allocated, or -1 for the JVM itself
  * @param library 0 for the JVM's own blocks, and for those of Unsafe
+ * @param late whether they have been freed since the last complete census, by a cleaner or by the JVM
  * @param trace the native stack, until the census ends
  * @param traceHash tells that stack from others for good
  * @param inArenas the part of the footprint that lies in glibc's arenas, and not in pages of its own
@@ -16,7 +17,8 @@ record CensusRow(
         long stack,
         long place,
         long library,
-        boolean mapped,
+        Sort sort,
+        boolean late,
         long trace,
         long traceHash,
         long blocks,
@@ -31,15 +33,17 @@ record CensusRow(
         long losingCalls,
         long calls,
         boolean collectable,
+        boolean releasable,
         boolean freesUnseen,
-        long stackHash) {
+        long stackHash,
+        long lateAtOnce) {
     static CensusRow of(long[] row) {
         return new CensusRow(
                 row[0],
                 row[1],
                 row[2],
-                row[3] != 0,
-                row[4],
+                Sort.of(row[3]),
+                row[4] != 0,
                 row[5],
                 row[6],
                 row[7],
@@ -52,9 +56,12 @@ record CensusRow(
                 row[14],
                 row[15],
                 row[16],
-                row[17] != 0,
+                row[17],
                 row[18] != 0,
-                row[19]);
+                row[19] != 0,
+                row[20] != 0,
+                row[21],
+                row[22]);
     }
 
     boolean isJvms() {
@@ -62,6 +69,10 @@ record CensusRow(
     }
 
     boolean hasSiteOf(CensusRow other) {
-        return stack == other.stack && place == other.place && library == other.library && mapped == other.mapped;
+        return stack == other.stack
+                && place == other.place
+                && library == other.library
+                && sort == other.sort
+                && late == other.late;
     }
 }

@@ -12,6 +12,14 @@ final class MallocHooks {
 
     static native boolean wrapsUnsafe();
 
+    static native boolean countsLocalReferences();
+
+    /** The fields of {@link Descriptors}. */
+    static native long[] countDescriptors();
+
+    /** How often an open has failed because the process had too many. */
+    static native long refusedDescriptors();
+
     /** Whether a block has been left out for lack of room. */
     static native boolean overflowed();
 
@@ -30,8 +38,9 @@ final class MallocHooks {
     /** With those that are garbage. Null if the JVM does not let its heap be walked. */
     static native Object[] instancesOf(Class<?> type);
 
-    /** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. */
-    static native int takeCensus();
+    /** Adds up the live blocks, and returns the number of rows. Only one thread at a time may do that. What
+     * was freed late is in the next {@code complete} census, and in no other. */
+    static native int takeCensus(boolean complete);
 
     /** The fields of a {@link CensusRow}. */
     static native long[] censusRow(int index);

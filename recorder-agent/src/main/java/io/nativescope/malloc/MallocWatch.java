@@ -68,6 +68,13 @@ public final class MallocWatch {
         if (!MallocHooks.wrapsUnsafe()) {
             coverage.set(SUBJECT, Status.PARTLY_WATCHED, "what Unsafe allocates counts as the JVM's own");
         }
+        if (!MallocHooks.countsLocalReferences()) {
+            coverage.set(
+                    "local references", Status.NOT_WATCHED, "this JVM keeps them where the agent cannot count them");
+        }
+        DescriptorShortage shortage = new DescriptorShortage(context.flusher());
+        context.ledger().writers.add(shortage);
+        context.housekeeper().everySecond(shortage::review);
         // Linking a native method takes the dynamic linker's lock, which a later caller might have to wait for.
         MallocHooks.keepSymbols("");
         context.housekeeper().everySecond(MallocHooks::tick);
@@ -104,6 +111,8 @@ public final class MallocWatch {
     public void addTo(MemoryEvent event) {
         if (census.started) {
             Totals totals = census.totals();
+            event.descriptors = census.descriptors().open();
+            event.descriptorLimit = census.descriptors().limit();
             Regions.read().ifPresent(regions -> totals.addTo(event, regions, context.attached()));
         }
     }

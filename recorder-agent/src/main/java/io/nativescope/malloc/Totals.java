@@ -10,23 +10,34 @@ import java.util.StringJoiner;
 /** One census, added up for the memory account. */
 final class Totals {
     private static final int LISTED_LIBRARIES = 8;
+    private static final long MUCH = 32 << 20;
 
     final Map<String, Long> byLibrary = new HashMap<>();
-    /** The bytes that a cleaner or a finalizer might free. */
-    long collectable;
+    private long collectable;
 
+    private long fromJava;
     private long jvm;
     private long cachedBuffers;
     private long inArenas;
 
     void add(BlockSites.Use use, String library, Blocks blocks) {
         inArenas += blocks.inArenas;
-        if (use == BlockSites.Use.LIBRARY) {
+        // Shared memory is a part of the account by itself.
+        if (use == BlockSites.Use.LIBRARY && blocks.first().sort() != Sort.SHARED) {
             collectable += blocks.sums.collectable ? blocks.sums.bytes : 0;
+            fromJava += blocks.first().stack() != 0 ? blocks.sums.bytes : 0;
             byLibrary.merge(library, blocks.sums.footprint, Long::sum);
         }
         jvm += use == BlockSites.Use.JVM ? blocks.sums.footprint : 0;
         cachedBuffers += use == BlockSites.Use.CACHED_BUFFER ? blocks.sums.footprint : 0;
+    }
+
+    /**
+     * The bytes that a cleaner or a finalizer might free. A call may also fill an object that has one and is not on
+     * its stack, so all that Java's calls hold counts, if that is enough for a finding.
+     */
+    long mayBeGarbage() {
+        return fromJava >= MUCH ? fromJava : collectable;
     }
 
     /** Fills in what the hooks know. The event must already have its classes and code, and its direct buffers. */

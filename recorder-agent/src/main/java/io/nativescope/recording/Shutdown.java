@@ -62,6 +62,8 @@ public final class Shutdown extends EntryHook {
         jdksHooks = internals.staticValue(Internal.JDKS_HOOKS) instanceof Object[] known ? known : new Object[0];
         Thread.UncaughtExceptionHandler silence = (thread, expected) -> {};
         Thread waiting = AgentThread.start("nativescope-exit", this::write);
+        // With a full Metaspace JFR's hook fails, which the program must not print.
+        waiting.setUncaughtExceptionHandler(silence);
         handOver = () -> {
             jfrsHook.setUncaughtExceptionHandler(silence);
             LockSupport.unpark(waiting);

@@ -151,6 +151,10 @@ public final class Memory implements SnapshotWriter {
             } else if (!pool.getName().equals("Compressed Class Space")) {
                 event.nonHeap += pool.getUsage().getCommitted();
             }
+            if (pool.getName().equals("Metaspace")) {
+                event.metaspace = pool.getUsage().getCommitted();
+                event.metaspaceLimit = Math.max(0, pool.getUsage().getMax());
+            }
         }
     }
 }

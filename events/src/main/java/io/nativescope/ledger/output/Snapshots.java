@@ -54,7 +54,10 @@ final class Snapshots {
 
     /** A finding's fingerprint depends on the blameless sites around it, so those too must reach the recording. */
     private void writeRetired(Site site) {
-        if (!site.wasWritten() && site.opened() > 0 && new HandleSnapshotEvent().isEnabled()) {
+        if (!site.wasWritten()
+                && site.opened() > 0
+                && !site.traits.family().comesInCrowds()
+                && new HandleSnapshotEvent().isEnabled()) {
             writeHandles(LedgerView.SiteCounts.empty(site), null);
         }
     }
@@ -158,10 +161,6 @@ final class Snapshots {
         Written written = sites.computeIfAbsent(counts.site(), key -> new Written());
         LedgerView.SiteCounts before = written.counts;
         boolean inBytes = counts.site().traits.unit() == KindTraits.Unit.BYTES;
-        if (inBytes && counts.row().blocks == null) {
-            counts.row().blocks = new BlockSnapshotEvent();
-            counts.row().blocks.library = before.row().blocks.library;
-        }
         // Blocks get a site only once they are many, and there were none before the oldest.
         remember(
                 counts.site(),
@@ -218,12 +217,16 @@ final class Snapshots {
 
     private void writeBlocks(LedgerView.SiteCounts counts, boolean complete) {
         ledger.sites.write(counts.site());
-        BlockSnapshotEvent event = counts.row().blocks;
+        BlockSnapshotEvent event = Objects.requireNonNullElseGet(counts.row().blocks, BlockSnapshotEvent::new);
         event.census = snapshot;
         event.complete = complete;
         event.kind = counts.site().kind;
         event.siteId = counts.site().id;
         event.site = counts.site().line;
+        event.library = counts.site().library;
+        event.lateBlocks = counts.late().live;
+        event.lateBytes = counts.late().size();
+        event.lateAtOnce = counts.site().lateAtOnce;
         event.blocks = saturated(counts.row().live);
         event.bytes = counts.row().size();
         event.oldestAge = counts.oldestMillis();

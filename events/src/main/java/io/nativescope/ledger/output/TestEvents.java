@@ -4,6 +4,7 @@ import io.nativescope.ledger.Fault;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
 import io.nativescope.ledger.sites.Site;
+import io.nativescope.terms.KindTraits;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -42,7 +43,9 @@ public final class TestEvents {
         List<Event> events = new ArrayList<>();
         Set<Site> named = new HashSet<>();
         for (LedgerView.SiteCounts counts : view.sites()) {
-            if (!counts.isEmpty() && counts.row().blocks == null && sites.contains(counts.site())) {
+            if (!counts.isEmpty()
+                    && counts.site().traits.unit() != KindTraits.Unit.BYTES
+                    && sites.contains(counts.site())) {
                 events.add(Snapshots.describe(counts, ledger));
                 named.addAll(counts.row().lastUses.sites());
                 named.add(counts.site());

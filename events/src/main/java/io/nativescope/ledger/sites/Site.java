@@ -20,6 +20,14 @@ public final class Site {
     public volatile boolean isAlwaysRecorded;
     public volatile boolean isSkipping;
 
+    // These two are set where the C library's hooks have seen the call: the library that made it, and its frames as in
+    // NativeStackEvent.
+    public volatile String library = "";
+    public volatile String nativeStack = "";
+
+    /** As in {@code BlockSnapshotEvent}. */
+    public volatile long lateAtOnce;
+
     public final int id;
     public final String kind;
     public final KindTraits traits;
@@ -138,7 +146,8 @@ public final class Site {
     boolean isJudgedOneByOne() {
         return !traits.collectable()
                 && traits.family() != KindTraits.Family.REFERENCE
-                && traits.family() != KindTraits.Family.SEGMENT;
+                && traits.family() != KindTraits.Family.SEGMENT
+                && !traits.family().comesInCrowds();
     }
 
     void writeOnce(long chunk, Jars jars) {
@@ -155,6 +164,7 @@ public final class Site {
         event.caller = text(blamed.caller());
         event.lastUse = stackless.traits == Sites.OF_A_USE;
         event.stack = Frame.text(frames);
+        event.nativeStack = nativeStack;
         event.jar = author.isEmpty() ? "" : jars.libraryOf(author);
         Set<String> names = new LinkedHashSet<>();
         for (RunningTests.Test test : tests) {

@@ -4,7 +4,6 @@ import io.nativescope.ledger.census.Clock;
 import io.nativescope.ledger.census.Kind;
 import io.nativescope.ledger.sites.Site;
 import io.nativescope.ledger.uses.Trail;
-import io.nativescope.terms.KindTraits;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 
@@ -52,6 +51,9 @@ public final class Handle {
 
     /** Whether it is an object, and {@link #owner} is that. Its id is then the object's identity hash. */
     boolean isObject;
+
+    /** Whether it is the allocations of one site in one arena, which {@link #owner} is. */
+    boolean isInArena;
 
     /** Phantom, so that a finalizer that closes the handle still finds it. */
     Reference<Object> owner;
@@ -164,14 +166,9 @@ public final class Handle {
         return key == ~id && space == wanted && (object == null ? !isObject : isObject && owner.refersTo(object));
     }
 
-    /** Whether it is the allocations of one site in one arena. */
-    boolean isSegments() {
-        return kind.traits.family() == KindTraits.Family.SEGMENT;
-    }
-
     /** How many handles it is, without those that it only stands for. */
     int count() {
-        return isSegments() ? references : 1;
+        return isInArena ? references : 1;
     }
 
     public boolean isUsable() {

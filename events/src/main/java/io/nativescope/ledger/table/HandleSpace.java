@@ -146,6 +146,7 @@ public final class HandleSpace {
             if (own == null) {
                 own = new Handle(id, opener.kind(), site);
                 prepare(own, arena);
+                own.isInArena = true;
                 own.references = 0;
                 own.weight = 1;
                 table.link(own);

@@ -177,7 +177,7 @@ public final class HandleTable {
             for (Handle handle : counted(part)) {
                 // With two references left, one that was taken later is surely unmatched. The first may not be.
                 Site site = handle.references > 1 && handle.sharedAt != null ? handle.sharedAt : handle.site;
-                if (handle.isSegments()) {
+                if (handle.isInArena) {
                     censuses.apply(handle.kind).addInArena(handle.id(), sample(handle, site));
                     continue;
                 }
@@ -199,11 +199,11 @@ public final class HandleTable {
     }
 
     private static Sample sample(Handle handle, Site site) {
-        long since = handle.isSegments() ? 0 : handle.since;
+        long since = handle.isInArena ? 0 : handle.since;
         return new Sample(site, handle.count(), handle.weight - 1, handle.stackless, handle.size, since);
     }
 
-    /** A part's counted records. An object that has died unclosed needs none any more, and an arena that has died is freed. */
+    /** A part's counted records. An object that has died unclosed needs none any more, and an arena or a collectable object that has died is freed. */
     private List<Handle> counted(int part) {
         List<Handle> found = new ArrayList<>();
         synchronized (parts[part]) {
@@ -212,7 +212,7 @@ public final class HandleTable {
                 if (handle.isCounted && handle.isObject && handle.hasLostItsOwner()) {
                     unlink(handle);
                     setCounted(handle, false);
-                    if (!handle.isSegments()) {
+                    if (!handle.isInArena && !handle.kind.traits.collectable()) {
                         handle.kind.addLost(sample(handle, handle.site), handle.trail);
                     }
                 } else if (handle.isCounted) {

@@ -14,6 +14,7 @@ import io.nativescope.terms.Mode;
 /** Adds to the arenas that must be closed those that cannot be: automatic ones, and the global one. */
 final class ArenaBinding extends Binding implements SnapshotWriter {
     static final String SEGMENTS = "ffm.auto-allocation";
+    static final String STUBS = "ffm.upcall-stub";
 
     private final Ledger ledger;
 
@@ -28,7 +29,9 @@ final class ArenaBinding extends Binding implements SnapshotWriter {
         if (statement.verb() != Probe.Verb.WATCH) {
             return super.hook(statement, method);
         }
-        CallSampler opener = ledger.opener(kind(SEGMENTS), "java.lang.foreign.Arena", "allocate");
+        CallSampler opener = method.name().equals("makeUpcall")
+                ? ledger.opener(kind(STUBS), "java.lang.foreign.Linker", "upcallStub")
+                : ledger.opener(kind(SEGMENTS), "java.lang.foreign.Arena", "allocate");
         return new Call(this, statement, method) {
             @Override
             protected void act(long id, Object session, Object name, Object owner, long size, Object sized) {
@@ -43,7 +46,7 @@ final class ArenaBinding extends Binding implements SnapshotWriter {
     /** In check mode what is left at exit is a warning, so arenas that were dropped must be gone by then. */
     @Override
     public void finish() {
-        if (ledger.mode == Mode.CHECK && kind(SEGMENTS).live() > 0) {
+        if (ledger.mode == Mode.CHECK && kind(SEGMENTS).live() + kind(STUBS).live() > 0) {
             System.gc();
         }
     }

@@ -21,6 +21,10 @@ public final class FfmSemantics implements Semantics {
 
     @Override
     public KindTraits traits(Probe.Described kind) {
-        return kind.name().equals(ArenaBinding.SEGMENTS) ? KindTraits.of(KindTraits.Family.SEGMENT) : KindTraits.HANDLE;
+        return switch (kind.name()) {
+            case ArenaBinding.SEGMENTS -> KindTraits.of(KindTraits.Family.SEGMENT);
+            case ArenaBinding.STUBS -> KindTraits.of(KindTraits.Family.CLASS);
+            default -> KindTraits.HANDLE;
+        };
     }
 }
