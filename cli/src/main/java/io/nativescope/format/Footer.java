@@ -178,7 +178,8 @@ final class Footer {
     private static Optional<String> opened(List<RecordedJvm> jvms) {
         Map<String, Long> byKind = jvms.stream()
                 .flatMap(jvm -> jvm.totals().stream())
-                .filter(total -> !total.traits().family().isTakenByNativeCode())
+                .filter(total -> !total.traits().family().isTakenByNativeCode()
+                        && !total.traits().family().comesInCrowds())
                 .collect(Collectors.groupingBy(
                         RecordedJvm.Total::kind, TreeMap::new, Collectors.summingLong(RecordedJvm.Total::opened)));
         return byKind.entrySet().stream()

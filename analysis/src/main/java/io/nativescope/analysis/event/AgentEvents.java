@@ -50,7 +50,14 @@ public final class AgentEvents {
     }
 
     public record Site(
-            long siteId, String site, String caller, String stack, String jar, String tests, boolean lastUse) {}
+            long siteId,
+            String site,
+            String caller,
+            String stack,
+            String jar,
+            String tests,
+            boolean lastUse,
+            String nativeStack) {}
 
     public record OwnCode(String names) {}
 
@@ -247,7 +254,11 @@ public final class AgentEvents {
             long containerUsed,
             long shared,
             long pooledThreads,
-            long directLimit) {
+            long directLimit,
+            long metaspace,
+            long metaspaceLimit,
+            long descriptors,
+            long descriptorLimit) {
         public Figures figures() {
             return new Figures(
                     resident,
@@ -286,7 +297,12 @@ public final class AgentEvents {
             long losses,
             long losingCalls,
             boolean collectable,
-            String nativeStacks)
+            String nativeStacks,
+            boolean releasable,
+            long lateBlocks,
+            long lateBytes,
+            long lateAtOnce,
+            boolean arena)
             implements SiteSnapshot {
         public long untouched() {
             return Math.max(0, bytes - footprint);

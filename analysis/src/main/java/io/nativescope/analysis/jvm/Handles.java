@@ -34,7 +34,8 @@ public final class Handles {
     /** The same, with the closes of handles that were not seen to open subtracted. */
     private final Map<String, Series> netLevels = new HashMap<>();
 
-    private Map<List<Object>, Long> liveByMaker;
+    private final Map<Long, Map<List<Object>, Long>> liveByMaker = new HashMap<>();
+    private Map<List<Object>, Long> leftByLine;
     private long firstTime = Long.MAX_VALUE;
     private long firstSnapshot = Long.MAX_VALUE;
     private long lastSnapshot;
@@ -46,7 +47,8 @@ public final class Handles {
                 .on(AgentEvents.Snapshot.class, this::addSnapshot)
                 .on(AgentEvents.HandleTotal.class, this::addTotal)
                 .on(HandleSnapshot.class, event -> {
-                    liveByMaker = null;
+                    liveByMaker.clear();
+                    leftByLine = null;
                     sites.add(event);
                 });
     }
@@ -93,17 +95,34 @@ public final class Handles {
                         .or(stack::site));
     }
 
-    /** What is live for each {@link #maker}, but for what was made only once, as a class or a library was loaded. */
-    public Map<List<Object>, Long> liveByMaker(LongFunction<Stack> stacks) {
-        if (liveByMaker == null) {
-            liveByMaker = suspects().stream()
-                    .filter(site -> !stacks.apply(site.siteId()).isInInitialiser())
+    /**
+     * What is live for each {@link #maker}, but for what was made only once, as a class or a library was loaded, and for
+     * the sites that have {@code many} by themselves.
+     */
+    public Map<List<Object>, Long> liveByMaker(LongFunction<Stack> stacks, long many) {
+        return liveByMaker.computeIfAbsent(
+                many,
+                key -> suspects().stream()
+                        .filter(site -> site.last().live() < many
+                                && !stacks.apply(site.siteId()).isInInitialiser())
+                        .collect(Collectors.toMap(
+                                site -> maker(site.last().kind(), stacks.apply(site.siteId())),
+                                site -> site.last().live(),
+                                Long::sum)));
+    }
+
+    /** What a stack's leading line has left of a kind, live or freed late, whoever called that line. */
+    public long leftAtLine(String kind, Stack stack, LongFunction<Stack> stacks) {
+        if (leftByLine == null) {
+            leftByLine = suspects().stream()
                     .collect(Collectors.toMap(
-                            site -> maker(site.last().kind(), stacks.apply(site.siteId())),
-                            site -> site.last().live(),
+                            site -> List.of(
+                                    site.last().kind(),
+                                    stacks.apply(site.siteId()).lead()),
+                            site -> site.last().live() + site.last().late(),
                             Long::sum));
         }
-        return liveByMaker;
+        return leftByLine.getOrDefault(List.of(kind, stack.lead()), 0L);
     }
 
     /** The sites that gave back nearly all their handles at once, just before the last snapshot. */
@@ -121,9 +140,10 @@ public final class Handles {
         return (attached ? netLevels : levels).getOrDefault(kind, new Series());
     }
 
-    boolean isCollectable(long siteId) {
+    boolean comesByChance(long siteId) {
         return sites.last(siteId)
-                .filter(last -> kind(last.kind()).traits().collectable())
+                .map(last -> kind(last.kind()).traits())
+                .filter(traits -> traits.collectable() || traits.family().comesInCrowds())
                 .isPresent();
     }
 

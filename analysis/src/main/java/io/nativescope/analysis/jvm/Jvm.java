@@ -12,6 +12,7 @@ import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.memory.ThreadStarts;
 import io.nativescope.analysis.site.GrowthJudge;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
@@ -46,6 +47,7 @@ public final class Jvm {
     private final boolean hasAgent;
     private final Map<Long, Stack> sites = new HashMap<>();
     private final Map<Long, String> jars = new HashMap<>();
+    private final Map<Long, String> nativeStacks = new HashMap<>();
     private final Set<Long> sitesOfUses = new HashSet<>();
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
     private final SortedSet<String> privateEvents = new TreeSet<>();
@@ -124,6 +126,9 @@ public final class Jvm {
     private void addSite(AgentEvents.Site event) {
         sites.computeIfAbsent(
                 event.siteId(), id -> stacks.parse(event.stack(), event.site(), event.caller(), event.tests()));
+        if (!event.nativeStack().isEmpty()) {
+            nativeStacks.put(event.siteId(), event.nativeStack());
+        }
         if (event.lastUse()) {
             sitesOfUses.add(event.siteId());
         }
@@ -229,10 +234,10 @@ public final class Jvm {
         return threads;
     }
 
-    /** The stacks of the sites that every run records. Those of blocks, buffers and uses depend on chance and on the collector. */
+    /** The stacks of the sites that every run records. Those of blocks, buffers, crowds and uses depend on chance and on the collector. */
     public Stream<Stack> repeatableStacks() {
         return sites.keySet().stream()
-                .filter(id -> !blocks.hasSite(id) && !handles.isCollectable(id) && !sitesOfUses.contains(id))
+                .filter(id -> !blocks.hasSite(id) && !handles.comesByChance(id) && !sitesOfUses.contains(id))
                 .map(sites::get);
     }
 
@@ -244,8 +249,17 @@ public final class Jvm {
         return sites.getOrDefault(siteId, Stack.UNKNOWN);
     }
 
+    public List<NativeFrame> nativeStack(long siteId) {
+        return NativeFrame.parse(nativeStacks.getOrDefault(siteId, ""));
+    }
+
     public List<HandleShare> shares(AgentEvents.HandleSnapshot site) {
         return HandleShare.of(site, ending().endedByItself(), this::stack);
+    }
+
+    /** A stack from one of the JDK's events, with the application's first line as its caller. */
+    public Stack owned(Stack stack) {
+        return stacks.owned(stack);
     }
 
     /** Whether the line that a stack leads with is the application's. */

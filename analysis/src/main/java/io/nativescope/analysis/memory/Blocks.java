@@ -48,6 +48,11 @@ public final class Blocks {
         return sites.all().filter(site -> sites.level(site) > 0).toList();
     }
 
+    /** The sites of which a cleaner or a finalizer has freed blocks. */
+    public List<SiteSeries<BlockSnapshot>> freedLate() {
+        return sites.all().filter(site -> site.last().lateBytes() > 0).toList();
+    }
+
     /** The live bytes of each of a library's sites, including those that have nothing left. */
     public List<Series> levels(String library) {
         return sites.all()

@@ -25,6 +25,7 @@ public final class Heap {
     private final EarlierFigures earlier;
     private long maxHeap;
     private long lastCollection;
+    private boolean wasAskedToCollect;
 
     public Heap(Router router) {
         earlier = new EarlierFigures(router);
@@ -62,6 +63,7 @@ public final class Heap {
         if (!YOUNG.matcher(event.name()).find()) {
             oldCollections.add(event.time(), 1);
         }
+        wasAskedToCollect |= event.cause().equals("System.gc()");
         collections.add(event.time(), 1);
         fullCollections.addCollection(event);
     }
@@ -95,6 +97,20 @@ public final class Heap {
 
     /** Whether there was a collection in each half of this time before {@code end}. Garbage would not have lasted. */
     public boolean wasCollectedThroughout(Duration time, long end) {
+        return areThroughout(collections, time, end);
+    }
+
+    /** The same for the collections that can unload classes. */
+    public boolean wasOldCollectedThroughout(Duration time, long end) {
+        return areThroughout(oldCollections, time, end);
+    }
+
+    /** Whether a call of {@code System.gc} has had its effect. */
+    public boolean wasAskedToCollect() {
+        return wasAskedToCollect;
+    }
+
+    private static boolean areThroughout(Series collections, Duration time, long end) {
         long half = time.toMillis() / 2;
         return Stream.of(end - half, end)
                 .allMatch(until ->

@@ -39,6 +39,9 @@ public final class ProcessMemory {
     private final EarlierFigures earlier;
     private final Latest<AgentEvents.Memory> last = new Latest<>();
 
+    /** With no descriptor left, the kernel's figures cannot be read, and this is then later than {@link #last}. */
+    private final Latest<AgentEvents.Memory> newest = new Latest<>();
+
     public ProcessMemory(Router router) {
         earlier = new EarlierFigures(router);
         router.on(AgentEvents.Memory.class, this::add);
@@ -48,6 +51,7 @@ public final class ProcessMemory {
         long time = event.time();
         direct.add(time, event.direct());
         handles.add(time, event.handles());
+        newest.offer(time, event);
         if (event.resident() > 0) {
             last.offer(time, event);
             containerUsed.add(time, event.containerUsed());
@@ -135,6 +139,27 @@ public final class ProcessMemory {
     public OptionalLong roomForDirectBuffers() {
         AgentEvents.Memory event = last.value();
         return event == null ? OptionalLong.empty() : room(event.directLimit(), event.direct());
+    }
+
+    /** How much of something is in use at the last snapshot, and its limit. */
+    public record Use(long used, long limit) {
+        public OptionalLong room() {
+            return ProcessMemory.room(limit, used);
+        }
+    }
+
+    /** Both figures are 0 if they are not known. */
+    public Use descriptors() {
+        return newest.value() == null
+                ? new Use(0, 0)
+                : new Use(newest.value().descriptors(), newest.value().descriptorLimit());
+    }
+
+    /** The limit is 0 if there is none. */
+    public Use metaspace() {
+        return newest.value() == null
+                ? new Use(0, 0)
+                : new Use(newest.value().metaspace(), newest.value().metaspaceLimit());
     }
 
     private static OptionalLong room(long limit, long used) {

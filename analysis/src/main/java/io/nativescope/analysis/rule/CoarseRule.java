@@ -7,6 +7,8 @@ import java.util.List;
 public abstract class CoarseRule extends Rule {
     /** What a rule looks at, from finer to coarser. Handles are finer than any of these. */
     public enum Net {
+        /** The JVM's heap and threads. */
+        JVM,
         BLOCKS,
         PROCESS,
         /** How the process ended. */

@@ -1,13 +1,10 @@
 package io.nativescope.analysis.rule;
 
 import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
-import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Handles;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.site.GrowthJudge;
 import io.nativescope.analysis.site.SiteSeries;
-import io.nativescope.analysis.stack.Stack;
-import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Secrets;
@@ -43,7 +40,11 @@ public abstract class LeakRule extends Rule {
     private static final int EARLY_SHARE = 10;
 
     /** What is said of a handle: how it begins, stays and ends, and how the program loses it. */
-    public record Verbs(String begun, String live, String ended, String lost) {}
+    public record Verbs(String begun, String live, String ended, String lost, String late) {
+        public Verbs(String begun, String live, String ended, String lost) {
+            this(begun, live, ended, lost, "freed late by a cleaner or finalizer");
+        }
+    }
 
     private final Set<KindTraits.Family> families;
 
@@ -55,7 +56,19 @@ public abstract class LeakRule extends Rule {
     protected abstract Verbs verbs(Suspect site);
 
     /** Whether handles that are only live at the end, with no sign of growth, are kept on purpose. */
-    protected abstract boolean isKeptOnPurpose(Suspect site);
+    protected boolean isKeptOnPurpose(Suspect site) {
+        return false;
+    }
+
+    /** How to judge a site whose family {@link KindTraits.Family#comesInCrowds comes in crowds}. */
+    protected Optional<Crowd> crowd(Suspect site, Thresholds limits) {
+        return Optional.empty();
+    }
+
+    /** Whether what the collector may free is limited in number too, so that hundreds that are kept are a fault. */
+    protected boolean isOneOfHundreds(Suspect site, Thresholds limits) {
+        return false;
+    }
 
     /** Whether the site is no leak, even if it grows. */
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
@@ -86,10 +99,7 @@ public abstract class LeakRule extends Rule {
                 : suspects(jvm, jvm.handles().sweptAtTheEnd(), SiteSeries::highest, limits)
                         .flatMap(site -> judgeSwept(site, minGrowth).stream());
         Stream<Draft> left = suspects(jvm, jvm.handles().suspects(), SiteSeries::last, limits)
-                .flatMap(site -> (site.kind().traits().collectable()
-                                ? judgeCollectable(site, limits)
-                                : judge(site, minGrowth, brokeDown))
-                        .stream());
+                .flatMap(site -> judge(site, limits, brokeDown).stream());
         List<Draft> drafts = Stream.concat(left, swept).toList();
         return LeakedHandles.withoutTheirParts(jvm, drafts);
     }
@@ -111,6 +121,19 @@ public abstract class LeakRule extends Rule {
                 .filter(site -> families.contains(site.kind().traits().family()) && !isNeverALeak(site, limits));
     }
 
+    private Optional<Draft> judge(Suspect site, Thresholds limits, boolean brokeDown) {
+        long minGrowth = limits.value(MIN_GROWTH);
+        Optional<Crowd> crowd = crowd(site, limits);
+        if (crowd.isEmpty() && site.kind().traits().collectable()) {
+            return isOneOfHundreds(site, limits)
+                    ? Optional.of(leaked(site, site.last().live(), false))
+                    : judgeCollectable(site, limits);
+        }
+        Optional<Growth> growth =
+                growth(site, minGrowth).or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
+        return crowd.isPresent() ? crowd.get().judge(this, site, growth) : judgeOneByOne(site, growth);
+    }
+
     /** Handles that pile up for most of a run are a leak, even if their owner closes them as it shuts down. */
     private Optional<Draft> judgeSwept(Suspect site, long minGrowth) {
         long least = Math.max(LEAST_PILING_MILLIS, site.jvm().handles().span() / 2);
@@ -119,6 +142,7 @@ public abstract class LeakRule extends Rule {
                 .growthToHighest(site.counts(), minGrowth)
                 .filter(growth -> growth.over().toMillis() >= least
                         && !site.kind().traits().collectable()
+                        && !site.kind().traits().family().comesInCrowds()
                         && site.kind().traits().family() != KindTraits.Family.SEGMENT)
                 .map(growth -> {
                     Verbs verbs = verbs(site);
@@ -128,16 +152,14 @@ public abstract class LeakRule extends Rule {
                     // Their blocks are gone, and cannot be measured.
                     draft.explains = draft.count * MOST_FOR_A_HANDLE;
                     draft.evidence.add("they piled up until the JVM shut down");
-                    addGrowth(draft, growth);
+                    LeakDrafts.addGrowth(draft, growth);
                     return draft;
                 });
     }
 
-    private Optional<Draft> judge(Suspect site, long minGrowth, boolean brokeDown) {
+    private Optional<Draft> judgeOneByOne(Suspect site, Optional<Growth> growth) {
         Jvm jvm = site.jvm();
         HandleSnapshot last = site.last();
-        Optional<Growth> growth =
-                growth(site, minGrowth).or(() -> brokeDown ? growthBeforeDying(site, minGrowth) : Optional.empty());
         boolean piling = growth.isPresent() || UntrackedHandles.filledLedger(jvm, last);
         // The JDK may leave its own handles to its cleaners.
         boolean dropped = last.lost() + last.late() > 0 && !site.isJdksOwn();
@@ -152,17 +174,17 @@ public abstract class LeakRule extends Rule {
         boolean certain = (piling || dropped || isLeftInCheck(site))
                 && !UntrackedHandles.areAnotherSites(jvm, site.counts().last());
         Draft draft = certain ? leaked(site, count, dropped || last.dropped()) : leftOpen(site, count);
-        growth.ifPresent(found -> addGrowth(draft, found));
+        growth.ifPresent(found -> LeakDrafts.addGrowth(draft, found));
         return Optional.of(draft);
     }
 
-    private Draft leaked(Suspect site, long count, boolean dropped) {
+    Draft leaked(Suspect site, long count, boolean dropped) {
         return dropped || site.jvm().ending().endedByItself() || site.jvm().wasCheckedToTheEnd()
                 ? draft(site, Severity.WARNING, count, "never " + verbs(site).ended())
                 : piling(site, Severity.WARNING, count);
     }
 
-    private Draft leftOpen(Suspect site, long count) {
+    Draft leftOpen(Suspect site, long count) {
         Draft draft = draft(site, Severity.INFO, count, "still " + verbs(site).live() + " at the end");
         draft.certainty = Certainty.SUSPECTED;
         return draft;
@@ -193,7 +215,7 @@ public abstract class LeakRule extends Rule {
                 .orElseGet(() -> draft(site, Severity.INFO, last.live(), "still held at the end"));
         draft.certainty = Certainty.SUSPECTED;
         growth.ifPresent(found -> {
-            addGrowth(draft, found);
+            LeakDrafts.addGrowth(draft, found);
             draft.evidence.add(
                     kept.isPresent()
                             ? "across collections"
@@ -212,10 +234,6 @@ public abstract class LeakRule extends Rule {
                         () -> List.of(jvm.handles().level(site.last().kind(), jvm.wasAttachedTo())));
     }
 
-    private static long late(Suspect site) {
-        return site.kind().traits().collectable() ? 0 : site.last().late();
-    }
-
     /** A JVM that thrashes in a full heap, or writes a crash report, opens nothing. That is no levelling off. */
     private static Optional<Growth> growthBeforeDying(Suspect site, long minGrowth) {
         Handles handles = site.jvm().handles();
@@ -230,7 +248,7 @@ public abstract class LeakRule extends Rule {
         return site.jvm().wasCheckedToTheEnd() && !mayBeLibrarysOneOff(site);
     }
 
-    private Draft piling(Suspect site, Severity severity, long count) {
+    Draft piling(Suspect site, Severity severity, long count) {
         Draft draft = draft(site, severity, count, Draft.piling(site.kind().noun()));
         draft.certainty = Certainty.SUSPECTED;
         return draft;
@@ -248,68 +266,23 @@ public abstract class LeakRule extends Rule {
         draft.estimated = last.isEstimate();
         // Early recordings hold these names with their secrets still in them.
         draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();
+        draft.nativeStack = site.jvm().nativeStack(last.siteId());
         draft.lastUse = site.share().lastUse();
         draft.lastUseLeads = site.share().leads();
         draft.heldBy = last.heldBy().lines().toList();
-        draft.trend = late(site) > 0 ? List.of() : site.counts().series().points();
-        addEvidence(draft, site, verbs);
+        draft.trend = site.late() > 0 ? List.of() : site.counts().series().points();
+        LeakDrafts.addEvidence(draft, site, verbs);
         if (!site.kind().traits().collectable()) {
-            addFates(draft, last, verbs);
+            LeakDrafts.addFates(draft, last, verbs);
         }
         addAdvice(draft, site);
         // The count may include handles that were freed late, and may leave out some live ones.
-        draft.bytes = Math.round((double) last.liveSize() * (count - late(site)) / Math.max(1, last.live()))
-                + (late(site) > 0 ? last.lateSize() : 0);
+        draft.bytes = Math.round((double) last.liveSize() * (count - site.late()) / Math.max(1, last.live()))
+                + (site.late() > 0 ? last.lateSize() : 0);
         long resident = site.jvm().process().resident().last();
-        draft.untouched = resident > 0 && late(site) == 0 && site.isLatest() ? Math.max(0, draft.bytes - resident) : 0;
+        draft.untouched = resident > 0 && site.late() == 0 && site.isLatest() ? Math.max(0, draft.bytes - resident) : 0;
         draft.explains = severity == Severity.WARNING ? count * mostBytesOfOne(site) : 0;
         return draft;
-    }
-
-    private static void addEvidence(Draft draft, Suspect site, Verbs verbs) {
-        HandleSnapshot last = site.last();
-        Ending ending = site.jvm().ending();
-        draft.evidence.add(origin(verbs, site.stack()));
-        if (last.isEstimate()) {
-            draft.evidence.add(
-                    "estimated from " + Words.count(last.confirmed() + last.confirmedLate(), "sampled stack"));
-        }
-        if (site.isLatest() && last.live() > 0 && ending.wasRecorded()) {
-            draft.evidence.add((late(site) > 0 ? Words.number(last.live()) + ' ' : "") + "still " + verbs.live()
-                    + (ending.equals(Ending.EXIT)
-                            ? " at exit"
-                            : ending.equals(Ending.TEST) ? " after the test" : " when the JVM " + ending.words()));
-        }
-        if (UntrackedHandles.filledLedger(site.jvm(), last)) {
-            draft.evidence.add("they filled the ledger, so there may be many more");
-        }
-    }
-
-    private static String origin(Verbs verbs, Stack stack) {
-        if (stack.frames().isEmpty()) {
-            return "no stack is known";
-        }
-        return verbs.begun() + " by " + stack.callee()
-                + (stack.isCalleeOnly() ? ", from a caller that is not known" : "");
-    }
-
-    private static void addFates(Draft draft, HandleSnapshot last, Verbs verbs) {
-        if (last.late() > 0) {
-            draft.evidence.add(Words.number(last.late()) + " freed late by a cleaner or finalizer");
-            draft.details.put("freedLate", last.late());
-        }
-        if (last.lost() > 0) {
-            draft.evidence.add((last.lost() < last.confirmed() ? "some were " : "") + verbs.lost());
-            draft.details.put("lost", last.lost());
-        } else if (last.dropped()) {
-            draft.evidence.add("nothing refers to " + (last.live() == 1 ? "it" : "them"));
-        }
-    }
-
-    private static void addGrowth(Draft draft, Growth growth) {
-        draft.since = growth.since();
-        draft.evidence.add(growth.inCounts());
-        draft.details.put("growthPerSecond", Math.round(growth.perSecond() * 1000) / 1000.0);
     }
 
     /** Says so when the fault may be a library's own. */

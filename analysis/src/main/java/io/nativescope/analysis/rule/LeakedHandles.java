@@ -7,6 +7,7 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.Frame;
+import io.nativescope.terms.KindTraits;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Finds the leaked handles, if any, that a site's blocks are behind. */
@@ -49,7 +51,11 @@ public final class LeakedHandles {
      */
     static List<Draft> withoutTheirParts(Jvm jvm, List<Draft> drafts) {
         Map<String, List<Draft>> byKind = drafts.stream().collect(Collectors.groupingBy(draft -> draft.kind));
+        Map<Optional<Frame>, List<Draft>> byLine =
+                drafts.stream().collect(Collectors.groupingBy(draft -> draft.stack.lead()));
         return drafts.stream()
+                .filter(part ->
+                        byLine.get(part.stack.lead()).stream().noneMatch(whole -> isDescriptorOf(jvm, part, whole)))
                 .filter(part -> part.bytes == 0
                         || byKind.entrySet().stream()
                                 .filter(kind -> !kind.getKey().equals(part.kind)
@@ -57,6 +63,18 @@ public final class LeakedHandles {
                                 .flatMap(kind -> kind.getValue().stream())
                                 .noneMatch(whole -> isPartOf(part, jvm.handles().kind(part.kind), whole)))
                 .toList();
+    }
+
+    /** A database or a selector has descriptors of other kinds, which leak with it. */
+    private static boolean isDescriptorOf(Jvm jvm, Draft part, Draft whole) {
+        Predicate<Draft> isDescriptors =
+                draft -> jvm.handles().kind(draft.kind).traits().family() == KindTraits.Family.DESCRIPTOR;
+        return isDescriptors.test(part)
+                && !whole.kind.equals(part.kind)
+                && part.stack.lead().isPresent()
+                && whole.severity.compareTo(part.severity) <= 0
+                && (!isDescriptors.test(whole)
+                        || whole.kind.equals("os.selector") && whole.stack.isAtLineOf(part.stack));
     }
 
     private static boolean isPartOf(Draft part, AgentEvents.Kind kind, Draft whole) {

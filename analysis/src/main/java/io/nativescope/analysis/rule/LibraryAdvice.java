@@ -1,5 +1,6 @@
 package io.nativescope.analysis.rule;
 
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,10 +9,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** What is known of one library alone. It is data, in {@code library-advice.properties}. */
 public final class LibraryAdvice {
     private static final Properties ADVICE = load();
+    private static final Pattern ALLOCATORS = Pattern.compile(ADVICE.getProperty("allocators"));
+    private static final int FRAMES_OF_AN_ALLOCATOR = 6;
 
     private LibraryAdvice() {}
 
@@ -45,6 +49,20 @@ public final class LibraryAdvice {
         List<String> packages =
                 List.of(ADVICE.getProperty("allocates/" + kind, "-").split(" +"));
         return stack.frames().stream().anyMatch(frame -> frame.isIn(packages));
+    }
+
+    /** Whether the system allows a process only so many of this kind, whatever their size. */
+    public static boolean isLimitedInNumber(String kind) {
+        return ADVICE.containsKey("limited/" + kind);
+    }
+
+    /** Whether a native stack leads straight into an allocator that is not watched. */
+    public static boolean isInAllocator(List<NativeFrame> nativeStack) {
+        return nativeStack.stream()
+                .limit(FRAMES_OF_AN_ALLOCATOR)
+                .anyMatch(frame -> ALLOCATORS
+                        .matcher(frame.library() + ' ' + frame.symbol())
+                        .find());
     }
 
     /** If a native library keeps all its handles in tables of its own, the start of their kinds' names. */

@@ -22,14 +22,29 @@ public record Suspect(
         return last().snapshot() == counts.last().snapshot();
     }
 
+    /** Those that a cleaner or a finalizer has freed, unless that is their correct use. */
+    long late() {
+        return kind.traits().collectable() ? 0 : last().late();
+    }
+
     /** The library that holds the site's code, if it is not the program's own. */
     public Optional<String> jar() {
         return jvm.jar(counts.siteId());
     }
 
-    /** The live handles that this site's line, or its native method, has made for all its callers. */
-    public long liveForAllCallers() {
-        return jvm.handles().liveByMaker(jvm::stack).getOrDefault(Handles.maker(last().kind(), stack), last().live());
+    /**
+     * Whether it has that many live handles, alone or with the other callers of its line or its native method. A few
+     * beside another caller's leak may just be in use.
+     */
+    public boolean hasMany(long many) {
+        return last().live() >= many
+                || jvm.handles().liveByMaker(jvm::stack, many).getOrDefault(Handles.maker(last().kind(), stack), 0L)
+                        >= many;
+    }
+
+    /** What its leading line has left of this kind, live or freed late, for all its callers. */
+    public long leftAtLine() {
+        return jvm.handles().leftAtLine(last().kind(), stack, jvm::stack);
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.nativescope.analysis.rule;
 
 import io.nativescope.analysis.jvm.Jvm;
+import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import java.time.Duration;
@@ -54,6 +55,20 @@ public record Urgency(Severity severity, String reason) {
         return threads.perSecond() >= FAST_THREADS_A_SECOND ? NOW : byTime(jvm, limits, threads);
     }
 
+    /**
+     * For what a service also gains as it takes up its load, such as connections. No pace is fast enough by itself.
+     *
+     * @param growth in the unit of {@code use}
+     */
+    public static Urgency ofLimited(Jvm jvm, Thresholds limits, Growth growth, ProcessMemory.Use use, String limit) {
+        return reaching(limit, use.room(), growth).orElseGet(() -> {
+            Urgency byTime = byTime(jvm, limits, growth);
+            return byTime.isWarning() && use.room().isPresent()
+                    ? reachingIn(timeLeft(use.room().getAsLong(), growth), limit)
+                    : byTime;
+        });
+    }
+
     /** A heap is meant to be used, and fills fast at first. So while half of it is free, growth must both last and lead to the limit. */
     public static Urgency ofHeap(Jvm jvm, Thresholds limits, Growth bytes) {
         Urgency byTime = byTime(jvm, limits, bytes);
@@ -70,7 +85,7 @@ public record Urgency(Severity severity, String reason) {
     }
 
     /** A test run or a short job is over too soon for that wait, so there a quarter of the run is long enough. */
-    private static Urgency byTime(Jvm jvm, Thresholds limits, Growth growth) {
+    public static Urgency byTime(Jvm jvm, Thresholds limits, Growth growth) {
         Duration lasting = limits.time(LASTING);
         boolean hasLasted = growth.over().compareTo(lasting) >= 0
                 || !jvm.isService() && growth.over().multipliedBy(4).compareTo(jvm.span()) >= 0;
@@ -83,12 +98,19 @@ public record Urgency(Severity severity, String reason) {
 
     private static Optional<Urgency> reaching(String limit, OptionalLong room, Growth bytes) {
         return room.stream()
-                .mapToObj(left -> Duration.ofSeconds(1 + Math.round(left / bytes.perSecond())))
+                .mapToObj(left -> timeLeft(left, bytes))
                 .filter(time -> time.compareTo(HORIZON) <= 0
                         && time.compareTo(bytes.over().multipliedBy(FORESIGHT)) <= 0)
-                .map(time -> new Urgency(
-                        Severity.WARNING, "at this pace it reaches " + limit + " in " + Words.duration(time)))
+                .map(time -> reachingIn(time, limit))
                 .findFirst();
+    }
+
+    private static Duration timeLeft(long room, Growth growth) {
+        return Duration.ofSeconds(1 + Math.round(room / growth.perSecond()));
+    }
+
+    private static Urgency reachingIn(Duration time, String limit) {
+        return new Urgency(Severity.WARNING, "at this pace it reaches " + limit + " in " + Words.duration(time));
     }
 
     public boolean isWarning() {

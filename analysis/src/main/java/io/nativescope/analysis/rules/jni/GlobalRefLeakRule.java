@@ -35,7 +35,7 @@ public final class GlobalRefLeakRule extends LeakRule {
 
     @Override
     protected boolean isNeverALeak(Suspect site, Thresholds limits) {
-        return site.liveForAllCallers() < limits.value(MIN_REFERENCES);
+        return !site.hasMany(limits.value(MIN_REFERENCES));
     }
 
     /** The object itself is in the heap. */

@@ -42,7 +42,7 @@ public final class PinLeakRule extends LeakRule {
     /** A library may hold one array on purpose from call to call, as MPI does an attached buffer. */
     @Override
     protected boolean mayBeLibrarysOneOff(Suspect site) {
-        return site.jar().isPresent() && site.last().live() == 1 && site.liveForAllCallers() <= ONE_OFFS;
+        return site.jar().isPresent() && site.last().live() == 1 && !site.hasMany(ONE_OFFS + 1);
     }
 
     @Override

@@ -3,8 +3,8 @@ package io.nativescope.analysis.rules.process;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.Heap;
 import io.nativescope.analysis.rule.Certainty;
+import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
-import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
@@ -14,11 +14,12 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** A leak on the Java side, so that it is not looked for on the native one. */
-public final class HeapGrowthRule extends Rule {
+public final class HeapGrowthRule extends CoarseRule {
     static final Threshold MEMORY_GROWTH = Threshold.megabytes(
             "memory-growth", "Least memory growth", "The least rise in the heap or the process that is growth.", 32);
     static final Threshold MEMORY_TIME = Threshold.time(
@@ -36,13 +37,14 @@ public final class HeapGrowthRule extends Rule {
                         Area.MEMORY,
                         Harm.WASTES,
                         Needs.SEVERAL_SNAPSHOTS),
+                Net.JVM,
                 MEMORY_GROWTH,
                 MEMORY_TIME,
                 Urgency.LASTING);
     }
 
     @Override
-    public List<Draft> judge(Jvm jvm, Thresholds limits) {
+    public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         Heap heap = jvm.heap();
         boolean filled = jvm.ranOutOfHeap();
         Optional<Growth> growth = Growth.find(heap.overWholeLife(), 0, limits.value(MEMORY_GROWTH))
@@ -67,7 +69,11 @@ public final class HeapGrowthRule extends Rule {
             draft.evidence.add("some may be garbage, as the old generation has seldom been collected");
         }
         draft.details.put("bytes", growth.map(Growth::rise).orElse(heap.peak()));
-        return List.of(draft);
+        Optional<Draft> references = finer.stream()
+                .filter(found -> found.rule.id().equals("local-ref-leak") && found.severity == Severity.WARNING)
+                .max(Comparator.comparing(found -> found.count));
+        references.ifPresent(found -> found.evidence.add(filled ? "the heap ran out" : "the heap keeps growing"));
+        return references.isPresent() ? List.of() : List.of(draft);
     }
 
     private static String howItRanOut(Heap heap) {

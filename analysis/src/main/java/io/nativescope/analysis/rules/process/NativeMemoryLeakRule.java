@@ -3,8 +3,11 @@ package io.nativescope.analysis.rules.process;
 import io.nativescope.analysis.event.AgentEvents.BlockSnapshot;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.Blocks;
+import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.CoarseRule;
+import io.nativescope.analysis.rule.Crowd;
 import io.nativescope.analysis.rule.Draft;
+import io.nativescope.analysis.rule.LeakRule;
 import io.nativescope.analysis.rule.LeakedHandles;
 import io.nativescope.analysis.rule.LibraryAdvice;
 import io.nativescope.analysis.rule.NativeSite;
@@ -25,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongFunction;
+import java.util.TreeMap;
 
 /** Blocks from malloc, new, Unsafe or mmap, in any library. */
 public final class NativeMemoryLeakRule extends CoarseRule {
@@ -66,13 +69,15 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 new About(
                         "native-memory-leak",
                         "Native memory leak",
-                        "Native memory from one site keeps growing or, in check mode, nothing points to it at the end.",
+                        "Native memory from one site keeps growing, is left to a finalizer or, in check mode, nothing points to it at the end.",
                         Area.BLOCKS,
                         Harm.WASTES,
                         Needs.NOTHING_MORE),
                 Net.BLOCKS,
                 BLOCK_GROWTH,
                 HeapGrowthRule.MEMORY_GROWTH,
+                LeakRule.MIN_HELD,
+                Crowd.MIN_LEFT,
                 Urgency.LASTING);
     }
 
@@ -80,6 +85,8 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         LeakedHandles handles = new LeakedHandles(jvm, finer);
         List<Draft> drafts = new ArrayList<>();
+        Map<Long, Draft> left = LeftBlocks.bySite(this, jvm, limits);
+        Map<String, List<Draft>> arenas = new TreeMap<>();
         for (NativeSite place : NativeSite.all(jvm)) {
             Map<Long, Growth> growths = growths(jvm, place, limits);
             Totals totals = Totals.of(jvm, place);
@@ -88,28 +95,52 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 Optional<Growth> growth = Optional.ofNullable(growths.get(last.siteId()));
                 Optional<Draft> draft = jvm.stack(last.siteId()).isRecorders()
                         ? Optional.empty()
-                        : judge(jvm, site, totals, growth, limits);
+                        : judge(jvm, site, totals, growth, Optional.ofNullable(left.remove(last.siteId())), limits);
                 handles.openedWith(last)
                         .filter(leak -> leak.severity == Severity.WARNING
                                 || draft.filter(own -> own.severity == Severity.WARNING)
                                         .isEmpty())
                         .or(() -> draft.flatMap(own -> handles.inLibraryOf(last, growth)))
-                        .ifPresentOrElse(leak -> handles.addTo(leak, last), () -> draft.ifPresent(drafts::add));
+                        .ifPresentOrElse(
+                                leak -> handles.addTo(leak, last),
+                                () -> draft.ifPresent(found -> (found.certainty == Certainty.SUSPECTED
+                                                        && BlockDrafts.areArenas(jvm, last)
+                                                ? arenas.computeIfAbsent(last.library(), library -> new ArrayList<>())
+                                                : drafts)
+                                        .add(found)));
+            }
+        }
+        arenas.values().forEach(ofLibrary -> drafts.add(BlockDrafts.ofArenas(ofLibrary)));
+        for (SiteSeries<BlockSnapshot> site : jvm.blocks().freedLate()) {
+            BlockSnapshot last = site.last();
+            if (last.bytes() == 0
+                    && left.containsKey(last.siteId())
+                    && handles.openedWith(last)
+                            .filter(leak -> leak.severity == Severity.WARNING)
+                            .or(() -> handles.inLibraryOf(last, Optional.empty()))
+                            .isEmpty()) {
+                drafts.add(left.get(last.siteId()));
             }
         }
         return drafts;
     }
 
     private Optional<Draft> judge(
-            Jvm jvm, SiteSeries<BlockSnapshot> site, Totals totals, Optional<Growth> growth, Thresholds limits) {
+            Jvm jvm,
+            SiteSeries<BlockSnapshot> site,
+            Totals totals,
+            Optional<Growth> growth,
+            Optional<Draft> left,
+            Thresholds limits) {
         BlockSnapshot last = site.last();
         Optional<Draft> lost = last.lostBlocks() > 0 || totals.isAllLost(jvm.stack(last.siteId()))
                 ? Optional.of(lost(jvm, last, totals))
                 : keptInTables(jvm, last, totals);
         Optional<Draft> draft = lost.filter(found -> found.severity == Severity.WARNING)
+                .or(() -> left)
                 .or(() -> growth.map(found -> growing(jvm, last, found, limits)))
                 .or(() -> lost);
-        draft.ifPresent(found -> growth.ifPresent(rise -> addGrowth(found, site, rise)));
+        draft.ifPresent(found -> growth.ifPresent(rise -> BlockDrafts.addGrowth(found, site, rise)));
         return draft;
     }
 
@@ -137,15 +168,24 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     }
 
     private Draft growing(Jvm jvm, BlockSnapshot last, Growth growth, Thresholds limits) {
+        boolean couldBeReleased = last.releasable() && last.bytes() >= limits.value(LeakRule.MIN_HELD);
         boolean mayBeGarbage = last.collectable()
+                && !couldBeReleased
                 && !jvm.heap()
                         .wasCollectedThroughout(growth.over(), jvm.handles().lastTime());
         Urgency urgency = bound(jvm, last, growth)
                 .map(limit -> Urgency.ofBounded(jvm, limit))
                 .orElseGet(() -> Urgency.ofNativeMemory(jvm, limits, growth));
         Draft draft = mayBeGarbage
-                ? draft(jvm, last, Severity.INFO, last.blocks(), Draft.passive(noun(last), "still held at the end"))
-                : draft(jvm, last, urgency.severity(), last.blocks(), Draft.piling(noun(last)));
+                ? BlockDrafts.draft(
+                        this,
+                        jvm,
+                        last,
+                        Severity.INFO,
+                        last.blocks(),
+                        Draft.passive(BlockDrafts.noun(last), "still held at the end"))
+                : BlockDrafts.draft(
+                        this, jvm, last, urgency.severity(), last.blocks(), Draft.piling(BlockDrafts.noun(last)));
         draft.suspect(growth);
         draft.bytes = last.bytes();
         draft.explains = last.footprint();
@@ -158,8 +198,11 @@ public final class NativeMemoryLeakRule extends CoarseRule {
         }
         draft.advice = mayBeGarbage
                 ? "A cleaner or a finalizer may free them, and there were too few collections to tell. Close their objects, and do not wait for that."
-                : free(jvm, last)
+                : BlockDrafts.free(jvm, last)
                         + " If it fills a cache, give that a limit. Check mode tells whether anything still points to the blocks.";
+        if (couldBeReleased && last.collectable()) {
+            draft.evidence.add("their objects are kept, or wait for a collection");
+        }
         return draft;
     }
 
@@ -180,12 +223,13 @@ public final class NativeMemoryLeakRule extends CoarseRule {
     private Draft lost(Jvm jvm, BlockSnapshot last, Totals totals) {
         boolean certain = isLostAgainAndAgain(jvm, last, totals);
         boolean all = totals.isAllLost(jvm.stack(last.siteId())) || 10 * last.lostBlocks() >= 9 * last.blocks();
-        Draft draft = draft(
+        Draft draft = BlockDrafts.draft(
+                this,
                 jvm,
                 last,
                 certain ? Severity.WARNING : Severity.INFO,
                 all ? last.blocks() : last.lostBlocks(),
-                Draft.passive(noun(last), certain ? "never freed" : "lost"));
+                Draft.passive(BlockDrafts.noun(last), certain ? "never freed" : "lost"));
         draft.bytes = all ? last.bytes() : last.lostBytes();
         draft.explains = Math.round((double) last.footprint() * draft.bytes / last.bytes());
         draft.evidence.add("nothing points to " + (draft.count == 1 ? "it" : "them") + " at the end");
@@ -194,7 +238,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
             draft.details.put(Draft.ONCE, true);
         }
         draft.advice = certain
-                ? free(jvm, last)
+                ? BlockDrafts.free(jvm, last)
                         + jvm.jar(last.siteId())
                                 .map(jar ->
                                         " If there is nothing to close, the leak is in " + jar + ": tell its makers.")
@@ -225,8 +269,13 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                         && !jvm.stack(last.siteId()).isInInitialiser()
                         && jvm.handles().areAllClosed(kinds))
                 .map(kinds -> {
-                    Draft draft =
-                            draft(jvm, last, Severity.WARNING, last.blocks(), Draft.passive(noun(last), "never freed"));
+                    Draft draft = BlockDrafts.draft(
+                            this,
+                            jvm,
+                            last,
+                            Severity.WARNING,
+                            last.blocks(),
+                            Draft.passive(BlockDrafts.noun(last), "never freed"));
                     draft.bytes = last.bytes();
                     draft.explains = last.footprint();
                     draft.evidence.add("kept although the program closed every id that it was given");
@@ -234,42 +283,5 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                             "The native code behind this call opens an id and does not close it. Tell the binding's makers, and call it less often meanwhile.";
                     return draft;
                 });
-    }
-
-    private static String free(Jvm jvm, BlockSnapshot last) {
-        return jvm.stack(last.siteId()).hasJavaFrames()
-                ? "Free or close what this line makes."
-                : "Have the native code free what it allocates here.";
-    }
-
-    private static String noun(BlockSnapshot last) {
-        return last.kind().equals("mmap") ? "anonymous mapping" : "native memory block";
-    }
-
-    private Draft draft(Jvm jvm, BlockSnapshot last, Severity severity, long count, LongFunction<String> summary) {
-        Stack stack = jvm.stack(last.siteId());
-        boolean mapped = last.kind().equals("mmap");
-        Draft draft = new Draft(this, severity, last.kind(), stack, count, summary);
-        draft.since = last.time() - last.oldestAge().toMillis();
-        draft.untouched = Math.round((double) last.untouched() * count / last.blocks());
-        draft.nativeStack = jvm.blocks().shares(last).get(0).nativeStack();
-        draft.problem = stack.frames().isEmpty() ? last.library() : "";
-        draft.evidence.add((mapped ? "mapped" : "allocated")
-                + (stack.hasJavaFrames() && draft.nativeStack.isEmpty() ? "" : " in " + last.library())
-                + (stack.hasJavaFrames()
-                        ? " by " + stack.callee()
-                        : stack.frames().isEmpty() ? " from many places" : " with no Java frame to name"));
-        draft.details.put("library", last.library());
-        jvm.jar(last.siteId()).ifPresent(jar -> draft.details.put("jar", jar));
-        return draft;
-    }
-
-    private static void addGrowth(Draft draft, SiteSeries<BlockSnapshot> site, Growth growth) {
-        draft.evidence.add(
-                "growing " + Words.bytes(Math.round(growth.perSecond())) + "/s (from " + Words.bytes(growth.from())
-                        + " to " + Words.bytes(growth.to()) + " in " + Words.duration(growth.over()) + ')');
-        draft.since = growth.since();
-        draft.details.put("bytesPerSecond", Math.round(growth.perSecond()));
-        draft.trend = site.series().points();
     }
 }

@@ -1,10 +1,12 @@
 package io.nativescope.analysis.rules.process;
 
+import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.AgentEvents.HandleSnapshot;
 import io.nativescope.analysis.jvm.Death;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.memory.MemoryAccount;
+import io.nativescope.analysis.memory.ProcessMemory;
 import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
@@ -14,6 +16,7 @@ import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.terms.KindTraits;
 import io.nativescope.terms.Shortage;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,6 +32,8 @@ public final class OutOfMemoryRule extends CoarseRule {
     /** The kernel can drop these. */
     private static final String MAPPED_FILES = "nio.mapping";
 
+    private static final int CLASSES_OF_A_LOADER = 100;
+
     private record Holder(Stack stack, long amount, String words, String heldBy) {
         Holder(Stack stack, long amount, String words) {
             this(stack, amount, words, "");
@@ -40,7 +45,7 @@ public final class OutOfMemoryRule extends CoarseRule {
                 new About(
                         "out-of-memory",
                         "Out of memory",
-                        "Metaspace, direct memory or threads ran out, or the kernel killed the JVM at its container's limit.",
+                        "Metaspace, direct memory, threads or file descriptors ran out, or the kernel killed the JVM at its container's limit.",
                         Area.MEMORY,
                         Harm.CORRUPTS_OR_HANGS,
                         Needs.NOTHING_MORE),
@@ -56,7 +61,9 @@ public final class OutOfMemoryRule extends CoarseRule {
     public List<Draft> judge(Jvm jvm, Thresholds limits, List<Draft> finer) {
         List<Draft> drafts = new ArrayList<>();
         jvm.death().failures().forEach((shortage, failure) -> {
-            if (shortage != Shortage.HEAP) {
+            if (shortage == Shortage.DESCRIPTORS) {
+                drafts.add(lackedDescriptors(jvm, failure, finer));
+            } else if (shortage != Shortage.HEAP) {
                 drafts.add(failed(jvm, shortage, failure));
             }
         });
@@ -79,7 +86,10 @@ public final class OutOfMemoryRule extends CoarseRule {
         Draft draft = switch (shortage) {
             case METASPACE ->
                 advised(
-                        draft("jvm.metaspace", "ran out of Metaspace", asker),
+                        draft(
+                                "jvm.metaspace",
+                                "ran out of Metaspace",
+                                most(jvm, KindTraits.Family.CLASS).or(() -> asker)),
                         "Classes are loaded and never unloaded. See which loaders pile up with jcmd PID VM.classloader_stats, or raise -XX:MaxMetaspaceSize.");
             case DIRECT_MEMORY ->
                 advised(
@@ -106,6 +116,26 @@ public final class OutOfMemoryRule extends CoarseRule {
         return draft;
     }
 
+    /** A server that had too many connections for a while, and has closed them, has no fault to mend. */
+    private Draft lackedDescriptors(Jvm jvm, Death.Failure failure, List<Draft> finer) {
+        ProcessMemory.Use use = jvm.process().descriptors();
+        boolean hasRecovered = 10 * use.used() < 9 * use.limit()
+                && finer.stream()
+                        .noneMatch(found -> found.severity == Severity.WARNING
+                                && jvm.handles().kind(found.kind).traits().family() == KindTraits.Family.DESCRIPTOR);
+        Draft draft = advised(
+                draft(
+                        hasRecovered ? Severity.INFO : Severity.WARNING,
+                        "process.descriptors",
+                        "ran out of file descriptors",
+                        most(jvm, KindTraits.Family.DESCRIPTOR)),
+                "Close what this line opens, or raise the limit with ulimit -n.");
+        draft.since = failure.time();
+        draft.evidence.add(
+                Words.number(use.used()) + " of " + Words.number(use.limit()) + " were open at the last snapshot");
+        return draft;
+    }
+
     private Draft killed(Jvm jvm) {
         MemoryAccount.Limit limit = jvm.process().limit().orElseThrow();
         Draft draft = advised(
@@ -119,9 +149,13 @@ public final class OutOfMemoryRule extends CoarseRule {
     }
 
     private Draft draft(String kind, String fate, Optional<Holder> holder) {
+        return draft(Severity.WARNING, kind, fate, holder);
+    }
+
+    private Draft draft(Severity severity, String kind, String fate, Optional<Holder> holder) {
         Draft draft = new Draft(
                 this,
-                Severity.WARNING,
+                severity,
                 kind,
                 holder.map(Holder::stack).orElse(Stack.UNKNOWN),
                 1,
@@ -136,6 +170,24 @@ public final class OutOfMemoryRule extends CoarseRule {
     private static Draft advised(Draft draft, String advice) {
         draft.advice = draft.stack.site().isPresent() ? advice : advice.replace("this line", "the program");
         return draft;
+    }
+
+    /** A loader has many classes, so it weighs more. */
+    private static Optional<Holder> most(Jvm jvm, KindTraits.Family family) {
+        return largest(
+                jvm.handles()
+                        .peaks()
+                        .filter(site -> jvm.handles().kind(site.kind()).traits().family() == family)
+                        .map(site -> {
+                            AgentEvents.Kind kind = jvm.handles().kind(site.kind());
+                            long count = site.live() + site.late();
+                            return new Holder(
+                                    jvm.stack(site.siteId()),
+                                    count * (kind.collectable() ? CLASSES_OF_A_LOADER : 1),
+                                    Words.count(count, kind.noun()),
+                                    site.heldBy());
+                        }),
+                family == KindTraits.Family.CLASS ? 10 * CLASSES_OF_A_LOADER : 1);
     }
 
     private static Optional<Holder> mostThreads(Jvm jvm) {
