@@ -164,6 +164,19 @@
                 <item><groupId>org.junit.platform</groupId><artifactId>junit-platform-console-standalone</artifactId><version>1.10.2</version><destFileName>junit-5.jar</destFileName></item>
                 <item><groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.7.11</version></item>
                 <item><groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version></item>
+                <item><groupId>org.codehaus.groovy</groupId><artifactId>groovy</artifactId><version>2.4.21</version></item>
+                <item><groupId>org.codehaus.groovy</groupId><artifactId>groovy</artifactId><version>3.0.21</version></item>
+                <item><groupId>org.openpnp</groupId><artifactId>opencv</artifactId><version>4.5.1-2</version></item>
+                <item><groupId>com.caoccao.javet</groupId><artifactId>javet</artifactId><version>4.1.0</version></item>
+                <item><groupId>com.caoccao.javet</groupId><artifactId>javet-v8-linux-x86_64</artifactId><version>4.1.0</version></item>
+                <item><groupId>com.caoccao.javet</groupId><artifactId>javet</artifactId><version>4.1.1</version></item>
+                <item><groupId>com.caoccao.javet</groupId><artifactId>javet-v8-linux-x86_64</artifactId><version>4.1.1</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>3.3.3</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl</artifactId><version>3.3.3</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-jemalloc</artifactId><version>3.3.3</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-jemalloc</artifactId><version>3.3.3</version><classifier>natives-linux</classifier></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-stb</artifactId><version>3.3.3</version></item>
+                <item><groupId>org.lwjgl</groupId><artifactId>lwjgl-stb</artifactId><version>3.3.3</version><classifier>natives-linux</classifier></item>
                 <item><groupId>org.clojure</groupId><artifactId>clojure</artifactId><version>1.12.0</version></item>
                 <item><groupId>org.clojure</groupId><artifactId>spec.alpha</artifactId><version>0.5.238</version></item>
                 <item><groupId>org.clojure</groupId><artifactId>core.specs.alpha</artifactId><version>0.4.74</version></item>

@@ -37,12 +37,15 @@ NATIVE(refresh) {
     next = (next + 1) % RING;
 }
 
-// Each hole lies between two live blocks, and is a little too small for the next.
+// Each hole lies between two live blocks, and is a little too small for the next. A block that has found a free
+// place of its own gives that place back whole, so many are live at once, and few of them can.
 NATIVE(fragment) {
-    static void *previous;
+    static void *recent[32];
+    static int next;
     void *block = touched(malloc((size_t)bytes), bytes);
-    last = realloc(previous, 64);
-    previous = block;
+    last = realloc(recent[next], 64);
+    recent[next] = block;
+    next = (next + 1) % 32;
 }
 
 // As an allocator that talks to the kernel itself.

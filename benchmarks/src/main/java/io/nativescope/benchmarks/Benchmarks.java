@@ -79,6 +79,10 @@ public final class Benchmarks {
                         CHECK,
                         NATIVEMEM_SAMPLED));
         all.put("critical", () -> Duet.print(5, Program.of("work/EmptySection"), BARE, PRODUCTION, CHECK, CHECK_JNI));
+        all.put("open-file", () -> Duet.print(5, Program.of("work/OpenFile"), BARE, PRODUCTION, JFR, CHECK));
+        all.put(
+                "local-references",
+                () -> Duet.print(5, Program.of("work/MakeReferences"), BARE, PRODUCTION, CHECK, CHECK_JNI));
         all.put("inflater", () -> Duet.print(5, Program.of("work/Inflate"), BARE, PRODUCTION, JFR));
         all.put(
                 "netty-buffer",

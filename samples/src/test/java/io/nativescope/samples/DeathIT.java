@@ -73,6 +73,7 @@ class DeathIT extends EndToEnd {
         recorder.flags("-XX:MaxMetaspaceSize=48m", flag);
 
         assertThat(runToAnyEnd(RUNS_OUT, "metaspace").warnings())
+                .filteredOn(warning -> !warning.matches("class-growth jvm.class-loader \\d+ at KEPT.*"))
                 .singleElement()
                 .asString()
                 .startsWith("out-of-memory jvm.metaspace 1");

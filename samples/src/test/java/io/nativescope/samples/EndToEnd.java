@@ -22,6 +22,15 @@ abstract class EndToEnd {
                 .pollInSameThread();
     }
 
+    /** The first report of a running program that has a warning. */
+    Outcome awaitWarning(Program program, Child child) {
+        eventually().until(() -> Cli.run("report", recorder.out()).status() == 1);
+        return eventually()
+                .until(
+                        () -> recorder.report(program, child),
+                        outcome -> !outcome.warnings().isEmpty());
+    }
+
     @AfterEach
     void killChildren() {
         recorder.close();

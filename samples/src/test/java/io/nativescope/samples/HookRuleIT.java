@@ -25,7 +25,7 @@ class HookRuleIT extends EndToEnd {
 
     /** None of these takes a lock, allocates or asks the dynamic linker. A hook's only indirect call is of the real function. */
     private static final List<String> HARMLESS = List.of(
-            ("__indirect_call __errno_location syscall sigaction pthread_getspecific pthread_self malloc_usable_size"
+            ("__indirect_call __errno_location syscall sigaction pthread_getspecific pthread_self malloc_usable_size dirfd fileno_unlocked"
                             + " memcpy memmove memcmp strlen strcpy strrchr strncmp")
                     .split(" "));
 

@@ -1,0 +1,12 @@
+import groovy.lang.GroovyClassLoader;
+
+/** Groovy 2 compiles the same text anew each time, and its loader keeps every result. */
+public class Scripts {
+    static final GroovyClassLoader LOADER = new GroovyClassLoader();
+
+    public static void main(String[] args) {
+        for (int i = 0; i < 211; i++) {
+            LOADER.parseClass("1 + 1"); // compiled
+        }
+    }
+}
