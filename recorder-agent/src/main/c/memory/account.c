@@ -23,8 +23,7 @@ static void add_region(RegionKind kind, Range range, void *context) {
         *part += regions_resident_bytes(range);
     }
     for (size_t i = 0; i < jvm_region_count && (kind == REGION_ANONYMOUS || kind == REGION_CODE); i++) {
-        Range both = {range.start > jvm_regions[i].start ? range.start : jvm_regions[i].start,
-                      range.end < jvm_regions[i].end ? range.end : jvm_regions[i].end};
+        Range both = range_overlap(range, jvm_regions[i]);
         if (both.start < both.end) {
             account->jvm_regions += regions_resident_bytes(both);
         }

@@ -180,7 +180,7 @@ bool blocks_remove(const void *address, Block *removed) {
     if (!LOAD_ACQUIRE(watch.on) || !take_out(~(uintptr_t)address, removed)) {
         return false;
     }
-    int64_t bytes = (int64_t)((unsigned __int128)removed->weight * removed->size / UNIT_WEIGHT);
+    int64_t bytes = block_weighed_bytes(removed);
     __atomic_add_fetch(&counters_of(removed->hidden)->freed_bytes, bytes, __ATOMIC_RELAXED);
     return true;
 }

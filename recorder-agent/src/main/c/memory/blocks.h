@@ -59,6 +59,11 @@ static inline Range block_range(const Block *block) {
     return (Range){~block->hidden, ~block->hidden + block->size};
 }
 
+// The bytes of all the blocks that it stands for.
+static inline int64_t block_weighed_bytes(const Block *block) {
+    return (int64_t)((unsigned __int128)block->weight * block->size / UNIT_WEIGHT);
+}
+
 // Takes more shares, for a copy of the block.
 void block_share(const Block *block);
 void block_leave(const Block *block);

@@ -22,13 +22,6 @@ static inline void *offer(void *address, size_t size, size_t filled, const void 
     return sampling_is_due(size) ? sampling_offer(address, size, filled, SORT_BUNDLED, caller) : address;
 }
 
-OWN_FRAME static void forget(const void *address, const void *caller) {
-    Block removed;
-    if (blocks_remove(address, &removed)) {
-        late_note_free(&removed, caller);
-    }
-}
-
 OWN_FRAME static void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, const void *caller) {
     Block removed;
     bool was_sampled = blocks_may_hold(old) && blocks_remove(old, &removed);
@@ -48,7 +41,7 @@ OWN_FRAME static void *resize_and_offer(void *old, size_t size, size_t c, Resize
     static Release *real_##name;                                       \
     static void hook_##name(void *address, size_t b, size_t c) {       \
         if (blocks_may_hold(address)) {                                \
-            forget(address, CALLER);                                   \
+            late_forget(address, CALLER);                              \
         }                                                              \
         real_##name(address, b, c);                                    \
     }

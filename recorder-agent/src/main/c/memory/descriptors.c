@@ -50,17 +50,14 @@ static uint64_t place_of(int descriptor, const void *caller) {
     return hash_more(scatter((uintptr_t)caller), line);
 }
 
+static uintptr_t address_of(int descriptor) {
+    return made_up_address(OF_A_DESCRIPTOR, (uint64_t)descriptor);
+}
+
 OWN_FRAME static void record(int descriptor, Sort sort, uint64_t weight, const void *caller) {
     int error = errno;
     bool was_busy = begin_busy();
-    Block block = {~made_up_address(OF_A_DESCRIPTOR, (uint64_t)descriptor),
-                   0,
-                   NULL,
-                   NULL,
-                   weight,
-                   LOAD_RELAXED(watch.seconds),
-                   sort,
-                   HELD};
+    Block block = {~address_of(descriptor), 0, NULL, NULL, weight, LOAD_RELAXED(watch.seconds), sort, HELD};
     sampling_record(&block, caller);
     end_busy(was_busy);
     errno = error;
@@ -74,7 +71,7 @@ static int opened(int descriptor, Sort sort, const void *caller) {
         return descriptor;
     }
     if ((LOAD_RELAXED(entries[descriptor]) & HAS_BLOCK) != 0) {
-        blocks_discard(made_up_address(OF_A_DESCRIPTOR, (uint64_t)descriptor));
+        blocks_discard(address_of(descriptor));
     }
     if (allocating.busy || range_holds(watch.jvm, (uintptr_t)caller)) {
         STORE_RELAXED(entries[descriptor], 0);
@@ -92,20 +89,13 @@ static int opened(int descriptor, Sort sort, const void *caller) {
     return descriptor;
 }
 
-OWN_FRAME static void forget(int descriptor, const void *caller) {
-    Block removed;
-    if (blocks_remove((const void *)made_up_address(OF_A_DESCRIPTOR, (uint64_t)descriptor), &removed)) {
-        late_note_free(&removed, caller);
-    }
-}
-
 static void closing(int descriptor, const void *caller) {
     uint8_t entry = descriptor >= 0 && descriptor < MOST ? LOAD_RELAXED(entries[descriptor]) : 0;
     if (entry != 0) {
         STORE_RELAXED(entries[descriptor], 0);
     }
     if ((entry & HAS_BLOCK) != 0) {
-        forget(descriptor, caller);
+        late_forget((const void *)address_of(descriptor), caller);
     }
 }
 
@@ -216,7 +206,7 @@ void descriptors_prepare(void) {
 // Another thread may open the number just after it was found closed. At worst that descriptor loses its stack.
 static void count_closed(int descriptor, uint8_t entry) {
     if (entry != 0 && COMPARE_AND_SET(entries[descriptor], entry, 0) && (entry & HAS_BLOCK) != 0) {
-        blocks_discard(made_up_address(OF_A_DESCRIPTOR, (uint64_t)descriptor));
+        blocks_discard(address_of(descriptor));
     }
 }
 

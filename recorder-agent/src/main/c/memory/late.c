@@ -65,11 +65,18 @@ void late_note_free(const Block *block, const void *caller) {
     }
 }
 
+OWN_FRAME void late_forget(const void *address, const void *caller) {
+    Block removed;
+    if (blocks_remove(address, &removed)) {
+        late_note_free(&removed, caller);
+    }
+}
+
 // All that is freed between two collections has waited for the first at once.
 static void add_late(Block *block) {
     JavaStack *made = call_stack(block->call);
     uint32_t collection = hotspot_collections();
-    int64_t bytes = (int64_t)((unsigned __int128)block->weight * block->size / UNIT_WEIGHT) +
+    int64_t bytes = block_weighed_bytes(block) +
                     (LOAD_RELAXED(made->collection) == collection ? LOAD_RELAXED(made->late_bytes) : 0);
     STORE_RELAXED(made->collection, collection);
     STORE_RELAXED(made->late_bytes, bytes);

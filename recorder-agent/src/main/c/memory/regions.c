@@ -135,9 +135,7 @@ static void ask_for_each_page(Range range, void (*visit)(Range run, void *contex
             }
             Range run = {at + first * PAGE, at + end * PAGE};
             if (first < end) {
-                visit((Range){run.start > range.start ? run.start : range.start,
-                              run.end < range.end ? run.end : range.end},
-                      context);
+                visit(range_overlap(run, range), context);
             }
         }
     }
@@ -151,8 +149,7 @@ typedef struct {
 
 static void ask_if_usable(Range region, const char *access, const char *name UNUSED, void *context) {
     const Question *question = context;
-    Range both = {region.start > question->range.start ? region.start : question->range.start,
-                  region.end < question->range.end ? region.end : question->range.end};
+    Range both = range_overlap(region, question->range);
     if (both.start < both.end && access[0] == 'r') {
         ask_for_each_page(both, question->visit, question->context);
     }

@@ -16,6 +16,11 @@ static inline bool range_holds(Range range, uintptr_t address) {
     return address - range.start < range.end - range.start;
 }
 
+// Its start is not below its end if they have nothing in common.
+static inline Range range_overlap(Range one, Range other) {
+    return (Range){one.start > other.start ? one.start : other.start, one.end < other.end ? one.end : other.end};
+}
+
 // Asks the kernel, once for each page. It may change errno.
 bool range_is_readable(Range range);
 

@@ -165,7 +165,7 @@ final class BlockCensus implements SnapshotWriter {
     private void addLate(Blocks blocks) {
         Sort sort = blocks.first().sort();
         Kind kind = sort.kindIn(ledger);
-        long known = sort == Sort.LOCAL_REFERENCES ? blocks.count : blocks.sums.samples;
+        long known = blocks.known();
         kind.countOpens(sort == Sort.LOCAL_REFERENCES ? known : 0);
         Site site = sites.withNativeStack(blocks, kind);
         site.lateAtOnce = Math.max(site.lateAtOnce, blocks.first().lateAtOnce());

@@ -38,6 +38,11 @@ final class Blocks {
         others.rows.forEach(this::add);
     }
 
+    /** How many of them are no estimate. One record is a whole pile of local references, and otherwise a single thing. */
+    long known() {
+        return first().sort() == Sort.LOCAL_REFERENCES ? count : sums.samples;
+    }
+
     /** When the oldest was made, on the {@link Clock}. */
     long since() {
         return Math.max(1, Clock.now() - sums.oldestAge);

@@ -74,11 +74,11 @@ final class Crowds {
         return new Row(new Sample(site, count, 0, 0, 0, 0), 0);
     }
 
-    /** A record is one descriptor, which may stand for some that have no stack, or else a whole pile of references. */
+    /** A descriptor may stand for some that have no stack. */
     private Row row(Blocks blocks) {
         Sort sort = blocks.first().sort();
         Site site = sites.withNativeStack(blocks, sort.kindIn(ledger));
-        long known = sort == Sort.LOCAL_REFERENCES ? blocks.count : blocks.sums.samples;
+        long known = blocks.known();
         return new Row(new Sample(site, known, 0, blocks.count - known, 0, blocks.since()), blocks.sums.lostBlocks);
     }
 }

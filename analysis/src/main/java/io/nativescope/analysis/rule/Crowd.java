@@ -30,8 +30,6 @@ public record Crowd(
             "Report a line that leaves this many descriptors, mappings, threads or class loaders at the end of a checked run.",
             200);
 
-    private static final long LEAST_MILLIS = 5000;
-
     /** In a service, growth is shown from this part of the least rise. */
     private static final int EARLY_SHARE = 5;
 
@@ -40,7 +38,7 @@ public record Crowd(
         HandleSnapshot last = site.last();
         long count = last.live() + last.late();
         double lineToSite = (double) size / count;
-        Optional<Growth> growth = anyGrowth.filter(found -> found.over().toMillis() >= LEAST_MILLIS
+        Optional<Growth> growth = anyGrowth.filter(found -> found.over().toMillis() >= LeakRule.LEAST_PILING_MILLIS
                 // The age of those that have no stack is not known.
                 && (site.stack().frames().isEmpty() || !GrowthJudge.isTurningOver(last, found)));
         Optional<Urgency> weighed = growth.flatMap(found -> weigh(site, found.times(lineToSite)));
@@ -73,7 +71,7 @@ public record Crowd(
     private Optional<Urgency> weigh(Suspect site, Growth growth) {
         Jvm jvm = site.jvm();
         if (growth.rise() < leastRise) {
-            return Optional.of(new Urgency(Severity.INFO, "too few for a warning so far"))
+            return Optional.of(Urgency.TOO_FEW)
                     .filter(early -> jvm.isService() && EARLY_SHARE * growth.rise() >= leastRise);
         }
         if (site.last().heldBy().contains("Reference.referent")) {

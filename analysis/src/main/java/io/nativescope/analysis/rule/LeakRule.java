@@ -32,7 +32,7 @@ public abstract class LeakRule extends Rule {
             32);
 
     /** A shorter run that opens things and then closes them is just doing its job. */
-    private static final long LEAST_PILING_MILLIS = 5000;
+    static final long LEAST_PILING_MILLIS = 5000;
 
     /** More than any handle is taken to hold. */
     static final long MOST_FOR_A_HANDLE = 16 << 20;

@@ -21,7 +21,9 @@ public record Urgency(Severity severity, String reason) {
             "How long a service's memory or threads must grow slowly before that is a warning.",
             Duration.ofMinutes(10));
 
-    private static final Urgency NOW = new Urgency(Severity.WARNING, "");
+    public static final Urgency NOW = new Urgency(Severity.WARNING, "");
+    public static final Urgency TOO_FEW = new Urgency(Severity.INFO, "too few for a warning so far");
+
     private static final long FAST_BYTES_A_SECOND = 1 << 20;
     private static final long LEAST_FAST_BYTES = 16 << 20;
     private static final int FAST_THREADS_A_SECOND = 2;

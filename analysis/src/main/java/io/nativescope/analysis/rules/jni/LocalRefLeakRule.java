@@ -3,7 +3,6 @@ package io.nativescope.analysis.rules.jni;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.rule.Crowd;
 import io.nativescope.analysis.rule.LeakRule;
-import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Suspect;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.rule.Urgency;
@@ -54,9 +53,7 @@ public final class LocalRefLeakRule extends LeakRule {
                 1,
                 many,
                 jvm.ranOutOfHeap() && site.leftAtLine() >= many,
-                growth -> growth.rise() >= MORE * many
-                        ? new Urgency(Severity.WARNING, "")
-                        : Urgency.byTime(jvm, limits, growth)));
+                growth -> growth.rise() >= MORE * many ? Urgency.NOW : Urgency.byTime(jvm, limits, growth)));
     }
 
     /** The objects are in the heap. */

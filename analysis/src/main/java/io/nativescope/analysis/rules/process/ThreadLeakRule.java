@@ -102,9 +102,7 @@ public final class ThreadLeakRule extends CoarseRule {
                         jvm,
                         threads,
                         growth,
-                        growth.rise() >= least
-                                ? Urgency.ofThreads(jvm, limits, growth)
-                                : new Urgency(Severity.INFO, "too few for a warning so far")))
+                        growth.rise() >= least ? Urgency.ofThreads(jvm, limits, growth) : Urgency.TOO_FEW))
                 .stream()
                 .toList();
     }
