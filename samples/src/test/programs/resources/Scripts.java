@@ -7,6 +7,11 @@ public class Scripts {
     public static void main(String[] args) {
         for (int i = 0; i < 211; i++) {
             LOADER.parseClass("1 + 1"); // compiled
+            // It names each result by the clock, and one of the same name would replace this one.
+            long now = System.currentTimeMillis();
+            while (System.currentTimeMillis() == now) {
+                Thread.onSpinWait();
+            }
         }
     }
 }
