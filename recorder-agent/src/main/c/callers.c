@@ -12,13 +12,19 @@ uint64_t known_addresses[KNOWN_SLOTS];
 static Mutex adding = MUTEX_INITIALIZER;
 static size_t count = SHARED_CALLERS, known_count;
 static char jdk_folder[4096];
+static const void *own_start;
 
 size_t callers_count(void) {
     return LOAD_ACQUIRE(count);
 }
 
+static void note_start(const char *path UNUSED, const void *start, bool is_agent UNUSED, void *context) {
+    *(const void **)context = start;
+}
+
 void callers_set_jdk(const char *folder) {
     snprintf(jdk_folder, sizeof jdk_folder, "%s", folder);
+    os_visit_library((const void *)note_start, note_start, &own_start);
     callers[UNKNOWN_JDK_CALLER].in_jdk = callers[UNKNOWN_AGENT_CALLER].in_agent = true;
 }
 
@@ -62,6 +68,10 @@ static uint64_t hash_file_name(const char *path) {
 }
 
 static void note_library(const char *path, const void *start, bool is_agent, void *context) {
+    // That is where a tail call returns to, in a call whose return has been diverted.
+    if (start == own_start) {
+        return;
+    }
     Caller *caller = context;
     caller->in_jdk = is_jdks(path);
     caller->in_agent = is_agent && !caller->in_jdk;

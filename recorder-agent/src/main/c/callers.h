@@ -17,7 +17,8 @@ typedef struct Caller {
     int64_t sections; // these two are what threads have handed in; each also has counts of its own
     int64_t section_nanos;
     int64_t guard_nanos;
-    int64_t unguarded; // gets that had no guard, because of the budget
+    int64_t unguarded;              // gets that had no guard, because of the budget
+    int64_t looks, faults, reports; // see rules.c and jvm.c
     uint64_t place;
     const void *address; // where it was last seen
     uint64_t file;       // a hash of its library's file name then

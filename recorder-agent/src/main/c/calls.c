@@ -1,4 +1,4 @@
-// Wraps every JNI function that the other hooks leave alone, to notice a call inside a critical section, and local
+// Wraps every JNI function that the other hooks leave alone, to notice a call that breaks a rule, and local
 // references that pile up.
 #include "hooks.h"
 
@@ -13,6 +13,12 @@ static LocalsLook *look_at_locals = look_never;
 
 void calls_look_with(LocalsLook *look) {
     STORE_RELEASE(look_at_locals, look);
+}
+
+static BufferListener *tell_of_buffer;
+
+void calls_tell_of_buffers(BufferListener *tell) {
+    STORE_RELEASE(tell_of_buffer, tell);
 }
 
 static inline void note_call(JNIEnv *env, const char *function, bool makes_reference, const void *caller) {
@@ -38,6 +44,25 @@ static inline void note_call(JNIEnv *env, const char *function, bool makes_refer
 #define ARGUMENTS_4                  env, a, b, c, d
 #define LAST_2                       b
 #define LAST_3                       c
+
+// What rules_check wants: which arguments are references, and those and a field's id as pointers.
+#define REFERENCES_0()               0
+#define REFERENCES_1(A)              IS_REFERENCE(A)
+#define REFERENCES_2(A, B)           (REFERENCES_1(A) | IS_REFERENCE(B) << 1)
+#define REFERENCES_3(A, B, C)        (REFERENCES_2(A, B) | IS_REFERENCE(C) << 2)
+#define REFERENCES_4(A, B, C, D)     REFERENCES_3(A, B, C)
+#define POINTER(value)               _Generic(value, jobject: value, jfieldID: value, default: NULL)
+#define POINTERS_0                   NULL, NULL, NULL
+#define POINTERS_1                   POINTER(a), NULL, NULL
+#define POINTERS_2                   POINTER(a), POINTER(b), NULL
+#define POINTERS_3                   POINTER(a), POINTER(b), POINTER(c)
+#define POINTERS_4                   POINTERS_3
+
+#define CHECK(Name, n, ...)                                                   \
+    static JniFunction function = {#Name, REFERENCES_##n(__VA_ARGS__), 0, 0}; \
+    if (__builtin_expect(settings.checking, 0)) {                             \
+        rules_check(env, &function, POINTERS_##n, CALLER);                    \
+    }
 
 // The list below is expanded twice. It uses FIXED(result, name, arity, parameter types...) and VARIADIC likewise.
 #define CALLS(Name, R, n, ...)                                                \
@@ -115,7 +140,6 @@ static inline void note_call(JNIEnv *env, const char *function, bool makes_refer
     FIXED(jint, MonitorExit, 1, jobject)                                                       \
     FIXED(jint, GetJavaVM, 1, JavaVM **)                                                       \
     FIXED(jobject, NewDirectByteBuffer, 2, void *, jlong)                                      \
-    FIXED(void *, GetDirectBufferAddress, 1, jobject)                                          \
     FIXED(jlong, GetDirectBufferCapacity, 1, jobject)                                          \
     FIXED(jobjectRefType, GetObjectRefType, 1, jobject)                                        \
     FIXED(jobject, GetModule, 1, jclass)
@@ -125,16 +149,25 @@ static inline void end_list(va_list *list) {
     va_end(*list);
 }
 
+// HotSpot's variadic CallStatic functions ignore their class, so programs get away with a bad one. Those that take a
+// va_list would crash on it, though they only make sure that it has been initialised.
+static inline jobject first_argument(const char *function, jobject given) {
+    return __builtin_strncmp(function, "CallStatic", 10) == 0 && !settings.jvm_checks ? jvm_some_class() : given;
+}
+
 #define FIXED(R, Name, n, ...)                                                \
     static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__)) {               \
+        CHECK(Name, n, __VA_ARGS__)                                           \
         note_call(env, #Name, IS_REFERENCE(R), CALLER);                       \
         return real.Name(ARGUMENTS_##n);                                      \
     }
 #define VARIADIC(R, Name, n, ...)                                             \
     static R JNICALL wrap_##Name(PARAMETERS_##n(__VA_ARGS__), ...) {          \
+        CHECK(Name, n, __VA_ARGS__)                                           \
         note_call(env, #Name, IS_REFERENCE(R), CALLER);                       \
         va_list list __attribute__((cleanup(end_list)));                      \
         va_start(list, LAST_##n);                                             \
+        a = first_argument(#Name, a);                                         \
         return real.Name##V(ARGUMENTS_##n, list);                             \
     }
 // cppcheck-suppress va_end_missing
@@ -157,6 +190,7 @@ static jint JNICALL push_frame(JNIEnv *env, jint capacity) {
 }
 
 static jint JNICALL ensure_capacity(JNIEnv *env, jint capacity) {
+    RULES_CHECK(env, "EnsureLocalCapacity", NULL, CALLER);
     note_call(env, "EnsureLocalCapacity", false, CALLER);
     plan_for(capacity);
     return real.EnsureLocalCapacity(env, capacity);
@@ -164,9 +198,24 @@ static jint JNICALL ensure_capacity(JNIEnv *env, jint capacity) {
 
 static void JNICALL set_element(JNIEnv *env, jobjectArray array, jsize index, jobject element) {
     enum { MOST_ARGUMENTS = 16 };
+    static JniFunction function = {"SetObjectArrayElement", REFERENCES_3(jobject, jsize, jobject), 0, 0};
+    if (settings.checking) {
+        rules_check(env, &function, array, NULL, element, CALLER);
+    }
     note_call(env, "SetObjectArrayElement", false, CALLER);
     local_calls.stored += index >= MOST_ARGUMENTS;
     real.SetObjectArrayElement(env, array, index, element);
+}
+
+static void *JNICALL get_buffer_address(JNIEnv *env, jobject buffer) {
+    RULES_CHECK(env, "GetDirectBufferAddress", buffer, CALLER);
+    note_call(env, "GetDirectBufferAddress", false, CALLER);
+    void *address = real.GetDirectBufferAddress(env, buffer);
+    BufferListener *tell = LOAD_ACQUIRE(tell_of_buffer);
+    if (tell != NULL) {
+        tell(address);
+    }
+    return address;
 }
 
 // What newer JVMs have after GetModule. The header that this is compiled with may end there.
@@ -192,6 +241,7 @@ void calls_hook(struct JNINativeInterface_ *table, jint version) {
     table->PushLocalFrame = push_frame;
     table->EnsureLocalCapacity = ensure_capacity;
     table->SetObjectArrayElement = set_element;
+    table->GetDirectBufferAddress = settings.checking ? get_buffer_address : table->GetDirectBufferAddress;
     NewerFunctions *rest = (NewerFunctions *)((char *)table + KNOWN_TABLE_BYTES);
     if (settings.checking && version >= 19 << 16) {
         newer.IsVirtualThread = rest->IsVirtualThread;

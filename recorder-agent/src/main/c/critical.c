@@ -273,11 +273,13 @@ static void JNICALL release_array_quickly(JNIEnv *env, jarray array, void *point
 }
 
 static void *JNICALL get_array(JNIEnv *env, jarray array, jboolean *is_copy) {
+    RULES_CHECK(env, "GetPrimitiveArrayCritical", array, __builtin_return_address(0));
     const void *pointer = real.GetPrimitiveArrayCritical(env, array, is_copy);
     return (void *)get(env, HOLD_CRITICAL_ARRAY, array, pointer, __builtin_return_address(0));
 }
 
 static const jchar *JNICALL get_string(JNIEnv *env, jstring string, jboolean *is_copy) {
+    RULES_CHECK(env, "GetStringCritical", string, __builtin_return_address(0));
     Thread *thread = thread_self();
     if (thread != NULL && !thread_in_critical(thread)) {
         // Asked now, because the reference that the release names may be stale.

@@ -11,6 +11,8 @@ enum { FENCE_BEFORE = 128, MIN_FENCE_AFTER = 512, MAX_FENCE_AFTER = 1 << 20, BLO
 // Setting a bit that is set changes nothing, so guards take turns with a pattern and its complement.
 static THREAD_LOCAL uint8_t last_pattern = 0xA5;
 
+static GuardEnd *end_guard;
+
 static uint8_t *fence_after(Guard *guard) {
     return guard->memory + FENCE_BEFORE + guard->bytes;
 }
@@ -26,9 +28,13 @@ static void build_fences(Guard *guard) {
     fence_after(guard)[guard->fence_after] = 0;
 }
 
+static size_t size_of(size_t bytes, size_t after, bool has_original) {
+    return sizeof(Guard) + FENCE_BEFORE + bytes + after + 1 + (has_original ? bytes : 0);
+}
+
 Guard *guard_new(const void *real, size_t bytes, bool shared) {
     size_t after = bytes < MIN_FENCE_AFTER ? MIN_FENCE_AFTER : bytes > MAX_FENCE_AFTER ? MAX_FENCE_AFTER : bytes;
-    Guard *guard = malloc(sizeof(Guard) + FENCE_BEFORE + bytes + after + 1 + (shared ? bytes : 0));
+    Guard *guard = malloc(size_of(bytes, after, shared));
     if (guard == NULL) {
         return NULL;
     }
@@ -46,26 +52,14 @@ void *guard_elements(Guard *guard) {
     return guard->memory + FENCE_BEFORE;
 }
 
-static bool is_whole(const uint8_t *fence, size_t length, uint8_t pattern) {
-    // A loop that the compiler vectorises is quicker here than memcmp of the fence with itself.
-    uint64_t word = pattern * UINT64_C(0x0101010101010101), difference = 0, found;
-#pragma GCC unroll 8
-    for (size_t at = 0; at + sizeof found <= length; at += sizeof found) {
-        memcpy(&found, fence + at, sizeof found);
-        difference |= found ^ word;
-    }
-    memcpy(&found, fence + length - sizeof found, sizeof found);
-    return (difference | (found ^ word)) == 0;
-}
-
 Damage guard_inspect(Guard *guard) {
     Damage damage = {0, 0};
-    if (!is_whole(guard->memory, FENCE_BEFORE, guard->pattern)) {
+    if (!is_all(guard->memory, FENCE_BEFORE, guard->pattern)) {
         for (damage.before = FENCE_BEFORE; guard->memory[FENCE_BEFORE - damage.before] == guard->pattern;) {
             damage.before--;
         }
     }
-    if (!is_whole(fence_after(guard), guard->fence_after, guard->pattern)) {
+    if (!is_all(fence_after(guard), guard->fence_after, guard->pattern)) {
         for (damage.after = guard->fence_after; fence_after(guard)[damage.after - 1] == guard->pattern;) {
             damage.after--;
         }
@@ -97,8 +91,14 @@ void guard_write_back(Guard *guard, void *real) {
     }
 }
 
+void guards_end_with(GuardEnd *end) {
+    STORE_RELEASE(end_guard, end);
+}
+
 void guard_release(Guard *guard) {
-    if (--guard->users == 0) {
+    GuardEnd *end = LOAD_ACQUIRE(end_guard);
+    if (--guard->users == 0 &&
+        (end == NULL || !end(guard, size_of(guard->bytes, guard->fence_after, guard->has_original)))) {
         free(guard);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "guard.h"
-#include "jvm.h"
+#include "rules.h"
 
 // The part of the table that every supported JVM has.
 #define KNOWN_TABLE_BYTES (offsetof(jniNativeInterface, GetModule) + sizeof(void *))
@@ -29,6 +29,10 @@ extern THREAD_LOCAL LocalCalls local_calls;
 // Has `look` called whenever a thread's countdown has run out. It must start that anew.
 typedef void LocalsLook(JNIEnv *env, const void *caller);
 void calls_look_with(LocalsLook *look);
+
+// Has `tell` called with what GetDirectBufferAddress returns in check mode.
+typedef void BufferListener(const void *address);
+void calls_tell_of_buffers(BufferListener *tell);
 
 const char *release_name(HoldType hold_type);
 

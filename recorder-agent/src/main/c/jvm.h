@@ -15,8 +15,6 @@ extern Settings settings;
 extern struct JNINativeInterface_ real;
 extern jvmtiEnv *jvmti;
 
-enum { UNKNOWN_TYPE = 0xFF };
-
 extern const uint8_t element_bytes[HOLD_DOUBLE + 1];
 
 // While sections are so frequent that even the coarse clock costs too much, the watchdog copies it here. Otherwise
@@ -35,6 +33,15 @@ static inline int64_t now(void) {
 
 bool jvm_connect(JNIEnv *env, jclass upcalls);
 
+// The current thread's, or NULL if it is not attached.
+JNIEnv *jvm_own_env(void);
+
+// Any class that has been initialised, for a function that wants one and has no use for it.
+jclass jvm_some_class(void);
+
+// Whether an object is an array of this HoldType, or of OF_REFERENCES.
+bool jvm_is_array_of(JNIEnv *env, jobject object, uint8_t type);
+
 // Returns the HoldType of a primitive array's elements, or UNKNOWN_TYPE.
 uint8_t jvm_array_type(JNIEnv *env, jobject array);
 
@@ -51,11 +58,18 @@ int32_t jvm_take_site(JNIEnv *env, Thread *thread, HoldKind kind, const Caller *
 
 void jvm_report_section(JNIEnv *env, Thread *thread, Held held, int64_t nanos, int64_t active);
 
-// Keeps a fault until jvm_report_faults.
+// Keeps a fault until jvm_report_faults. A count of 0 stands for 1.
 void jvm_note(Thread *thread, Fault fault);
 
 // Does nothing inside a critical section, where Java must not run.
-void jvm_report_faults(JNIEnv *env, Thread *thread, const Caller *caller);
+void jvm_report_faults(JNIEnv *env, Thread *thread, Caller *caller);
+
+// Reports a call with another thread's JNIEnv. A thread that has none is attached meanwhile.
+void jvm_report_other_env(const JNIEnv *other, Thread *thread, Caller *caller, const char *function, int64_t count);
+
+// Has faults reported with the current thread's native stack, which `describe` writes as in NativeStackEvent.java.
+typedef void StackDescriber(char *text, size_t size);
+void jvm_describe_stacks_with(StackDescriber *describe);
 
 // Notes a JNI call that has no place in a critical section.
 static inline void jvm_note_call(Thread *thread, const char *function, const void *address) {

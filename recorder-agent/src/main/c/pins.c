@@ -90,7 +90,7 @@ static bool release_held(JNIEnv *env, Thread *thread, HoldType hold_type, jobjec
     return true;
 }
 
-static void report_unknown_pointer(JNIEnv *env, Thread *thread, HoldType hold_type, const Caller *caller) {
+static void report_unknown_pointer(JNIEnv *env, Thread *thread, HoldType hold_type, Caller *caller) {
     // The JVM makes references in ways that we do not see, so an unknown one proves nothing.
     if (kind_of(hold_type) <= KIND_CHARS && !settings.attached && !holds_overflowed() && !threads_overflowed()) {
         jvm_note(thread,
@@ -102,7 +102,7 @@ static void report_unknown_pointer(JNIEnv *env, Thread *thread, HoldType hold_ty
 // Returns whether the release has been made.
 static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, const void *pointer, jint mode,
                             const void *address) {
-    const Caller *caller = caller_of(address);
+    Caller *caller = caller_of(address);
     bool may_be_held = holds_may_have(pointer);
     if (pointer == NULL || (is_trusted(caller, hold_type) && !may_be_held)) {
         return false;
@@ -135,6 +135,7 @@ static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, con
 
 #define ELEMENTS(Type, type, hold_type)                                                            \
     static type *JNICALL get_##type(JNIEnv *env, type##Array array, jboolean *is_copy) {           \
+        RULES_CHECK(env, "Get" #Type "ArrayElements", array, CALLER);                              \
         const void *pointer = real.Get##Type##ArrayElements(env, array, is_copy);                  \
         return (type *)got(env, hold_type, array, pointer, CALLER, "Get" #Type "ArrayElements");   \
     }                                                                                              \
@@ -146,6 +147,7 @@ static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, con
 
 #define CHARS(Name, type, hold_type)                                                                   \
     static const type *JNICALL get_##Name(JNIEnv *env, jstring string, jboolean *is_copy) {            \
+        RULES_CHECK(env, "Get" #Name, string, CALLER);                                                 \
         return got(env, hold_type, string, real.Get##Name(env, string, is_copy), CALLER, "Get" #Name); \
     }                                                                                                  \
     static void JNICALL release_##Name(JNIEnv *env, jstring string, const type *pointer) {             \
@@ -154,14 +156,20 @@ static inline bool released(JNIEnv *env, HoldType hold_type, jobject object, con
         }                                                                                              \
     }
 
-#define REFERENCES(Name, hold_type)                                                                    \
-    static jobject JNICALL new_##Name(JNIEnv *env, jobject object) {                                   \
-        return (jobject)got(env, hold_type, object, real.New##Name(env, object), CALLER, "New" #Name); \
-    }                                                                                                  \
-    static void JNICALL delete_##Name(JNIEnv *env, jobject reference) {                                \
-        if (!released(env, hold_type, NULL, reference, 0, CALLER)) {                                   \
-            real.Delete##Name(env, reference);                                                         \
-        }                                                                                              \
+#define REFERENCES(Name, hold_type)                                                  \
+    static jobject JNICALL new_##Name(JNIEnv *env, jobject object) {                 \
+        RULES_CHECK(env, "New" #Name, object, CALLER);                               \
+        jobject reference = real.New##Name(env, object);                             \
+        if (settings.checking) {                                                     \
+            rules_note_new(reference);                                               \
+        }                                                                            \
+        return (jobject)got(env, hold_type, object, reference, CALLER, "New" #Name); \
+    }                                                                                \
+    static void JNICALL delete_##Name(JNIEnv *env, jobject reference) {              \
+        if (RULES_CHECK(env, "Delete" #Name, reference, CALLER) &&                   \
+            !released(env, hold_type, NULL, reference, 0, CALLER)) {                 \
+            real.Delete##Name(env, reference);                                       \
+        }                                                                            \
     }
 
 #define EACH_ELEMENT_TYPE(X)           \

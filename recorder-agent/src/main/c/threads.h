@@ -33,6 +33,17 @@ typedef enum {
     OTHER_THREAD,
     STALE_REFERENCE,
     CALL_IN_CRITICAL,
+    EXCEPTION_PENDING,
+    READ_WITH_EXCEPTION_PENDING,
+    OTHER_THREADS_ENV,
+    STALE_LOCAL,
+    STALE_IGNORED_CLASS,
+    DELETED_REFERENCE,
+    DELETED_TWICE,
+    DELETED_AS_ANOTHER_SORT,
+    OTHER_FIELD_TYPE,
+    OTHER_ARRAY_TYPE,
+    OTHER_TYPE_OF_SAME_SIZE,
 } Problem;
 
 typedef struct {
@@ -40,10 +51,13 @@ typedef struct {
     HoldType hold_type;
     int64_t count;
     const char *function; // the JNI function that was called wrongly, or NULL
-    uint8_t type;         // for an overrun: the array's type, its size, and how far the writes reached
+    uint8_t type;         // the array's or the field's. An overrun also has its size, and how far the writes reached.
     int64_t bytes;
-    int64_t reach;
+    int64_t reach; // for another thread's JNIEnv, its distance from that of a thread that was attached to report it
 } Fault;
+
+// What `type` is for a field or an array that has references, and for what is no such field or array at all.
+enum { OF_REFERENCES = 0xFE, UNKNOWN_TYPE = 0xFF };
 
 typedef struct Thread {
     // The critical section, from the outermost get to the last release.
@@ -64,6 +78,8 @@ typedef struct Thread {
 
     int64_t reported_since; // the section whose being stuck has been told
     int64_t stacks_taken;
+    int32_t looks_left; // see rules.c
+    int64_t looks_due;
     int32_t checked; // how many of the nested gets are in `holds`
     Hold *holds[MAX_NESTED];
     Hold *spare;           // the last section's, kept for the next

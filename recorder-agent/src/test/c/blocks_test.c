@@ -31,7 +31,10 @@ JavaStack *call_stack(const Call *any) {
 }
 
 static void add(uintptr_t address, size_t size, bool mapped, uint32_t born) {
-    Block block = {~address, size, &native_stack, &call, UNIT_WEIGHT, born, mapped ? SORT_MAPPING : SORT_MALLOC, HELD};
+    Block block = block_new(address, size, UNIT_WEIGHT, mapped ? SORT_MAPPING : SORT_MALLOC);
+    block.native_stack = &native_stack;
+    block.call = &call;
+    block.born = born;
     block_share(&block);
     blocks_add(&block);
 }
@@ -147,11 +150,30 @@ static void mappings_agree_with_a_table_of_pages(void) {
     CHECK(!watch.overflowed);
 }
 
+static void expect_no_fence(const Block *block, void *late) {
+    CHECK(block->fate != FREED_LATE || block->fence.marks == 0);
+    *(int *)late += block->fate == FREED_LATE;
+}
+
+// It has a made-up address, at which nothing may be inspected.
+static void a_block_that_was_freed_late_has_no_fence(void) {
+    Block block = block_new(1 << 20, 100, UNIT_WEIGHT, SORT_MALLOC);
+    block.native_stack = &native_stack;
+    block.call = &call;
+    block.fence = (Fence){.bits = 7, .marks = INSPECTED};
+    block_share(&block);
+    blocks_add_late(&block);
+    int late = 0;
+    blocks_each(expect_no_fence, &late);
+    CHECK(late == 1);
+}
+
 int main(void) {
     watch.on = true;
     CHECK(pool_start(&block_pool, 64 << 20) && blocks_start());
     blocks_agree_with_plain_sums();
     mappings_agree_with_a_table_of_pages();
+    a_block_that_was_freed_late_has_no_fence();
     puts("the tables are sound");
     return 0;
 }

@@ -89,8 +89,10 @@ enum { COPIES = 20, PLACES = 1000 };
 static char copies[COPIES][4096];
 
 void os_visit_library(const void *address, LibraryVisitor *visit, void *context) {
-    size_t copy = (size_t)((const char *)address - copies[0]) / sizeof *copies;
-    visit(copy == 0 ? "/jdk/libzip.so" : "/app/libapp.so", copies[copy], false, context);
+    size_t copy = ((uintptr_t)address - (uintptr_t)copies) / sizeof *copies;
+    if (copy < COPIES) {
+        visit(copy == 0 ? "/jdk/libzip.so" : "/app/libapp.so", copies[copy], false, context);
+    }
 }
 
 bool os_symbol(const void *address, bool as_exported UNUSED, Symbol *symbol) {

@@ -20,6 +20,11 @@ bool is_jdks(const char *path) {
     return path == NULL;
 }
 
+uintptr_t thunk_entered(uint32_t index UNUSED, const uintptr_t *registers UNUSED, uintptr_t *return_slot UNUSED,
+                        uintptr_t stack_pointer) {
+    return stack_pointer;
+}
+
 uintptr_t call_returned(uintptr_t stack_pointer) {
     return stack_pointer;
 }

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <state name="Uses After Close" showFilter="false"
-       description="Uses after close and second closes. Each has a row for the wrong call, the close and the open. Select one to see its stack."
+       description="Uses after close, second closes and stray writes. Each has a row for the wrong call, the close and the open. Select one to see its stack."
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAiUlEQVR4XmNgGDRApKF7q0h97xGJtkmi6HIwAJIDqQGpRZdjgEj0/Bdt6LmMzRCQGEgOpAakFl0eRQG6IfjkUAA2hdjE0PWhAFQNvdeBNAgTpxkGIIaANf+H4utEawYBcGhDbYa5hGgDUEIbaAjMJUR5AVuAYRND1wcG+BTik4MDihMSxUl5wAAAQ82oHfFuYbcAAAAASUVORK5CYII=">
   <pageFilter kind="AND">
     <filter kind="TYPE" type="nativescope.Finding"/>
-    <filter kind="MATCHES" field="rule" type="text" value="use-after-close|handle-misuse"/>
+    <filter kind="MATCHES" field="rule" type="text" value="use-after-close|handle-misuse|memory-corruption"/>
   </pageFilter>
   <topic value="nativescope_closed"/>
   <listAndChart>

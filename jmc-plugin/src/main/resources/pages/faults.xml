@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <state name="Wrong Calls" showFilter="false"
-       description="Overruns, mismatched releases, calls in critical sections and MPI buffer faults. Select a line to see its stack."
+       description="Overruns, mismatched releases, breaches of JNI's rules and MPI buffer faults. Select a line to see its stack."
        icon="iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAYAAAAf8/9hAAAAiUlEQVR4XmNgGDRApKF7q0h97xGJtkmi6HIwAJIDqQGpRZdjgEj0/Bdt6LmMzRCQGEgOpAakFl0eRQG6IfjkUAA2hdjE0PWhAFQNvdeBNAgTpxkGIIaANf+H4utEawYBcGhDbYa5hGgDUEIbaAjMJUR5AVuAYRND1wcG+BTik4MDihMSxUl5wAAAQ82oHfFuYbcAAAAASUVORK5CYII=">
-  <pageFilter kind="TYPE_MATCHES" typeMatches="nativescope\.(PinMismatch|ArrayOverrun|JniCallInCritical|MpiBufferCollected|MpiBufferRace)"/>
+  <pageFilter kind="TYPE_MATCHES" typeMatches="nativescope\.(PinMismatch|ArrayOverrun|JniCallInCritical|JniMisuse|MpiBufferCollected|MpiBufferRace)"/>
   <topic value="nativescope_faults"/>
   <histogram groupBy="place">
     <table sortColumn="SUMcalls:number">

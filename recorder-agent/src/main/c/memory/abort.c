@@ -1,20 +1,24 @@
 // HotSpot writes a crash log for a bad memory access, but none when the C library finds its heap corrupt and aborts.
 // A handler for SIGABRT writes one in the same layout, and then lets the process die as it would have.
 // -XX:+ExitOnOutOfMemoryError leaves no trace but a line on standard output, so that goes into the same log.
+// And as HotSpot logs the address of a bad access, a second file gets what is known of that.
 #define _GNU_SOURCE
 
 #include "../frames.h"
 #include "allocator.h"
+#include "gone.h"
 #include "hotspot.h"
 #include "redirect.h"
 #include "unwind.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -28,7 +32,7 @@ typedef struct {
     char text[];
 } AbortMessage;
 
-static char log_path[PATH_MAX];
+static char log_path[PATH_MAX], gone_path[PATH_MAX];
 static long long jvm_id;
 static JavaVM *vm;
 static pid_t process;
@@ -64,10 +68,33 @@ static bool open_log(void) {
     return log_file >= 0;
 }
 
-// Only the JVM's own calls come here. It ends the process as soon as it has written this line.
+OWN_FRAME static void log_bad_address(const char *digits, size_t count) {
+    static char text[32 << 10];
+    static bool began;
+    if (!__atomic_exchange_n(&began, true, __ATOMIC_ACQ_REL)) {
+        int error = errno;
+        begin_busy();
+        snprintf(text, sizeof text, "%.*s", (int)count, digits);
+        int file = gone_describe(strtoull(text, NULL, 16), text, sizeof text)
+                       ? open(gone_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644)
+                       : -1;
+        if (file >= 0) {
+            ssize_t written = write(file, text, strlen(text));
+            (void)written;
+            close(file);
+        }
+        errno = error;
+    }
+}
+
+// Only the JVM's own calls come here. It ends the process soon after it has written either of these.
 static ssize_t write_for_jvm(int file, const void *bytes, size_t size) {
     static const char last_words[] = "Terminating due to java.lang.OutOfMemoryError: ";
-    size_t known = sizeof last_words - 1;
+    static const char bad_address[] = ", si_addr: 0x";
+    size_t known = sizeof last_words - 1, before_digits = sizeof bad_address - 1;
+    if (size == before_digits + 2 * sizeof(void *) && memcmp(bytes, bad_address, before_digits) == 0) {
+        log_bad_address((const char *)bytes + before_digits, size - before_digits);
+    }
     if ((file == STDOUT_FILENO || file == STDERR_FILENO) && size > known && size < NAME &&
         memcmp(bytes, last_words, known) == 0 && open_log()) {
         print("# Out of memory, pid=%d: %.*s", (int)getpid(), (int)(size - known), (const char *)bytes + known);
@@ -96,6 +123,16 @@ static void print_native_frames(void) {
             print("C  [%s+0x%zx]  %s", symbol.library, symbol.offset + 1, symbol.function);
         }
     }
+    print("%s", "");
+}
+
+static void print_libraries(void) {
+    char bytes[4096];
+    int maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    print("Dynamic libraries:");
+    for (ssize_t count; (count = read(maps, bytes, sizeof bytes)) > 0 && write(log_file, bytes, (size_t)count) > 0;) {
+    }
+    close(maps);
     print("%s", "");
 }
 
@@ -133,6 +170,7 @@ static void write_log(void) {
         print("# Abort message: %s", (*message)->text);
     }
     print_native_frames();
+    print_libraries();
     // A signal from outside may have stopped the thread anywhere, and the JVM cannot walk such a stack.
     JNIEnv *env;
     if (sent_by_itself && (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_6) == JNI_OK) {
@@ -227,20 +265,26 @@ void abort_prepare(void) {
     redirect_add(redirects, sizeof redirects / sizeof *redirects);
 }
 
+static bool copy_path(JNIEnv *env, jbyteArray path, char *copy) {
+    jsize length = (*env)->GetArrayLength(env, path);
+    if (length < PATH_MAX) {
+        (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)copy);
+        copy[length] = 0;
+    }
+    return length < PATH_MAX;
+}
+
 // io.nativescope.recording.CrashLogs documents it.
 JNIEXPORT void JNICALL Java_io_nativescope_recording_CrashLogs_logDeathsTo(JNIEnv *env, jclass type UNUSED,
-                                                                           jbyteArray path, jlong id,
-                                                                           jboolean exits_when_full) {
-    jsize length = (*env)->GetArrayLength(env, path);
-    if (length >= PATH_MAX || jvmti == NULL ||
+                                                                           jbyteArray path, jbyteArray of_gone_memory,
+                                                                           jlong id) {
+    if (!copy_path(env, path, log_path) || !copy_path(env, of_gone_memory, gone_path) || jvmti == NULL ||
         (watch.self.end == 0 && !libraries_start(hotspot_function(), ROOM_FOR_LIBRARIES))) {
         return;
     }
-    (*env)->GetByteArrayRegion(env, path, 0, length, (jbyte *)log_path);
-    log_path[length] = 0;
     jvm_id = id;
     Loaded jvm;
-    if (exits_when_full && loaded_at(watch.jvm.start, &jvm)) {
+    if (loaded_at(watch.jvm.start, &jvm)) {
         redirect_only_in(&jvm, "write", write_for_jvm);
     }
     struct sigaction before;

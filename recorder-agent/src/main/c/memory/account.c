@@ -3,6 +3,7 @@
 #include "blocks.h"
 #include "hotspot.h"
 #include "pool.h"
+#include "quarantine.h"
 #include "regions.h"
 
 #include <unistd.h>
@@ -61,5 +62,11 @@ bool account_read(Account *account) {
     int64_t records = LOAD_RELAXED(block_pool.used) + LOAD_RELAXED(stack_pool.used);
     *account = (Account){
         .arenas_at_start = arenas_at_start, .freed = blocks_freed_bytes(), .records = settings.attached ? records : 0};
-    return list_regions(add_region, account) && account->java_heap > 0;
+    bool is_known = list_regions(add_region, account) && account->java_heap > 0;
+    // Fences and the quarantine take the allocator's memory, and are the watch's own.
+    int64_t in_arenas = blocks_fence_bytes() + quarantine_bytes(false);
+    in_arenas = in_arenas < account->arenas ? in_arenas : account->arenas;
+    account->arenas -= in_arenas;
+    account->records += in_arenas + quarantine_bytes(true);
+    return is_known;
 }

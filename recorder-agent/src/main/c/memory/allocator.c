@@ -2,59 +2,97 @@
 #define _GNU_SOURCE
 #include "allocator.h"
 
-#include "late.h"
 #include "redirect.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <string.h>
 #include <unistd.h>
 
 #define RARE __attribute__((noinline, cold)) static
 
-RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, size_t size, const void *caller) {
+// Where a function's arguments have the size.
+typedef enum { IN_FIRST, IN_SECOND, AS_PRODUCT, IN_WHOLE_PAGES } Shape;
+
+// The JVM's header, if it tracks native memory, is no longer than this.
+enum { LONGEST_HEADER = 64 };
+
+static Allocate *real_malloc;
+static Release *real_free;
+
+static inline size_t size_in(Shape shape, size_t a, size_t b) {
+    return shape == IN_FIRST ? a : shape == IN_SECOND ? b : shape == AS_PRODUCT ? a * b : (a + PAGE - 1) / PAGE * PAGE;
+}
+
+RARE void *allocate_and_offer(size_t a, size_t b, size_t c, Allocate *allocate, Shape shape, const void *caller) {
     // The countdown has wrapped round to a huge number, and must not stay there if `new` throws.
     allocating.countdown = watch.exact ? 0 : PAGE;
-    return sampling_offer(allocate(a, b, c), size, 0, SORT_MALLOC, caller);
-}
-
-OWN_FRAME void allocator_forget(const void *address, const void *caller) {
-    Block removed;
-    bool found = blocks_remove(address, &removed);
-    frees_check(address, found ? &removed : NULL, caller);
-    if (found) {
-        late_note_free(&removed, caller);
+    size_t size = size_in(shape, a, b);
+    size_t fence = shape == AS_PRODUCT && __builtin_mul_overflow(a, b, &size) ? 0 : sampling_fence(size, caller);
+    if (fence > 0) {
+        a = shape == AS_PRODUCT ? 1 : shape == IN_SECOND ? a : size + fence;
+        b = size + fence;
     }
+    return sampling_offer(allocate(a, b, c), size, 0, fence, SORT_MALLOC, caller);
 }
 
-RARE void forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) {
-    allocator_forget(address, caller);
-    release(address, b, c);
+// It returns `b`, so that `move` can end in a jump to it, and leave no frame on the stack.
+RARE void *forget_and_release(void *address, size_t b, size_t c, Release *release, const void *caller) {
+    if (allocating.freeing != 0 && allocating.freeing - (uintptr_t)address <= LONGEST_HEADER) {
+        allocating.freeing = ~(uintptr_t)address;
+        return (void *)b;
+    }
+    Block removed;
+    Verdict verdict = frees_begin(address, caller, &removed);
+    if (verdict == FREE_IT) {
+        release(address, b, c);
+    } else if (verdict == HOLD_IT_BACK) {
+        frees_hold_back(&removed, address, caller);
+    }
+    return (void *)b;
+}
+
+RARE void *move(void *old, size_t size, size_t bytes, const void *caller) {
+    void *address = size == 0 && watch.glibc ? NULL : allocate_and_offer(size, 0, 0, real_malloc, IN_FIRST, caller);
+    if (address != NULL) {
+        memcpy(address, old, bytes < size ? bytes : size);
+    }
+    return address != NULL || size == 0 ? forget_and_release(old, (size_t)address, 0, real_free, caller) : NULL;
 }
 
 RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bool due, const void *caller) {
-    Block removed;
-    bool was_sampled = blocks_may_hold(old) && blocks_remove(old, &removed);
-    // A program may have used all the room that its block had, which can be more than it asked for.
-    size_t filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
-    void *address = resize(old, size, c);
-    if (was_sampled && address == NULL && size > 0) {
-        blocks_add(&removed);
-    } else if (was_sampled) {
-        block_leave(&removed);
+    Resizing plan = frees_plan_resize(old, size, caller);
+    if (plan.way == BY_HAND) {
+        return move(old, size, plan.bytes, caller);
     }
-    return due ? sampling_offer(address, size, filled, SORT_MALLOC, caller) : address;
+    // A size of 0 frees the block.
+    size_t fence = due && size > 0 ? sampling_fence(size, caller) : 0, filled;
+    fence = fence < plan.bytes ? fence : plan.bytes;
+    void *address;
+    // With this block's variable gone, the function can end in a jump.
+    {
+        Block removed;
+        bool was_sampled = frees_begin_resize(old, plan.way, caller, &removed);
+        // A program may have used all the room that its block had, which can be more than it asked for.
+        filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
+        address = plan.way == IN_PLACE ? old : resize(old, size + fence, c);
+        if (was_sampled) {
+            frees_end_resize(&removed, address, size, caller);
+        }
+    }
+    return due ? sampling_offer(address, size, filled, fence, SORT_MALLOC, caller) : address;
 }
 
 // clang-format off
 #define ALLOCATORS(X) \
-    X(calloc, a * b, NEEDED) X(memalign, b, NEEDED) X(aligned_alloc, b, NEEDED) X(valloc, a, NEEDED) \
+    X(calloc, AS_PRODUCT, NEEDED) X(memalign, IN_SECOND, NEEDED) X(aligned_alloc, IN_SECOND, NEEDED) X(valloc, IN_FIRST, NEEDED) \
     /* A preloaded allocator has its own operator new, in eight forms. The usual one calls malloc. */ \
-    X(_Znwm, a, IF_ALLOCATORS) X(_ZnwmRKSt9nothrow_t, a, IF_ALLOCATORS) \
-    X(_Znam, a, IF_ALLOCATORS) X(_ZnamRKSt9nothrow_t, a, IF_ALLOCATORS) \
-    X(_ZnwmSt11align_val_t, a, IF_ALLOCATORS) X(_ZnwmSt11align_val_tRKSt9nothrow_t, a, IF_ALLOCATORS) \
-    X(_ZnamSt11align_val_t, a, IF_ALLOCATORS) X(_ZnamSt11align_val_tRKSt9nothrow_t, a, IF_ALLOCATORS) \
-    X(mallocx, a, IF_ALLOCATORS) X(pvalloc, a, IF_ALLOCATORS) \
-    X(__libc_malloc, a, IF_ALLOCATORS) X(__libc_calloc, a * b, IF_ALLOCATORS) X(__libc_memalign, b, IF_ALLOCATORS)
+    X(_Znwm, IN_FIRST, IF_ALLOCATORS) X(_ZnwmRKSt9nothrow_t, IN_FIRST, IF_ALLOCATORS) \
+    X(_Znam, IN_FIRST, IF_ALLOCATORS) X(_ZnamRKSt9nothrow_t, IN_FIRST, IF_ALLOCATORS) \
+    X(_ZnwmSt11align_val_t, IN_FIRST, IF_ALLOCATORS) X(_ZnwmSt11align_val_tRKSt9nothrow_t, IN_FIRST, IF_ALLOCATORS) \
+    X(_ZnamSt11align_val_t, IN_FIRST, IF_ALLOCATORS) X(_ZnamSt11align_val_tRKSt9nothrow_t, IN_FIRST, IF_ALLOCATORS) \
+    X(mallocx, IN_FIRST, IF_ALLOCATORS) X(pvalloc, IN_WHOLE_PAGES, IF_ALLOCATORS) \
+    X(__libc_malloc, IN_FIRST, IF_ALLOCATORS) X(__libc_calloc, AS_PRODUCT, IF_ALLOCATORS) X(__libc_memalign, IN_SECOND, IF_ALLOCATORS)
 
 // One way to free that is missing here would look like a leak.
 #define RELEASERS(X) \
@@ -68,17 +106,18 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
 #define RESIZERS(X) X(realloc, NEEDED) X(rallocx, IF_ALLOCATORS) X(__libc_realloc, IF_ALLOCATORS)
 // clang-format on
 
-#define ALLOCATOR(name, size, reach)                                                                                  \
-    static Allocate *real_##name;                                                                                     \
-    static void *hook_##name(size_t a, size_t b, size_t c) {                                                          \
-        return sampling_is_due(size) ? allocate_and_offer(a, b, c, real_##name, size, CALLER) : real_##name(a, b, c); \
+#define ALLOCATOR(name, shape, reach)                                                                          \
+    static Allocate *real_##name;                                                                              \
+    static void *hook_##name(size_t a, size_t b, size_t c) {                                                   \
+        return sampling_is_due(size_in(shape, a, b)) ? allocate_and_offer(a, b, c, real_##name, shape, CALLER) \
+                                                     : real_##name(a, b, c);                                   \
     }
 
-#define RELEASER(name, reach)                                                                       \
-    static Release *real_##name;                                                                    \
-    static void hook_##name(void *address, size_t b, size_t c) {                                    \
-        LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                              \
-                                          : forget_and_release(address, b, c, real_##name, CALLER); \
+#define RELEASER(name, reach)                                                                             \
+    static Release *real_##name;                                                                          \
+    static void hook_##name(void *address, size_t b, size_t c) {                                          \
+        LIKELY(!blocks_may_hold(address)) ? real_##name(address, b, c)                                    \
+                                          : (void)forget_and_release(address, b, c, real_##name, CALLER); \
     }
 
 #define RESIZER(name, reach)                                                                          \
@@ -89,7 +128,7 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
                                            : real_##name(old, size, c);                               \
     }
 
-ALLOCATOR(malloc, a, NEEDED)
+ALLOCATOR(malloc, IN_FIRST, NEEDED)
 RELEASER(free, NEEDED)
 ALLOCATORS(ALLOCATOR)
 RELEASERS(RELEASER)
@@ -98,11 +137,34 @@ RESIZERS(RESIZER)
 static int (*real_posix_memalign)(void **, size_t, size_t);
 
 static int hook_posix_memalign(void **result, size_t alignment, size_t size) {
-    int error = real_posix_memalign(result, alignment, size);
-    if (sampling_is_due(size)) {
-        sampling_offer(error == 0 ? *result : NULL, size, 0, SORT_MALLOC, CALLER);
+    if (!sampling_is_due(size)) {
+        return real_posix_memalign(result, alignment, size);
     }
+    size_t fence = sampling_fence(size, CALLER);
+    int error = real_posix_memalign(result, alignment, size + fence);
+    sampling_offer(error == 0 ? *result : NULL, size, 0, fence, SORT_MALLOC, CALLER);
     return error;
+}
+
+static size_t (*real_malloc_usable_size)(void *);
+
+static size_t hook_malloc_usable_size(void *address) {
+    size_t room = LOAD_ACQUIRE(watch.on) ? fences_widen(address) : 0;
+    return room > 0 ? room : real_malloc_usable_size(address);
+}
+
+static void hook_delete(void *address) {
+    allocating.deleting = true;
+    forget_and_release(address, 0, 0, real_free, CALLER);
+    allocating.deleting = false;
+}
+
+void allocator_consider(const Loaded *library) {
+    frees_consider(library, hook_delete);
+}
+
+void allocator_release(void *address) {
+    real_free(address, 0, 0);
 }
 
 void allocator_swap(Allocator *other) {
@@ -127,7 +189,7 @@ static void describe_blocks_may_hold(Entrance *entrance) {
 }
 
 #define REDIRECT(name, reach, frees) {#name, hook_##name, &real_##name, reach, frees, NULL},
-#define ALLOCATES(name, size, reach) REDIRECT(name, reach, false)
+#define ALLOCATES(name, shape, reach) REDIRECT(name, reach, false)
 #define FREES(name, reach) REDIRECT(name, reach, true)
 
 // clang-format off
@@ -149,5 +211,8 @@ bool allocator_prepare(void) {
     bool is_libcs = loaded_holder(&allocator, (uintptr_t)getpid) != NULL;
     watch.glibc = is_libcs && dlsym(RTLD_DEFAULT, "gnu_get_libc_version") != NULL;
     watch.allocator = is_libcs ? (Range){0, 0} : loaded_range(&allocator);
-    return redirect_add(redirects, sizeof redirects / sizeof *redirects);
+    static const Redirect asking = {
+        "malloc_usable_size", hook_malloc_usable_size, &real_malloc_usable_size, NEEDED, true, NULL};
+    return redirect_add(redirects, sizeof redirects / sizeof *redirects) &&
+           (!watch.exact || !is_libcs || redirect_add(&asking, 1));
 }

@@ -33,8 +33,11 @@ void bundled_review(void);
 // Wraps the natives behind Unsafe.allocateMemory, whose caller of malloc is the JVM. Returns false if it cannot.
 bool unsafe_hook(JNIEnv *env);
 
-// Forgets a block that is about to be freed. `caller` has called the allocator, and is NULL for Unsafe.
-void allocator_forget(const void *address, const void *caller);
+// Call it for each library that has just been redirected.
+void allocator_consider(const Loaded *library);
+
+// The real free.
+void allocator_release(void *address);
 
 // Exchanges these functions with those to which the hooks pass their calls.
 void allocator_swap(Allocator *other);

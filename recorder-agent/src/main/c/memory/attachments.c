@@ -28,7 +28,7 @@ static void record(const void *caller) {
     int error = errno;
     bool was_busy = begin_busy();
     allocating.attachment = __atomic_add_fetch(&count, 2, __ATOMIC_RELAXED) | 1;
-    Block block = {~own_address(), 0, NULL, NULL, UNIT_WEIGHT, LOAD_RELAXED(watch.seconds), SORT_ATTACHED_THREAD, HELD};
+    Block block = block_new(own_address(), 0, UNIT_WEIGHT, SORT_ATTACHED_THREAD);
     sampling_record(&block, caller);
     pthread_setspecific(at_end, &at_end);
     end_busy(was_busy);

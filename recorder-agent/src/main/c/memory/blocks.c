@@ -16,7 +16,9 @@ typedef struct {
     NativeStack *native_stack;
     Call *call;
     uint32_t born;
+    uint16_t era;
     uint8_t sort, fate;
+    Fence fence;
 } Slot;
 
 // A free that finds nothing reads only the first cache line.
@@ -36,6 +38,7 @@ uint8_t address_filter[1 << FILTER_BITS];
 static Group **buckets;
 static int bucket_bits;
 static Counters counters[1 << COUNTER_BITS];
+static _Alignas(64) int64_t fence_bytes;
 
 void block_share(const Block *block) {
     native_stack_share(block->native_stack);
@@ -49,6 +52,10 @@ void block_leave(const Block *block) {
 
 bool blocks_start(void) {
     bucket_bits = watch.exact ? EXACT_BITS : SAMPLED_BITS;
+    // In time each bucket gets a group, which stays.
+    while (bucket_bits > 1 && (int64_t)(sizeof(Group) << bucket_bits) > block_pool.limit / 2) {
+        bucket_bits--;
+    }
     buckets = pages_take(sizeof *buckets << bucket_bits);
     return buckets != NULL && mappings_start();
 }
@@ -67,24 +74,28 @@ static Counters *counters_of(uintptr_t hidden) {
     return &counters[scatter(~hidden) >> (64 - COUNTER_BITS)];
 }
 
-static void count_block(uintptr_t hidden, int change) {
-    uint8_t *filter = blocks_filter_count((const void *)~hidden), count = LOAD_RELAXED(*filter);
+static void count_block(const Block *block, int change) {
+    uint8_t *filter = blocks_filter_count((const void *)~block->hidden), count = LOAD_RELAXED(*filter);
     while (count != UINT8_MAX && !COMPARE_AND_SET(*filter, count, (uint8_t)(count + change))) {
     }
     if (!watch.exact) {
-        __atomic_add_fetch(&counters_of(hidden)->count, change, __ATOMIC_RELAXED);
+        __atomic_add_fetch(&counters_of(block->hidden)->count, change, __ATOMIC_RELAXED);
+    } else if (block->fence.bits != 0) {
+        __atomic_add_fetch(&fence_bytes, change * (int64_t)fence_length(block->fence), __ATOMIC_RELAXED);
     }
 }
 
 static void read_slot(const Slot *slot, uintptr_t hidden, Block *block) {
     *block = (Block){.hidden = hidden,
-                     .size = LOAD_RELAXED(slot->size),
+                     .size = LOAD_ACQUIRE(slot->size),
                      .native_stack = LOAD_ACQUIRE(slot->native_stack),
                      .call = LOAD_ACQUIRE(slot->call),
                      .weight = LOAD_RELAXED(slot->weight),
                      .born = LOAD_RELAXED(slot->born),
+                     .era = LOAD_RELAXED(slot->era),
                      .sort = LOAD_RELAXED(slot->sort),
                      .fate = LOAD_RELAXED(slot->fate)};
+    __atomic_load(&slot->fence, &block->fence, __ATOMIC_ACQUIRE);
 }
 
 static void write_slot(Slot *slot, const Block *block) {
@@ -95,6 +106,8 @@ static void write_slot(Slot *slot, const Block *block) {
     STORE_RELAXED(slot->born, block->born);
     STORE_RELAXED(slot->sort, block->sort);
     STORE_RELAXED(slot->fate, block->fate);
+    STORE_RELAXED(slot->era, block->era);
+    __atomic_store(&slot->fence, (Fence *)&block->fence, __ATOMIC_RELAXED);
 }
 
 // Claims a slot that has this key. Returns its group, or NULL.
@@ -117,7 +130,7 @@ static bool take_out(uintptr_t hidden, Block *removed) {
     if (group != NULL) {
         read_slot(&group->slots[index], hidden, removed);
         STORE_RELEASE(group->keys[index], EMPTY);
-        count_block(hidden, -1);
+        count_block(removed, -1);
     }
     return group != NULL;
 }
@@ -135,7 +148,7 @@ static void put_in(const Block *block) {
         return;
     }
     write_slot(&group->slots[index], block);
-    count_block(block->hidden, +1);
+    count_block(block, +1);
     STORE_RELEASE(group->keys[index], block->hidden);
 }
 
@@ -196,6 +209,7 @@ void blocks_add_late(Block *block) {
     static uint64_t count;
     block->hidden = ~made_up_address(OF_A_LATE_ONE, __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED));
     block->fate = FREED_LATE;
+    block->fence = (Fence){0};
     put_in(block);
 }
 
@@ -215,32 +229,75 @@ int64_t blocks_freed_bytes(void) {
     return bytes;
 }
 
+int64_t blocks_fence_bytes(void) {
+    return LOAD_RELAXED(fence_bytes);
+}
+
 // The block may be freed at any moment, and its native stack and call then serve another. They are its own if it is
 // still there once they have been shared.
-static void visit_slot(const Group *group, int index, BlockVisitor *visit, void *context) {
+static bool share_slot(const Group *group, int index, Block *block) {
     const Slot *slot = &group->slots[index];
     uintptr_t key = LOAD_ACQUIRE(group->keys[index]);
-    Block block;
-    read_slot(slot, key, &block);
-    if (key <= CLAIMED || !native_stack_share(block.native_stack)) {
-        return;
+    read_slot(slot, key, block);
+    if (key <= CLAIMED || !native_stack_share(block->native_stack)) {
+        return false;
     }
-    if (call_share(block.call)) {
-        if (LOAD_ACQUIRE(slot->native_stack) == block.native_stack && LOAD_ACQUIRE(slot->call) == block.call &&
+    if (call_share(block->call)) {
+        if (LOAD_ACQUIRE(slot->native_stack) == block->native_stack && LOAD_ACQUIRE(slot->call) == block->call &&
             LOAD_ACQUIRE(group->keys[index]) == key) {
-            visit(&block, context);
+            return true;
         }
-        call_leave(block.call);
+        call_leave(block->call);
     }
-    native_stack_leave(block.native_stack);
+    native_stack_leave(block->native_stack);
+    return false;
+}
+
+static Group *group_of(uintptr_t hidden, int *index) {
+    for (Group *group = LOAD_ACQUIRE(*bucket_of(hidden)); group != NULL; group = group->next) {
+        for (*index = 0; *index < GROUP_SLOTS; ++*index) {
+            if (LOAD_ACQUIRE(group->keys[*index]) == hidden) {
+                return group;
+            }
+        }
+    }
+    return NULL;
+}
+
+bool blocks_find(uintptr_t address, Block *found, bool shared) {
+    int index;
+    const Group *group = ~address > CLAIMED ? group_of(~address, &index) : NULL;
+    if (group == NULL) {
+        return false;
+    }
+    if (!shared) {
+        read_slot(&group->slots[index], ~address, found);
+        return LOAD_RELAXED(group->keys[index]) == ~address;
+    }
+    bool is_shared = share_slot(group, index, found);
+    if (is_shared && found->hidden != ~address) {
+        block_leave(found);
+    }
+    return is_shared && found->hidden == ~address;
+}
+
+bool blocks_change_fence(const Block *seen, Fence fence) {
+    int index;
+    Group *group = group_of(seen->hidden, &index);
+    Fence expected = seen->fence;
+    return group != NULL && LOAD_RELAXED(group->slots[index].size) == seen->size &&
+           __atomic_compare_exchange(&group->slots[index].fence, &expected, &fence, false, __ATOMIC_ACQ_REL,
+                                     __ATOMIC_ACQUIRE);
 }
 
 void blocks_each(BlockVisitor *visit, void *context) {
     for (size_t bucket = 0; bucket < (size_t)1 << bucket_bits; bucket++) {
         for (const Group *group = LOAD_ACQUIRE(buckets[bucket]); group != NULL; group = group->next) {
             for (int i = 0; i < GROUP_SLOTS; i++) {
-                if (LOAD_RELAXED(group->keys[i]) > CLAIMED) {
-                    visit_slot(group, i, visit, context);
+                Block block;
+                if (LOAD_RELAXED(group->keys[i]) > CLAIMED && share_slot(group, i, &block)) {
+                    visit(&block, context);
+                    block_leave(&block);
                 }
             }
         }

@@ -43,6 +43,16 @@ static inline uintptr_t made_up_address(Series series, uint64_t number) {
 // The weight of a block that stands only for itself.
 enum { UNIT_WEIGHT = 1 << 16 };
 
+// What shows whether code has written beside a block. It is all zeros for one that is not inspected. See fences.h.
+typedef struct {
+    _Alignas(8) uint32_t header; // glibc's word before the block, or 0 if that is not known
+    uint16_t damage;             // a hash of the fence as it was last reported, or 0
+    uint8_t bits;                // the fence has 2^bits bytes, or none if this is 0
+    uint8_t marks;
+} Fence;
+
+enum { INSPECTED = 1, WIDENED = 2, FROM_NEW = 4 };
+
 // Whoever holds a block has a share of its native stack and of its call.
 typedef struct {
     uintptr_t hidden; // its address with every bit flipped, so that the search for pointers finds none here
@@ -51,9 +61,30 @@ typedef struct {
     Call *call;
     uint64_t weight; // how many blocks it stands for
     uint32_t born;
+    uint16_t era;
     uint8_t sort;
     uint8_t fate;
+    Fence fence;
 } Block;
+
+// A block that is made now, and has no stacks yet.
+static inline Block block_new(uintptr_t address, size_t size, uint64_t weight, Sort sort) {
+    return (Block){.hidden = ~address,
+                   .size = size,
+                   .weight = weight,
+                   .born = LOAD_RELAXED(watch.seconds),
+                   .era = LOAD_RELAXED(watch.era),
+                   .sort = sort};
+}
+
+// Whether it was made in this era or since, and has not been dismissed by being put in era 0.
+static inline bool block_is_from(const Block *block, uint16_t era) {
+    return block->era != 0 && (uint16_t)(block->era - era) <= (uint16_t)(LOAD_RELAXED(watch.era) - era);
+}
+
+static inline size_t fence_length(Fence fence) {
+    return fence.bits == 0 ? 0 : (size_t)1 << fence.bits;
+}
 
 static inline Range block_range(const Block *block) {
     return (Range){~block->hidden, ~block->hidden + block->size};
@@ -95,6 +126,16 @@ void blocks_replace(const Block *block);
 
 // Call it before the real free, after which another thread may get the address. The caller gets the shares.
 bool blocks_remove(const void *address, Block *removed);
+
+// Copies a block that is in the table. With `shared` the caller gets shares of its own, and may then follow its
+// pointers.
+bool blocks_find(uintptr_t address, Block *found, bool shared);
+
+// Changes the fence's record, unless the block in the table is no longer as it was `seen`.
+bool blocks_change_fence(const Block *seen, Fence fence);
+
+// The bytes in the fences of the live blocks.
+int64_t blocks_fence_bytes(void);
 
 // Takes out a block that has a made-up address, if it is there.
 void blocks_discard(uintptr_t address);

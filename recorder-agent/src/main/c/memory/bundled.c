@@ -19,7 +19,7 @@ static inline void note_call(void) {
 }
 
 static inline void *offer(void *address, size_t size, size_t filled, const void *caller) {
-    return sampling_is_due(size) ? sampling_offer(address, size, filled, SORT_BUNDLED, caller) : address;
+    return sampling_is_due(size) ? sampling_offer(address, size, filled, 0, SORT_BUNDLED, caller) : address;
 }
 
 OWN_FRAME static void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, const void *caller) {
@@ -27,7 +27,7 @@ OWN_FRAME static void *resize_and_offer(void *old, size_t size, size_t c, Resize
     bool was_sampled = blocks_may_hold(old) && blocks_remove(old, &removed);
     void *address = resize(old, size, c);
     if (was_sampled) {
-        address == NULL &&size > 0 ? blocks_add(&removed) : block_leave(&removed);
+        frees_end_resize(&removed, address, size, caller);
     }
     return offer(address, size, size, caller);
 }

@@ -3,6 +3,7 @@
 #include "blocks.h"
 #include "pool.h"
 #include "regions.h"
+#include "thunks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,6 +71,8 @@ static void count_call(const Call *call, const Call **counted, int64_t *count) {
 static void add_loss(Sum *sum, const Block *block) {
     sum->row.lost_blocks++;
     sum->row.lost_bytes += (int64_t)block->size;
+    int64_t calls = thunks_calls_made(block);
+    sum->row.calls_made = calls > sum->row.calls_made ? calls : sum->row.calls_made;
     if (block->fate == LOST) {
         sum->row.losses++;
         count_call(block->call, sum->losing_calls, &sum->row.losing_calls);
@@ -130,16 +133,49 @@ static int by_site(const void *left, const void *right) {
     return 0;
 }
 
-int32_t census_take(bool complete) {
+static int32_t take(BlockVisitor *add, void *context) {
     census_end();
     table = pages_take(sizeof *table);
     if (table == NULL) {
         return -1;
     }
     table->count = 1;
-    blocks_each(add_block, &complete);
+    blocks_each(add, context);
     qsort(table->sums, (size_t)table->count, sizeof(Sum), by_site);
     return table->count;
+}
+
+int32_t census_take(bool complete) {
+    return take(add_block, &complete);
+}
+
+static bool is_lost(const Block *block) {
+    return is_memory(block->sort) && (block->fate == LOST || block->fate == LOST_WITH_ANOTHER);
+}
+
+static void add_if_lost(const Block *block, void *era) {
+    if (is_lost(block) && block_is_from(block, *(const uint16_t *)era)) {
+        add_block(block, &(bool){false});
+    }
+}
+
+int32_t census_take_lost(uint16_t era) {
+    return take(add_if_lost, &era);
+}
+
+static void dismiss(const Block *block, void *context) {
+    const CensusRow *row = context;
+    if (is_lost(block) && block->era != 0 && (intptr_t)call_stack(block->call) == row->stack &&
+        (intptr_t)block->native_stack == row->native_stack) {
+        Block dismissed = *block;
+        dismissed.era = 0;
+        block_share(&dismissed);
+        blocks_replace(&dismissed);
+    }
+}
+
+void census_dismiss(intptr_t stack, intptr_t native_stack) {
+    blocks_each(dismiss, &(CensusRow){.stack = stack, .native_stack = native_stack});
 }
 
 CensusRow census_row(int32_t index) {

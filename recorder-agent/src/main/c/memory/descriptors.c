@@ -57,7 +57,7 @@ static uintptr_t address_of(int descriptor) {
 OWN_FRAME static void record(int descriptor, Sort sort, uint64_t weight, const void *caller) {
     int error = errno;
     bool was_busy = begin_busy();
-    Block block = {~address_of(descriptor), 0, NULL, NULL, weight, LOAD_RELAXED(watch.seconds), sort, HELD};
+    Block block = block_new(address_of(descriptor), 0, weight, sort);
     sampling_record(&block, caller);
     end_busy(was_busy);
     errno = error;

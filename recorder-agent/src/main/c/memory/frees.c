@@ -1,141 +1,181 @@
+#define _GNU_SOURCE
+
 #include "frees.h"
 
-#include "hotspot.h"
-#include "pool.h"
+#include "gone.h"
+#include "late.h"
+#include "quarantine.h"
+#include "redirect.h"
+#include "visits.h"
 
 #include <errno.h>
+#include <malloc.h>
 
-enum { FREED_BITS = 15, PATIENCE_MILLIS = 5000 };
+// new[] may put the number of elements before them.
+enum { COOKIE = 8, LARGEST_COOKIE = 16 };
 
-// What `hidden` is while a thread changes a record.
-enum { CLAIMED = 1 };
+// A larger block is moved by hand only if it grows by half, so that many small steps do not take quadratic time.
+enum { ALWAYS_MOVED = 4096, LARGEST_MOVED = 1 << 20 };
 
-// A block that has been freed lately. A later one with the same hash takes its place.
-typedef struct {
-    uintptr_t hidden;
-    JavaStack *allocated;
-    Call *free; // NULL if the call that allocated it also freed it
-} Freed;
-
-static Freed *freed;
-static WrongFree *wrong_frees;
+static struct {
+    const Library *library;
+    Range operator_new;
+    const uintptr_t *slot_of_free;
+    uintptr_t hook;
+} cpp;
 
 void frees_start(void) {
-    if (watch.exact && !settings.attached && watch.allocator.end == 0) {
+    if (watch.exact && watch.allocator.end == 0 && quarantine_start()) {
         blocks_notice_every_free();
-        __atomic_store_n(&freed, pages_take(sizeof *freed << FREED_BITS), __ATOMIC_RELEASE);
+        STORE_RELEASE(watch.inspects, true);
     }
 }
 
-static size_t place_of(const void *address) {
-    return hash_nearby((uintptr_t)address, 4, FREED_BITS);
-}
-
-// Puts a record in the address's place, and returns the old one. A record without an address only replaces the
-// address's own. If another thread is changing the place, that one's record wins, and this one is returned.
-static Freed exchange(const void *address, Freed record) {
-    Freed *place = &freed[place_of(address)];
-    uintptr_t hidden = LOAD_RELAXED(place->hidden);
-    if (hidden == CLAIMED || (record.hidden == 0 && hidden != ~(uintptr_t)address) ||
-        !COMPARE_AND_SET(place->hidden, hidden, CLAIMED)) {
-        return record;
-    }
-    Freed old = {hidden, place->allocated, place->free};
-    place->allocated = record.allocated;
-    place->free = record.free;
-    STORE_RELEASE(place->hidden, record.hidden);
-    return old;
-}
-
-static void leave(Freed record) {
-    java_stack_leave(record.allocated);
-    call_leave(record.free);
-}
-
-static bool was_freed(const void *address) {
-    return LOAD_ACQUIRE(freed) != NULL && LOAD_RELAXED(freed[place_of(address)].hidden) == ~(uintptr_t)address;
-}
-
-void frees_forget(const void *address) {
-    if (was_freed(address)) {
-        leave(exchange(address, (Freed){0}));
+void frees_consider(const Loaded *library, void *hook) {
+    Range operator_new = watch.exact && cpp.library == NULL ? loaded_function(library, "_Znwm") : (Range){0, 0};
+    const Library *runtime = operator_new.end == 0 ? NULL : library_at(operator_new.start);
+    // `delete` ends in a jump to free, so only the slot through which it goes tells the two apart.
+    if (runtime != NULL && runtime->role == ROLE_RUNTIME && watch.allocator.end == 0 &&
+        (cpp.slot_of_free = redirect_only_in(library, "free", hook)) != NULL) {
+        cpp.operator_new = operator_new;
+        cpp.hook = (uintptr_t)hook;
+        STORE_RELEASE(cpp.library, runtime);
     }
 }
 
-// The real free may end the process, so the thread waits until the first one at each place is on disk.
-OWN_FRAME static void report(FreeProblem problem, const JavaCall *java, JavaStack *stack, JavaStack *allocated,
-                             JavaStack *first_free) {
-    uintptr_t *return_slot;
-    NativeStack *native_stack = native_stack_take(NULL, java, &return_slot);
-    for (WrongFree *known = LOAD_ACQUIRE(wrong_frees); known != NULL; known = known->next) {
-        if (known->problem == problem && known->native_stack == native_stack && known->stack == stack) {
-            __atomic_add_fetch(&known->count, 1, __ATOMIC_RELAXED);
-            native_stack_leave(native_stack);
-            return;
-        }
-    }
-    WrongFree *record = pool_take(&stack_pool, sizeof *record);
-    if (record != NULL) {
-        *record = (WrongFree){NULL,
-                              problem,
-                              native_stack,
-                              java_stack_share(stack),
-                              java_stack_share(allocated),
-                              java_stack_share(first_free),
-                              1,
-                              false};
-        PUBLISH(wrong_frees, record);
-        for (int waited = 0; waited < PATIENCE_MILLIS && !LOAD_ACQUIRE(record->recorded); waited++) {
-            os_sleep_micros(1000);
-        }
-    }
+bool frees_is_new(const void *caller) {
+    return LOAD_ACQUIRE(cpp.library) != NULL && range_holds(cpp.operator_new, (uintptr_t)caller);
 }
 
-// Taking the Java stack needs room, and may wait for a safepoint. That is risked only where a fault is certain or Java
-// is the caller, and only on the thread's own stack.
-static JavaStack *stack_now(const JavaCall *java) {
-    return java->sp != 0 && native_stack_leads_plainly_to(java) ? java_stack_take(hotspot_env()) : NULL;
+// A library may have a `delete` of its own, which calls free. It has none if it calls the runtime's `new` itself.
+static bool is_mismatched(const Block *block, const void *caller) {
+    const Library *owner = frame_library(block->native_stack->owner);
+    bool is_tail_call = cpu_return_address((uintptr_t *)&caller) == (uintptr_t)diverted_return;
+    return (block->fence.marks & FROM_NEW) != 0 && !allocating.deleting && owner != NULL &&
+           frame_library(block->native_stack->frames[1]) == owner &&
+           (is_tail_call ? visit_library() == owner : range_holds(owner->code, (uintptr_t)caller)) &&
+           library_at(cpp.operator_new.start) == cpp.library && LOAD_RELAXED(*cpp.slot_of_free) == cpp.hook;
 }
 
-OWN_FRAME static void check(const void *address, const Block *block, const void *caller) {
-    JavaCall java;
-    hotspot_java_call(&java);
-    JavaStack *allocated = block == NULL ? NULL : call_stack(block->call), *stack = NULL;
-    // These records go only when others take their place, so they must not take the room of live blocks' stacks.
-    JavaStack *kept = java_stacks_are_crowded() ? NULL : allocated;
-    if (block == NULL) {
-        Freed first = exchange(address, (Freed){0});
-        if (first.hidden != 0) {
-            stack = stack_now(&java);
-            report(FREED_TWICE, &java, stack, first.allocated, call_stack(first.free));
-            leave(first);
-        }
-    } else if (allocated != NULL && allocated->in_direct_buffer) {
-        stack = stack_now(&java);
-        if (caller != NULL || (stack != NULL && !stack->in_buffer_cleaner)) {
-            report(FREED_DIRECT_BUFFER, &java, stack, allocated, NULL);
-        } else {
-            leave(exchange(address, (Freed){~(uintptr_t)address, java_stack_share(kept), NULL}));
-        }
-    } else if (block->native_stack->role != ROLE_JVM) {
-        Call *call = kept != NULL && java.sp != 0 ? call_join(java.sp, native_stack_return_slot(caller, &java)) : NULL;
-        leave(exchange(address, (Freed){~(uintptr_t)address, java_stack_share(kept), call}));
-    }
+OWN_FRAME static void report(MemoryProblem problem, const Block *block) {
+    faults_report(&(Evidence){problem, (int64_t)block->size, -1, {block->call, block->native_stack}, {NULL, NULL}},
+                  AT_CULPRITS_FREE);
+}
+
+OWN_FRAME static bool is_cleaners_free(void) {
+    JavaStack *stack = faults_java_stack();
+    bool is = stack == NULL || stack->in_buffer_cleaner;
     java_stack_leave(stack);
+    return is;
 }
 
-void frees_check(const void *address, const Block *block, const void *caller) {
-    bool wanted = block != NULL ? LOAD_ACQUIRE(freed) != NULL : was_freed(address);
-    if (wanted && !allocating.busy && LOAD_ACQUIRE(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
-        !range_holds(watch.loader, (uintptr_t)caller)) {
-        int error = errno;
-        bool was_busy = begin_busy();
-        check(address, block, caller);
-        end_busy(was_busy);
-        errno = error;
+static Verdict check_known(const Block *block, const void *caller) {
+    const JavaStack *allocated = call_stack(block->call);
+    if (allocated != NULL && allocated->in_direct_buffer && (caller != NULL || !is_cleaners_free())) {
+        report(FREED_DIRECT_BUFFER, block);
+    } else if (is_mismatched(block, caller)) {
+        report(FREED_WHAT_NEW_MADE, block);
     }
+    return fence_inspect_removed(block) ? KEEP_IT : HOLD_IT_BACK;
 }
 
-WrongFree *frees_first_wrong(void) {
-    return LOAD_ACQUIRE(wrong_frees);
+// `block` is only room to work in.
+static Verdict check_unknown(uintptr_t address, const void *caller, Block *block) {
+    for (uintptr_t cookie = COOKIE; cookie <= LARGEST_COOKIE && address != 0; cookie += COOKIE) {
+        if (blocks_find(address - cookie, block, true)) {
+            bool is_array = is_mismatched(block, caller);
+            if (is_array) {
+                report(FREED_WHAT_NEW_MADE, block);
+                blocks_discard(address - cookie);
+            }
+            block_leave(block);
+            return is_array ? KEEP_IT : FREE_IT;
+        }
+    }
+    quarantine_report_second_free(address);
+    return FREE_IT;
+}
+
+static bool may_look(const void *caller) {
+    return !allocating.busy && LOAD_ACQUIRE(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
+           !range_holds(watch.loader, (uintptr_t)caller);
+}
+
+OWN_FRAME static Verdict check(const void *address, const void *caller, Block *block, bool is_known) {
+    if (!LOAD_ACQUIRE(watch.inspects) || (is_known && block->fence.marks == 0)) {
+        return FREE_IT;
+    }
+    if (!may_look(caller)) {
+        return is_known ? HOLD_IT_BACK : FREE_IT;
+    }
+    int error = errno;
+    bool was_busy = begin_busy();
+    Verdict verdict = is_known ? check_known(block, caller) : check_unknown((uintptr_t)address, caller, block);
+    end_busy(was_busy);
+    errno = error;
+    return verdict;
+}
+
+Verdict frees_begin(const void *address, const void *caller, Block *removed) {
+    bool is_known = blocks_remove(address, removed);
+    Verdict verdict = check(address, caller, removed, is_known);
+    if (is_known) {
+        gone_note_free(removed, caller);
+    }
+    if (is_known && verdict != HOLD_IT_BACK) {
+        late_note_free(removed, caller);
+    }
+    return verdict;
+}
+
+void frees_hold_back(const Block *removed, void *base, const void *caller) {
+    int error = errno;
+    if (may_look(caller)) {
+        begin_busy();
+        quarantine_add(removed, base, quarantine_step(removed, caller));
+        end_busy(false);
+    } else if (base != NULL) {
+        fences_release(~removed->hidden, base);
+    }
+    errno = error;
+    late_note_free(removed, caller);
+}
+
+// A block that has the room stays where it is, as it would without a fence. A careless program may count on that.
+OWN_FRAME Resizing frees_plan_resize(const void *old, size_t size, const void *caller) {
+    Block block;
+    if (!LOAD_ACQUIRE(watch.inspects) || !LOAD_ACQUIRE(watch.on) || old == NULL) {
+        return (Resizing){AS_USUAL, SIZE_MAX};
+    }
+    if (!blocks_find((uintptr_t)old, &block, false) || block.fence.marks == 0) {
+        bool fits = caller != NULL && may_look(caller) && size <= malloc_usable_size((void *)old);
+        return (Resizing){AS_USUAL, fits ? 0 : SIZE_MAX};
+    }
+    size_t room = fence_usual_room(&block);
+    bool outgrows = block.fence.bits != 0 && size > room && room <= LARGEST_MOVED &&
+                    (room <= ALWAYS_MOVED || size - room >= room / 2);
+    if (!outgrows && fences_pin((uintptr_t)old)) {
+        return (Resizing){AS_USUAL, size <= room ? fence_length(block.fence) : SIZE_MAX};
+    }
+    return size > 0 && size <= room ? (Resizing){IN_PLACE, 0} : (Resizing){BY_HAND, room};
+}
+
+bool frees_begin_resize(const void *old, Way way, const void *caller, Block *removed) {
+    bool is_known = blocks_may_hold(old) && blocks_remove(old, removed);
+    if (is_known && removed->fence.marks != 0 && way == AS_USUAL) {
+        fences_unpin((uintptr_t)old);
+    }
+    check(old, caller, removed, is_known);
+    return is_known;
+}
+
+void frees_end_resize(const Block *removed, const void *address, size_t size, const void *caller) {
+    if (address == NULL && size > 0) {
+        blocks_add(removed);
+        return;
+    }
+    if ((uintptr_t)address != ~removed->hidden) {
+        gone_note_free(removed, caller);
+    }
+    block_leave(removed);
 }

@@ -48,7 +48,8 @@ static void give_room(void *record, size_t size) {
 }
 
 bool java_stacks_are_crowded(void) {
-    return LOAD_RELAXED(bytes_in_use) > stack_pool.limit / 2;
+    return LOAD_RELAXED(bytes_in_use) > stack_pool.limit / 2 ||
+           LOAD_RELAXED(stack_pool.used) > stack_pool.limit / 4 * 3;
 }
 
 static uint64_t hash_frame(uint64_t hash, jvmtiFrameInfo raw) {

@@ -45,5 +45,5 @@ static inline void java_stack_leave(JavaStack *stack) {
 // As FRAME_LINE, or empty for a frame that stack traces leave out.
 const char *java_stack_line(const JavaStack *stack, jint index);
 
-// Whether they take half of their pool. The rest is then kept for the stacks of live blocks.
+// Whether they take half of their pool, or that is nearly full. The rest is then kept for the stacks of live blocks.
 bool java_stacks_are_crowded(void);

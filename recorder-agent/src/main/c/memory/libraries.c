@@ -7,7 +7,11 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+enum { MOST_FIRST = 1024 };
+
 static Library *known;
+static uintptr_t first_bases[MOST_FIRST];
+static size_t first_count;
 
 static Range part_at(uintptr_t address, Range (*part)(const Loaded *)) {
     Loaded library;
@@ -20,6 +24,23 @@ bool libraries_start(uintptr_t jvm_function, int64_t most_bytes) {
     watch.self = part_at((uintptr_t)libraries_start, loaded_range);
     watch.jvm = part_at(jvm_function, loaded_range);
     return pool_start(&stack_pool, most_bytes);
+}
+
+static int note_first(struct dl_phdr_info *listed, size_t size UNUSED, void *context UNUSED) {
+    first_bases[first_count++] = listed->dlpi_addr;
+    return first_count == MOST_FIRST;
+}
+
+void libraries_note_first(void) {
+    dl_iterate_phdr(note_first, NULL);
+}
+
+bool libraries_came_first(const Loaded *library) {
+    size_t index = 0;
+    while (index < first_count && first_bases[index] != library->base) {
+        index++;
+    }
+    return index < first_count || first_count == MOST_FIRST;
 }
 
 // The segments' sizes in memory are left out, since patch_grow changes them.
@@ -65,6 +86,7 @@ OWN_FRAME static const Library *remember(uintptr_t address) {
         library->unwind_tables = tables == NULL ? (Range){0, 0} : loaded_range_of(&loaded, tables);
         library->stamp = libraries_stamp((const void *)library->header);
         library->role = role_of(loaded.path, loaded_range(&loaded).start);
+        library->came_first = libraries_came_first(&loaded);
         strcpy(library->path, loaded.path);
         PUBLISH(known, library);
     }

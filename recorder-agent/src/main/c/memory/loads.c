@@ -74,11 +74,15 @@ static void redirect_library(const Loaded *library, bool is_new, void *context) 
     if (start == watch.self.start || start == watch.allocator.start) {
         return;
     }
-    if (is_new) {
+    // A library that has been running must go on seeing the addresses that it has seen.
+    if (is_new && !(LOAD_ACQUIRE(watch.on) && libraries_came_first(library))) {
         redirect_data(library);
     }
     if (is_new || pass->looks_again) {
         pass->settled &= redirect_call_slots(library);
+    }
+    if (is_new) {
+        allocator_consider(library);
     }
 }
 
@@ -149,10 +153,19 @@ static void *hook_dlopen(const char *path, int flags) {
 bool loads_start(void) {
     static const Redirect loading = {"dlopen", hook_dlopen, &real_dlopen, ONLY_CALLS, false, NULL};
     redirect_add(&loading, 1);
+    if (settings.attached) {
+        libraries_note_first();
+    }
     for (int round = 0; round < 2 && !redirect_has_failed(); round++) {
         redirect_begin_round(round == 0);
+        if (!settings.attached) {
+            redirect_give_addresses();
+        }
         redirected = (List){0, 0};
         loads_catch_up();
+    }
+    if (settings.attached && watch.exact && !redirect_has_failed()) {
+        redirect_give_addresses();
     }
     return !redirect_has_failed();
 }

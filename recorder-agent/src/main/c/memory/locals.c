@@ -39,9 +39,10 @@ static uintptr_t address_of(const Pile *pile) {
 }
 
 static Block block_of(const Pile *pile) {
-    Block block = {
-        ~address_of(pile),     0,   pile->native_stack, pile->call, (uint64_t)pile->count * UNIT_WEIGHT, pile->born,
-        SORT_LOCAL_REFERENCES, HELD};
+    Block block = block_new(address_of(pile), 0, (uint64_t)pile->count * UNIT_WEIGHT, SORT_LOCAL_REFERENCES);
+    block.native_stack = pile->native_stack;
+    block.call = pile->call;
+    block.born = pile->born;
     block_share(&block);
     return block;
 }
@@ -179,7 +180,7 @@ static void look_closely(JNIEnv *env, References now, const void *caller) {
 
 static void look(JNIEnv *env, const void *caller) {
     const Caller *known = caller_of(caller);
-    if (allocating.busy || !LOAD_ACQUIRE(watch.on) || known->in_jdk || known->in_agent ||
+    if (allocating.busy || !LOAD_ACQUIRE(watch.on) || known->in_jdk || known->in_agent || jvm_own_env() != env ||
         (this_thread != NULL && thread_in_critical(this_thread))) {
         local_calls.countdown = CALLS_BETWEEN_LOOKS;
         return;

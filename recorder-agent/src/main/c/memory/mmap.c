@@ -1,5 +1,6 @@
 #define _GNU_SOURCE
 #include "allocator.h"
+#include "gone.h"
 
 #include "redirect.h"
 
@@ -24,7 +25,7 @@ static Range pages_at(const void *address, size_t size) {
 static void offer_mapping(void *address, size_t size, Sort sort, const void *caller) {
     size_t length = pages_at(address, size).end - (uintptr_t)address;
     if (!range_holds(watch.jvm, (uintptr_t)caller) && sampling_is_due(length)) {
-        sampling_offer(address, length, length, sort, caller);
+        sampling_offer(address, length, length, 0, sort, caller);
     }
 }
 
@@ -80,6 +81,7 @@ static void *hook_mmap64(void *wanted, size_t size, int protection, int flags, i
 }
 
 static int hook_munmap(void *address, size_t size) {
+    gone_note_unmap(pages_at(address, size), CALLER);
     mappings_remove(pages_at(address, size));
     return real_munmap(address, size);
 }
@@ -88,6 +90,9 @@ static int hook_munmap(void *address, size_t size) {
 static void *hook_mremap(void *old, size_t old_size, size_t size, int flags, void *wanted) {
     Sort sort = mappings_remove(pages_at(old, old_size));
     void *address = real_mremap(old, old_size, size, flags, wanted);
+    if (address != MAP_FAILED && (address != old || size < old_size)) {
+        gone_note_unmap(pages_at(old, old_size), CALLER);
+    }
     if (is_mapping(sort)) {
         offer_mapping(address != MAP_FAILED ? address : old, address != MAP_FAILED ? size : old_size, sort, CALLER);
     }

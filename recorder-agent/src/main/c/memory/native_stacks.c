@@ -154,6 +154,7 @@ OWN_FRAME static NativeStack *find_by_walking(const JavaCall *java, uintptr_t **
     stack->owner = (NativeFrame){0, 0};
     stack->role = ROLE_LIBRARY;
     stack->depth = 0;
+    stack->frees = 0;
     stack->can_be_recognised = true;
     walk_stack(java, &walked, stack);
     STORE_RELAXED(stack->hash, hash);

@@ -17,6 +17,7 @@ typedef struct NativeStack {
     NativeFrame owner; // the innermost frame outside the runtime, or zeros if there is none
     Role role;         // the owner's
     bool frees_unseen; // one of its blocks was given out again, though no free of it was seen
+    uint8_t frees;     // how many have had this stack, up to a few
     uint8_t depth;
     NativeFrame frames[NATIVE_FRAMES];
 
@@ -30,6 +31,12 @@ typedef struct NativeStack {
 extern NativeStack jvm_native_stack;
 
 const Library *frame_library(NativeFrame frame);
+
+// Whether every free of a block from this stack can be expected to reach the hooks, and nothing hides the pointers to
+// it.
+static inline bool native_stack_is_seen_whole(const NativeStack *stack) {
+    return stack->role != ROLE_JVM && (stack->owner.library == 0 || !frame_library(stack->owner)->came_first);
+}
 
 // Returns the stack from `caller`, who has called the hook, outwards, with one more user. Where speed does not matter,
 // `caller` may be NULL. `*return_slot` is set as by native_stack_return_slot.

@@ -5,13 +5,17 @@
 #include "allocator.h"
 #include "census.h"
 #include "descriptors.h"
+#include "gone.h"
 #include "hotspot.h"
 #include "java_heap.h"
 #include "loads.h"
 #include "locals.h"
 #include "pool.h"
+#include "quarantine.h"
 #include "search.h"
 #include "symbols.h"
+#include "thunks.h"
+#include "visits.h"
 
 #include <stdio.h>
 
@@ -19,7 +23,7 @@
 
 enum { MAX_TEXT = 32 << 10 };
 
-static bool wraps_unsafe, counts_locals;
+static bool wraps_unsafe, counts_locals, has_thunks;
 
 // Nothing would read its tables.
 static void stop_in_child(void) {
@@ -32,6 +36,18 @@ static bool sees_a_block(void) {
     (*jvmti)->Allocate(jvmti, 2 << 20, &block);
     (*jvmti)->Deallocate(jvmti, block);
     return blocks_freed_bytes() > 0;
+}
+
+// A function that ends in a jump to one of JNI's has left no frame.
+static void describe_own_stack(char *text, size_t size) {
+    bool was_busy = begin_busy();
+    JavaCall java;
+    uintptr_t *return_slot;
+    hotspot_java_call(&java);
+    NativeStack *stack = native_stack_take(NULL, &java, &return_slot);
+    symbols_describe(stack->depth == 0 && visit_function() != NULL ? visit_function() : stack, text, size);
+    native_stack_leave(stack);
+    end_busy(was_busy);
 }
 
 static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) {
@@ -54,6 +70,8 @@ static const char *start(JNIEnv *env, int64_t max_memory, uintptr_t own_thread) 
     attachments_start(env);
     account_start();
     frees_start();
+    has_thunks = watch.inspects && visits_start();
+    jvm_describe_stacks_with(describe_own_stack);
     sampling_start();
     return sees_a_block() ? NULL
                           : "a block was tried, and the hooks did not see it. Another profiler may be watching malloc";
@@ -92,6 +110,8 @@ NATIVE(jboolean, overflowed)(JNIEnv *env UNUSED, jclass type UNUSED) {
 
 NATIVE(void, tick)(JNIEnv *env UNUSED, jclass type UNUSED) {
     sampling_tick();
+    quarantine_tick();
+    gone_tick();
 }
 
 NATIVE(void, watchNewLibraries)(JNIEnv *env UNUSED, jclass type UNUSED) {
@@ -124,6 +144,25 @@ NATIVE(jint, takeCensus)(JNIEnv *env UNUSED, jclass type UNUSED, jboolean comple
     return rows;
 }
 
+NATIVE(jint, takeCensusOfLost)(JNIEnv *env UNUSED, jclass type UNUSED, jint era) {
+    allocating.busy = true;
+    jint rows = census_take_lost((uint16_t)era);
+    allocating.busy = false;
+    return rows;
+}
+
+NATIVE(void, dismiss)(JNIEnv *env UNUSED, jclass type UNUSED, jlong stack, jlong native_stack) {
+    census_dismiss(stack, native_stack);
+}
+
+NATIVE(jboolean, mayHaveLost)(JNIEnv *env UNUSED, jclass type UNUSED, jint era) {
+    return search_may_find_any((uint16_t)era);
+}
+
+NATIVE(jint, beginEra)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return visits_begin_era();
+}
+
 NATIVE(jlongArray, censusRow)(JNIEnv *env, jclass type UNUSED, jint index) {
     CensusRow row = census_row(index);
     return java_longs(env, &row, sizeof row / sizeof(int64_t));
@@ -141,26 +180,61 @@ NATIVE(jlongArray, account)(JNIEnv *env, jclass type UNUSED) {
     return java_longs(env, &account, known ? sizeof account / sizeof(int64_t) : 0);
 }
 
-NATIVE(jlongArray, wrongFree)(JNIEnv *env, jclass type UNUSED, jlong previous) {
-    const WrongFree *next = previous == 0 ? frees_first_wrong() : ((const WrongFree *)previous)->next;
+NATIVE(jboolean, inspects)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return watch.inspects;
+}
+
+NATIVE(jboolean, namesCalls)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return has_thunks && !thunks_were_left_out();
+}
+
+NATIVE(jboolean, leftOutFences)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return fences_were_left_out();
+}
+
+NATIVE(void, narrow)(JNIEnv *env UNUSED, jclass type UNUSED, jlong address, jlong size, jlong alignment) {
+    fences_narrow((uintptr_t)address, (size_t)size, (size_t)alignment);
+}
+
+NATIVE(jlong, thunk)(JNIEnv *env UNUSED, jclass type UNUSED, jlong function) {
+    return has_thunks ? (jlong)thunks_add((uintptr_t)function) : function;
+}
+
+NATIVE(void, sweep)(JNIEnv *env UNUSED, jclass type UNUSED, jboolean now) {
+    allocating.busy = true;
+    visits_sweep(now);
+    allocating.busy = false;
+}
+
+NATIVE(jboolean, hasCalled)(JNIEnv *env UNUSED, jclass type UNUSED) {
+    return visits_have_begun();
+}
+
+NATIVE(jlongArray, fault)(JNIEnv *env, jclass type UNUSED, jlong previous) {
+    const MemoryFault *next = previous == 0 ? faults_first() : ((const MemoryFault *)previous)->next;
     if (next == NULL) {
         return java_longs(env, NULL, 0);
     }
-    bool by_cleaner = (next->stack != NULL && next->stack->in_buffer_cleaner) ||
-                      (next->first_free != NULL && next->first_free->in_buffer_cleaner);
+    bool by_cleaner = (next->culprit.java != NULL && next->culprit.java->in_buffer_cleaner) ||
+                      (next->freed.java != NULL && next->freed.java->in_buffer_cleaner);
     int64_t fields[] = {(intptr_t)next,
                         next->problem,
-                        (intptr_t)next->native_stack,
-                        (intptr_t)next->stack,
-                        (intptr_t)next->allocated,
-                        (intptr_t)next->first_free,
+                        next->moment,
+                        (intptr_t)next->culprit.java,
+                        (intptr_t)next->culprit.native,
+                        (intptr_t)next->allocated.java,
+                        (intptr_t)next->allocated.native,
+                        (intptr_t)next->freed.java,
+                        (intptr_t)next->freed.native,
+                        next->size,
+                        next->distance,
                         LOAD_RELAXED(next->count),
                         by_cleaner};
     return java_longs(env, fields, sizeof fields / sizeof *fields);
 }
 
 NATIVE(void, markRecorded)(JNIEnv *env UNUSED, jclass type UNUSED, jlong record) {
-    __atomic_store_n(&((WrongFree *)record)->recorded, true, __ATOMIC_RELEASE);
+    STORE_RELEASE(((MemoryFault *)record)->recorded, true);
 }
 
 NATIVE(jbyteArray, javaStack)(JNIEnv *env, jclass type UNUSED, jlong address, jint depth) {

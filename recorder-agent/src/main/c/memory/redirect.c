@@ -4,6 +4,9 @@
 //  - Before the application begins, a function can still be given a new address. That is a jump to the hook, inside the
 //    function's own library. Its entry in the symbol table is changed, so that later libraries and dlsym find it too.
 //  - After that only calls are led to the hook, in each library as it is loaded. A call through a pointer goes unseen.
+//
+// Check mode must see every free. So after an attach it takes the second way in the libraries that are there, and the
+// first for all that comes later.
 #define _GNU_SOURCE
 #include "redirect.h"
 
@@ -229,16 +232,17 @@ bool redirect_call_slots(const Loaded *library) {
     return settled;
 }
 
-void redirect_only_in(const Loaded *library, const char *name, void *hook) {
+const uintptr_t *redirect_only_in(const Loaded *library, const char *name, void *hook) {
     const ElfW(Sym) *symbols = loaded_table(library, DT_SYMTAB);
     const char *names = loaded_table(library, DT_STRTAB);
     Relocations all = relocations_of(library, DT_JMPREL, DT_PLTRELSZ);
     for (const ElfW(Rela) *each = all.start; each != all.end; each++) {
         if (cpu_relocation(ELF64_R_TYPE(each->r_info)) == RELOCATION_CALL_SLOT &&
             strcmp(names + symbols[ELF64_R_SYM(each->r_info)].st_name, name) == 0) {
-            patch_word(library, word_of(library, each), (uintptr_t)hook);
+            return patch_word(library, word_of(library, each), (uintptr_t)hook) ? word_of(library, each) : NULL;
         }
     }
+    return NULL;
 }
 
 void redirect_note_allocator(const Loaded *library) {
@@ -255,7 +259,10 @@ void redirect_note_allocator(const Loaded *library) {
 void redirect_begin_round(bool frees_only) {
     only_frees = frees_only;
     cpu_publish_to_all_threads();
-    for (Function *function = functions; function < functions + function_count && !settings.attached; function++) {
+}
+
+void redirect_give_addresses(void) {
+    for (Function *function = functions; function < functions + function_count; function++) {
         if (function == function_at(function->real.start) && function->new_address == 0 &&
             function->redirect->reach != ONLY_CALLS) {
             give_new_address(function);

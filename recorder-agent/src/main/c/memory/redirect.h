@@ -30,13 +30,17 @@ bool redirect_add(const Redirect *all, size_t count);
 // Whether an address lies in one of the real functions. musl's calloc, for one, calls the hook on malloc.
 bool redirect_is_inside(uintptr_t address);
 
-// Leads the calls that one library makes of a function to a hook, and leaves all others alone.
-void redirect_only_in(const Loaded *library, const char *name, void *hook);
+// Leads the calls that one library makes of a function to a hook, and leaves all others alone. Returns the slot
+// through which they go, or NULL if it cannot.
+const uintptr_t *redirect_only_in(const Loaded *library, const char *name, void *hook);
 
 // The rest is for loads.c, on one thread at a time.
 
-// Says which functions are redirected from now on, and gives those their new addresses if that is still safe.
+// Says which functions are redirected from now on.
 void redirect_begin_round(bool frees_only);
+
+// Gives those functions their new addresses.
+void redirect_give_addresses(void);
 
 // Call it for every library of one load, before any of them is redirected.
 void redirect_note_allocator(const Loaded *library);

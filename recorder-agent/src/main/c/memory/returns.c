@@ -5,8 +5,10 @@
 #include "loads.h"
 #include "locals.h"
 #include "pool.h"
+#include "visits.h"
 
 #include <errno.h>
+#include <string.h>
 
 static Spares spares = {.pool = &block_pool, .size = sizeof(Call)};
 
@@ -28,11 +30,18 @@ JavaStack *call_stack(const Call *call) {
     return call == NULL ? NULL : LOAD_ACQUIRE(call->stack);
 }
 
+static void pop(const Call *call) {
+    allocating.call = call->outer;
+    if (call->visit != NULL) {
+        visit_end(call->visit);
+    }
+}
+
 // A longjmp may have left calls below this point on the stack, and they will never return.
 static void abandon_calls_below(uintptr_t java_frame) {
     while (allocating.call != NULL && allocating.call->java_frame < java_frame) {
         Call *call = allocating.call;
-        allocating.call = call->outer;
+        pop(call);
         late_settle(call, NULL);
         call_leave(call);
     }
@@ -63,6 +72,8 @@ OWN_FRAME Call *call_join(uintptr_t java_frame, uintptr_t *return_slot) {
     call->return_address = return_address;
     call->stack = NULL;
     call->freed = NULL;
+    call->visit = NULL;
+    call->thunk = NULL;
     call->has_loaded = false;
     STORE_RELEASE(call->users, 2);
     return allocating.call = call;
@@ -74,6 +85,14 @@ static bool is_still_in_native(uintptr_t java_frame) {
     return java.sp == java_frame;
 }
 
+// The call's dead frames would make a block that it has lost look held. The JVM keeps far more room than this for a
+// call.
+OWN_FRAME static void wipe_dead_frames(void) {
+    char below[8192];
+    memset(below, 0, sizeof below);
+    __asm__ volatile("" : : "r"(below) : "memory");
+}
+
 // Returns where the native call was to return.
 __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     int error = errno;
@@ -81,7 +100,10 @@ __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     abandon_calls_below(java_frame);
     Call *call = allocating.call;
     uintptr_t return_address = call->return_address;
-    allocating.call = call->outer;
+    if (call->visit != NULL && LOAD_ACQUIRE(watch.on)) {
+        visit_inspect(call->visit);
+    }
+    pop(call);
     if (LOAD_ACQUIRE(watch.on) && call->has_loaded) {
         loads_catch_up();
     }
@@ -91,6 +113,9 @@ __attribute__((used)) uintptr_t call_returned(uintptr_t java_frame) {
     locals_end_call(java_frame, may_ask);
     if (may_ask && call->stack == NULL && (LOAD_RELAXED(call->users) > 1 || call->freed != NULL)) {
         STORE_RELEASE(call->stack, java_stack_take(hotspot_env()));
+        if (watch.exact) {
+            wipe_dead_frames();
+        }
     }
     late_settle(call, call->stack);
     call_leave(call);

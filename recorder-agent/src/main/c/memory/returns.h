@@ -13,6 +13,8 @@ typedef struct Call {
     uintptr_t return_address;
     JavaStack *stack; // NULL until it has returned, unless locals.c has needed it sooner. The call is one of its users.
     struct Freed *freed; // see late.h
+    struct Visit *visit; // see visits.h. It is valid only while the call is under way.
+    struct Thunk *thunk; // through which it came, or NULL
     int32_t users;       // its live blocks, and its thread until it has returned
     bool has_loaded;     // whether it has called dlopen
 } Call;

@@ -6,8 +6,10 @@
 
 #include "frees.h"
 #include "hotspot.h"
+#include "quarantine.h"
 #include "redirect.h"
 #include "search.h"
+#include "visits.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -119,6 +121,16 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
                                   : weight;
 }
 
+OWN_FRAME size_t sampling_fence(size_t size, const void *caller) {
+    if (!LOAD_ACQUIRE(watch.inspects) || !LOAD_ACQUIRE(watch.on) || allocating.busy ||
+        range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller) ||
+        is_allocators((uintptr_t)caller)) {
+        return 0;
+    }
+    seed_thread();
+    return fences_plan(size, caller == NULL, next_random());
+}
+
 uint64_t sampling_weigh_call(uint64_t place) {
     seed_thread();
     return watch.exact ? UNIT_WEIGHT : thin_out(place_of(place, 0), 0);
@@ -129,6 +141,9 @@ __attribute__((always_inline)) inline void sampling_record(Block *block, const v
     uintptr_t *return_slot;
     hotspot_java_call(&java);
     block->native_stack = native_stack_take(caller, &java, &return_slot);
+    if (block->fence.marks != 0 && !native_stack_is_seen_whole(block->native_stack)) {
+        block->fence = (Fence){0};
+    }
     // The JDK's mapped buffers are counted as handles.
     if (block->sort == SORT_SHARED && block->native_stack->role != ROLE_LIBRARY) {
         block_leave(block);
@@ -140,11 +155,12 @@ __attribute__((always_inline)) inline void sampling_record(Block *block, const v
     has_room ? blocks_add(block) : block_leave(block);
 }
 
-OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, Sort sort, const void *caller) {
-    if (watch.exact && LOAD_ACQUIRE(watch.on)) {
-        frees_forget(address);
+OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, size_t fence, Sort sort, const void *caller) {
+    bool is_inspected = sort == SORT_MALLOC && LOAD_ACQUIRE(watch.inspects) && LOAD_ACQUIRE(watch.on);
+    if (is_inspected) {
+        quarantine_forget((uintptr_t)address);
     }
-    uint64_t weight = weigh((uintptr_t)caller, size);
+    uint64_t weight = weigh((uintptr_t)caller, size > 0 ? size : fence);
     if (weight == 0 || address == NULL) {
         return address;
     }
@@ -155,11 +171,16 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, Sort s
         bool knows_room = watch.glibc && caller != NULL && sort == SORT_MALLOC;
         search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
     }
-    Block block = {~(uintptr_t)address, size, &jvm_native_stack, NULL, weight, LOAD_RELAXED(watch.seconds), sort, HELD};
+    Block block = block_new((uintptr_t)address, size, weight, sort);
     if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
-        native_stack_share(block.native_stack);
+        native_stack_share(block.native_stack = &jvm_native_stack);
         blocks_add(&block);
     } else {
+        if (is_inspected) {
+            fence_build(&block, fence);
+            block.fence.marks |= frees_is_new(caller) ? FROM_NEW : 0;
+            visit_note((uintptr_t)address);
+        }
         sampling_record(&block, caller);
     }
     end_busy(was_busy);

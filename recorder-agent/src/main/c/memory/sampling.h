@@ -10,8 +10,12 @@ static inline bool sampling_is_due(size_t size) {
 }
 
 // Call it for every block that was due, one that could not be allocated too. `caller` has called the allocator.
-// The first `filled` bytes may hold the program's data already. Returns `address`, and keeps errno.
-void *sampling_offer(void *address, size_t size, size_t filled, Sort sort, const void *caller);
+// The first `filled` bytes may hold the program's data already, and `fence` more follow the block. Returns `address`,
+// and keeps errno.
+void *sampling_offer(void *address, size_t size, size_t filled, size_t fence, Sort sort, const void *caller);
+
+// How many more bytes to ask the allocator for. `caller` is NULL for Unsafe.
+size_t sampling_fence(size_t size, const void *caller);
 
 // For what has no size, and is offered each time. Calls with the same `place` share a rate. Returns the weight, or 0 if
 // this one is not to be recorded.

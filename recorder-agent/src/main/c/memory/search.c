@@ -4,8 +4,10 @@
 #include "search.h"
 
 #include "blocks.h"
+#include "hotspot.h"
 #include "java_heap.h"
 #include "pool.h"
+#include "quarantine.h"
 #include "regions.h"
 
 #include <stdlib.h>
@@ -37,6 +39,7 @@ static struct {
     bool swapping;
     bool in_any_allocator; // what is being read may be the bundled allocator's records, or its free memory
     int64_t deadline, worked_before;
+    uintptr_t java_frame;
     uintptr_t copied_page; // the one that is in page_copy, or 0
 
 } search;
@@ -187,6 +190,8 @@ static void read_roots(Range range) {
 // But once the table has filled, it cannot be told from the blocks that have no record, and whose pointers count.
 static void read_region(RegionKind kind, Range range, void *context UNUSED) {
     bool is_all_known = !LOAD_RELAXED(watch.overflowed);
+    // What this thread's earlier calls have left below its Java frames is dead.
+    range.start = range_holds(range, search.java_frame) ? search.java_frame : range.start;
     if (kind == REGION_ANONYMOUS && is_all_known) {
         // Only a library's zeroed variables are known not to be an allocator's.
         Range library = {range.start, range.start};
@@ -244,7 +249,7 @@ static void read_if_root(const Block *block, void *context UNUSED) {
     }
     if (entry_of(block) == NULL) {
         read_range(block_range(block));
-    } else if (block->native_stack->role != ROLE_LIBRARY) {
+    } else if (block->native_stack->role != ROLE_LIBRARY || !native_stack_is_seen_whole(block->native_stack)) {
         follow(~block->hidden);
     }
 }
@@ -308,7 +313,31 @@ static const char *search_copy(void) {
     return NULL;
 }
 
+typedef struct {
+    uint16_t era;
+    bool exist;
+} Candidates;
+
+static void look_for_candidate(const Block *block, void *context) {
+    Candidates *candidates = context;
+    const JavaStack *stack = call_stack(block->call);
+    candidates->exist |= is_live_memory(block) && block_is_from(block, candidates->era) &&
+                         block->native_stack->role == ROLE_LIBRARY && native_stack_is_seen_whole(block->native_stack) &&
+                         (stack == NULL || !stack->in_direct_buffer);
+}
+
+bool search_may_find_any(uint16_t era) {
+    Candidates candidates = {era, false};
+    blocks_each(look_for_candidate, &candidates);
+    return candidates.exist;
+}
+
 const char *search_for_lost_blocks(bool swapping) {
+    if (watch.inspects) {
+        quarantine_empty();
+    }
+    JavaCall java;
+    hotspot_java_call(&java);
     size_t count = 0;
     blocks_each(count_block, &count);
     size_t capacity = count + count / 8 + PAGE, bytes = (capacity + 1) * (sizeof(Entry) + sizeof(size_t));
@@ -316,6 +345,7 @@ const char *search_for_lost_blocks(bool swapping) {
                               .capacity = capacity,
                               .memory = memory_open(),
                               .swapping = swapping,
+                              .java_frame = java.sp,
                               .worked_before = os_read_clock(CLOCK_PROCESS_CPUTIME_ID),
                               .deadline = os_coarse_clock() + PATIENCE_SECONDS * INT64_C(1000000000)};
     const char *obstacle = "there was no memory for it";

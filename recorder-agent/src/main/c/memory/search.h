@@ -10,3 +10,6 @@ void search_clear_old_pointers(void *block, size_t filled, size_t size);
 // Sets the fate of each block that is lost. One that only lost blocks point to is charged to the first of those.
 // `swapping` says that some of the process's pages are swapped out. Returns why it could not be done, or NULL.
 const char *search_for_lost_blocks(bool swapping);
+
+// Whether a block from this era or a later one is live, and could be found to be lost.
+bool search_may_find_any(uint16_t era);

@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 256, CACHE_BITS = 12 };
+enum { MAX_FILES = 256, MAX_NAME = 512, SYMBOLS_AT_ONCE = 256, CACHE_BITS = 12, MAX_ID = 32 };
 
 #ifdef HAS_DEMANGLER
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -26,6 +27,7 @@ typedef struct Symbols {
     uint64_t stamp;
     uintptr_t table, names;
     size_t count;
+    char build[2 * MAX_ID + 1]; // empty if the file has not been seen
 } Symbols;
 
 // It serves every load of one build of a library.
@@ -58,6 +60,21 @@ static uintptr_t map_section(int file, const ElfW(Shdr) * section) {
     return pages == MAP_FAILED ? 0 : (uintptr_t)pages + slack;
 }
 
+// Leaves the text alone unless the section is a build id.
+static void read_build_id(int file, const ElfW(Shdr) * section, char *text) {
+    struct {
+        ElfW(Nhdr) header;
+        char name[4];
+        uint8_t id[MAX_ID];
+    } note;
+    bool is_id = section->sh_type == SHT_NOTE &&
+                 pread(file, &note, sizeof note, (off_t)section->sh_offset) == sizeof note &&
+                 note.header.n_type == NT_GNU_BUILD_ID && memcmp(note.name, "GNU", sizeof note.name) == 0;
+    for (size_t i = 0; is_id && note.header.n_descsz <= MAX_ID && i < note.header.n_descsz; i++) {
+        snprintf(text + 2 * i, 3, "%02x", note.id[i]);
+    }
+}
+
 // The full table if the file has one, and otherwise that of its exported functions.
 static void keep_file(int file) {
     union {
@@ -68,8 +85,15 @@ static void keep_file(int file) {
         kept(libraries_stamp(&start)) != NULL) {
         return;
     }
+    Symbols found = {.stamp = libraries_stamp(&start)};
+    struct stat about;
+    if (fstat(file, &about) == 0) {
+        snprintf(found.build, sizeof found.build, "%lld@%lld", (long long)about.st_size,
+                 about.st_mtim.tv_sec * 1000LL + about.st_mtim.tv_nsec / 1000000);
+    }
     ElfW(Shdr) table = {0}, section;
     for (size_t i = 0; i < start.header.e_shnum && read_section(file, &start.header, i, &section); i++) {
+        read_build_id(file, &section, found.build);
         table = section.sh_type == SHT_SYMTAB || (section.sh_type == SHT_DYNSYM && table.sh_type != SHT_SYMTAB)
                     ? section
                     : table;
@@ -78,8 +102,10 @@ static void keep_file(int file) {
     int64_t index = wanted ? __atomic_fetch_add(&file_count, 1, __ATOMIC_RELAXED) : MAX_FILES;
     if (index < MAX_FILES) {
         Symbols *symbols = &room_for_files[index];
-        *symbols = (Symbols){NULL, libraries_stamp(&start), map_section(file, &table), map_section(file, &section),
-                             table.sh_size / sizeof(ElfW(Sym))};
+        *symbols = found;
+        symbols->table = map_section(file, &table);
+        symbols->names = map_section(file, &section);
+        symbols->count = table.sh_size / sizeof(ElfW(Sym));
         PUBLISH(files, symbols);
     }
 }
@@ -107,9 +133,12 @@ static int copy_holder(struct dl_phdr_info *listed, size_t size UNUSED, void *co
     }
     holder->base = loaded.base;
     holder->header = loaded_range(&loaded).start / PAGE * PAGE;
-    holder->exports =
-        (Symbols){NULL, libraries_stamp((const void *)holder->header), (uintptr_t)loaded_table(&loaded, DT_SYMTAB),
-                  (uintptr_t)loaded_table(&loaded, DT_STRTAB), loaded_symbol_count(&loaded)};
+    holder->exports = (Symbols){NULL,
+                                libraries_stamp((const void *)holder->header),
+                                (uintptr_t)loaded_table(&loaded, DT_SYMTAB),
+                                (uintptr_t)loaded_table(&loaded, DT_STRTAB),
+                                loaded_symbol_count(&loaded),
+                                ""};
     snprintf(holder->path, sizeof holder->path, "%s", loaded.path);
     return true;
 }
@@ -207,7 +236,8 @@ void symbols_describe(const NativeStack *native_stack, char *text, size_t size) 
     int memory = memory_open();
     size_t used = 0;
     text[0] = 0;
-    for (uint32_t i = 0; i < native_stack->depth && used + 2 * MAX_NAME < size; i++) {
+    const Library *before = NULL;
+    for (uint32_t i = 0; i < native_stack->depth && used + 4 * MAX_NAME < size; i++) {
         NativeFrame frame = native_stack->frames[i];
         char name[MAX_NAME];
         const Library *library = frame_library(frame);
@@ -216,8 +246,15 @@ void symbols_describe(const NativeStack *native_stack, char *text, size_t size) 
         }
         name_frame(memory, frame, name);
         if (used > 0 || strncmp(name, "operator new", 12) != 0) {
-            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu\n", symbols_library_name(library->path),
+            used += (size_t)snprintf(text + used, size - used, "%.255s\t%s\t%zu", symbols_library_name(library->path),
                                      name, (size_t)frame.offset);
+            const Symbols *file = library == before ? NULL : kept(library->stamp);
+            if (file != NULL) {
+                used += (size_t)snprintf(text + used, size - used, "\t%s\t%.*s", file->build,
+                                         strpbrk(library->path, "\t\n") == NULL ? 2 * MAX_NAME : 0, library->path);
+            }
+            used += (size_t)snprintf(text + used, size - used, "\n");
+            before = library;
         }
     }
     if (memory >= 0) {

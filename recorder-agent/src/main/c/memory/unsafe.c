@@ -10,37 +10,57 @@ static jint (*next_register)(JNIEnv *, jclass, const JNINativeMethod *, jint);
 static JNIEnv *registering;
 static bool wrapped;
 
-// The JVM's own call of malloc must not count as well.
-static jlong offer(jlong address, jlong size, jlong filled, bool was_busy) {
+// `old` is 0 for a new block. The JVM's own call of malloc must not count as well.
+static jlong allocate(JNIEnv *env, jobject unsafe, jlong old, jlong size) {
+    jlong fence = (jlong)sampling_fence((size_t)size, NULL);
+    bool was_busy = begin_busy();
+    jlong address =
+        old == 0 ? real_allocate(env, unsafe, size + fence) : real_reallocate(env, unsafe, old, size + fence);
     end_busy(was_busy);
     if (sampling_is_due((size_t)size)) {
-        sampling_offer((void *)address, (size_t)size, (size_t)filled, SORT_MALLOC, NULL);
+        sampling_offer((void *)address, (size_t)size, old == 0 ? 0 : (size_t)size, (size_t)fence, SORT_MALLOC, NULL);
     }
     return address;
 }
 
 static jlong wrap_allocate(JNIEnv *env, jobject unsafe, jlong size) {
-    bool was_busy = begin_busy();
-    return offer(real_allocate(env, unsafe, size), size, 0, was_busy);
+    return allocate(env, unsafe, 0, size);
 }
 
-static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size) {
-    if (blocks_may_hold((void *)old)) {
-        allocator_forget((void *)old, NULL);
-    }
-    bool was_busy = begin_busy();
-    return offer(real_reallocate(env, unsafe, old, size), size, size, was_busy);
-}
-
-// With native memory tracking, the address that the JVM passes to free is not this one.
+// With native memory tracking, the address that the JVM passes to free is not this one. So to hold a block back, the
+// hook is told to skip that free, and leaves its hidden address in `freeing`.
 static void wrap_free(JNIEnv *env, jobject unsafe, jlong address) {
-    if (blocks_may_hold((void *)address)) {
-        allocator_forget((void *)address, NULL);
+    Block removed;
+    Verdict verdict = blocks_may_hold((void *)address) ? frees_begin((void *)address, NULL, &removed) : FREE_IT;
+    if (verdict == KEEP_IT) {
+        return;
     }
     // The JVM may jump to free, which then looks like a second call from Java.
     bool was_busy = begin_busy();
+    allocating.freeing = verdict == HOLD_IT_BACK ? (uintptr_t)address : 0;
     real_free(env, unsafe, address);
+    void *base = allocating.freeing == (uintptr_t)address ? NULL : (void *)~allocating.freeing;
+    allocating.freeing = 0;
     end_busy(was_busy);
+    if (verdict == HOLD_IT_BACK) {
+        frees_hold_back(&removed, base, NULL);
+    }
+}
+
+static jlong wrap_reallocate(JNIEnv *env, jobject unsafe, jlong old, jlong size) {
+    Resizing plan = frees_plan_resize((void *)old, (size_t)size, NULL);
+    Block removed;
+    bool was_sampled = plan.way == AS_USUAL && frees_begin_resize((void *)old, plan.way, NULL, &removed);
+    // The JVM promises no address, so a block that could have stayed in place is moved too.
+    jlong address = allocate(env, unsafe, plan.way == AS_USUAL ? old : 0, size);
+    if (was_sampled) {
+        frees_end_resize(&removed, (void *)address, (size_t)size, NULL);
+    } else if (plan.way != AS_USUAL && address != 0) {
+        memcpy((void *)address, (void *)old,
+               plan.way == BY_HAND && plan.bytes < (size_t)size ? plan.bytes : (size_t)size);
+        wrap_free(env, unsafe, old);
+    }
+    return address;
 }
 
 static jint register_wrappers(JNIEnv *env, jclass type, const JNINativeMethod *methods, jint count) {

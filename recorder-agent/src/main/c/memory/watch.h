@@ -9,7 +9,7 @@
 //  - changes neither errno nor the floating-point flags.
 //
 // Where that rules a stack trace out, it goes without. HookRuleIT holds the hooks to this. The one exception is a
-// free that is known to be wrong, which frees.c reports before it goes on.
+// fault that is certain, which faults.c reports before the thread goes on.
 #pragma once
 
 #include "../jvm.h"
@@ -27,10 +27,12 @@
 typedef struct {
     bool on;            // false before the hooks are all in place, and in a forked child
     bool exact;         // every block is recorded, and not only samples
+    bool inspects;      // and has a fence, and waits in quarantine after its free
     bool overflowed;    // a block has been left out for lack of room
     bool refused_stack; // and so has a Java stack or a native one
     bool glibc;         // whether the allocator is glibc's own
     uint32_t seconds;   // counted by sampling_tick
+    uint16_t era;       // changes as a test begins or ends
     uint32_t loads;     // changes when a library may have been loaded, perhaps where another was
     Range jvm, self;
     Range loader;                  // empty with musl, where the C library is the dynamic linker too
@@ -45,11 +47,14 @@ typedef struct {
     uint64_t countdown; // bytes until the next block that may be sampled
     uint64_t random;
     uintptr_t stack_start; // on a thread that is not in a call from Java: how far down its stack is known to reach
+    uintptr_t freeing;     // see unsafe.c
     struct Call *call;     // the innermost native call whose return has been diverted
     struct Pile *pile;     // the local references of the innermost call that has many
     uint32_t attachment;   // a number, if native code has attached the thread
+    uint16_t visits;       // that are under way
     int8_t may_clean;      // whether its name is that of a cleaner: 1, -1, or 0 if nobody has looked
     bool busy;             // the watch's own code is running, or a signal handler has interrupted it
+    bool deleting;         // the free that is under way is C++'s `delete`
     bool aborting;         // the thread may hold the allocator's lock for good
 } Allocating;
 

@@ -10,8 +10,6 @@ enum { MEMBARRIER = 283, BARRIER_IN_THIS_PROCESS = 8, REGISTER_FOR_IT = 16 };
 
 // So many instructions before diverted_return do nothing, and each can stand for it.
 #define ENTRANCES 2048
-#define TEXT(number) #number
-#define NOPS(count) ".rept " TEXT(count) "\n    nop\n.endr\n"
 
 Relocation cpu_relocation(uint32_t type) {
     return type == R_AARCH64_JUMP_SLOT  ? RELOCATION_CALL_SLOT
@@ -121,7 +119,7 @@ bool cpu_divert_return(uintptr_t *slot, uintptr_t stack_pointer) {
 __asm__(".text\n"
         ".balign 4\n"
         ".cfi_startproc\n"
-        ".cfi_undefined x30\n" NOPS(ENTRANCES) ASSEMBLY_FUNCTION(diverted_return) //
+        ".cfi_undefined x30\n" REPEAT(ENTRANCES) "    nop\n.endr\n" ASSEMBLY_FUNCTION(diverted_return) //
         "    sub sp, sp, #80\n"
         "    stp x0, x1, [sp]\n"
         "    stp q0, q1, [sp, #16]\n"
@@ -134,6 +132,57 @@ __asm__(".text\n"
         "    ldp q2, q3, [sp, #48]\n"
         "    add sp, sp, #80\n"
         "    ret\n"
+        ".cfi_endproc\n");
+
+void first_thunk(void);
+
+uintptr_t cpu_thunk(uint32_t index) {
+    return (uintptr_t)first_thunk + 8 * index;
+}
+
+// x8 tells a function where to put a large result.
+__asm__(".text\n"
+        ".balign 4\n"
+        ".cfi_startproc\n"
+        ".set number, 0\n" ASSEMBLY_FUNCTION(first_thunk) REPEAT(THUNKS) //
+        "    mov x17, #number\n"
+        "    b 1f\n"
+        ".set number, number + 1\n"
+        ".endr\n"
+        "1:  stp x29, x30, [sp, #-224]!\n"
+        ".cfi_def_cfa_offset 224\n"
+        ".cfi_offset x29, -224\n"
+        ".cfi_offset x30, -216\n"
+        "    mov x29, sp\n"
+        "    stp x0, x1, [sp, #16]\n"
+        "    stp x2, x3, [sp, #32]\n"
+        "    stp x4, x5, [sp, #48]\n"
+        "    stp x6, x7, [sp, #64]\n"
+        "    stp q0, q1, [sp, #96]\n"
+        "    stp q2, q3, [sp, #128]\n"
+        "    stp q4, q5, [sp, #160]\n"
+        "    stp q6, q7, [sp, #192]\n"
+        "    str x8, [sp, #80]\n"
+        "    mov x0, x17\n"
+        "    add x1, sp, #16\n"
+        "    add x2, sp, #8\n"
+        "    add x3, sp, #224\n"
+        "    bl thunk_entered\n"
+        "    mov x16, x0\n"
+        "    ldp x0, x1, [sp, #16]\n"
+        "    ldp x2, x3, [sp, #32]\n"
+        "    ldp x4, x5, [sp, #48]\n"
+        "    ldp x6, x7, [sp, #64]\n"
+        "    ldp q0, q1, [sp, #96]\n"
+        "    ldp q2, q3, [sp, #128]\n"
+        "    ldp q4, q5, [sp, #160]\n"
+        "    ldp q6, q7, [sp, #192]\n"
+        "    ldr x8, [sp, #80]\n"
+        "    ldp x29, x30, [sp], #224\n"
+        ".cfi_def_cfa_offset 0\n"
+        ".cfi_restore x29\n"
+        ".cfi_restore x30\n"
+        "    br x16\n"
         ".cfi_endproc\n");
 
 void cpu_publish_to_all_threads(void) {

@@ -3,15 +3,15 @@
 
 #include "loaded.h"
 
-// DWARF's numbers for the stack pointer and the frame pointer.
+// DWARF's numbers for the stack pointer and the frame pointer, and how many registers pass whole numbers.
 #ifdef __x86_64__
 #define PAGE ((size_t)4096)
-enum { DWARF_SP = 7, DWARF_FP = 6 };
+enum { DWARF_SP = 7, DWARF_FP = 6, ARGUMENT_REGISTERS = 6 };
 #else
 #include <sys/auxv.h>
 // Kernels for arm64 have pages of 4, 16 or 64 kB.
 #define PAGE ((size_t)getauxval(AT_PAGESZ))
-enum { DWARF_SP = 31, DWARF_FP = 29 };
+enum { DWARF_SP = 31, DWARF_FP = 29, ARGUMENT_REGISTERS = 8 };
 #endif
 
 // What a relocation makes of a function's address.
@@ -89,8 +89,18 @@ bool cpu_divert_return(uintptr_t *slot, uintptr_t stack_pointer);
 void diverted_return(void);
 uintptr_t call_returned(uintptr_t stack_pointer);
 
+// The address of one of so many functions. Each keeps the registers that can hold an argument, and goes on at what
+// thunk_entered returns. That gets those for whole numbers, and the caller's stack pointer.
+#define THUNKS 8192
+uintptr_t cpu_thunk(uint32_t index);
+uintptr_t thunk_entered(uint32_t index, const uintptr_t *registers, uintptr_t *return_slot, uintptr_t stack_pointer);
+
 // Returns when every thread is sure to see what the caller has written, though it reads with no barrier of its own.
 void cpu_publish_to_all_threads(void);
 
 // Begins a function that is written in assembly language.
 #define ASSEMBLY_FUNCTION(name) ".globl " #name "\n.hidden " #name "\n.type " #name ", %function\n" #name ":\n"
+
+// Has the assembler repeat what comes before the next .endr.
+#define REPEAT(count) REPEAT_TEXT(count)
+#define REPEAT_TEXT(count) ".rept " #count "\n"

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/futex.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -163,4 +164,16 @@ size_t loaded_symbol_count(const Loaded *library) {
         last++;
     }
     return last + 1;
+}
+
+Range loaded_function(const Loaded *library, const char *name) {
+    const ElfW(Sym) *symbols = loaded_table(library, DT_SYMTAB);
+    const char *names = loaded_table(library, DT_STRTAB);
+    for (size_t i = 0, count = loaded_symbol_count(library); i < count; i++) {
+        if (symbols[i].st_shndx != SHN_UNDEF && strcmp(names + symbols[i].st_name, name) == 0) {
+            return (Range){library->base + symbols[i].st_value,
+                           library->base + symbols[i].st_value + symbols[i].st_size};
+        }
+    }
+    return (Range){0, 0};
 }

@@ -60,3 +60,6 @@ uintptr_t loaded_value(const Loaded *library, int64_t tag);
 void *loaded_table(const Loaded *library, int64_t tag);
 
 size_t loaded_symbol_count(const Loaded *library);
+
+// The code of a function that it exports, or nothing.
+Range loaded_function(const Loaded *library, const char *name);

@@ -175,4 +175,52 @@ __asm__(".text\n"
         "    jmp *%r11\n"
         ".cfi_endproc\n");
 
+void first_thunk(void);
+
+uintptr_t cpu_thunk(uint32_t index) {
+    return (uintptr_t)first_thunk + 11 * index;
+}
+
+// The jumps are spelt out, so that all have one length. %rax tells a variadic function how many numbers it is passed.
+__asm__(".text\n"
+        ".cfi_startproc\n"
+        ".set number, 0\n" ASSEMBLY_FUNCTION(first_thunk) REPEAT(THUNKS) //
+        "    mov $number, %r11d\n"
+        "    .byte 0xE9\n"
+        "    .long 1f - . - 4\n"
+        ".set number, number + 1\n"
+        ".endr\n"
+        "1:  sub $200, %rsp\n"
+        ".cfi_adjust_cfa_offset 200\n"
+        "    mov %rdi, 0(%rsp)\n"
+        "    mov %rsi, 8(%rsp)\n"
+        "    mov %rdx, 16(%rsp)\n"
+        "    mov %rcx, 24(%rsp)\n"
+        "    mov %r8, 32(%rsp)\n"
+        "    mov %r9, 40(%rsp)\n"
+        "    mov %rax, 48(%rsp)\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "    movups %xmm\\n, 64 + 16 * \\n(%rsp)\n"
+        ".endr\n"
+        "    mov %r11d, %edi\n"
+        "    mov %rsp, %rsi\n"
+        "    lea 200(%rsp), %rdx\n"
+        "    lea 208(%rsp), %rcx\n"
+        "    call thunk_entered\n"
+        "    mov %rax, %r11\n"
+        "    mov 0(%rsp), %rdi\n"
+        "    mov 8(%rsp), %rsi\n"
+        "    mov 16(%rsp), %rdx\n"
+        "    mov 24(%rsp), %rcx\n"
+        "    mov 32(%rsp), %r8\n"
+        "    mov 40(%rsp), %r9\n"
+        "    mov 48(%rsp), %rax\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "    movups 64 + 16 * \\n(%rsp), %xmm\\n\n"
+        ".endr\n"
+        "    add $200, %rsp\n"
+        ".cfi_adjust_cfa_offset -200\n"
+        "    jmp *%r11\n"
+        ".cfi_endproc\n");
+
 void cpu_publish_to_all_threads(void) {}

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -127,6 +128,41 @@ public record Finding(
                 related,
                 nativeStack,
                 allTests);
+    }
+
+    /** This finding, with each of its native stacks replaced. */
+    public Finding withNativeStacks(UnaryOperator<List<NativeFrame>> change) {
+        List<LabelledStack> changed = related.stream()
+                .map(each -> new LabelledStack(each.label(), each.stack(), change.apply(each.nativeStack())))
+                .toList();
+        return new Finding(
+                rule,
+                severity,
+                certainty,
+                since,
+                kind,
+                problem,
+                count,
+                estimated,
+                fingerprint,
+                match,
+                summary,
+                wording,
+                advice,
+                stack,
+                leading,
+                caller,
+                heldBy,
+                grounds,
+                bytes,
+                allocatedBytes,
+                examples,
+                trend,
+                details,
+                ranks,
+                changed,
+                change.apply(nativeStack),
+                tests);
     }
 
     /** Whether a report leads with the last use, and not with where the thing was opened. */

@@ -159,7 +159,9 @@ final class Findings {
                 && (draft.lastUseLeads || !draft.lastUse.lead().equals(draft.stack.lead()));
         return Stream.concat(
                         tellsMore ? Stream.of(new LabelledStack("last used", draft.lastUse)) : Stream.empty(),
-                        draft.related.stream().map(each -> new LabelledStack(each.label(), stacks.owned(each.stack()))))
+                        draft.related.stream()
+                                .map(each -> new LabelledStack(
+                                        each.label(), stacks.owned(each.stack()), each.nativeStack())))
                 .toList();
     }
 }

@@ -3,6 +3,7 @@ package io.nativescope.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.DeathEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Past;
@@ -110,7 +111,9 @@ final class Tape {
 
     Tape add(String type, Map<String, Object> fields) {
         // A field that no rule can read would leave a test passing for the wrong reason.
-        Class<?> known = (type.contains(".") ? Stream.of(JdkEvents.class) : Stream.of(AgentEvents.class, Past.class))
+        Class<?> known = (type.contains(".")
+                        ? Stream.of(JdkEvents.class)
+                        : Stream.of(AgentEvents.class, DeathEvents.class, Past.class))
                 .flatMap(events -> Stream.of(events.getClasses()))
                 .filter(each -> each.getSimpleName().equals(type.replace(JdkEvents.PREFIX, "")))
                 .findFirst()

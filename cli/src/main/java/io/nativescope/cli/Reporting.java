@@ -6,6 +6,7 @@ import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.files.BadInput;
+import io.nativescope.files.DebugInfo;
 import io.nativescope.files.Problem;
 import io.nativescope.files.Sources;
 import io.nativescope.files.Suppressions;
@@ -67,7 +68,8 @@ final class Reporting {
     @Option(
             names = "--sources",
             paramLabel = "DIR",
-            description = "Where to look for source files. May be repeated. Default: the current folder.")
+            description =
+                    "Where to look for source files, and for native libraries with their debug information. May be repeated. Default: the current folder.")
     private List<Path> sources = new ArrayList<>();
 
     @Mixin
@@ -130,14 +132,17 @@ final class Reporting {
         Verdict verdict;
         Analysis analysis = own.analysis();
         try (Recordings recordings = Recordings.find(paths, known)) {
-            Report report =
+            Report read =
                     EventReader.analyse(recordings, analysis, limits.thresholds(), Screen.progress(spec.commandLine()));
+            DebugInfo lines = new DebugInfo(folders());
+            Report report = new Report(read.recordings(), lines.addTo(read.findings()));
             verdict = gate.judge(
                     report,
                     Stream.of(recordings.problems().stream(), blindSpots(report), doubt.apply(report).stream())
                             .flatMap(some -> some)
                             .toList(),
-                    recordings.unflushed());
+                    Stream.concat(recordings.unflushed().stream(), lines.problem().stream())
+                            .toList());
             // Where a finding fails the build, nothing passes for the sake of a gap.
             verdict = verdict.fails()
                     ? verdict
@@ -170,8 +175,12 @@ final class Reporting {
                                 jvm.name(), "the agent failed to watch " + each.subject() + ": " + each.detail())));
     }
 
+    private List<Path> folders() {
+        return sources.isEmpty() ? List.of(WorkingFolder.resolve("")) : sources;
+    }
+
     private void write(Verdict verdict, Analysis analysis) throws BadInput {
-        Sources found = new Sources(sources.isEmpty() ? List.of(WorkingFolder.resolve("")) : sources);
+        Sources found = new Sources(folders());
         if (output == null || format != Format.TEXT) {
             (output == null ? format : Format.TEXT)
                     .write(verdict, analysis, found, spec.commandLine().getOut(), Screen.hasColour(), all);

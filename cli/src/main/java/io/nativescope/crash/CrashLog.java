@@ -4,6 +4,7 @@ import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
 import java.io.File;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
  * @param outOfMemory what ran out, if that was the reason
  * @param nativeStack as events carry it
  * @param classPath only for finding line numbers
+ * @param libraries by their files' names, for the same
  */
 public record CrashLog(
         long jvm,
@@ -28,7 +30,8 @@ public record CrashLog(
         String thread,
         String nativeStack,
         List<Call> javaStack,
-        List<String> classPath) {
+        List<String> classPath,
+        Map<String, Mapped> libraries) {
     private static final int MAX_FRAMES = 64;
     private static final int LONGEST_LINE = 4096;
     private static final String CLASS_PATH = "java_class_path (initial): ";
@@ -44,6 +47,12 @@ public record CrashLog(
     private static final Pattern JAVA = Pattern.compile(
             "[jJ]\\s(?:.*?\\s)??([^\\s(]+)\\.([^\\s.(]+)(\\(\\S*?\\)[^\\s+]+)(?:\\+(\\d{1,5}))?(?:\\s.*)?");
     private static final Pattern RESOLVED = Pattern.compile("at (.+)\\.([^.(]+)\\((.*):(-?\\d{1,9})\\)");
+
+    private static final Pattern MAPPED =
+            Pattern.compile("\\p{XDigit}+-\\p{XDigit}+ ..x. \\S+ \\S+ (\\d{1,18})\\s+(/(?:.*/)?(.+))");
+
+    /** A file that was in the JVM's memory. */
+    public record Mapped(long inode, String path) {}
 
     /**
      * One Java frame.
@@ -84,7 +93,14 @@ public record CrashLog(
                                 .flatMap(line -> call(line).stream())
                                 .limit(MAX_FRAMES)
                                 .toList(),
-                List.of(after(all, CLASS_PATH).split(File.pathSeparator))));
+                List.of(after(all, CLASS_PATH).split(File.pathSeparator)),
+                lines.stream()
+                        .map(MAPPED::matcher)
+                        .filter(Matcher::matches)
+                        .collect(Collectors.toMap(
+                                found -> found.group(3),
+                                found -> new Mapped(Long.parseLong(found.group(1)), found.group(2)),
+                                (one, other) -> one.equals(other) ? one : new Mapped(0, "")))));
     }
 
     private static Optional<Matcher> first(List<String> lines, Pattern pattern) {

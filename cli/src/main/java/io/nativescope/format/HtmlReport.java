@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.samskivert.mustache.Mustache;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Places;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Digest;
@@ -91,22 +93,36 @@ final class HtmlReport {
                 judged.facts(),
                 "stacks",
                 finding.stacks().stream()
-                        .map(related -> stack(related.label(), related.stack(), sources))
+                        .map(related -> stack(related, sources))
                         .toList(),
-                "hasNativeStack",
-                !finding.nativeStack().isEmpty(),
-                "nativeStack",
-                finding.nativeStack(),
+                "native",
+                nativeStack(finding.nativeStack(), sources),
                 "advice",
                 finding.advice(),
                 "fingerprint",
                 finding.fingerprint());
     }
 
-    private static Map<String, Object> stack(String label, Stack stack, Sources sources) {
+    private static List<Map<String, Object>> nativeStack(List<NativeFrame> frames, Sources sources) {
+        return frames.isEmpty()
+                ? List.of()
+                : List.of(Map.of(
+                        "frames",
+                        frames,
+                        "source",
+                        frames.stream()
+                                .flatMap(frame -> sources.find(frame).stream())
+                                .limit(1)
+                                .toList()));
+    }
+
+    private static Map<String, Object> stack(LabelledStack related, Sources sources) {
+        Stack stack = related.stack();
         return Map.of(
                 "part",
-                label,
+                related.label(),
+                "native",
+                nativeStack(related.nativeStack(), sources),
                 "site",
                 stack.lead().stream().toList(),
                 "way",

@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.annotations.SerializedName;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
@@ -26,6 +27,20 @@ final class Json {
 
         static List<Place> all(Stack stack) {
             return stack.frames().stream().map(Place::of).toList();
+        }
+    }
+
+    /** A native frame. Its file and line are null without debug information. */
+    record NativePlace(String library, String symbol, long offset, String file, Integer line) {
+        static List<NativePlace> all(List<NativeFrame> stack) {
+            return stack.stream()
+                    .map(frame -> new NativePlace(
+                            frame.library(),
+                            frame.symbol(),
+                            frame.offset(),
+                            frame.file(),
+                            frame.file() == null ? null : frame.line()))
+                    .toList();
         }
     }
 

@@ -5,7 +5,6 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Fingerprints;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.memory.MemoryAccount;
-import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.files.Problem;
 import io.nativescope.files.Suppressions;
@@ -74,7 +73,7 @@ final class JsonReport {
 
     private record Container(long limit, long used, Long secondsLeft) {}
 
-    private record Related(String label, List<Place> stack) {}
+    private record Related(String label, List<Place> stack, List<Json.NativePlace> nativeStack) {}
 
     /** The keys of any finding. Those of {@link Judged} or of {@link Suppressed} follow them. */
     private record Found(
@@ -98,7 +97,7 @@ final class JsonReport {
             Place caller,
             List<String> heldBy,
             List<Place> stack,
-            List<NativeFrame> nativeStack,
+            List<Json.NativePlace> nativeStack,
             List<String> tests,
             SortedSet<String> uncertainTests) {}
 
@@ -187,7 +186,7 @@ final class JsonReport {
                                 limit.timeLeft().map(Duration::toSeconds).orElse(null)))
                         .orElse(null),
                 memory.failures().stream()
-                        .map(failure -> new Related(failure.what(), Place.all(failure.stack())))
+                        .map(failure -> new Related(failure.what(), Place.all(failure.stack()), List.of()))
                         .toList());
     }
 
@@ -215,13 +214,14 @@ final class JsonReport {
                 finding.details(),
                 finding.ranks(),
                 finding.related().stream()
-                        .map(each -> new Related(each.label(), Place.all(each.stack())))
+                        .map(each -> new Related(
+                                each.label(), Place.all(each.stack()), Json.NativePlace.all(each.nativeStack())))
                         .toList(),
                 finding.stack().site().map(Place::of).orElse(Place.UNKNOWN),
                 finding.caller().map(Place::of).orElse(null),
                 finding.heldBy(),
                 Place.all(finding.stack()),
-                finding.nativeStack(),
+                Json.NativePlace.all(finding.nativeStack()),
                 finding.tests().all(),
                 finding.tests().parallel());
     }

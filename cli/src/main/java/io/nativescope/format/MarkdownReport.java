@@ -2,6 +2,7 @@ package io.nativescope.format;
 
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.files.Sources;
@@ -45,18 +46,21 @@ final class MarkdownReport {
         out.println("\n### " + judged.label() + ": " + text(finding.headline()) + " (`"
                 + finding.rule().id() + "`)\n");
         judged.facts().forEach(fact -> out.println("- " + text(fact)));
-        if (!finding.nativeStack().isEmpty()) {
-            out.println("\n```");
-            finding.nativeStack().stream()
-                    .limit(FRAMES)
-                    .forEach(frame -> out.println("in " + Terminal.safe(frame.toString())));
-            out.println("```");
-        }
+        nativeStack(finding.nativeStack(), sources, out);
         for (LabelledStack related : finding.stacks()) {
             out.print(related.label().isEmpty() ? "" : '\n' + text(related.label()) + '\n');
+            nativeStack(related.nativeStack(), sources, out);
             stack(related.stack(), sources, out);
         }
         out.println('\n' + text(finding.advice()));
+    }
+
+    private static void nativeStack(List<NativeFrame> frames, Sources sources, PrintWriter out) {
+        if (!frames.isEmpty()) {
+            out.println("\n```");
+            sources.show(frames, FRAMES).forEach(line -> out.println(Terminal.safe(line)));
+            out.println("```");
+        }
     }
 
     private static void stack(Stack stack, Sources sources, PrintWriter out) {

@@ -1,7 +1,6 @@
 package io.nativescope.format;
 
 import com.google.gson.annotations.SerializedName;
-import io.nativescope.analysis.stack.NativeFrame;
 import java.util.List;
 
 /** The objects of SARIF 2.1.0 that a report uses, named as in the standard. A component that is null is left out. */
@@ -39,7 +38,7 @@ final class Sarif {
             @SerializedName("nativescope/v1") String ours) {}
 
     record ResultProperties(
-            String kind, long count, boolean estimated, List<NativeFrame> nativeStack, List<String> tests) {}
+            String kind, long count, boolean estimated, List<Json.NativePlace> nativeStack, List<String> tests) {}
 
     record Suppression(String kind, String justification) {}
 

@@ -111,7 +111,7 @@ final class SarifReport {
                         finding.kind(),
                         finding.count(),
                         finding.estimated(),
-                        finding.nativeStack(),
+                        Json.NativePlace.all(finding.nativeStack()),
                         finding.tests().all()),
                 List.of(location(shown)),
                 stacks.isEmpty() ? null : stacks,

@@ -3,6 +3,7 @@ package io.nativescope.format;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
@@ -122,15 +123,25 @@ public final class TextReport {
             List<String> facts = shortened(judged.facts(), FACTS);
             terminal.paragraph(2, 2, Style.PLAIN, facts.get(0) + sparkline(finding.trend()));
             facts.stream().skip(1).forEach(fact -> terminal.paragraph(2, 2, Style.PLAIN, fact));
-            shortened(finding.nativeStack().stream().map(frame -> "in " + frame).toList(), FRAMES)
-                    .forEach(line -> terminal.unbroken(2, Style.FAINT, line));
+            nativeStack(finding.nativeStack(), 2);
             for (LabelledStack related : finding.stacks()) {
                 terminal.paragraph(2, 2, Style.PLAIN, related.label());
+                nativeStack(related.nativeStack(), 4);
                 stack(related.stack(), related.label().isEmpty() ? 2 : 4);
             }
             terminal.paragraph(2, 0, Style.PLAIN, finding.advice());
         }
         terminal.blank();
+    }
+
+    private void nativeStack(List<NativeFrame> frames, int indent) {
+        for (String line : sources.show(frames, FRAMES)) {
+            if (line.startsWith(" ")) {
+                terminal.line(indent + 3, Style.PLAIN, line.strip());
+            } else {
+                terminal.unbroken(indent, Style.FAINT, line);
+            }
+        }
     }
 
     private void stack(Stack stack, int indent) {

@@ -1,11 +1,14 @@
 package io.nativescope.read;
 
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.DeathEvents;
 import io.nativescope.analysis.event.PlainEvent;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.crash.CrashLog;
+import io.nativescope.crash.GoneMemory;
 import io.nativescope.crash.LineNumbers;
 import io.nativescope.files.BadInput;
+import io.nativescope.files.DebugInfo;
 import io.nativescope.files.Problem;
 import io.nativescope.files.TextFile;
 import io.nativescope.probe.Probes;
@@ -37,7 +40,7 @@ public final class Crashes {
     private static final long SLACK_MILLIS = 2000;
 
     /** What the agent wrote into a JVM's folder. */
-    private record Note(long jvm, long pid, Path folder, long time) {}
+    private record Note(long jvm, long pid, Path folder, long time, Optional<GoneMemory> gone) {}
 
     private final List<Problem> problems;
     private final Map<Path, CrashLog> logs = new LinkedHashMap<>();
@@ -78,7 +81,8 @@ public final class Crashes {
                     Long.parseLong(values(lines, ReadMe.JVM).findFirst().orElse("")),
                     Long.parseLong(values(lines, ReadMe.PID).findFirst().orElse("")),
                     Path.of(values(lines, ReadMe.FOLDER).findFirst().orElse("")),
-                    file.toFile().lastModified());
+                    file.toFile().lastModified(),
+                    text(folder.resolve(ReadMe.GONE_LOG)).flatMap(GoneMemory::parse));
         } catch (BadInput | IllegalArgumentException goneOrNotOurs) {
             return;
         }
@@ -128,7 +132,7 @@ public final class Crashes {
         return logs.isEmpty() && signalled.isEmpty();
     }
 
-    /** The events that {@link AgentEvents.Fate} and {@link AgentEvents.Crash} describe. */
+    /** The events that {@link DeathEvents.Fate} and {@link DeathEvents.Crash} describe. */
     public List<PlainEvent> events() {
         Stream<PlainEvent> fates = withoutLog.entrySet().stream()
                 .filter(each -> each.getValue() != Liveness.UNKNOWN)
@@ -149,7 +153,7 @@ public final class Crashes {
 
     private PlainEvent event(Path file) {
         CrashLog log = logs.get(file);
-        Note note = notes.getOrDefault(file, new Note(log.jvm(), log.pid(), file.getParent(), 0));
+        Note note = notes.getOrDefault(file, new Note(log.jvm(), log.pid(), file.getParent(), 0, Optional.empty()));
         Map<String, Object> fields = new HashMap<>(Map.of(
                 "jvm",
                 note.jvm(),
@@ -164,23 +168,57 @@ public final class Crashes {
                 "thread",
                 log.thread(),
                 "nativeStack",
-                log.nativeStack(),
+                withFiles(log, file.toFile().lastModified()),
                 "log",
                 file.toString()));
         try (LineNumbers classes = new LineNumbers(log.classPath(), note.folder())) {
             List<Frame> frames = classes.resolve(log.javaStack());
-            List<String> libraries = Probes.LISTED.stream()
-                    .flatMap(probe -> probe.packages().stream())
-                    .toList();
-            int site = Blame.site(frames, 0, frame -> frame.isIn(libraries) && !classes.isOwn(frame));
-            int caller = Blame.caller(frames, site, classes::isOwn);
-            fields.put("stack", frames.stream().map(Frame::toString).collect(Collectors.joining("\n")));
-            fields.put("site", site < 0 ? "" : frames.get(site).toString());
-            fields.put("caller", caller < 0 ? "" : frames.get(caller).toString());
+            putStack(frames, classes, fields, "stack", "site", "caller");
+            // A bus error is of a file that has been cut short, at an address that has been mapped again.
+            note.gone().filter(gone -> log.signal().equals("SIGSEGV")).ifPresent(gone -> {
+                fields.putAll(Map.of(
+                        "goneHow", gone.how(), "goneDetail", gone.detail(), "goneNativeStack", gone.nativeStack()));
+                putStack(
+                        gone.inSameCall() ? frames : gone.stack(),
+                        classes,
+                        fields,
+                        "goneStack",
+                        "goneSite",
+                        "goneCaller");
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return new PlainEvent(AgentEvents.CRASH, file.toFile().lastModified(), fields);
+    }
+
+    private static void putStack(
+            List<Frame> frames,
+            LineNumbers classes,
+            Map<String, Object> fields,
+            String stackKey,
+            String siteKey,
+            String callerKey) {
+        List<String> libraries = Probes.LISTED.stream()
+                .flatMap(probe -> probe.packages().stream())
+                .toList();
+        int site = Blame.site(frames, 0, frame -> frame.isIn(libraries) && !classes.isOwn(frame));
+        int caller = Blame.caller(frames, site, classes::isOwn);
+        fields.put(stackKey, frames.stream().map(Frame::toString).collect(Collectors.joining("\n")));
+        fields.put(siteKey, site < 0 ? "" : frames.get(site).toString());
+        fields.put(callerKey, caller < 0 ? "" : frames.get(caller).toString());
+    }
+
+    /** The native stack, in which a library has its build and its path if that file is still the one that was mapped. */
+    private static String withFiles(CrashLog log, long time) {
+        return log.nativeStack()
+                .lines()
+                .map(frame -> frame
+                        + Optional.ofNullable(log.libraries().get(frame.split("\t")[0]))
+                                .flatMap(library -> DebugInfo.buildOf(library.path(), library.inode(), time)
+                                        .map(build -> '\t' + build + '\t' + library.path()))
+                                .orElse(""))
+                .collect(Collectors.joining("\n"));
     }
 
     private static Stream<String> values(List<String> lines, String start) {
@@ -188,8 +226,12 @@ public final class Crashes {
     }
 
     private static Optional<CrashLog> read(Path file) {
+        return text(file).flatMap(CrashLog::parse);
+    }
+
+    private static Optional<String> text(Path file) {
         try {
-            return CrashLog.parse(TextFile.read(file, MAX_MEGABYTES));
+            return Optional.of(TextFile.read(file, MAX_MEGABYTES));
         } catch (BadInput noLog) {
             return Optional.empty();
         }

@@ -101,4 +101,9 @@ public final class BlockSnapshotEvent extends NativescopeEvent {
     @Label("Native Stacks")
     @Description("The id, bytes and blocks of the largest native stacks, as in 7:4096:2 3:64:1")
     public String nativeStacks;
+
+    @Label("Calls Made")
+    @Description(
+            "For the blocks that a test has lost: how often it called the native function in whose library they were allocated")
+    public long callsMade;
 }

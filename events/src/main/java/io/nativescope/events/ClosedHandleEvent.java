@@ -30,9 +30,11 @@ public abstract class ClosedHandleEvent extends FaultEvent {
     @Label("Opened By")
     public String openThread;
 
-    @Label("Native Stack")
-    @Description("For a wrong free: on each line a library, a function and an offset, between tabs")
-    public String nativeStack;
+    @Label("Native Stack of the Free")
+    public String closeNativeStack;
+
+    @Label("Native Stack of the Allocation")
+    public String openNativeStack;
 
     protected ClosedHandleEvent() {}
 }

@@ -30,5 +30,9 @@ public abstract class FaultEvent extends NativescopeEvent {
     @Description("The particulars of the first occurrence")
     public String detail;
 
+    @Label("Native Stack")
+    @Description("Where native code made the call, or where its damage was found, as in the event Native Stack")
+    public String nativeStack;
+
     protected FaultEvent() {}
 }

@@ -15,6 +15,7 @@ public final class NativeStackEvent extends NativescopeEvent {
 
     @Label("Frames")
     @Description(
-            "A library, a symbol and an offset in the library, between tabs, on each line. The innermost is first.")
+            "A library, a symbol and an offset in the library, between tabs, on each line. The innermost is first."
+                    + " Where the library changes, its build id (or else SIZE@MODIFIED, in bytes and milliseconds) and its path follow.")
     public String frames;
 }

@@ -16,6 +16,9 @@ public final class ReadMe {
     /** What the agent itself writes of a death for which the JVM has no log, beside the note. */
     public static final String ABORT_LOG = "abort.log";
 
+    /** Who freed or unmapped the memory on which the JVM has crashed, beside the note. */
+    public static final String GONE_LOG = "gone-memory.log";
+
     /** The chunk, beside the note, that is added to the recording when the JVM ends or its chunks are merged. */
     public static final String LAST_CHUNK = "jvm-information.chunk";
 

@@ -1,14 +1,10 @@
 package io.nativescope.files;
 
+import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,13 +15,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the source file of a frame. A name from a recording is only ever looked up among the files that were found. */
 public final class Sources {
-    private static final int MAX_ENTRIES = 200_000;
     private static final int MAX_MEGABYTES = 4;
-    private static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
+    private static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy|c|cc|cpp|cxx|h|hh|hpp|rs)");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^[ \\t]*package[ \\t]+([\\w.]+)");
 
     /** A line of a file whose path starts at the repository's root, and has forward slashes. */
@@ -36,7 +32,6 @@ public final class Sources {
     private final List<Path> folders;
     private final Map<String, List<Text>> read = new HashMap<>();
     private Map<String, List<Path>> byName;
-    private int entries;
 
     public Sources(List<Path> folders) {
         this.folders = folders;
@@ -60,6 +55,43 @@ public final class Sources {
                         text.lines().get(frame.line() - 1).strip()));
     }
 
+    /** Of several namesakes it takes the one whose path ends most like that from which the library was built. */
+    public Optional<Line> find(NativeFrame frame) {
+        if (frame.file() == null) {
+            return Optional.empty();
+        }
+        List<String> parts = List.of(frame.file().split("/"));
+        List<Text> texts = read.computeIfAbsent(parts.get(parts.size() - 1), this::readAll);
+        for (int first = parts.size() - 2; first >= 0 && texts.size() > 1; first--) {
+            String end = '/' + String.join("/", parts.subList(first, parts.size()));
+            texts = texts.stream()
+                    .filter(text -> Folders.slashed(text.file()).endsWith(end))
+                    .toList();
+        }
+        return texts.size() != 1 || frame.line() > texts.get(0).lines().size()
+                ? Optional.empty()
+                : Optional.of(new Line(
+                        fromRoot(texts.get(0).file()),
+                        frame.line(),
+                        texts.get(0).lines().get(frame.line() - 1).strip()));
+    }
+
+    /** The innermost so many frames, each as {@code in FRAME}. The first whose source is found is followed by that line. */
+    public List<String> show(List<NativeFrame> stack, int most) {
+        List<String> lines = new ArrayList<>();
+        for (NativeFrame frame : stack.subList(0, Math.min(most, stack.size()))) {
+            boolean isWanted = lines.stream().allMatch(line -> line.startsWith("in "));
+            lines.add("in " + frame);
+            find(frame)
+                    .filter(line -> isWanted)
+                    .ifPresent(line -> lines.add("   " + line.number() + " | " + line.text()));
+        }
+        if (stack.size() > most) {
+            lines.add("... " + (stack.size() - most) + " more");
+        }
+        return lines;
+    }
+
     /** The leading line or, if that is in a library, the line of its nearest caller that is found. */
     public Optional<Line> nearest(Stack stack) {
         return stack.fromLead().stream().flatMap(frame -> find(frame).stream()).findFirst();
@@ -67,8 +99,8 @@ public final class Sources {
 
     private List<Text> readAll(String name) {
         if (byName == null) {
-            byName = new HashMap<>();
-            folders.forEach(this::index);
+            byName = Folders.search(folders, SOURCE, Set.of("target", "build", "node_modules")).stream()
+                    .collect(Collectors.groupingBy(file -> file.getFileName().toString()));
         }
         List<Text> texts = new ArrayList<>();
         for (Path file : new TreeSet<>(byName.getOrDefault(name, List.of()))) {
@@ -86,57 +118,11 @@ public final class Sources {
         return texts;
     }
 
-    private void index(Path folder) {
-        try {
-            Path top = folder.toRealPath();
-            Files.walkFileTree(top, new SimpleFileVisitor<>() {
-                @Override
-                public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                    return !inner.equals(top) && isGenerated(top.relativize(inner))
-                            ? FileVisitResult.SKIP_SUBTREE
-                            : next();
-                }
-
-                @Override
-                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    String name = file.getFileName().toString();
-                    if (attributes.isRegularFile() && SOURCE.matcher(name).matches()) {
-                        byName.computeIfAbsent(name, key -> new ArrayList<>()).add(file);
-                    }
-                    return next();
-                }
-
-                @Override
-                public FileVisitResult visitFileFailed(Path file, IOException e) {
-                    return next();
-                }
-            });
-        } catch (IOException unreadable) {
-            // The report stands without it.
-        }
-    }
-
-    private FileVisitResult next() {
-        return ++entries < MAX_ENTRIES ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
-    }
-
-    /** Under {@code src}, these are the names of packages. */
-    private static boolean isGenerated(Path folder) {
-        String name = folder.getFileName().toString();
-        return name.startsWith(".")
-                || Set.of("target", "build", "node_modules").contains(name)
-                        && !('/' + slashed(folder)).contains("/src/");
-    }
-
     private static String fromRoot(Path file) {
         Path root = Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
                 .filter(folder -> Files.exists(folder.resolve(".git")))
                 .findFirst()
                 .orElse(Path.of("").toAbsolutePath());
-        return slashed(root.relativize(file));
-    }
-
-    private static String slashed(Path path) {
-        return path.toString().replace(File.separatorChar, '/');
+        return Folders.slashed(root.relativize(file));
     }
 }

@@ -266,7 +266,7 @@ public final class PageEvents {
                         number(isOwn ? finding.count() : 0),
                         BYTES,
                         bytes(isOwn && finding.details().get("bytes") instanceof Long held ? held : 0)));
-                added.put(STACK, stacks.of(part.stack(), isOwn ? finding.nativeStack() : List.of()));
+                added.put(STACK, stacks.of(part.stack(), isOwn ? finding.nativeStack() : part.nativeStack()));
                 rows.add(last.item(), added);
             }
         }

@@ -53,7 +53,7 @@ final class Agent {
             if (loaded == null) {
                 failure = "nativescope cannot load its agent: " + (why.isEmpty() ? "standard error says why" : why)
                         + ". Start the tests' JVM with -javaagent:" + JAR + "=mode=check,record=false";
-            } else if (!loaded.methods.containsKey("findHolders")) {
+            } else if (!loaded.methods.containsKey("inspectMemory")) {
                 failure = "nativescope's agent in this JVM is older than its JUnit extension. Use one release of both";
             } else {
                 loaded.isOurs = !isThere;
@@ -81,8 +81,7 @@ final class Agent {
             Path folder = Files.createTempDirectory("nativescope-junit");
             folder.toFile().deleteOnExit();
             // Each test has sites of its own, so a suite needs more room than a service.
-            // Blocks are judged only at a JVM's end, so malloc is left alone.
-            String options = "mode=check,record=false,malloc=false,max-memory="
+            String options = "mode=check,record=false,max-memory="
                     + (Math.min(Runtime.getRuntime().maxMemory() / 8, MOST_MEMORY) >> 10) + "k,"
                     + System.getProperty("nativescope.options", "");
             Path jar = unpack(JAR, folder);
@@ -154,8 +153,22 @@ final class Agent {
 
     /** The events of what tests of this name have left. Their fields may be changed. */
     List<PlainEvent> leftIn(String test) {
+        return events(call("leftIn", test));
+    }
+
+    /** Returns a number for the blocks that are allocated from now on. */
+    int beginEra() {
+        return (int) call("beginEra");
+    }
+
+    /** Has damaged blocks counted as wrong calls, and returns the events of those that the test has lost since that era began. */
+    List<PlainEvent> inspectMemory(String test, int era) {
+        return events(call("inspectMemory", test, era));
+    }
+
+    private static List<PlainEvent> events(Object all) {
         List<PlainEvent> events = new ArrayList<>();
-        for (Object event : (List<?>) call("leftIn", test)) {
+        for (Object event : (List<?>) all) {
             Map<String, Object> fields = new HashMap<>();
             ((Map<?, ?>) event).forEach((name, value) -> fields.put((String) name, value));
             events.add(new PlainEvent((String) fields.get("@type"), 0, fields));

@@ -44,6 +44,7 @@ final class Check implements AutoCloseable, ExtensionContext.Store.CloseableReso
 
     private final Agent agent = Agent.get();
     private final Fixtures fixtures = new Fixtures();
+    private final int era = agent.beginEra();
     private final List<Runnable> endings = new CopyOnWriteArrayList<>();
     private final ExtensionContext context;
     private final Suppressions accepted;
@@ -146,12 +147,14 @@ final class Check implements AutoCloseable, ExtensionContext.Store.CloseableReso
 
     @Override
     public void close() {
+        List<PlainEvent> lost = agent.inspectMemory(whole.test(), era);
         endings.forEach(Runnable::run);
         agent.countChecks(-1);
         hasFailed |= context.getExecutionException().isPresent();
         fixtures.dropClosed();
         OPEN.remove(context);
         List<Finding> warnings = new ArrayList<>(judgeNow());
+        warnings.addAll(judgeLost(lost));
         if (isOfClass() && outer.isEmpty()) {
             synchronized (PUT_OFF) {
                 PUT_OFF.stream()
@@ -160,6 +163,20 @@ final class Check implements AutoCloseable, ExtensionContext.Store.CloseableReso
             }
         }
         Failures.throwFor(warnings);
+    }
+
+    /** Nothing can free these blocks any more. Those of a handle that has leaked are left to the verdict on that handle. */
+    private List<Finding> judgeLost(List<PlainEvent> lost) {
+        if (lost.isEmpty() || hasFailed) {
+            return List.of();
+        }
+        return Leftovers.warnings(
+                        Stream.concat(agent.leftIn(whole.test()).stream(), lost.stream())
+                                .toList(),
+                        accepted)
+                .stream()
+                .filter(finding -> finding.rule().id().equals("native-memory-leak"))
+                .toList();
     }
 
     /** The outermost class that is checked. There is none for a method that has the annotation by itself. */

@@ -3,6 +3,7 @@ package io.nativescope.junit;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.files.DebugInfo;
 import io.nativescope.files.Sources;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +24,10 @@ final class Failures {
             return;
         }
         Sources sources = new Sources(List.of(Path.of("")));
-        List<AssertionError> failures =
-                warnings.stream().map(finding -> failure(finding, sources)).toList();
+        List<AssertionError> failures = new DebugInfo(List.of(Path.of("")))
+                .addTo(warnings).stream()
+                        .map(finding -> failure(finding, sources))
+                        .toList();
         failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
         throw failures.get(0);
     }
@@ -54,12 +57,13 @@ final class Failures {
         List<String> lines = new ArrayList<>();
         lines.add("WARNING  " + finding.summary() + "  " + finding.rule().id());
         lines.addAll(finding.facts());
-        finding.nativeStack().stream().limit(NATIVE_FRAMES).forEach(frame -> lines.add("in " + frame));
+        lines.addAll(sources.show(finding.nativeStack(), NATIVE_FRAMES));
         for (LabelledStack each : finding.stacks()) {
             String indent = each.label().isEmpty() ? "" : "  ";
             if (!each.label().isEmpty()) {
                 lines.add(each.label());
             }
+            sources.show(each.nativeStack(), NATIVE_FRAMES).forEach(line -> lines.add(indent + line));
             each.stack().lead().ifPresent(lead -> {
                 lines.add(indent + "at " + lead);
                 sources.find(lead).ifPresent(line -> lines.add(indent + "   " + line.number() + " | " + line.text()));

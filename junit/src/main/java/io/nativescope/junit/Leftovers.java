@@ -76,6 +76,11 @@ final class Leftovers {
         if (fresh.values().stream().allMatch(more -> more == 0)) {
             return List.of();
         }
+        return warnings(events, accepted);
+    }
+
+    /** The same for any events. */
+    static List<Finding> warnings(List<PlainEvent> events, Suppressions accepted) {
         Object jvm = events.get(0).fields().get("jvm");
         Analysis analysis = new Analysis();
         try (Source source = analysis.source()) {

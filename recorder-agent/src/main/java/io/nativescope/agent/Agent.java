@@ -197,7 +197,10 @@ public final class Agent {
         recording.ifPresent(rolling -> rolling.prepareForSuddenDeath(housekeeper));
         preloading.join();
         Tests.countInto(
-                ledger, watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {}, holders::ofSites);
+                ledger,
+                watchesJni ? wanted -> JniWatch.guardArrays(options, wanted) : wanted -> {},
+                holders::ofSites,
+                malloc);
         beans.registerIfWanted();
         helper.runAndWait(NativeLibrary::keepThreadOutOfEnvironment, PATIENCE_MILLIS);
         housekeeper.submit(memory::preload);
@@ -259,7 +262,7 @@ public final class Agent {
             flusher.flush();
         }));
         weaver.add(new TestRunners(ledger.sites.tests));
-        weaver.add(malloc.loads());
+        malloc.plans().forEach(weaver::add);
         probes.addBuiltIn();
         weaver.add(new LoadedLibraries(context, weaver::hasPlanFor));
         options.probes().forEach(libraries::addProbe);

@@ -132,7 +132,8 @@ final class ClassPreloader {
     static void events() {
         Classes.initialiseEvents(
                 "ArrayOverrun ArrayPin BlockSnapshot Bound Coverage Deadlock HandleClose HandleMisuse HandleOpen"
-                        + " HandleSnapshot HandleTotal History JniCallInCritical Kind LongSections Memory NativeStack OutOfMemory OwnCode PinMismatch"
+                        + " HandleSnapshot HandleTotal History JniCallInCritical JniMisuse Kind LongSections Memory"
+                        + " MemoryCorruption NativeStack OutOfMemory OwnCode PinMismatch"
                         + " PinSnapshot Site UseAfterClose");
         // On JDK 17 it writes an event's doubles.
         initialiseIfPresent("jdk.jfr.internal.Bits");

@@ -19,6 +19,14 @@ import java.util.function.Consumer;
  * never change.
  */
 public final class Tests {
+    /** What the agent does for {@link #beginEra} and {@link #inspectMemory}. */
+    public interface Memory {
+        int beginEra();
+
+        List<Map<String, Object>> inspect(String test, int era);
+    }
+
+    private static volatile Memory memory;
     private static volatile Ledger ledger;
     private static volatile Consumer<Boolean> guards;
     private static volatile Consumer<List<Site>> holderSearch;
@@ -26,7 +34,9 @@ public final class Tests {
     private Tests() {}
 
     /** Called by the agent. */
-    public static void countInto(Ledger agents, Consumer<Boolean> guardSwitch, Consumer<List<Site>> search) {
+    public static void countInto(
+            Ledger agents, Consumer<Boolean> guardSwitch, Consumer<List<Site>> search, Memory blocks) {
+        memory = blocks;
         holderSearch = search;
         guards = guardSwitch;
         ledger = agents;
@@ -103,6 +113,24 @@ public final class Tests {
         Carrier.pin();
         try {
             holderSearch.accept(ledger.sites.inTest(name));
+        } finally {
+            Carrier.unpin();
+        }
+    }
+
+    /** Returns a number for the blocks that are allocated from now on. */
+    public static int beginEra() {
+        return memory.beginEra();
+    }
+
+    /**
+     * Call it as a test or a class ends, while it still counts as running. What has been damaged becomes a fault in
+     * {@link #leftIn}. Returns the events of the blocks that it has lost since that era began.
+     */
+    public static List<Map<String, Object>> inspectMemory(String name, int era) {
+        Carrier.pin();
+        try {
+            return memory.inspect(name, era);
         } finally {
             Carrier.unpin();
         }

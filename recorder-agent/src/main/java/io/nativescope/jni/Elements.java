@@ -12,11 +12,23 @@ final class Elements {
 
     private static final int STRING = 8;
 
+    /** As in threads.h. */
+    private static final int OF_REFERENCES = 0xFE;
+
     private Elements() {}
 
     /** As in "long[2]". */
     static String describe(int type, long bytes) {
         return TYPES.get(type) + '[' + bytes / BYTES[type] + ']';
+    }
+
+    /** What a function for fields, or for arrays, was really given. */
+    static String holder(int type, boolean isField) {
+        if (type >= TYPES.size() && type != OF_REFERENCES) {
+            return isField ? "an object that has no such field" : "an object that is no array";
+        }
+        String name = type == OF_REFERENCES ? "Object" : TYPES.get(type);
+        return isField ? "a field of type " + name : "an array of type " + name + "[]";
     }
 
     /** Held in jvm.h. */

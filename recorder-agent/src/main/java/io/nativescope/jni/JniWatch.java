@@ -50,7 +50,7 @@ public final class JniWatch {
             CriticalSections sections = new CriticalSections(ledger, callers, context.flusher());
             Upcalls.pins = pins;
             Upcalls.sections = sections;
-            Upcalls.faults = new JniFaults(ledger, callers, context.flusher());
+            Upcalls.faults = new JniFaults(ledger, callers, context.flusher(), context.internals());
             String jdk = System.getProperty("java.home");
             if (JniHooks.install(
                     Upcalls.class,

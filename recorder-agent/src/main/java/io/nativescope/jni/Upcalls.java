@@ -40,9 +40,18 @@ final class Upcalls {
     }
 
     static void foundFault(
-            int problem, int holdType, int caller, long count, String function, int type, long bytes, long reach) {
+            int problem,
+            int holdType,
+            int caller,
+            long count,
+            String function,
+            int type,
+            long bytes,
+            long reach,
+            byte[] nativeStack) {
         try {
-            faults.found(new JniFaults.Fault(problem, holdType, caller, count, function, type, bytes, reach));
+            faults.found(
+                    new JniFaults.Fault(problem, holdType, caller, count, function, type, bytes, reach), nativeStack);
         } catch (Throwable error) {
             lastError = error;
         }

@@ -1,6 +1,7 @@
 package io.nativescope.malloc;
 
 import io.nativescope.binding.AgentContext;
+import io.nativescope.events.BlockSnapshotEvent;
 import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.ProcessStatus;
 import io.nativescope.ledger.Coverage;
@@ -19,6 +20,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Takes a census of the live blocks with each snapshot, and shows them to the ledger as kinds that are counted in bytes. */
 final class BlockCensus implements SnapshotWriter {
@@ -115,6 +117,10 @@ final class BlockCensus implements SnapshotWriter {
             coverage.set(LOST_BLOCKS, Status.NOT_WATCHED, "the agent came late, so only growth is judged");
             return;
         }
+        search();
+    }
+
+    private void search() {
         long[] hidden = HiddenPointers.copy(internals);
         String obstacle = new String(
                 MallocHooks.searchForLostBlocks(ProcessStatus.read().bytes("VmSwap") > 0), StandardCharsets.UTF_8);
@@ -122,6 +128,39 @@ final class BlockCensus implements SnapshotWriter {
         if (!obstacle.isEmpty()) {
             coverage.set(LOST_BLOCKS, Status.FAILED, obstacle + ", so only growth is judged");
         }
+    }
+
+    /** Finds the blocks from this era on that a test, or a class of them, has lost. None is returned twice. */
+    synchronized Map<Site, BlockSnapshotEvent> lostBy(String test, int era) {
+        Map<Site, Blocks> lost = new HashMap<>();
+        if (MallocHooks.mayHaveLost(era)) {
+            search();
+            try {
+                for (Blocks blocks : Blocks.bySite(MallocHooks.takeCensusOfLost(era))) {
+                    boolean counts = !blocks.freesUnseen && sites.use(blocks.first()) == BlockSites.Use.LIBRARY;
+                    Site site = counts
+                            ? sites.unlisted(
+                                    blocks.first(), blocks.first().sort().kindIn(ledger))
+                            : null;
+                    if (counts && isOf(test, site)) {
+                        lost.computeIfAbsent(site, key -> new Blocks()).add(blocks);
+                        blocks.rows.forEach(row -> MallocHooks.dismiss(row.stack(), row.trace()));
+                    }
+                }
+            } finally {
+                MallocHooks.endCensus();
+            }
+        }
+        lost.values().forEach(blocks -> blocks.sums.blocks = (int) blocks.count);
+        return lost.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().sums));
+    }
+
+    /** What may be the work of a test that runs beside this one is left for that, or for their class. */
+    private boolean isOf(String test, Site site) {
+        return site.tests.isEmpty()
+                ? ledger.sites.tests.runsOnly(test)
+                : site.tests.get(0).name().equals(test)
+                        || test.indexOf('#') < 0 && site.tests.get(0).name().startsWith(test);
     }
 
     @Override
@@ -137,7 +176,7 @@ final class BlockCensus implements SnapshotWriter {
         try {
             // First, since it drops the records of those that were closed unseen.
             descriptors = Descriptors.count();
-            List<Blocks> census = Blocks.bySite(bySite);
+            List<Blocks> census = Blocks.bySite(MallocHooks.takeCensus(bySite));
             census.stream().filter(blocks -> blocks.first().late()).forEach(this::addLate);
             census.removeIf(blocks -> blocks.first().late());
             List<Blocks> others = census.stream()

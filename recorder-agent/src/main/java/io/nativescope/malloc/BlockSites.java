@@ -81,9 +81,7 @@ final class BlockSites {
                                 row.stackHash(), hash -> callerOfTheAllocator(row.stack()))
                 : libraries.computeIfAbsent(
                         row.library(),
-                        library -> LibraryNames.withoutRandomPart(
-                                        new String(MallocHooks.libraryName(library), StandardCharsets.UTF_8))
-                                .replaceAll("\\p{Cntrl}", "?"));
+                        library -> plainName(new String(MallocHooks.libraryName(library), StandardCharsets.UTF_8)));
     }
 
     /** No native frame lies between Java and the allocator in a downcall, or in a JNI function that ends in a jump to it. */
@@ -97,12 +95,20 @@ final class BlockSites {
         Site rest = rest(kind, row.sort().isMemory() ? library(row) : "");
         List<Long> key = List.of(row.stackHash(), row.place(), (long) rest.id);
         Site site = known.own.getOrDefault(key, before.own.get(key));
-        site = site != null || !worthOne || isFull() ? site : sites.of(frames(row), rest);
+        site = site != null || !worthOne || isFull() ? site : sites.of(frames(row.stack(), row.trace()), rest);
         if (site != null && site.hasStack() && known.own.put(key, site) == null) {
             site.addUsers(1);
             site.library = rest.library;
         }
         return site != null ? site : rest;
+    }
+
+    /** The row's own site, with its native stack. No census keeps it. */
+    Site unlisted(CensusRow row, Kind kind) {
+        Site site = sites.of(frames(row.stack(), row.trace()), rest(kind, library(row)));
+        site.library = library(row);
+        site.nativeStack = NativeStacks.text(row.trace());
+        return site;
     }
 
     /** The site of all that has none of its own. */
@@ -121,7 +127,7 @@ final class BlockSites {
                 && site.nativeStack.isEmpty()
                 && most.trace() != 0
                 && !JDKS_LIBRARIES.contains(library(most))) {
-            site.nativeStack = new String(MallocHooks.nativeStack(most.trace()), StandardCharsets.UTF_8);
+            site.nativeStack = NativeStacks.text(most.trace());
         }
         return site;
     }
@@ -138,19 +144,21 @@ final class BlockSites {
     }
 
     /** Where there is no Java stack, the native function stands for one. */
-    private StackTraceElement[] frames(CensusRow row) {
-        if (row.stack() != 0) {
-            return NativeLibrary.stack(MallocHooks.javaStack(row.stack(), Integer.MAX_VALUE));
+    static StackTraceElement[] frames(long stack, long trace) {
+        if (stack != 0) {
+            return NativeLibrary.stack(MallocHooks.javaStack(stack, Integer.MAX_VALUE));
         }
-        String[] innermost = row.trace() == 0
-                ? new String[0]
-                : new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8).split("[\t\n]", 4);
+        String[] innermost = NativeStacks.text(trace).split("[\t\n]", 4);
         if (innermost.length < 3) {
             return new StackTraceElement[0];
         }
         String function = innermost[1].isEmpty()
                 ? "0x" + Long.toHexString(Long.parseLong(innermost[2]))
                 : innermost[1].replaceFirst("(?<=.)\\(.*", "").replace('.', '_');
-        return new StackTraceElement[] {new StackTraceElement(library(row), function, null, Frame.NATIVE)};
+        return new StackTraceElement[] {new StackTraceElement(plainName(innermost[0]), function, null, Frame.NATIVE)};
+    }
+
+    private static String plainName(String library) {
+        return LibraryNames.withoutRandomPart(library).replaceAll("\\p{Cntrl}", "?");
     }
 }

@@ -29,6 +29,7 @@ final class Blocks {
         sums.lostBlocks += row.lostBlocks();
         sums.lostBytes += row.lostBytes();
         sums.losses += row.losses();
+        sums.callsMade = Math.max(sums.callsMade, row.callsMade());
         sums.collectable |= row.collectable();
         sums.releasable |= row.releasable();
         sums.arena |= row.sort() == Sort.ARENA || row.sort() == Sort.RESERVED;
@@ -52,11 +53,11 @@ final class Blocks {
         return rows.get(0);
     }
 
-    /** Takes a census, which the caller ends. Returns the blocks of each Java stack and library: the lost first, and then the largest. */
-    static List<Blocks> bySite(boolean complete) {
+    /** Reads a census of so many rows, which the caller ends. Returns the blocks of each Java stack and library: the lost first, and then the largest. */
+    static List<Blocks> bySite(int rows) {
         List<Blocks> all = new ArrayList<>();
         Blocks last = null;
-        for (int i = 0, rows = MallocHooks.takeCensus(complete); i < rows; i++) {
+        for (int i = 0; i < rows; i++) {
             CensusRow row = CensusRow.of(MallocHooks.censusRow(i));
             if (row.samples() > 0) {
                 if (last == null || !row.hasSiteOf(last.first())) {

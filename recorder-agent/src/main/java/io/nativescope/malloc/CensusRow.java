@@ -36,7 +36,8 @@ record CensusRow(
         boolean releasable,
         boolean freesUnseen,
         long stackHash,
-        long lateAtOnce) {
+        long lateAtOnce,
+        long callsMade) {
     static CensusRow of(long[] row) {
         return new CensusRow(
                 row[0],
@@ -61,7 +62,8 @@ record CensusRow(
                 row[19] != 0,
                 row[20] != 0,
                 row[21],
-                row[22]);
+                row[22],
+                row[23]);
     }
 
     boolean isJvms() {

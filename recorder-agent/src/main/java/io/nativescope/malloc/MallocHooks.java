@@ -42,6 +42,17 @@ final class MallocHooks {
      * was freed late is in the next {@code complete} census, and in no other. */
     static native int takeCensus(boolean complete);
 
+    /** A census of the blocks from this era on that have been found to be lost, and have not been dismissed. */
+    static native int takeCensusOfLost(int era);
+
+    static native void dismiss(long stack, long trace);
+
+    /** Whether a block from this era on is live, and could be found to be lost. */
+    static native boolean mayHaveLost(int era);
+
+    /** Returns the number that blocks get from now on. */
+    static native int beginEra();
+
     /** The fields of a {@link CensusRow}. */
     static native long[] censusRow(int index);
 
@@ -50,11 +61,32 @@ final class MallocHooks {
     /** The fields of {@link Regions}, or none if the kernel does not tell. */
     static native long[] account();
 
-    /** The fields of a {@link WrongFrees.Row}: the newest for 0, and otherwise the one before. None if there is no more. */
-    static native long[] wrongFree(long previous);
+    /** Whether blocks have fences, and wait in quarantine. */
+    static native boolean inspects();
 
-    /** Lets the thread that made a wrong free go on. */
-    static native void markRecorded(long wrongFree);
+    /** Whether every native function that has been bound since the start is entered through a thunk. */
+    static native boolean namesCalls();
+
+    /** Whether a block has had no fence, for the sake of their limit. */
+    static native boolean leftOutFences();
+
+    /** Moves the fence of a block that the JDK has rounded up, or padded before this address. */
+    static native void narrow(long address, long size, long alignment);
+
+    /** An address to call in place of a function's, so that the blocks are inspected around the call. */
+    static native long thunk(long function);
+
+    /** Whether a thunk has been entered since this was last asked. */
+    static native boolean hasCalled();
+
+    /** Looks for damage to any block. Call it once a second. Unless {@code now} is set, it keeps to a budget. */
+    static native void sweep(boolean now);
+
+    /** The fields of a {@link MemoryFaults.Row}: the newest for 0, and otherwise the one before. None if there is no more. */
+    static native long[] fault(long previous);
+
+    /** Lets the thread that made a fault go on. */
+    static native void markRecorded(long fault);
 
     /** The innermost frames, for {@code NativeLibrary.stack}. */
     static native byte[] javaStack(long stack, int depth);

@@ -1,6 +1,7 @@
 package io.nativescope.malloc;
 
 import io.nativescope.binding.AgentContext;
+import io.nativescope.bridge.Tests;
 import io.nativescope.clibrary.NativeLibrary;
 import io.nativescope.clibrary.Platform;
 import io.nativescope.events.MemoryEvent;
@@ -9,19 +10,25 @@ import io.nativescope.isolation.JdkInternals;
 import io.nativescope.isolation.Worker;
 import io.nativescope.ledger.Coverage;
 import io.nativescope.ledger.Coverage.Status;
+import io.nativescope.ledger.output.TestEvents;
 import io.nativescope.terms.Mode;
 import io.nativescope.weave.EntryHook;
 import io.nativescope.weave.Plan;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Starts the hooks on the allocator, and gives the memory account what they know. */
-public final class MallocWatch {
+public final class MallocWatch implements Tests.Memory {
     static final String SUBJECT = "malloc";
 
     private final AgentContext context;
 
     private final BlockCensus census;
+
+    /** Null unless blocks are inspected. */
+    private volatile MemoryFaults faults;
 
     /** Call it before the account is added to the ledger, which then has each snapshot's own census. */
     public MallocWatch(AgentContext context) {
@@ -31,8 +38,15 @@ public final class MallocWatch {
         context.ledger().writers.add(census);
     }
 
+    public List<Plan> plans() {
+        BooleanSupplier hasFences = () -> faults != null;
+        return context.ledger().mode == Mode.CHECK && context.options().malloc() && Platform.CURRENT.isLinux()
+                ? List.of(loads(), new ExactSizes(hasFences), new Downcalls(context.internals(), hasFences))
+                : List.of(loads());
+    }
+
     /** Many libraries delete their file as soon as it is loaded. This keeps its function names just before. */
-    public Plan loads() {
+    private Plan loads() {
         return new EntryHook(Internal.LOAD, 1) {
             @Override
             public Object replace(Object path, Object unused, Object alsoUnused) {
@@ -82,12 +96,13 @@ public final class MallocWatch {
         loader.submit(NativeLibrary::keepThreadOutOfEnvironment);
         loader.everySecond(MallocHooks::watchNewLibraries);
         loader.start();
-        if (context.ledger().mode == Mode.CHECK) {
-            WrongFrees frees = new WrongFrees(context.ledger(), context.flusher());
-            context.ledger().writers.add(frees);
-            context.housekeeper().everySecond(frees::review);
+        if (MallocHooks.inspects()) {
+            faults = new MemoryFaults(context.ledger(), context.flusher());
+            context.ledger().writers.add(faults);
+            context.housekeeper().everySecond(faults::review);
+        } else if (context.ledger().mode == Mode.CHECK) {
+            coverage.set(MemoryFaults.SUBJECT, Status.NOT_WATCHED, "that needs the C library's own allocator");
         }
-
         census.started = true;
     }
 
@@ -100,6 +115,24 @@ public final class MallocWatch {
         // Check mode has a record for each block.
         long bytes = context.options().maxNativeMemory() * (exact ? 4 : 1);
         return new String(MallocHooks.install(exact, bytes, ownThread), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public int beginEra() {
+        return census.started ? MallocHooks.beginEra() : 0;
+    }
+
+    @Override
+    public List<Map<String, Object>> inspect(String test, int era) {
+        if (!census.started || context.ledger().mode != Mode.CHECK) {
+            return List.of();
+        }
+        if (faults != null) {
+            faults.endTest();
+        }
+        List<Map<String, Object>> lost = TestEvents.ofLost(context.ledger(), census.lostBy(test, era));
+        MallocHooks.beginEra();
+        return lost;
     }
 
     /** Takes a census, and returns the live bytes by library. */

@@ -44,8 +44,13 @@ final class NativeStacks {
     private int write(CensusRow row) {
         NativeStackEvent event = new NativeStackEvent();
         event.stackId = nextId++;
-        event.frames = new String(MallocHooks.nativeStack(row.trace()), StandardCharsets.UTF_8);
+        event.frames = text(row.trace());
         event.commit();
         return event.stackId;
+    }
+
+    /** As events carry it. It is empty for 0. */
+    static String text(long trace) {
+        return trace == 0 ? "" : new String(MallocHooks.nativeStack(trace), StandardCharsets.UTF_8);
     }
 }

@@ -62,12 +62,12 @@ final class CrashLogs {
         });
     }
 
-    static void watchDeaths(Path folder, JdkInternals internals) {
+    static void watchDeaths(Path folder) {
         if (NativeLibrary.isLoaded() && Platform.CURRENT.isLinux()) {
             logDeathsTo(
                     folder.resolve(ReadMe.ABORT_LOG).toString().getBytes(StandardCharsets.UTF_8),
-                    NativescopeEvent.thisJvm(),
-                    internals.jvmArguments().contains("-XX:+ExitOnOutOfMemoryError"));
+                    folder.resolve(ReadMe.GONE_LOG).toString().getBytes(StandardCharsets.UTF_8),
+                    NativescopeEvent.thisJvm());
         }
     }
 
@@ -89,6 +89,6 @@ final class CrashLogs {
         return places;
     }
 
-    /** Has SIGABRT write a crash log at this path, unless something else handles that signal. A JVM that {@code exitsWhenFull} logs there what ran out. */
-    private static native void logDeathsTo(byte[] path, long jvm, boolean exitsWhenFull);
+    /** Has SIGABRT write a crash log at this path, unless something else handles that signal. A JVM that exits when it is full logs there what ran out. A crash on memory that has lately gone is told at the second path. */
+    private static native void logDeathsTo(byte[] path, byte[] ofGoneMemory, long jvm);
 }

@@ -157,7 +157,7 @@ public final class RollingRecording {
 
     /** Call it once the C library has been loaded, if it can be. What can wait is left to the worker. */
     public void prepareForSuddenDeath(Worker worker) {
-        CrashLogs.watchDeaths(folder, repository.internals);
+        CrashLogs.watchDeaths(folder);
         worker.submit(this::leaveInformation);
     }
 

@@ -167,24 +167,9 @@ public final class AgentEvents {
             long openSiteId,
             String openSite,
             String openThread,
-            String nativeStack) {}
-
-    /** A crash log, which a reader has turned into an event. The stack, the site and the caller are as in a {@link Site}. */
-    public record Crash(
-            long time,
-            long pid,
-            String signal,
-            String message,
-            String thread,
-            String stack,
-            String site,
-            String caller,
             String nativeStack,
-            String log,
-            String outOfMemory) {}
-
-    /** What a reader has found out about a JVM from its folder: {@code running} or {@code killed}. */
-    public record Fate(long pid, String ending) {}
+            String closeNativeStack,
+            String openNativeStack) {}
 
     /** What the events that name a site have in common, or some of them. */
     public record AtSite(
@@ -302,7 +287,8 @@ public final class AgentEvents {
             long lateBlocks,
             long lateBytes,
             long lateAtOnce,
-            boolean arena)
+            boolean arena,
+            long callsMade)
             implements SiteSnapshot {
         public long untouched() {
             return Math.max(0, bytes - footprint);

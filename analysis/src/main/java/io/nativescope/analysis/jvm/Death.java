@@ -1,6 +1,7 @@
 package io.nativescope.analysis.jvm;
 
 import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.DeathEvents;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.analysis.stack.Stack;
@@ -23,15 +24,15 @@ public final class Death {
     public record Failure(long time, String message, Stack stack) {}
 
     private final Map<Shortage, Failure> failures = new EnumMap<>(Shortage.class);
-    private AgentEvents.Crash log;
+    private DeathEvents.Crash log;
     private long pid;
     private Ending emergency;
     private Ending recorded;
     private Ending fate = Ending.UNKNOWN;
 
     Death(Router router) {
-        router.on(AgentEvents.Crash.class, this::addLog)
-                .on(AgentEvents.Fate.class, event -> {
+        router.on(DeathEvents.Crash.class, this::addLog)
+                .on(DeathEvents.Fate.class, event -> {
                     fate = Ending.of(event.ending());
                     pid = event.pid();
                 })
@@ -50,7 +51,7 @@ public final class Death {
                                 event.time(), "Metaspace", event.stackTrace().get())));
     }
 
-    private void addLog(AgentEvents.Crash event) {
+    private void addLog(DeathEvents.Crash event) {
         log = event;
         pid = event.pid();
         add(new Failure(event.time(), event.outOfMemory(), Stacks.unblamed(event.stack())));
@@ -75,7 +76,7 @@ public final class Death {
     }
 
     /** What its crash log says, if one was read. */
-    public Optional<AgentEvents.Crash> log() {
+    public Optional<DeathEvents.Crash> log() {
         return Optional.ofNullable(log);
     }
 

@@ -110,8 +110,9 @@ public final class Jvm {
         return death;
     }
 
-    public Stack stack(AgentEvents.Crash logged) {
-        return stacks.parse(logged.stack(), logged.site(), logged.caller(), "");
+    /** A stack that is written as in an {@link AgentEvents.Site}. */
+    public Stack stack(String frames, String site, String caller) {
+        return stacks.parse(frames, site, caller, "");
     }
 
     /** Whether it is known from a recording, and not only from a crash log. */

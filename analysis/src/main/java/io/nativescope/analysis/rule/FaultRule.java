@@ -29,6 +29,16 @@ public abstract class FaultRule extends Rule {
         return false;
     }
 
+    /** Whether one of the others is the same fault, and tells more of it. */
+    protected boolean isToldByAnother(Jvm jvm, AgentEvents.Fault fault, List<AgentEvents.Fault> all) {
+        return false;
+    }
+
+    /** The label of the free that came before a fault of a block's. */
+    protected String earlierFree(AgentEvents.Fault fault) {
+        return "first freed";
+    }
+
     @Override
     public final boolean canCrash() {
         return true;
@@ -42,7 +52,10 @@ public abstract class FaultRule extends Rule {
     @Override
     public final List<Draft> judge(Jvm jvm, Thresholds limits) {
         List<AgentEvents.Fault> faults = jvm.faults().of(eventName);
-        return faults.stream().map(fault -> draft(jvm, fault, faults)).toList();
+        return faults.stream()
+                .filter(fault -> !isToldByAnother(jvm, fault, faults))
+                .map(fault -> draft(jvm, fault, faults))
+                .toList();
     }
 
     private Draft draft(Jvm jvm, AgentEvents.Fault fault, List<AgentEvents.Fault> all) {
@@ -73,18 +86,20 @@ public abstract class FaultRule extends Rule {
     }
 
     /** Adds the close and the open that came before, if the event has them. */
-    private static void tell(Jvm jvm, AgentEvents.Fault fault, Draft draft) {
+    private void tell(Jvm jvm, AgentEvents.Fault fault, Draft draft) {
         AgentEvents.EarlierCalls earlier = jvm.faults().earlierCalls(fault);
         boolean isBlock = fault.kind().equals("malloc");
         String closed = earlier.closedKind().equals(fault.kind())
-                ? isBlock ? "first freed" : "closed"
+                ? isBlock ? earlierFree(fault) : "closed"
                 : "its " + jvm.handles().kind(earlier.closedKind()).noun() + " was closed";
         List<LabelledStack> related = new ArrayList<>();
-        if (!earlier.closeSite().isEmpty()) {
-            related.add(step(closed, earlier.closeThread(), jvm.stack(earlier.closeSiteId())));
+        if (!earlier.closeSite().isEmpty() || !earlier.closeNativeStack().isEmpty()) {
+            Stack close = earlier.closeSite().isEmpty() ? Stack.UNKNOWN : jvm.stack(earlier.closeSiteId());
+            related.add(step(closed, earlier.closeThread(), close, earlier.closeNativeStack()));
         }
-        if (!earlier.openSite().isEmpty()) {
-            related.add(step(isBlock ? "allocated" : "opened", earlier.openThread(), jvm.stack(earlier.openSiteId())));
+        if (!earlier.openSite().isEmpty() || !earlier.openNativeStack().isEmpty()) {
+            Stack open = earlier.openSite().isEmpty() ? Stack.UNKNOWN : jvm.stack(earlier.openSiteId());
+            related.add(step(isBlock ? "allocated" : "opened", earlier.openThread(), open, earlier.openNativeStack()));
         }
         draft.related = related;
         draft.nativeStack = NativeFrame.parse(earlier.nativeStack());
@@ -94,14 +109,15 @@ public abstract class FaultRule extends Rule {
         }
     }
 
-    private static LabelledStack step(String verb, String thread, Stack stack) {
+    private static LabelledStack step(String verb, String thread, Stack stack, String nativeStack) {
         boolean taken = stack.frames().size() > 1
                 || stack.site().filter(site -> site.line() > 0).isPresent();
         return new LabelledStack(
                 verb
                         + (thread.isEmpty() ? "" : " by thread \"" + thread + '"')
                         + (taken ? "" : ", in a call whose stack was not taken"),
-                stack);
+                stack,
+                NativeFrame.parse(nativeStack));
     }
 
     /** A library that tests itself on loading meets its own bug there too. The warning goes to the real use. */

@@ -1,4 +1,10 @@
 package io.nativescope.analysis.stack;
 
-/** A stack, and its part in a finding. */
-public record LabelledStack(String label, Stack stack) {}
+import java.util.List;
+
+/** A stack, with the native frames inside it, and its part in a finding. */
+public record LabelledStack(String label, Stack stack, List<NativeFrame> nativeStack) {
+    public LabelledStack(String label, Stack stack) {
+        this(label, stack, List.of());
+    }
+}

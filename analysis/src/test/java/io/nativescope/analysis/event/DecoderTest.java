@@ -20,13 +20,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds every record to the event that it stands for, as JFR itself describes that. */
 class DecoderTest {
-    /** A reader makes a crash and a fate, so they have no event class. CrashIT and DeathIT read each of their fields. */
+    /** A reader makes the {@link DeathEvents}, so they have no event class. CrashIT and DeathIT read each of their fields. */
     static Stream<Class<?>> records() {
         return Stream.concat(
                 Stream.of(Past.History.class),
-                Stream.of(AgentEvents.class, JdkEvents.class)
-                        .flatMap(events -> Stream.of(events.getClasses()))
-                        .filter(type -> type != AgentEvents.Crash.class && type != AgentEvents.Fate.class));
+                Stream.of(AgentEvents.class, JdkEvents.class).flatMap(events -> Stream.of(events.getClasses())));
     }
 
     private static EventType eventType(String name) throws ClassNotFoundException {

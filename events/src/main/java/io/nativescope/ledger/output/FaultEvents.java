@@ -54,6 +54,7 @@ final class FaultEvents {
         event.site = fault.site().line;
         event.count = fault.count();
         event.detail = fault.detail();
+        event.nativeStack = fault.earlier() == null ? null : fault.earlier().nativeStack();
         if (event instanceof ClosedHandleEvent told && fault.earlier() != null) {
             tell(fault.earlier(), told);
         }
@@ -63,7 +64,8 @@ final class FaultEvents {
     private static void tell(EarlierCalls earlier, ClosedHandleEvent event) {
         event.thread = earlier.thread();
         event.closedKind = earlier.closedKind();
-        event.nativeStack = earlier.nativeStack();
+        event.closeNativeStack = earlier.close().nativeStack();
+        event.openNativeStack = earlier.open().nativeStack();
         event.closeThread = earlier.close().thread();
         event.openThread = earlier.open().thread();
         Site close = earlier.close().site();

@@ -1,5 +1,7 @@
 package io.nativescope.ledger.output;
 
+import io.nativescope.events.BlockSnapshotEvent;
+import io.nativescope.events.NativeStackEvent;
 import io.nativescope.ledger.Fault;
 import io.nativescope.ledger.Ledger;
 import io.nativescope.ledger.LedgerView;
@@ -63,6 +65,24 @@ public final class TestEvents {
             events.add(Snapshots.describeOwnCode(ledger));
         }
         return events.stream().map(TestEvents::fields).toList();
+    }
+
+    /** The events of lost blocks. Each of these lacks only what its site knows. */
+    public static List<Map<String, Object>> ofLost(Ledger ledger, Map<Site, BlockSnapshotEvent> lost) {
+        List<Event> events = new ArrayList<>(List.of(Snapshots.describeOwnCode(ledger)));
+        lost.forEach((site, blocks) -> {
+            NativeStackEvent stack = new NativeStackEvent();
+            stack.stackId = site.id;
+            stack.frames = site.nativeStack;
+            blocks.nativeStacks = site.id + ":" + blocks.bytes + ':' + blocks.blocks;
+            blocks.kind = site.kind;
+            blocks.siteId = site.id;
+            blocks.library = site.library;
+            events.addAll(List.of(ledger.sites.describe(site), stack, blocks));
+        });
+        return lost.isEmpty()
+                ? List.of()
+                : events.stream().map(TestEvents::fields).toList();
     }
 
     private static Map<String, Object> fields(Event event) {

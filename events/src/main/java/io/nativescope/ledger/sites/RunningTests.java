@@ -90,6 +90,11 @@ public final class RunningTests {
         return running.stream().anyMatch(run -> run.test.equals(test));
     }
 
+    /** Whether no test method runs but those whose names begin like this. */
+    public boolean runsOnly(String name) {
+        return running.stream().allMatch(run -> !run.test.isMethod() || run.test.name.startsWith(name));
+    }
+
     /** Whether every test that the current thread may be working for wants an exception in place of this wrong call. */
     public boolean refuses(String rule, Site site) {
         List<Test> tests = current();
@@ -131,6 +136,11 @@ public final class RunningTests {
             }
         }
         return tests;
+    }
+
+    /** Whether a stack has the method of a test that is running. */
+    boolean runsIn(StackTraceElement[] stack) {
+        return in(stack).stream().anyMatch(test -> running.stream().anyMatch(run -> run.test.name.equals(test.name)));
     }
 
     /** The test whose method is in a stack, for a site that was not made as its call ran. */

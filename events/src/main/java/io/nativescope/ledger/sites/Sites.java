@@ -99,6 +99,12 @@ public final class Sites {
         return of(new Key(stackless, withoutAgent(stack, MAX_FRAMES), List.of()));
     }
 
+    /** The same, for a call that another thread has just made. Unless its stack names a test that runs, it is of all that do. */
+    public Site ofRecent(StackTraceElement[] stack, Site stackless) {
+        StackTraceElement[] frames = withoutAgent(stack, MAX_FRAMES);
+        return of(new Key(stackless, frames, splitsByTest && !tests.runsIn(frames) ? tests.current() : List.of()));
+    }
+
     private Site of(Key key) {
         Site site = byStack.get(key);
         if (site == null && bytes >= maxBytes && System.nanoTime() - nextSearch >= 0) {

@@ -1,6 +1,6 @@
 package io.nativescope.analysis.rules.process;
 
-import io.nativescope.analysis.event.AgentEvents;
+import io.nativescope.analysis.event.DeathEvents;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.rule.CoarseRule;
@@ -54,18 +54,31 @@ public final class NativeCrashRule extends CoarseRule {
         }
         Draft draft = jvm.death()
                 .log()
-                .map(crash -> logged(crash, jvm.stack(crash), ""))
+                .map(crash -> logged(crash, jvm.stack(crash.stack(), crash.site(), crash.caller()), ""))
                 .orElseGet(this::unlogged);
         Optional<Draft> cause = finer.stream()
                 .filter(other -> other.rule.canCrash() && other.severity == Severity.WARNING)
                 .min(Comparator.<Draft, Boolean>comparing(other -> !isAtSameLine(other, draft))
                         .thenComparing(other -> other.stack.frames().toString()));
-        cause.ifPresent(other -> explain(draft, other));
+        Optional<DeathEvents.Crash> onGoneMemory =
+                jvm.death().log().filter(crash -> !crash.goneHow().isEmpty());
+        onGoneMemory.ifPresent(crash -> tellWhoTookIt(jvm, crash, draft));
+        cause.filter(other -> onGoneMemory.isEmpty() || isAtSameLine(other, draft))
+                .ifPresent(other -> explain(draft, other));
         return List.of(draft);
     }
 
+    private static void tellWhoTookIt(Jvm jvm, DeathEvents.Crash crash, Draft draft) {
+        draft.evidence.add(crash.goneDetail());
+        draft.details.put("memory", crash.goneHow());
+        Stack stack = jvm.stack(crash.goneStack(), crash.goneSite(), crash.goneCaller());
+        draft.related = List.of(new LabelledStack(crash.goneHow(), stack, NativeFrame.parse(crash.goneNativeStack())));
+        draft.advice = whereTheLogIs(crash) + "This call used memory that had been " + crash.goneHow()
+                + ". Do that only when nothing uses it any more, and that includes other threads.";
+    }
+
     /** Further out, the agent's frame has only passed a call on. */
-    private static boolean isInAgent(AgentEvents.Crash crash) {
+    private static boolean isInAgent(DeathEvents.Crash crash) {
         return NativeFrame.parse(crash.nativeStack()).stream().limit(1).anyMatch(NativeCrashRule::isAgents);
     }
 
@@ -74,18 +87,19 @@ public final class NativeCrashRule extends CoarseRule {
     }
 
     /** No line of the application's is blamed. */
-    private Draft inAgent(AgentEvents.Crash crash, Jvm jvm) {
+    private Draft inAgent(DeathEvents.Crash crash, Jvm jvm) {
         Draft draft = logged(crash, Stack.UNKNOWN, " inside nativescope's agent");
         draft.problem += " in nativescope";
         draft.details.put("inAgent", true);
-        draft.related = List.of(new LabelledStack("the call under way", jvm.stack(crash)));
+        draft.related = List.of(
+                new LabelledStack("the call under way", jvm.stack(crash.stack(), crash.site(), crash.caller())));
         draft.advice = whereTheLogIs(crash)
                 + "This is a fault of nativescope's, unless other code had damaged its memory. Please report it with the log."
                 + " Until it is mended, the agent's option malloc=false takes out the hooks on the allocator, and jni=false all its native code.";
         return draft;
     }
 
-    private Draft logged(AgentEvents.Crash crash, Stack stack, String where) {
+    private Draft logged(DeathEvents.Crash crash, Stack stack, String where) {
         Draft draft = new Draft(
                 this,
                 Severity.WARNING,
@@ -96,11 +110,13 @@ public final class NativeCrashRule extends CoarseRule {
                         + where);
         draft.problem = crash.signal();
         draft.since = crash.time();
-        List<NativeFrame> frames = NativeFrame.parse(crash.nativeStack());
+        List<NativeFrame> frames =
+                NativeFrame.parse(crash.nativeStack(), !crash.signal().equals("SIGABRT"));
         List<NativeFrame> telling = frames.stream()
                 .dropWhile(frame -> RUNTIME.matcher(frame.library()).matches() || isAgents(frame))
                 .toList();
-        draft.nativeStack = crash.signal().equals("SIGABRT") && !telling.isEmpty() ? telling : frames;
+        draft.nativeStack = (crash.signal().equals("SIGABRT") && !telling.isEmpty() ? telling : frames)
+                .stream().filter(frame -> isInAgent(crash) || !isAgents(frame)).toList();
         (isInAgent(crash) || telling.isEmpty() ? frames : telling)
                 .stream().findFirst().ifPresent(frame -> {
                     draft.evidence.add("in " + frame.library());
@@ -122,7 +138,7 @@ public final class NativeCrashRule extends CoarseRule {
         return draft;
     }
 
-    private static String whereTheLogIs(AgentEvents.Crash crash) {
+    private static String whereTheLogIs(DeathEvents.Crash crash) {
         return crash.log().isEmpty() ? "" : "The crash log is " + crash.log() + ". ";
     }
 
@@ -153,7 +169,7 @@ public final class NativeCrashRule extends CoarseRule {
                                 (isAtSameLine(cause, crash) ? "the cause" : "the likely cause") + " (" + cause.rule.id()
                                         + "): " + summary,
                                 cause.stack)),
-                        cause.related.stream())
+                        cause.related.isEmpty() ? crash.related.stream() : cause.related.stream())
                 .toList();
         crash.advice = "Mend the " + cause.rule.id() + " first. " + cause.advice;
     }

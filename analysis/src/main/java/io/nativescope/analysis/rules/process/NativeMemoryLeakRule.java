@@ -257,7 +257,9 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                 && !stack.isInInitialiser()
                 && !stack.isLoadingLibrary();
         boolean much = totals.losses() >= MANY_BLOCKS || totals.lostBytes() >= MANY_BYTES;
+        boolean inEveryCall = last.callsMade() > 0 && totals.losingCalls() >= last.callsMade();
         return repeated
+                || inEveryCall && isOwnCode
                 || much && (isOwnCode || !hasJavaStack && last.oldestAge().toSeconds() > 0);
     }
 
