@@ -49,3 +49,11 @@ JNIEXPORT jint JNICALL Java_Portable_borrow(JNIEnv *env, jclass type) {
     free(last);
     return 0;
 }
+
+// It writes one byte too many. Its arguments fill the registers, and pass through a thunk.
+JNIEXPORT jdouble JNICALL Java_Portable_stray(JNIEnv *env, jobject self, jobject buffer, jint a, jint b, jint c, jint d,
+                                              jint e, jint f, jdouble g, jfloat h) {
+    (void)self;
+    memset((*env)->GetDirectBufferAddress(env, buffer), 1, (size_t)(*env)->GetDirectBufferCapacity(env, buffer) + 1);
+    return a + b + c + d + e + f + g + h;
+}

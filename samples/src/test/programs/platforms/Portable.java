@@ -1,3 +1,5 @@
+import java.nio.ByteBuffer;
+
 /** A fault for each part of the C library, and values that the hooks must leave as they are. */
 public class Portable {
     double value;
@@ -13,6 +15,8 @@ public class Portable {
     native void store(double wanted);
 
     static native int borrow();
+
+    native double stray(ByteBuffer buffer, int a, int b, int c, int d, int e, int f, double g, float h);
 
     /** On arm64 a return address is signed with the stack pointer, and at one depth in 128 the signature is all zeros. */
     private static int borrowAtEachDepth(int left) {
@@ -36,6 +40,10 @@ public class Portable {
             thread.start();
             thread.join();
             wrong += holder.value == 0.25 ? 0 : 1;
+        }
+        if (args.length > 0) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect(9);
+            wrong += new Portable().stray(buffer, 1, 2, 4, 8, 16, 32, 64, 128) == 255 ? 0 : 1; // stray
         }
         System.out.println(wrong + " wrong values");
     }

@@ -93,6 +93,24 @@ class ExtensionIT extends EndToEnd {
         assertThat(child.err()).doesNotContain("nativescope: ");
     }
 
+    @OnEachJdk
+    void aLostBlockAStrayWriteAndABrokenRuleEachFailTheirOwnTest() {
+        Child child = recorder.launcher(List.of("env", "LC_ALL=C.UTF-8"))
+                .startWithoutAgent(suite("OwnLibrary", "junit-6"))
+                .succeed();
+
+        assertThat(lines(child.out(), "failed "))
+                .as(child.err())
+                .containsExactlyInAnyOrder(
+                        "losesInItsOneCall: 1 native memory block was never freed",
+                        "losesOnAWorker: 1 native memory block was never freed",
+                        "dropsWhatItIsGiven: 3 native memory blocks were never freed",
+                        "overruns: Native code wrote past the end of a block",
+                        "breaksARule: Native code called JNI to delete a reference twice");
+        assertThat(lines(child.out(), "passed ")).containsExactly("4");
+        assertThat(child.err()).doesNotContain("nativescope: ");
+    }
+
     @Test
     void underARecordingAgentTheSameTestsFailAndTheReportNamesThem() {
         Program program = suite("Shapes", "junit-6");

@@ -26,7 +26,7 @@ class HookRuleIT extends EndToEnd {
     /** None of these takes a lock, allocates or asks the dynamic linker. A hook's only indirect call is of the real function. */
     private static final List<String> HARMLESS = List.of(
             ("__indirect_call __errno_location syscall sigaction pthread_getspecific pthread_self malloc_usable_size dirfd fileno_unlocked"
-                            + " memcpy memmove memcmp strlen strcpy strrchr strncmp")
+                            + " memcpy memset memmove memcmp strlen strcpy strrchr strncmp")
                     .split(" "));
 
     /** These are reached only by a free that is known to be wrong. */
@@ -55,7 +55,7 @@ class HookRuleIT extends EndToEnd {
                 .isSubsetOf(HARMLESS);
         assertThat(reached.stream()
                         .filter(name -> calls.getOrDefault(name, Set.of()).contains("__indirect_call")))
-                .allMatch(name -> name.matches(".*:(hook_\\w+|\\w+_and_(offer|release))"));
+                .allMatch(name -> name.matches("allocator_release|.*:(hook_\\w+|\\w+_and_(offer|release))"));
     }
 
     /** For each function of ours, those that it calls. */

@@ -26,6 +26,7 @@ class PlatformsIT extends EndToEnd {
                 .as(outcome.text())
                 .containsExactlyInAnyOrder(
                         "array-overrun jni.critical 600 at overrun",
+                        "memory-corruption malloc 1 at stray",
                         "pin-leak jni.array-elements 600 at pin",
                         "native-memory-leak malloc 600 at block",
                         "native-memory-leak malloc 600 at text");
@@ -53,7 +54,8 @@ class PlatformsIT extends EndToEnd {
                 "-Djava.library.path=" + folder,
                 "-cp",
                 PORTABLE.classes().toString(),
-                "Portable"));
+                "Portable",
+                "with a stray write"));
 
         assertThat(child.finish(Duration.ofMinutes(8)))
                 .as(child.out() + child.err())
@@ -64,7 +66,7 @@ class PlatformsIT extends EndToEnd {
     @Test
     void glibcWithNoSpareThreadLocalRoomChangesNoValue() {
         assertAllFound(recorder.launcher(List.of("env", "GLIBC_TUNABLES=glibc.rtld.optional_static_tls=0"))
-                .run(PORTABLE));
+                .run(PORTABLE, "with a stray write"));
     }
 
     @Test
