@@ -12,7 +12,7 @@ jvmtiEnv *jvmti;
 
 const uint8_t element_bytes[] = {1, 1, 2, 2, 4, 8, 4, 8};
 
-// Only a place's first fault keeps its native stack.
+// Java keeps only the native stack of a site's first fault, so a caller's later ones go without.
 enum { MOST_NATIVE_STACKS = 64, NATIVE_STACK_BYTES = 32 << 10 };
 
 static JavaVM *vm;

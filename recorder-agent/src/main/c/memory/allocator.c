@@ -66,19 +66,15 @@ RARE void *resize_and_offer(void *old, size_t size, size_t c, Resize *resize, bo
         return move(old, size, plan.bytes, caller);
     }
     // A size of 0 frees the block.
-    size_t fence = due && size > 0 ? sampling_fence(size, caller) : 0, filled;
+    size_t fence = due && size > 0 ? sampling_fence(size, caller) : 0;
     fence = fence < plan.bytes ? fence : plan.bytes;
-    void *address;
-    // With this block's variable gone, the function can end in a jump.
-    {
-        Block removed;
-        bool was_sampled = frees_begin_resize(old, plan.way, caller, &removed);
-        // A program may have used all the room that its block had, which can be more than it asked for.
-        filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
-        address = plan.way == IN_PLACE ? old : resize(old, size + fence, c);
-        if (was_sampled) {
-            frees_end_resize(&removed, address, size, caller);
-        }
+    Block removed;
+    bool was_sampled = frees_begin_resize(old, plan.way, caller, &removed);
+    // A program may have used all the room that its block had, which can be more than it asked for.
+    size_t filled = old == NULL ? 0 : was_sampled && watch.exact && watch.glibc ? malloc_usable_size(old) : size;
+    void *address = plan.way == IN_PLACE ? old : resize(old, size + fence, c);
+    if (was_sampled) {
+        frees_end_resize(&removed, address, size, caller);
     }
     return due ? sampling_offer(address, size, filled, fence, SORT_MALLOC, caller) : address;
 }

@@ -40,6 +40,9 @@ static inline uintptr_t made_up_address(Series series, uint64_t number) {
     return (uintptr_t)series << 56 | number << 15 >> 8;
 }
 
+// The allocator usually gives a block of this size pages of its own, which go with it.
+enum { LARGE_BLOCK = 128 << 10 };
+
 // The weight of a block that stands only for itself.
 enum { UNIT_WEIGHT = 1 << 16 };
 

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SLOT_BITS = 17, MAX_ROWS = 1 << (SLOT_BITS - 1), COUNTED_CALLS = 10, LARGE_BLOCK = 128 << 10 };
+enum { SLOT_BITS = 17, MAX_ROWS = 1 << (SLOT_BITS - 1), COUNTED_CALLS = 10 };
 
 typedef struct {
     CensusRow row;

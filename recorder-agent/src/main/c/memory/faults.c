@@ -87,9 +87,7 @@ OWN_FRAME void faults_report(const Evidence *evidence, Moment moment) {
         add(&fault);
     }
     java_stack_leave(stack);
-    if (of_free != NULL) {
-        native_stack_leave(of_free);
-    }
+    native_stack_leave(of_free);
 }
 
 MemoryFault *faults_first(void) {

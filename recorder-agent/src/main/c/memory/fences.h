@@ -38,7 +38,7 @@ size_t fences_widen(const void *address);
 // The JDK rounds sizes up, and pads for alignment. This moves the fence to where the program's own `size` bytes end.
 void fences_narrow(uintptr_t address, size_t size, size_t alignment);
 
-// Looks at a block that has been taken out of the table. Returns whether it has ever been damaged.
+// Looks at a block that has been taken out of the table. Returns whether it is damaged.
 bool fence_inspect_removed(const Block *block);
 
 // Looks at the live block at an address, if there is one. The thread must be `busy`.

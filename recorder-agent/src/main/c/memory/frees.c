@@ -97,8 +97,7 @@ static Verdict check_unknown(uintptr_t address, const void *caller, Block *block
 }
 
 static bool may_look(const void *caller) {
-    return !allocating.busy && LOAD_ACQUIRE(watch.on) && !range_holds(watch.jvm, (uintptr_t)caller) &&
-           !range_holds(watch.loader, (uintptr_t)caller);
+    return !allocating.busy && LOAD_ACQUIRE(watch.on) && !is_jvms_call(caller);
 }
 
 OWN_FRAME static Verdict check(const void *address, const void *caller, Block *block, bool is_known) {

@@ -6,8 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-// The allocator gives a block of this size pages of its own, which go with it.
-enum { RECORDS = 256, LARGE_BLOCK = 128 << 10 };
+enum { RECORDS = 256 };
 
 // Java stacks are slow to take. Without credit, a record has only its native stack.
 enum { MOST_CREDIT = 1000, CREDIT_A_SECOND = 100 };
@@ -26,7 +25,7 @@ typedef struct {
 
 static Gone records[RECORDS];
 static uint32_t next;
-static int32_t credit = MOST_CREDIT;
+static int64_t credit = MOST_CREDIT;
 
 OWN_FRAME static void note(Range range, bool was_mapping, const void *caller) {
     if (allocating.busy || !LOAD_ACQUIRE(watch.on) || range_holds(watch.jvm, (uintptr_t)caller)) {
@@ -39,15 +38,13 @@ OWN_FRAME static void note(Range range, bool was_mapping, const void *caller) {
     int error = errno;
     bool was_busy = begin_busy();
     call_leave(record->call);
-    if (record->native_stack != NULL) {
-        native_stack_leave(record->native_stack);
-    }
+    native_stack_leave(record->native_stack);
     JavaCall java;
     uintptr_t *return_slot;
     hotspot_java_call(&java);
     record->native_stack = native_stack_take(caller, &java, &return_slot);
     bool has_credit = LOAD_RELAXED(credit) > 0 && !java_stacks_are_crowded();
-    STORE_RELAXED(credit, LOAD_RELAXED(credit) - has_credit);
+    credit_add(&credit, has_credit ? -1 : 0, MOST_CREDIT);
     record->call = has_credit ? call_join(java.sp, return_slot) : NULL;
     record->size = range.end - range.start;
     record->time = LOAD_RELAXED(watch.seconds);
@@ -68,8 +65,7 @@ void gone_note_free(const Block *block, const void *caller) {
 }
 
 void gone_tick(void) {
-    int32_t more = LOAD_RELAXED(credit) + CREDIT_A_SECOND;
-    STORE_RELAXED(credit, more < MOST_CREDIT ? more : MOST_CREDIT);
+    credit_add(&credit, CREDIT_A_SECOND, MOST_CREDIT);
 }
 
 static void describe(const Gone *record, size_t offset, char *text, size_t size) {

@@ -103,7 +103,9 @@ bool native_stack_share(NativeStack *stack) {
 }
 
 void native_stack_leave(NativeStack *stack) {
-    __atomic_sub_fetch(&stack->users, 1, __ATOMIC_ACQ_REL);
+    if (stack != NULL) {
+        __atomic_sub_fetch(&stack->users, 1, __ATOMIC_ACQ_REL);
+    }
 }
 
 static NativeStack *find(NativeStack *first, uint64_t hash) {

@@ -52,4 +52,6 @@ bool native_stack_leads_plainly_to(const JavaCall *java);
 
 // Adds a user. It fails only for a caller who is no user yet, if the record is just being used for another stack.
 bool native_stack_share(NativeStack *native_stack);
+
+// It accepts NULL.
 void native_stack_leave(NativeStack *native_stack);

@@ -131,9 +131,7 @@ OWN_FRAME static void *let_go(Freed *record, uintptr_t address) {
 
 static void leave(Step *step) {
     call_leave(step->call);
-    if (step->native_stack != NULL) {
-        native_stack_leave(step->native_stack);
-    }
+    native_stack_leave(step->native_stack);
     *step = (Step){NULL, NULL};
 }
 
@@ -227,7 +225,7 @@ static inline void add(const Block *block, Range range, void *base, size_t bytes
         STORE_RELEASE(record->hidden, ~range.start);
     }
     if (is_held) {
-        STORE_RELAXED(credit, LOAD_RELAXED(credit) - (int64_t)(range.end - range.start) - COST_OF_A_BLOCK);
+        credit_add(&credit, -(int64_t)(range.end - range.start) - COST_OF_A_BLOCK, MOST_CREDIT);
         visit_note(range.start);
         uintptr_t *place =
             &queued[queue->first + __atomic_fetch_add(&queue->next, 1, __ATOMIC_RELAXED) % queue->length];
@@ -308,8 +306,7 @@ void quarantine_empty(void) {
 }
 
 void quarantine_tick(void) {
-    int64_t more = LOAD_RELAXED(credit) + CREDIT_A_SECOND;
-    STORE_RELAXED(credit, more < MOST_CREDIT ? more : MOST_CREDIT);
+    credit_add(&credit, CREDIT_A_SECOND, MOST_CREDIT);
 }
 
 int64_t quarantine_bytes(bool of_large_blocks) {

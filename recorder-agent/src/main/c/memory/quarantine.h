@@ -21,7 +21,7 @@ void quarantine_report_second_free(uintptr_t address);
 // The allocator has given an address out.
 void quarantine_forget(uintptr_t address);
 
-// These three look for writes. The thread must be `busy`.
+// These two look for writes. The thread must be `busy`.
 void quarantine_inspect(uintptr_t address, Inspection *inspection);
 void quarantine_inspect_all(Inspection *inspection);
 

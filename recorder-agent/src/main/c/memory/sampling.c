@@ -122,8 +122,7 @@ static uint64_t weigh(uintptr_t caller, size_t size) {
 }
 
 OWN_FRAME size_t sampling_fence(size_t size, const void *caller) {
-    if (!LOAD_ACQUIRE(watch.inspects) || !LOAD_ACQUIRE(watch.on) || allocating.busy ||
-        range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller) ||
+    if (!LOAD_ACQUIRE(watch.inspects) || !LOAD_ACQUIRE(watch.on) || allocating.busy || is_jvms_call(caller) ||
         is_allocators((uintptr_t)caller)) {
         return 0;
     }
@@ -172,7 +171,7 @@ OWN_FRAME void *sampling_offer(void *address, size_t size, size_t filled, size_t
         search_clear_old_pointers(address, filled, knows_room ? malloc_usable_size(address) : size);
     }
     Block block = block_new((uintptr_t)address, size, weight, sort);
-    if (range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller)) {
+    if (is_jvms_call(caller)) {
         native_stack_share(block.native_stack = &jvm_native_stack);
         blocks_add(&block);
     } else {

@@ -103,11 +103,6 @@ static int64_t inspect_all(Inspection *inspection) {
     return inspection->work + NANOS_A_SWEEP + LOAD_RELAXED(block_pool.used) / POOL_BYTES_A_NANO;
 }
 
-static void add_credit(int64_t more) {
-    more += LOAD_RELAXED(credit);
-    STORE_RELAXED(credit, more < MOST_CREDIT ? more : MOST_CREDIT);
-}
-
 static bool is_alone(const Visit *visit) {
     return (uint32_t)visit->traffic == 1 && LOAD_RELAXED(traffic) == visit->traffic;
 }
@@ -204,7 +199,7 @@ static void begin(Call *call, uint32_t index, const uintptr_t *registers, const 
     thunk_count_call(call->thunk);
     if (visit->is_close) {
         Inspection inspection = earlier_damage(visit);
-        add_credit(-inspect_all(&inspection));
+        credit_add(&credit, -inspect_all(&inspection), MOST_CREDIT);
         visit->is_doubtful = inspection.has_found && inspection.dealing == ONLY_LOOK;
         visit->rest = rest_so_far();
     }
@@ -252,7 +247,7 @@ void visit_inspect(const Visit *visit) {
     inspect_noted(visit, &visit->made, &inspection);
     if (answers || inspection.dealing == PASS_OVER) {
         inspection.moment = AT_CULPRITS_RETURN;
-        add_credit(-inspect_all(&inspection));
+        credit_add(&credit, -inspect_all(&inspection), MOST_CREDIT);
     }
 }
 
@@ -291,7 +286,7 @@ void visits_sweep(bool now) {
         inspect_all(&(Inspection){.dealing = REPORT, .moment = LATER});
         return;
     }
-    add_credit(CREDIT_A_SECOND);
+    credit_add(&credit, CREDIT_A_SECOND, MOST_CREDIT);
     debt -= SWEEP_CREDIT_A_SECOND;
     if (debt <= 0) {
         Inspection inspection = {.dealing = has_waited ? REPORT : ONLY_LOOK, .moment = LATER};
@@ -310,7 +305,7 @@ uint16_t visits_begin_era(void) {
     for (size_t i = 0; i < sizeof calls_by_place; i++) {
         STORE_RELAXED(calls_by_place[i], 0);
     }
-    add_credit(CREDIT_AN_ERA);
+    credit_add(&credit, CREDIT_AN_ERA, MOST_CREDIT);
     uint16_t era = __atomic_add_fetch(&watch.era, 1, __ATOMIC_RELAXED);
     return era != 0 ? era : __atomic_add_fetch(&watch.era, 1, __ATOMIC_RELAXED);
 }

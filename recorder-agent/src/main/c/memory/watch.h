@@ -73,6 +73,17 @@ static inline void end_busy(bool was_busy) {
     allocating.busy = was_busy;
 }
 
+// Whether the JVM or the dynamic linker has called a hook.
+static inline bool is_jvms_call(const void *caller) {
+    return range_holds(watch.jvm, (uintptr_t)caller) || range_holds(watch.loader, (uintptr_t)caller);
+}
+
+// Changes what is left of a budget. Threads do that without a lock: a lost update only changes how much is done.
+static inline void credit_add(int64_t *credit, int64_t more, int64_t most) {
+    more += LOAD_RELAXED(*credit);
+    STORE_RELAXED(*credit, more < most ? more : most);
+}
+
 static inline uint64_t scatter(uint64_t value) {
     return value * 0x9E3779B97F4A7C15u;
 }
