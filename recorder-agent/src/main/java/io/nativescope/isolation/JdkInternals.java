@@ -98,7 +98,9 @@ public final class JdkInternals {
 
     /** The JVM's options, wherever they came from. The public way needs java.management, and is slow to start. */
     public List<String> jvmArguments() {
-        return has(Internal.JVM_ARGUMENTS) ? List.of((String[]) call(Internal.JVM_ARGUMENTS, null)) : List.of();
+        // A JVM that was given none has null for them.
+        Object arguments = has(Internal.JVM_ARGUMENTS) ? call(Internal.JVM_ARGUMENTS, null) : null;
+        return arguments == null ? List.of() : List.of((String[]) arguments);
     }
 
     /** Something that may fail in the ways that reflection does. */

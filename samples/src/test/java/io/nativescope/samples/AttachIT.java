@@ -9,8 +9,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 
 class AttachIT extends EndToEnd {
@@ -33,6 +35,27 @@ class AttachIT extends EndToEnd {
         assertThat(second.finish()).as(second.err()).isEqualTo(1);
         assertThat(second.out()).contains("hdf5.dataspace").doesNotContain("handle-misuse");
         assertThat(server.process().isAlive()).isTrue();
+    }
+
+    @OnEachJdk
+    void watchesAJvmThatWasGivenNoOption() throws IOException {
+        Path source = Files.writeString(folder.resolve("Plain.java"), """
+                public class Plain {
+                    public static void main(String[] args) throws Exception {
+                        System.out.println("serving");
+                        System.in.read();
+                    }
+                }
+                """);
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source.toString()))
+                .isZero();
+        Child server =
+                recorder.start(List.of(recorder.jdk().tool("java"), "Plain")).await("serving");
+
+        Child attach = attach(server, "1s").succeed();
+
+        assertThat(server.err()).doesNotContain("nativescope:");
+        assertThat(attach.out()).contains("\"subject\": \"malloc\"");
     }
 
     @Test
