@@ -77,8 +77,8 @@ public final class Census {
     /** The live handles that no site answers for. */
     private long unlisted;
 
-    /** How many records stand for handles that have none. */
-    private long samples;
+    /** That of the number of handles that have no record. A few records may stand for most of those. */
+    private double variance;
 
     /** Returns the row of the sample's site. */
     public Row add(Sample sample) {
@@ -95,7 +95,7 @@ public final class Census {
         row.sized += sample.bytes() > 0 ? sample.handles() : 0;
         row.bytes += Math.max(0, sample.bytes());
         row.oldest = sample.since() == 0 ? row.oldest : Math.min(row.oldest, sample.since());
-        samples += sample.unrecorded() > 0 ? sample.handles() : 0;
+        variance += (double) sample.unrecorded() * sample.unrecorded() / Math.max(1, sample.handles());
         return row;
     }
 
@@ -147,7 +147,7 @@ public final class Census {
             unlisted += Math.max(0, Math.min(counted, 8 * interval));
             return;
         }
-        double error = 3 * sampled / Math.sqrt(samples);
+        double error = 3 * Math.sqrt(variance);
         long likely = Math.round(Math.max(Math.max(0, sampled - error), Math.min(counted, sampled + error)));
         share(likely, rows.values(), row -> row.unrecorded);
         rows.values().forEach(row -> row.old += Math.round((double) likely / sampled * row.oldUnrecorded));

@@ -45,6 +45,17 @@ class CensusTest {
         assertThat(row.live).isEqualTo(live);
     }
 
+    /** As when an opener was sampled thinly until its kind's count was seen to rise. */
+    @Test
+    void manyLightSamplesDoNotVouchForAFewHeavyOnes() {
+        Census.Row row = census.add(new Sample(site(1), 3000, 30_000, 0, 0, OLD));
+        census.add(new Sample(site(1), 4, 8000, 0, 0, OLD));
+
+        census.estimate(44_000, 2000);
+
+        assertThat(row.live).isEqualTo(47_004);
+    }
+
     @Test
     void oldHandlesWithoutAStackGoOnlyToSitesWithOldSamples() {
         Census.Row leak = census.add(sample(site(1), 1, 64, OLD));
