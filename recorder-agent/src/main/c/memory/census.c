@@ -110,6 +110,7 @@ static void add_block(const Block *block, void *complete) {
     sum->blocks += weight;
     sum->row.bytes += block->sort == SORT_RESERVED ? footprint : llround(weight * (double)block->size);
     sum->row.samples++;
+    sum->row.variance += llround(weight * (weight - 1) * (double)block->size * (double)block->size / (1 << 20));
     sum->row.footprint += footprint;
     sum->row.in_arenas += in_arena ? footprint : 0;
     sum->row.oldest_seconds = age > sum->row.oldest_seconds ? age : sum->row.oldest_seconds;

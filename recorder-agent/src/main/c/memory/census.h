@@ -10,6 +10,7 @@ typedef struct {
     int64_t blocks, bytes, samples, footprint, in_arenas, oldest_seconds;
     int64_t lost_blocks, lost_bytes, losses, losing_calls, calls;
     int64_t collectable, releasable, frees_unseen, stack_hash, late_at_once, calls_made;
+    int64_t variance; // of the bytes, as sampling gives it, in square kilobytes
 } CensusRow;
 
 // Returns the number of rows, or -1 if there is no memory. Rows with the same first five fields follow each other, the

@@ -49,6 +49,11 @@ public final class BlockSnapshotEvent extends NativescopeEvent {
     @Description("The blocks that were recorded. If there are more blocks than this, the figures are estimates.")
     public long samples;
 
+    @Label("Standard Error")
+    @Description("How far sampling may have put the bytes off")
+    @DataAmount
+    public long error;
+
     @Label("Calls")
     @Description("How many native calls the samples come from, counted up to 10")
     public long calls;

@@ -47,4 +47,12 @@ public final class JvmEvent extends NativescopeEvent {
     @Label("Module")
     @Description("For a build tool's test JVM, the name of its working folder")
     public String module;
+
+    @Label("Service")
+    @Description("What the option service names")
+    public String service;
+
+    @Label("Labels")
+    @Description("What the options label say: a name, a colon and a value on each line")
+    public String labels;
 }

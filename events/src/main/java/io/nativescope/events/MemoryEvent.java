@@ -112,10 +112,10 @@ public final class MemoryEvent extends NativescopeEvent {
     public long metaspaceLimit;
 
     @Label("File Descriptors")
-    public long descriptors;
+    public double descriptors;
 
     @Label("File Descriptor Limit")
-    public long descriptorLimit;
+    public double descriptorLimit;
 
     public Figures figures() {
         return new Figures(

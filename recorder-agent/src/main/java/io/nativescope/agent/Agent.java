@@ -89,6 +89,7 @@ public final class Agent {
         weaver = new Weaver(instrumentation, ledger.coverage, errors, helper);
 
         jvm = new ThisJvm(options.mode(), attached);
+        jvm.name(options.service(), options.labels());
         repository = new Repository(internals);
         shutdown = new Shutdown(internals);
         events = new PeriodicEvents(ledger, jvm, shutdown::ending);
@@ -129,6 +130,7 @@ public final class Agent {
                     .ignoredOf(options)
                     .forEach(name -> Messages.say("option '" + name
                             + "' is ignored: the agent is already in this JVM, and keeps its first value"));
+            running.jvm.name(options.service(), options.labels());
             options.probes().forEach(running.libraries::addProbe);
             running.weaver.catchUp(true);
             running.prepareRecording(options).ifPresent(running::record);
@@ -208,8 +210,9 @@ public final class Agent {
         housekeeper.start();
     }
 
-    /** What has been woven stays so, and counts into a ledger that nothing reads. */
+    /** What has been woven stays so. A recording that has begun goes on, and must not read as clean. */
     private void stop() {
+        ledger.coverage.set("this JVM", Status.FAILED, "its start broke off; the JVM's standard error says why");
         weaver.uninstall();
         helper.stop();
     }

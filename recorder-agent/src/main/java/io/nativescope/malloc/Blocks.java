@@ -13,6 +13,7 @@ final class Blocks {
     long count;
     long inArenas;
     boolean freesUnseen;
+    private double variance;
 
     void add(CensusRow row) {
         rows.add(row);
@@ -22,6 +23,8 @@ final class Blocks {
         sums.bytes += row.bytes();
         sums.footprint += row.footprint();
         sums.samples += row.samples();
+        variance += row.variance();
+        sums.error = Math.round(1024 * Math.sqrt(variance));
         // One call may allocate with several native stacks, so the rows' calls do not add up.
         sums.calls = Math.max(sums.calls, row.calls());
         sums.losingCalls = Math.max(sums.losingCalls, row.losingCalls());

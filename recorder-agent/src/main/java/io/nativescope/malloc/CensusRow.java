@@ -11,6 +11,7 @@ package io.nativescope.malloc;
  * @param traceHash tells that stack from others for good
  * @param inArenas the part of the footprint that lies in glibc's arenas, and not in pages of its own
  * @param freesUnseen whether one of the blocks was given out again, though no free of it was seen
+ * @param variance that of the bytes, in square kilobytes
  * @param stackHash tells the Java stack from others for good, or is 0 if there is none
  */
 record CensusRow(
@@ -37,7 +38,8 @@ record CensusRow(
         boolean freesUnseen,
         long stackHash,
         long lateAtOnce,
-        long callsMade) {
+        long callsMade,
+        long variance) {
     static CensusRow of(long[] row) {
         return new CensusRow(
                 row[0],
@@ -63,7 +65,8 @@ record CensusRow(
                 row[20] != 0,
                 row[21],
                 row[22],
-                row[23]);
+                row[23],
+                row[24]);
     }
 
     boolean isJvms() {

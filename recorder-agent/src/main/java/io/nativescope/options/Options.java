@@ -10,7 +10,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
@@ -26,6 +28,8 @@ import java.util.function.Consumer;
  * @param guards the size of the largest array to guard, or -1 for none
  * @param ownPackages the application's own code. It is empty if that is told by where a class came from.
  * @param skipped the built-in probes to leave out
+ * @param service what reports call this JVM, or empty
+ * @param labels each as NAME:VALUE
  */
 public record Options(
         List<String> outs,
@@ -49,7 +53,11 @@ public record Options(
         UseAfterClose useAfterClose,
         List<File> probes,
         List<String> ownPackages,
-        Set<String> skipped) {
+        Set<String> skipped,
+        String service,
+        List<String> labels) {
+    private static final int LONGEST_NAME = 100;
+    private static final int MOST_LABELS = 10;
     private static final List<Boolean> SWITCH = List.of(true, false);
 
     /** What to do about a use after close, or a second close. */
@@ -93,9 +101,36 @@ public record Options(
                 given.choice("use-after-close", UseAfterClose.REPORT, List.of(UseAfterClose.values())),
                 given.all("probe", File::new),
                 given.all("own", Frame::packageAsTyped),
-                Set.copyOf(given.all("skip", value -> OptionText.among(Probes.BUILT_IN, value))));
+                Set.copyOf(given.all("skip", value -> OptionText.among(Probes.BUILT_IN, value))),
+                given.last("service", "", Options::shortText),
+                labels(given));
         given.complainOfUnknown();
         return options;
+    }
+
+    private static List<String> labels(OptionText given) {
+        Map<String, String> labels = new TreeMap<>();
+        given.all("label", value -> {
+            int colon = value.indexOf(':');
+            String name = value.substring(0, Math.max(0, colon)).strip();
+            if (!name.matches("[A-Za-z][\\w./-]*") || value.substring(colon + 1).isBlank()) {
+                throw new IllegalArgumentException("expected NAME:VALUE, such as version:2.1");
+            }
+            if (labels.size() == MOST_LABELS && !labels.containsKey(name)) {
+                throw new IllegalArgumentException("there may be " + MOST_LABELS + " labels");
+            }
+            return labels.put(
+                    name,
+                    shortText(name) + ':' + shortText(value.substring(colon + 1).strip()));
+        });
+        return List.copyOf(labels.values());
+    }
+
+    private static String shortText(String value) {
+        if (value.length() > LONGEST_NAME || value.lines().count() > 1) {
+            throw new IllegalArgumentException("expected one line of at most " + LONGEST_NAME + " characters");
+        }
+        return value;
     }
 
     private static long keep(String value) {

@@ -36,6 +36,8 @@ class OptionsTest {
                 "period=10 | such as 30s",
                 "period=1ms | the least is 100ms",
                 "max-size=99999999999999999999g | such as 100m",
+                "label=2.1 | expected NAME:VALUE",
+                "label=version: | expected NAME:VALUE",
                 "out | it needs a value"
             })
     void aMistakeIsNamedAndSpoilsNoOtherOption(String option, String help) {
@@ -43,6 +45,16 @@ class OptionsTest {
 
         assertThat(complaints).singleElement().asString().contains(option.split("=")[0], help);
         assertThat(options.maxAge()).hasSeconds(7);
+    }
+
+    @Test
+    void aLabelsValueMayHaveColonsAndTheLastOfOneNameCounts() {
+        Options options = Options.parse(
+                "service=store,label=version:1, label = image : app:2.1,label=version:2", complaints::add);
+
+        assertThat(complaints).isEmpty();
+        assertThat(options.service()).isEqualTo("store");
+        assertThat(options.labels()).containsExactly("image:app:2.1", "version:2");
     }
 
     @Test

@@ -27,10 +27,18 @@ public final class ThisJvm {
     private final String host = host();
     private volatile String collector = "";
     private volatile int rank = launchersRank();
+    private volatile String service = "";
+    private volatile String labels = "";
 
     public ThisJvm(Mode mode, boolean attached) {
         this.mode = mode;
         this.attached = attached;
+    }
+
+    /** Takes the service's name and the labels, each as NAME:VALUE. What a later attach does not give stays as it was. */
+    public void name(String newService, List<String> newLabels) {
+        service = newService.isEmpty() ? service : newService;
+        labels = newLabels.isEmpty() ? labels : String.join("\n", newLabels);
     }
 
     /** For a launcher that did not say. */
@@ -66,6 +74,8 @@ public final class ThisJvm {
         event.attached = attached;
         boolean runsTests = event.program.contains("surefire") || event.program.contains("GradleWorkerMain");
         event.module = runsTests ? new File(System.getProperty("user.dir")).getName() : "";
+        event.service = service;
+        event.labels = labels;
         event.commit();
     }
 
