@@ -11,6 +11,10 @@
   <artifactId>nativescope-cli</artifactId>
   <description>The nativescope command.</description>
 
+  <properties>
+    <opentelemetry.version>1.69.1</opentelemetry.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>
@@ -92,6 +96,33 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-otlp</artifactId>
+      <version>${opentelemetry.version}</version>
+      <exclusions>
+        <!-- The JDK's own client sends instead. -->
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-exporter-sender-okhttp</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-common</artifactId>
+      <version>${opentelemetry.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-sender-jdk</artifactId>
+      <version>${opentelemetry.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
+      <version>${opentelemetry.version}</version>
+    </dependency>
+    <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>jfr-converter</artifactId>
       <version>4.5</version>
@@ -109,7 +140,7 @@
         <includes>
           <include>nativescope-agent.jar</include>
         </includes>
-        <targetPath>io/nativescope/cli</targetPath>
+        <targetPath>io/nativescope/launch</targetPath>
       </resource>
     </resources>
     <plugins>
@@ -153,8 +184,7 @@
                 <filter>
                   <artifact>tools.profiler:jfr-converter</artifact>
                   <includes>
-                    <include>flame.html</include>
-                    <include>one/convert/**</include>
+                    <include>one/convert/Index.class</include>
                     <include>one/proto/**</include>
                   </includes>
                 </filter>

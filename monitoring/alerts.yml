@@ -10,8 +10,12 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} has a {{ $labels.rule }}"
-          description: "Run nativescope report on its recordings to see the line."
+          # The lines are not labels of the alert, which would start its wait anew each time that they change.
+          summary: &withLines >-
+            {{ with $labels.service }}{{ . }} on {{ end }}{{ $labels.instance }} has a {{ $labels.rule }}
+            {{- range printf "sum by (site) (nativescope_warning_sites{job=%q, instance=%q, service=%q, rule=%q})"
+            $labels.job $labels.instance $labels.service $labels.rule | query | sortByLabel "site" }}, at {{ .Labels.site }}{{ end }}
+          description: "Run nativescope report on its recordings to see the stacks."
 
       - alert: NativeFault
         expr: nativescope_findings{severity="warning", rule!~".*-leak|heap-growth|untracked-native-growth|allocator-retention|native-crash|out-of-memory"} > 0
@@ -19,8 +23,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} has a {{ $labels.rule }}"
-          description: "Run nativescope report on its recordings to see the line."
+          summary: *withLines
+          description: "Run nativescope report on its recordings to see the stacks."
 
       - alert: NativeCrash
         expr: nativescope_findings{severity="warning", rule="native-crash"} > 0

@@ -15,6 +15,16 @@ tests:
       - {series: 'nativescope_dead_jvms{instance="c", cause="out-of-memory"}', values: 0x11 1x52}
       - {series: 'nativescope_dead_jvms{instance="c", cause="killed"}', values: 0x11 1x52}
       - {series: 'nativescope_blind_jvms{instance="c", reason="silent"}', values: 0x7 1x56}
+      - {series: 'nativescope_warning_sites{instance="a", rule="handle-leak", site="App.open(App.java:7)"}', values: _x3 50x60}
+      - {series: 'nativescope_warning_sites{instance="b", rule="handle-leak", site="Other.open(Other.java:9)"}', values: 50x64}
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: NativeLeak
+        exp_alerts:
+          - exp_labels: {instance: a, rule: handle-leak, severity: warning}
+            exp_annotations:
+              summary: a has a handle-leak, at App.open(App.java:7)
+              description: Run nativescope report on its recordings to see the stacks.
     promql_expr_test:
       - {eval_time: 45s, expr: 'count by (alertname) (ALERTS)', exp_samples: []}
       - {eval_time: 105s, expr: 'count by (alertname) (ALERTS{alertstate="firing"})', exp_samples: []}

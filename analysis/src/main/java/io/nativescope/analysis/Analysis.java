@@ -2,7 +2,10 @@ package io.nativescope.analysis;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.Ending;
+import io.nativescope.analysis.jvm.Exactness;
+import io.nativescope.analysis.jvm.Identity;
 import io.nativescope.analysis.jvm.Jvm;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.SiteBlocks;
@@ -11,8 +14,8 @@ import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.rule.CoarseRule;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
+import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Thresholds;
-import io.nativescope.analysis.site.SiteSeries;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Places;
 import io.nativescope.analysis.stack.Stack;
@@ -20,9 +23,12 @@ import io.nativescope.analysis.stack.Stacks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,7 +36,8 @@ import java.util.stream.Stream;
 public final class Analysis {
     private static final List<String> FAULT_EVENTS =
             Rules.ALL.stream().flatMap(rule -> rule.faultEvents().stream()).toList();
-    private static final Set<String> WANTED = new Jvm(new Stacks(List.of()), true, FAULT_EVENTS).eventTypes();
+    private static final Set<String> WANTED =
+            new Jvm(new Stacks(List.of()), true, FAULT_EVENTS, Window.ALL).eventTypes();
 
     private static final List<Rule> FINEST_FIRST = Rules.ALL.stream()
             .sorted(Comparator.comparing(
@@ -42,14 +49,23 @@ public final class Analysis {
     private final Map<Long, Jvm> jvms = new HashMap<>();
     private final List<Jvm> withoutAgent = new ArrayList<>();
     private final Stacks stacks;
+    private final Window window;
 
     public Analysis() {
-        this(List.of());
+        this(List.of(), Window.ALL);
     }
 
-    /** If there are any {@code ownPackages}, they are the application's code, whatever the agent took for it. */
-    public Analysis(List<String> ownPackages) {
+    /**
+     * @param ownPackages if there are any, they are the application's code, whatever the agent took for it
+     * @param window all is judged as it stood at this window's end, and what had not changed since its start is left out
+     */
+    public Analysis(List<String> ownPackages, Window window) {
         stacks = new Stacks(ownPackages);
+        this.window = window;
+    }
+
+    public Window window() {
+        return window;
     }
 
     /** The names of the events that it takes. */
@@ -87,28 +103,51 @@ public final class Analysis {
     }
 
     public Report report(Thresholds thresholds) {
-        List<Jvm> inOrder = allJvms()
-                .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
-                .toList();
+        Map<Jvm, Identity> inOrder = identities();
         Findings findings =
                 new Findings(stacks, allJvms().flatMap(Jvm::repeatableStacks).collect(Collectors.toSet()));
-        for (Jvm jvm : inOrder) {
-            judge(jvm, thresholds).forEach(draft -> findings.add(draft, jvm.rank()));
-        }
+        Set<List<Object>> earlier = new HashSet<>();
+        inOrder.forEach((jvm, identity) -> judge(jvm, thresholds).forEach(draft -> {
+            if (draft.partBeforeWindow < 1) {
+                findings.add(draft, identity);
+            } else if (draft.severity == Severity.WARNING) {
+                earlier.add(List.of(draft.rule, draft.kind, draft.stack.lead()));
+            }
+        }));
         return new Report(
-                inOrder.stream().filter(Jvm::wasRecorded).map(Jvm::describe).toList(), findings.worstFirst());
+                inOrder.keySet().stream()
+                        .filter(Jvm::wasRecorded)
+                        .map(jvm -> jvm.describe(inOrder.get(jvm)))
+                        .toList(),
+                findings.worstFirst(),
+                window,
+                earlier.size());
     }
 
     /** Every JVM that had the agent, including those that crashed before they had recorded anything. */
     public List<RecordedJvm> jvms() {
-        return jvms.values().stream().map(Jvm::describe).toList();
+        return ofEachWithAgent((jvm, identity) -> Stream.of(jvm.describe(identity)));
+    }
+
+    /** How many JVMs had the agent, in the window or not. */
+    public int jvmsAtAnyTime() {
+        return jvms.size();
+    }
+
+    /** The JVMs that ran in the window and took no snapshot in it, so that nothing can be seen to change. */
+    public List<Identity> unseenInWindow() {
+        Predicate<Jvm> isUnseen = jvm -> jvm.handles().lastTime() < Math.max(1, window.from());
+        // One that has only just started has had no time for a snapshot, and takes nothing away from the others.
+        boolean areAllUnseen = !window.equals(Window.ALL) && allJvms().allMatch(isUnseen);
+        return ofEachWithAgent((jvm, identity) -> Stream.of(identity)
+                .filter(any -> isUnseen.test(jvm)
+                        && jvm.ending().equals(Ending.RUNNING)
+                        && (areAllUnseen || jvm.start() < window.from())));
     }
 
     /** Every site's handles, in every JVM. */
     public List<SiteHandles> handlesBySite() {
-        return jvms.values().stream()
-                .flatMap(jvm -> jvm.handles().bySite(jvm::stack, jvm::shares).stream())
-                .toList();
+        return ofEachWithAgent((jvm, identity) -> jvm.handles().bySite(identity, jvm::stack, jvm::shares).stream());
     }
 
     /** The stack of a site in the JVM with this id. */
@@ -123,9 +162,12 @@ public final class Analysis {
                 : NativeFrame.parse(at.nativeStack());
     }
 
-    /** -1 outside an MPI job. */
-    public int rank(long jvm) {
-        return jvms.containsKey(jvm) ? jvms.get(jvm).rank() : -1;
+    /** Who each JVM is, by the id that its events carry. */
+    public Map<Long, Identity> identitiesById() {
+        Map<Jvm, Identity> all = identities();
+        return jvms.keySet().stream()
+                .filter(id -> all.containsKey(jvms.get(id)))
+                .collect(Collectors.toMap(id -> id, id -> all.get(jvms.get(id))));
     }
 
     /** The same stack, with the application's first line as its caller. Ask only when all events have been read. */
@@ -140,16 +182,16 @@ public final class Analysis {
 
     /** Every site's live blocks, in every JVM. */
     public List<SiteBlocks> blocksBySite() {
-        return jvms.values().stream()
-                .flatMap(jvm -> jvm.blocks().live().stream()
-                        .map(SiteSeries::last)
-                        .map(last -> new SiteBlocks(
-                                last.kind(),
-                                last.library(),
-                                jvm.stack(last.siteId()),
-                                last.isEstimate(),
-                                jvm.blocks().shares(last))))
-                .toList();
+        return ofEachWithAgent((jvm, identity) -> jvm.blocks().live().stream().map(site -> {
+            AgentEvents.BlockSnapshot last = site.last();
+            return new SiteBlocks(
+                    identity,
+                    last.kind(),
+                    last.library(),
+                    jvm.stack(last.siteId()),
+                    Exactness.of(last, !jvm.isChecking()),
+                    jvm.blocks().gains(site));
+        }));
     }
 
     /** Every JVM's memory, with or without the agent. */
@@ -170,16 +212,30 @@ public final class Analysis {
     }
 
     Jvm jvm(long id) {
-        return jvms.computeIfAbsent(id, key -> new Jvm(stacks, true, FAULT_EVENTS));
+        return jvms.computeIfAbsent(id, key -> new Jvm(stacks, true, FAULT_EVENTS, window));
     }
 
     Jvm jvmWithoutAgent() {
-        Jvm jvm = new Jvm(stacks, false, FAULT_EVENTS);
+        Jvm jvm = new Jvm(stacks, false, FAULT_EVENTS, window);
         withoutAgent.add(jvm);
         return jvm;
     }
 
     private Stream<Jvm> allJvms() {
-        return Stream.concat(jvms.values().stream(), withoutAgent.stream());
+        return Stream.concat(jvms.values().stream(), withoutAgent.stream()).filter(Jvm::meetsWindow);
+    }
+
+    /** In the order of ranks, and then of time. */
+    private Map<Jvm, Identity> identities() {
+        return Identity.apart(allJvms()
+                .sorted(Comparator.comparing(Jvm::rank).thenComparing(Jvm::start))
+                .toList());
+    }
+
+    private <T> List<T> ofEachWithAgent(BiFunction<Jvm, Identity, Stream<T>> parts) {
+        return identities().entrySet().stream()
+                .filter(each -> each.getKey().hasAgent())
+                .flatMap(each -> parts.apply(each.getKey(), each.getValue()))
+                .toList();
     }
 }

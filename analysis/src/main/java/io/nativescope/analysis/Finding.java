@@ -1,18 +1,20 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.jvm.Identity;
 import io.nativescope.analysis.rule.Certainty;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
+import io.nativescope.analysis.text.Times;
 import io.nativescope.analysis.text.Wording;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
 import io.nativescope.terms.Frame;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +42,7 @@ import java.util.stream.Stream;
  * @param examples paths or names of some of the handles
  * @param trend the count over time, or nothing
  * @param details further facts for programs to read; values are strings, numbers or booleans
- * @param ranks the MPI ranks that had it
+ * @param owners the JVMs that had it, the worst first
  * @param related the stacks that together make the finding, as of each thread in a deadlock, or nothing
  * @param nativeStack the native frames inside the stack, the innermost first, or nothing
  */
@@ -68,11 +70,36 @@ public record Finding(
         List<String> examples,
         List<Point> trend,
         Map<String, Object> details,
-        SortedSet<Integer> ranks,
+        List<Owner> owners,
         List<LabelledStack> related,
         List<NativeFrame> nativeStack,
         Tests tests) {
 
+    /**
+     * One JVM's part in a finding.
+     *
+     * @param inWindow how many of the count came in the window
+     */
+    public record Owner(Identity jvm, Severity severity, long count, long inWindow) {
+        /** One for each JVM, the worst first. */
+        static List<Owner> summed(Stream<Owner> parts) {
+            return parts.collect(Collectors.toMap(Owner::jvm, part -> part, Owner::plus)).values().stream()
+                    .sorted(Comparator.comparing(Owner::severity)
+                            .thenComparing(owner -> -owner.count)
+                            .thenComparing(owner -> owner.jvm.name()))
+                    .toList();
+        }
+
+        private Owner plus(Owner other) {
+            return new Owner(
+                    jvm,
+                    Collections.min(List.of(severity, other.severity)),
+                    count + other.count,
+                    inWindow + other.inWindow);
+        }
+    }
+
+    private static final int NAMED_JVMS = 4;
     private static final long NOTABLE_BYTES = 1 << 20;
 
     /** Warnings first, and of those the largest. */
@@ -124,7 +151,7 @@ public record Finding(
                 examples,
                 trend,
                 details,
-                all.stream().flatMap(each -> each.ranks.stream()).collect(Collectors.toCollection(TreeSet::new)),
+                Owner.summed(all.stream().flatMap(each -> each.owners.stream())),
                 related,
                 nativeStack,
                 allTests);
@@ -159,7 +186,7 @@ public record Finding(
                 examples,
                 trend,
                 details,
-                ranks,
+                owners,
                 changed,
                 change.apply(nativeStack),
                 tests);
@@ -194,25 +221,62 @@ public record Finding(
                 .map(Object::toString);
     }
 
+    /** The MPI ranks that had it. */
+    public SortedSet<Integer> ranks() {
+        return owners.stream()
+                .map(owner -> owner.jvm.rank())
+                .filter(rank -> rank >= 0)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whose it is and when it began. A single test's findings have no JVM to name. */
+    private Optional<String> origin() {
+        List<Owner> named = owners.stream()
+                .filter(owner -> owner.jvm.rank() < 0 && owner.jvm.pid() != 0)
+                .toList();
+        List<String> parts = new ArrayList<>();
+        if (!ranks().isEmpty()) {
+            parts.add("on " + Words.ranks(ranks()));
+        }
+        named.stream()
+                .limit(NAMED_JVMS)
+                .forEach(owner -> parts.add((owners.size() > 1 ? Words.number(owner.count) + ' ' : "") + "in "
+                        + owner.jvm.nameWithLabels()));
+        if (named.size() > NAMED_JVMS) {
+            parts.add("more in " + Words.count(named.size() - NAMED_JVMS, "other JVM"));
+        }
+        boolean isOneMoment = count == 1 && rule.harm() == Rule.Harm.CORRUPTS_OR_HANGS && certainty == Certainty.PROVEN;
+        return Optional.of(String.join(", ", parts))
+                .filter(words -> !words.isEmpty())
+                .map(words -> words
+                        + since.map(time -> (isOneMoment ? ", at " : ", since ") + Times.whole(time))
+                                .orElse(""));
+    }
+
     /** How we know, and the facts that tell where to look, each as a phrase. */
     public List<String> facts() {
         List<String> facts =
                 new ArrayList<>(rule.listsEvidence() ? evidence() : List.of(String.join(", ", evidence())));
+        if (details.get("bytesOfOtherLines") instanceof Long others) {
+            facts.add("other lines allocated " + Words.bytes(others) + " of that memory, most of all "
+                    + details.get("otherLine"));
+        }
+        long inWindow = owners.stream().mapToLong(Owner::inWindow).sum();
+        if (inWindow < owners.stream().mapToLong(Owner::count).sum()) {
+            facts.add((estimated ? "about " : "") + Words.number(inWindow) + " of them came in the window");
+        }
         if (certainty == Certainty.SUSPECTED && rule.harm() == Rule.Harm.WASTES) {
-            facts.add("suspected, as nothing shows that it was dropped"
-                    + since.map(time -> "; since " + time.truncatedTo(ChronoUnit.SECONDS))
-                            .orElse(""));
+            facts.add("suspected, as nothing shows that it was dropped");
         }
         if (!heldBy.isEmpty()) {
             facts.add("held by " + String.join(" -> ", heldBy));
         }
         facts.addAll(tests.facts());
-        if (!ranks.isEmpty()) {
-            facts.add("on " + Words.ranks(ranks));
-        }
+
         if (!examples.isEmpty()) {
             facts.add("such as " + String.join(", ", examples));
         }
+        origin().ifPresent(facts::add);
         return facts;
     }
 

@@ -1,5 +1,6 @@
 package io.nativescope.analysis;
 
+import io.nativescope.analysis.jvm.Identity;
 import io.nativescope.analysis.rule.Draft;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
@@ -10,6 +11,7 @@ import io.nativescope.analysis.text.Wording;
 import io.nativescope.terms.Frame;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,6 +28,9 @@ import java.util.stream.Stream;
 /** Merges equal drafts. They are equal if the user's code is, however many paths it takes inside a library. */
 final class Findings {
     private static final int EXAMPLES = 3;
+
+    /** What other lines allocated is told of from this part of a finding's bytes. */
+    private static final int NOTABLE_PART = 10;
 
     private record Key(Rule rule, String kind, String problem, List<Frame> usersPart, Optional<Frame> lastUser) {}
 
@@ -44,7 +49,8 @@ final class Findings {
         boolean estimated;
         final SortedSet<String> examples = new TreeSet<>();
         final List<String> perRank = new ArrayList<>();
-        final SortedSet<Integer> ranks = new TreeSet<>();
+        final List<Finding.Owner> owners = new ArrayList<>();
+        final Map<Frame, Long> bytesOfOtherLines = new HashMap<>();
         final Tests tests = Tests.none();
     }
 
@@ -65,7 +71,7 @@ final class Findings {
         fingerprints = new Fingerprints(repeatable);
     }
 
-    void add(Draft draft, int rank) {
+    void add(Draft draft, Identity jvm) {
         Key key = new Key(draft.rule, draft.kind, draft.problem, draft.stack.usersPart(), lastUser(draft));
         Merged all = merged.computeIfAbsent(key, same -> new Merged());
         all.worst = all.worst == null || WORST_FIRST.compare(draft, all.worst) < 0 ? draft : all.worst;
@@ -80,9 +86,9 @@ final class Findings {
         all.tests.add(draft.stack.tests());
         all.examples.addAll(draft.examples);
         all.perRank.addAll(draft.perRank);
-        if (rank >= 0) {
-            all.ranks.add(rank);
-        }
+        all.owners.add(new Finding.Owner(
+                jvm, draft.severity, draft.count, Math.max(1, Math.round(draft.count * (1 - draft.partBeforeWindow)))));
+        draft.bytesOfOtherLines.forEach((line, bytes) -> all.bytesOfOtherLines.merge(line, bytes, Long::sum));
     }
 
     private static Optional<Frame> lastUser(Draft draft) {
@@ -120,6 +126,20 @@ final class Findings {
             details.put("bytes", held);
             details.put("allocatedBytes", all.bytes);
         }
+        long ofOthers = all.bytesOfOtherLines.values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        if (NOTABLE_PART * ofOthers > all.bytes) {
+            details.put("bytesOfOtherLines", Math.min(held, Math.round((double) ofOthers * held / all.bytes)));
+            details.put(
+                    "otherLine",
+                    Collections.max(
+                                    all.bytesOfOtherLines.entrySet(),
+                                    Map.Entry.<Frame, Long>comparingByValue()
+                                            .thenComparing(line -> line.getKey().toString()))
+                            .getKey()
+                            .toString());
+        }
         evidence.addAll(all.perRank);
         Wording wording = new Wording(draft.summary);
         return new Finding(
@@ -148,7 +168,7 @@ final class Findings {
                 all.examples.stream().limit(EXAMPLES).toList(),
                 draft.trend,
                 details,
-                all.ranks,
+                Finding.Owner.summed(all.owners.stream()),
                 related(draft),
                 draft.nativeStack,
                 all.tests);

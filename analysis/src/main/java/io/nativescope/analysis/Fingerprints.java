@@ -113,7 +113,8 @@ public final class Fingerprints {
         return stack.decisive().limit(DEPTH).toArray();
     }
 
-    private static String call(Stack stack, int index) {
+    /** A frame's method and what it calls, without a line number. */
+    public static String call(Stack stack, int index) {
         String callee = index == 0 ? "" : stack.frames().get(index - 1).function();
         return method(stack.frames().get(index)) + '>' + withoutNumbers(callee);
     }

@@ -7,6 +7,7 @@ import io.nativescope.analysis.event.DeathEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Past;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.terms.Frame;
@@ -59,13 +60,17 @@ final class Tape {
     }
 
     static List<Finding> findings(Tape... tapes) {
-        Analysis analysis = new Analysis();
+        return analysis(Window.ALL, tapes).report(Thresholds.DEFAULT).findings();
+    }
+
+    static Analysis analysis(Window window, Tape... tapes) {
+        Analysis analysis = new Analysis(List.of(), window);
         for (Tape tape : tapes) {
             try (Source source = analysis.source()) {
                 tape.events.forEach(source::accept);
             }
         }
-        return analysis.report(Thresholds.DEFAULT).findings();
+        return analysis;
     }
 
     /** Site {@code id} is a call of the library from the first of these frames. */

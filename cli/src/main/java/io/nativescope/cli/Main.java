@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.files.BadInput;
 import io.nativescope.format.Terminal;
+import io.nativescope.launch.WorkingFolder;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Spec;
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:no warning, or none that is new",
-            "1:warnings",
+            "1:warnings, from run, report and attach",
             "2:wrong usage, or something could not be read or judged"
         },
         footerHeading = "%nExamples:%n",
@@ -44,6 +45,7 @@ public final class Main implements Callable<Integer> {
             RunCommand.class,
             ReportCommand.class,
             TopCommand.class,
+            DiffCommand.class,
             WatchCommand.class,
             AttachCommand.class,
             MergeCommand.class,

@@ -1,6 +1,7 @@
 package io.nativescope.cli;
 
 import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.terms.Frame;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +16,7 @@ final class OwnOption {
                     "A package of the application's own code. May be repeated. Default: what the agent took for it.")
     private List<String> packages = new ArrayList<>();
 
-    Analysis analysis() {
-        return new Analysis(packages.stream().map(Frame::packageAsTyped).toList());
+    Analysis analysis(Window window) {
+        return new Analysis(packages.stream().map(Frame::packageAsTyped).toList(), window);
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nativescope.files.BadInput;
 import io.nativescope.files.Problem;
+import io.nativescope.launch.AgentFiles;
+import io.nativescope.launch.WorkingFolder;
 import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Files;

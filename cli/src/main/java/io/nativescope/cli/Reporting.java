@@ -1,7 +1,5 @@
 package io.nativescope.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.jvm.RecordedJvm;
@@ -14,12 +12,10 @@ import io.nativescope.format.Format;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Gate;
 import io.nativescope.gate.Verdict;
+import io.nativescope.launch.WorkingFolder;
 import io.nativescope.read.Crashes;
 import io.nativescope.read.EventReader;
 import io.nativescope.read.Recordings;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,48 +90,31 @@ final class Reporting {
             }
         }
         if (output != null) {
-            checkOutput();
-        }
-    }
-
-    private void checkOutput() throws BadInput {
-        try {
-            if (Files.isDirectory(output)) {
-                throw new IOException("it is a folder");
-            }
-            if (Recordings.isNamedAsOne(output)) {
-                throw new IOException("a report must not take the place of a recording");
-            }
-            for (Path input : Stream.concat(
-                            suppressions.stream(), Stream.ofNullable(format == Format.JSON ? null : baseline))
-                    .toList()) {
-                if (Files.exists(output) && Files.isSameFile(input, output)) {
-                    throw new IOException("it is also an input");
-                }
-            }
-            Path folder = output.toAbsolutePath().getParent();
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-            }
-        } catch (IOException e) {
-            throw new BadInput(Problem.of(output, e));
+            OutputFile.prepare(
+                    output,
+                    Stream.concat(suppressions.stream(), Stream.ofNullable(format == Format.JSON ? null : baseline))
+                            .toList());
         }
     }
 
     /** Reports on recordings, and returns the exit status. */
     int report(List<Path> paths) throws BadInput {
-        return report(paths, crashes -> {}, report -> Optional.empty());
+        return report(paths, new WindowOptions(), crashes -> {}, report -> Optional.empty());
     }
 
     /** {@code known} adds what the caller knows of crashes, and {@code doubt} says why a report proves nothing, if so. */
-    int report(List<Path> paths, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt) throws BadInput {
+    int report(
+            List<Path> paths, WindowOptions window, Consumer<Crashes> known, Function<Report, Optional<Problem>> doubt)
+            throws BadInput {
         Verdict verdict;
-        Analysis analysis = own.analysis();
+        Analysis analysis;
         try (Recordings recordings = Recordings.find(paths, known)) {
+            analysis = own.analysis(window.in(recordings));
             Report read =
                     EventReader.analyse(recordings, analysis, limits.thresholds(), Screen.progress(spec.commandLine()));
+            WindowOptions.requireJvmIn(analysis);
             DebugInfo lines = new DebugInfo(folders());
-            Report report = new Report(read.recordings(), lines.addTo(read.findings()));
+            Report report = read.with(lines.addTo(read.findings()));
             verdict = gate.judge(
                     report,
                     Stream.of(recordings.problems().stream(), blindSpots(report), doubt.apply(report).stream())
@@ -186,13 +165,7 @@ final class Reporting {
                     .write(verdict, analysis, found, spec.commandLine().getOut(), Screen.hasColour(), all);
         }
         if (output != null) {
-            StringWriter whole = new StringWriter();
-            format.write(verdict, analysis, found, new PrintWriter(whole), false, true);
-            try {
-                Files.write(output, whole.toString().getBytes(UTF_8));
-            } catch (IOException e) {
-                throw new BadInput(Problem.of(output, e));
-            }
+            OutputFile.write(output, out -> format.write(verdict, analysis, found, out, false, true));
         }
     }
 }

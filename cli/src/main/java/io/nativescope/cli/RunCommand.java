@@ -4,6 +4,8 @@ import io.nativescope.analysis.Report;
 import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.files.BadInput;
 import io.nativescope.files.Problem;
+import io.nativescope.launch.AgentBans;
+import io.nativescope.launch.Windows;
 import io.nativescope.terms.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,6 +87,7 @@ final class RunCommand implements Callable<Integer> {
             try {
                 verdict = reporting.report(
                         recordings,
+                        new WindowOptions(),
                         crashes -> Optional.ofNullable(CRASHES.get(status))
                                 .filter(signal -> recordings.stream().anyMatch(file -> isOf(process, file)))
                                 .ifPresent(signal -> crashes.addSignal(process.pid(), signal)),
@@ -108,10 +111,12 @@ final class RunCommand implements Callable<Integer> {
         return onlyTools
                         && command.stream()
                                 .noneMatch(word -> word.matches("(.*:)?exec(-maven-plugin(:.*)?)?:java(@.*)?"))
-                ? Optional.of(
-                        new Problem(
-                                command.get(0),
-                                "it ran no test, so there was nothing to judge. If Gradle found them up to date, use: test --rerun"))
+                ? Optional.of(new Problem(
+                        command.get(0),
+                        "it ran no test, so there was nothing to judge"
+                                + (command.get(0).contains("gradle")
+                                        ? ". If Gradle found them up to date, use: test --rerun"
+                                        : "")))
                 : Optional.empty();
     }
 

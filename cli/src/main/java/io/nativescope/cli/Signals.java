@@ -1,5 +1,6 @@
 package io.nativescope.cli;
 
+import io.nativescope.launch.Windows;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;

@@ -5,9 +5,10 @@ import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.Router;
 import io.nativescope.files.BadInput;
 import io.nativescope.files.Problem;
-import io.nativescope.format.Profiles;
+import io.nativescope.format.Flames;
 import io.nativescope.format.Terminal;
 import io.nativescope.format.TopReport;
+import io.nativescope.profile.Profiles;
 import io.nativescope.read.EventReader;
 import io.nativescope.read.Recordings;
 import io.nativescope.top.Allocations;
@@ -15,6 +16,7 @@ import io.nativescope.top.HotMethods;
 import io.nativescope.top.LiveHandles;
 import io.nativescope.top.LiveMemory;
 import io.nativescope.top.Locks;
+import io.nativescope.top.Measure;
 import io.nativescope.top.Subject;
 import io.nativescope.top.Table;
 import java.io.IOException;
@@ -39,6 +41,7 @@ import picocli.CommandLine.Spec;
                 "Ranks sites and methods. All but native also work on a recording that was made without the agent.",
         footer = {
             "  nativescope top native nativescope-out",
+            "  nativescope top native --from -10m nativescope-out",
             "  nativescope top native --format html nativescope-out > flames.html",
             "  nativescope top alloc --by type --limit 5 app.jfr",
             "  nativescope top cpu --stacks app.jfr"
@@ -104,17 +107,22 @@ final class TopCommand implements Callable<Integer> {
     @Mixin
     private OwnOption own;
 
+    @Mixin
+    private WindowOptions window;
+
     @Override
     public Integer call() throws BadInput, IOException {
         Subject subject = subject();
-        Analysis analysis = own.analysis();
+        Analysis analysis;
         Router router = new Router();
         subject.listen(router);
         List<Problem> problems;
         boolean nothingRead;
         try (Recordings recordings = Recordings.find(paths)) {
+            analysis = own.analysis(window.in(recordings));
             Map<String, List<Source>> read =
                     EventReader.feed(recordings, analysis, router, Screen.progress(spec.commandLine()));
+            WindowOptions.requireJvmIn(analysis);
             problems = recordings.problems();
             if (what == What.NATIVE) {
                 problems.addAll(EventReader.unjudged(read, Source::hasAgent));
@@ -149,17 +157,17 @@ final class TopCommand implements Callable<Integer> {
     }
 
     private void print(Subject subject, Analysis analysis, List<Problem> problems) throws IOException {
-        TopReport report = new TopReport((int) Math.min(limit, Integer.MAX_VALUE), stacks);
+        TopReport report = new TopReport(analysis, (int) Math.min(limit, Integer.MAX_VALUE), stacks);
         PrintWriter out = spec.commandLine().getOut();
-        List<Table> bytes = what == What.NATIVE ? List.of(new LiveMemory(analysis).table()) : List.of();
+        List<Table> bytes = what == What.NATIVE ? List.of(LiveMemory.table(analysis)) : List.of();
         List<Table> tables =
                 Stream.concat(bytes.stream(), subject.tables(analysis).stream()).toList();
         switch (format) {
             case TEXT -> report.writeText(tables, new Terminal(out, Screen.hasColour()));
             case JSON -> report.writeJson(tables, problems, out);
-            case COLLAPSED -> Profiles.writeCollapsed(new LiveMemory(analysis).holdings(), out);
-            case HTML -> Profiles.writeFlameGraph(new LiveMemory(analysis).holdings(), out);
-            case PPROF -> Profiles.writePprof(new LiveMemory(analysis).holdings(), System.out);
+            case COLLAPSED -> Profiles.writeCollapsed(Measure.BYTES.holdings(analysis), out);
+            case HTML -> Flames.writePage(analysis, out);
+            case PPROF -> Profiles.writePprof(Measure.BYTES.holdings(analysis), System.out);
         }
     }
 }

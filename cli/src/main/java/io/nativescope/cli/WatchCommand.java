@@ -6,6 +6,7 @@ import io.nativescope.format.Changes;
 import io.nativescope.format.LiveView;
 import io.nativescope.gate.Baseline;
 import io.nativescope.gate.Gate;
+import io.nativescope.otlp.Collector;
 import io.nativescope.watch.Metrics;
 import io.nativescope.watch.Overview;
 import io.nativescope.watch.Watch;
@@ -34,7 +35,11 @@ import picocli.CommandLine.Spec;
             "Follows the JVMs that record in a folder, until it is stopped.",
             "On a terminal it is a live view. Otherwise it prints a line when a finding appears or ends, and when a JVM dies or goes unseen."
         },
-        footer = {"  nativescope watch recordings", "  nativescope watch --metrics 0.0.0.0:9464 recordings"})
+        footer = {
+            "  nativescope watch recordings",
+            "  nativescope watch --metrics 0.0.0.0:9464 recordings",
+            "  nativescope watch --otlp http://127.0.0.1:4318 recordings"
+        })
 final class WatchCommand implements Callable<Integer> {
     private static final long POLL_MILLIS = 2000;
     private static final Pattern ADDRESS = Pattern.compile("(\\[.+]|[^:]+):(\\d{1,5})");
@@ -48,6 +53,13 @@ final class WatchCommand implements Callable<Integer> {
             paramLabel = "HOST:PORT",
             description = "Serves metrics for Prometheus at this address, under /metrics.")
     private String address;
+
+    @Option(
+            names = "--otlp",
+            paramLabel = "URL",
+            description =
+                    "Sends findings with their stacks, deaths and the metrics to an OpenTelemetry collector, over HTTP.")
+    private String otlp;
 
     @Option(
             names = "--suppressions",
@@ -74,6 +86,11 @@ final class WatchCommand implements Callable<Integer> {
         try (Metrics metrics = address == null ? null : serve();
                 Watch watch = new Watch(
                         folder, limits.thresholds(), gate, problem -> Main.say(spec.commandLine(), problem))) {
+            if (otlp != null) {
+                Collector collector = new Collector(otlp, message -> Main.say(spec.commandLine(), message));
+                Runtime.getRuntime().addShutdownHook(new Thread(collector::sendLast));
+                view = ((Consumer<Overview>) collector::show).andThen(view);
+            }
             while (true) {
                 Overview overview = watch.poll();
                 if (metrics != null) {

@@ -15,13 +15,15 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
- * The memory account with which a report opens. Of several JVMs, it is that of the one that grew most.
+ * One JVM's memory account, as reports show it.
  *
  * @param notes say where memory ran out, or when it will
  */
 public record Account(RecordedJvm jvm, String title, List<Line> lines, List<String> notes) {
     private static final long LEAST_SHOWN = 1 << 20;
     private static final int LIBRARIES = 5;
+    private static final int MOST_IN_A_TEXT = 3;
+    private static final long NOTABLE_GROWTH = 32 << 20;
 
     /**
      * One figure over time.
@@ -30,21 +32,33 @@ public record Account(RecordedJvm jvm, String title, List<Line> lines, List<Stri
      */
     public record Line(String name, int depth, String first, String peak, String last, List<Point> points) {}
 
-    static Optional<Account> of(List<RecordedJvm> all) {
-        List<RecordedJvm> jvms =
-                all.stream().filter(jvm -> !jvm.memory().direct().isEmpty()).toList();
+    /** Those of the JVMs that have one. First come those that ran out of memory, and then those that grew most. */
+    static Stream<Account> all(List<RecordedJvm> jvms) {
         return jvms.stream()
-                .max(Comparator.<RecordedJvm, Boolean>comparing(
-                                jvm -> !jvm.memory().failures().isEmpty())
-                        .thenComparing(jvm -> !BuildTools.isOne(jvm.program()))
-                        .thenComparing(jvm -> Point.rise(jvm.memory().resident())))
-                .map(jvm -> of(jvm, jvms.size()));
+                .filter(jvm -> !jvm.memory().direct().isEmpty())
+                .sorted(Comparator.<RecordedJvm, Boolean>comparing(
+                                jvm -> jvm.memory().failures().isEmpty())
+                        .thenComparing(jvm -> BuildTools.isOne(jvm.program()))
+                        .thenComparing(jvm -> -Point.rise(jvm.memory().resident())))
+                .map(Account::of);
     }
 
-    private static Account of(RecordedJvm jvm, int among) {
+    /** The few that a text has room for: the first, and others only if they tell of something. */
+    static List<Account> notable(List<RecordedJvm> jvms) {
+        List<Account> first = all(jvms).limit(MOST_IN_A_TEXT).toList();
+        return first.stream()
+                .filter(account -> account == first.get(0) || account.isNotable())
+                .toList();
+    }
+
+    private boolean isNotable() {
+        return !jvm.memory().failures().isEmpty()
+                || !BuildTools.isOne(jvm.program()) && jvm.memory().growthOutsideHeap() >= NOTABLE_GROWTH;
+    }
+
+    private static Account of(RecordedJvm jvm) {
         MemoryAccount memory = jvm.memory();
-        String title = "Memory of " + jvm.name() + " over " + Words.duration(Duration.between(jvm.start(), jvm.end()))
-                + (among > 1 ? ", one of " + Words.count(among, "JVM") : "");
+        String title = "Memory of " + jvm.name() + " over " + Words.duration(Duration.between(jvm.start(), jvm.end()));
 
         List<Line> lines = new ArrayList<>();
         line("Resident", 0, memory.resident(), Words::bytes).ifPresent(lines::add);
@@ -62,8 +76,9 @@ public record Account(RecordedJvm jvm, String title, List<Line> lines, List<Stri
 
         Stream<String> failure = memory.failures().stream()
                 .limit(1)
-                .map(each -> "OutOfMemoryError for " + each.what()
-                        + each.stack().site().map(site -> " at " + site).orElse(""));
+                .map(each ->
+                        (each.lackedDescriptors() ? "Out of file descriptors" : "OutOfMemoryError for " + each.what())
+                                + each.stack().site().map(site -> " at " + site).orElse(""));
         return new Account(
                 jvm,
                 title,
@@ -98,7 +113,7 @@ public record Account(RecordedJvm jvm, String title, List<Line> lines, List<Stri
                         depth,
                         words.apply(points.get(0).value()),
                         words.apply(Point.peak(points)),
-                        words.apply(points.get(points.size() - 1).value()),
+                        words.apply(Point.last(points)),
                         points));
     }
 }

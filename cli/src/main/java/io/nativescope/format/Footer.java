@@ -1,9 +1,12 @@
 package io.nativescope.format;
 
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.RecordedJvm.Watched;
 import io.nativescope.analysis.stack.BuildTools;
+import io.nativescope.analysis.text.Times;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Growth;
 import io.nativescope.gate.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The foot of every report: what was recorded and watched, so that "nothing was found" can be told from "nothing was watched". */
-final class Footer {
+public final class Footer {
 
     private static final int LISTED_JVMS = 4;
     private static final long NOTABLE_PINNING_NANOS = 100_000_000;
@@ -43,6 +46,7 @@ final class Footer {
                 .forEach(subject ->
                         lines.add("Not checked: " + subject + " was watched for the baseline, and not now."));
         verdict.unusedSuppressions().forEach(unused -> lines.add("Unused suppression: " + unused));
+        window(verdict.window()).ifPresent(lines::add);
         lines.addAll(recorded(jvms));
         long tests = jvms.stream().mapToLong(RecordedJvm::tests).sum();
         if (tests > 0) {
@@ -58,7 +62,9 @@ final class Footer {
                     + '.');
         }
         lines.add("Watched: " + watched(jvms) + '.');
-        opened(jvms).ifPresent(lines::add);
+        opened(jvms)
+                .ifPresent(counts -> lines.add(
+                        (verdict.window().hasStart() ? "Opened, before the window too: " : "Opened: ") + counts + '.'));
         pinning(jvms).ifPresent(lines::add);
         jvms.stream()
                 .flatMap(jvm -> jvm.watched().stream())
@@ -68,6 +74,10 @@ final class Footer {
                 .distinct()
                 .forEach(lines::add);
         lines.addAll(withoutProbe(jvms));
+        if (!verdict.window().hasStart() && jvms.stream().anyMatch(Footer::isTooYoung)) {
+            lines.add("Too early to tell growth: that takes " + Growth.MIN_POINTS
+                    + " snapshots, or a minute at the default period.");
+        }
         if (jvms.stream().anyMatch(jvm -> BuildTools.isOne(jvm.program()))) {
             lines.add("In a build tool's own JVM, only what tests and exec:java do is judged.");
         }
@@ -81,6 +91,34 @@ final class Footer {
         verdict.notes().forEach(note -> lines.add("Skipped: " + note + '.'));
 
         return lines;
+    }
+
+    /** A program that has run to its end is judged by what it left. */
+    private static boolean isTooYoung(RecordedJvm jvm) {
+        return !jvm.ending().wasRecorded() && jvm.memory().direct().size() < Growth.MIN_POINTS;
+    }
+
+    /** What the figures of a profile are of. */
+    static List<String> scope(List<RecordedJvm> jvms, Window window) {
+        Stream<String> sum = Stream.of("The figures are sums over " + Words.count(jvms.size(), "JVM") + '.')
+                .filter(line -> jvms.size() > 1);
+        return Stream.of(sum, window(window).stream(), recorded(jvms).stream())
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    private static Optional<String> window(Window window) {
+        return window.equals(Window.ALL)
+                ? Optional.empty()
+                : Optional.of("Window: " + words(window) + '.'
+                        + (window.hasStart() ? " What did not change in it is left out." : ""));
+    }
+
+    /** As in "up to 2027-03-05 14:00:00 UTC". */
+    public static String words(Window window) {
+        return window.hasStart() && window.hasEnd()
+                ? Times.between(window.from(), window.to())
+                : window.hasStart() ? "from " + Times.whole(window.from()) : "up to " + Times.whole(window.to());
     }
 
     /** Earlier agents gave a failed subject the status not-watched. Both read alike, and {@link #errors} tells of the failure. */
@@ -112,19 +150,24 @@ final class Footer {
                         .anyMatch(other -> probe.isSeen() ? other.isWhole() : other.isSeen());
     }
 
-    private static List<String> recorded(List<RecordedJvm> jvms) {
+    static List<String> recorded(List<RecordedJvm> jvms) {
         if (jvms.size() <= LISTED_JVMS) {
             return jvms.stream()
-                    .map(jvm -> "Recorded: " + jvm.title()
+                    .map(jvm -> "Recorded: " + jvm.identity().titleWithLabels()
                             + (jvm.rank() < 0 ? "" : ", rank " + jvm.rank())
-                            + " (pid " + jvm.pid() + " on " + jvm.host() + ", " + setting(jvm) + ") for "
-                            + Words.duration(Duration.between(jvm.start(), jvm.end())) + "; it "
+                            + " (pid " + jvm.identity().pid() + " on "
+                            + jvm.identity().host() + ", " + setting(jvm) + ") for "
+                            + Words.duration(Duration.between(jvm.start(), jvm.end())) + ", "
+                            + Times.between(jvm.start(), jvm.end()) + "; it "
                             + jvm.ending().words() + '.')
                     .toList();
         }
         Map<String, List<RecordedJvm>> alike = jvms.stream()
                 .collect(Collectors.groupingBy(
-                        jvm -> '(' + setting(jvm) + "); each " + jvm.ending().words(),
+                        jvm -> (jvm.identity().deployment().isEmpty()
+                                        ? ""
+                                        : "of " + jvm.identity().deployment() + ' ') + '(' + setting(jvm) + "); each "
+                                + jvm.ending().words(),
                         TreeMap::new,
                         Collectors.toList()));
         List<String> lines = new ArrayList<>();
@@ -171,7 +214,9 @@ final class Footer {
         return subjects.isEmpty()
                 ? jvms.isEmpty()
                         ? "only what the JDK itself wrote, as there is no recording from the agent"
-                        : "nothing, as no library that has a probe was loaded"
+                        : jvms.stream().allMatch(jvm -> jvm.memory().direct().isEmpty())
+                                ? "not known, as the recording has no snapshot"
+                                : "nothing, as no library that has a probe was loaded"
                 : subjects;
     }
 
@@ -184,8 +229,7 @@ final class Footer {
                         RecordedJvm.Total::kind, TreeMap::new, Collectors.summingLong(RecordedJvm.Total::opened)));
         return byKind.entrySet().stream()
                 .map(kind -> Words.number(kind.getValue()) + ' ' + kind.getKey())
-                .reduce((some, next) -> some + ", " + next)
-                .map(counts -> "Opened: " + counts + '.');
+                .reduce((some, next) -> some + ", " + next);
     }
 
     private static String capitalised(String words) {

@@ -4,11 +4,15 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.annotations.SerializedName;
+import io.nativescope.analysis.event.Window;
+import io.nativescope.analysis.jvm.Identity;
 import io.nativescope.analysis.stack.NativeFrame;
 import io.nativescope.analysis.stack.Stack;
 import io.nativescope.terms.Frame;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Prints records as JSON. Their components are the keys, in the same order. */
 final class Json {
@@ -41,6 +45,32 @@ final class Json {
                             frame.file(),
                             frame.file() == null ? null : frame.line()))
                     .toList();
+        }
+    }
+
+    /** Which JVM. */
+    record Who(String name, long pid, String host, Integer rank, String service, Map<String, String> labels) {
+        static Who of(Identity jvm) {
+            return new Who(
+                    jvm.name(),
+                    jvm.pid(),
+                    jvm.host(),
+                    jvm.rank() < 0 ? null : jvm.rank(),
+                    jvm.service().isEmpty() ? null : jvm.service(),
+                    jvm.labels());
+        }
+    }
+
+    /** A window. An open end is null, and so is the window if both are. */
+    record Span(String from, String to) {
+        static Span of(Window window) {
+            return window.equals(Window.ALL)
+                    ? null
+                    : new Span(
+                            window.hasStart()
+                                    ? Instant.ofEpochMilli(window.from()).toString()
+                                    : null,
+                            window.hasEnd() ? Instant.ofEpochMilli(window.to()).toString() : null);
         }
     }
 

@@ -27,7 +27,8 @@ final class JsonReport {
     private record Report(
             int schema,
             int fingerprintVersion,
-            List<Recording> recordings,
+            Json.Span window,
+            List<JsonObject> recordings,
             List<JsonObject> findings,
             List<JsonObject> suppressed,
             List<Suppressions.Entry> unusedSuppressions,
@@ -35,10 +36,8 @@ final class JsonReport {
             List<Problem> problems,
             List<Problem> notes) {}
 
+    /** These keys follow those of {@link Json.Who}. */
     private record Recording(
-            long pid,
-            String host,
-            Integer rank,
             String program,
             String module,
             long tests,
@@ -92,6 +91,7 @@ final class JsonReport {
             List<String> examples,
             Map<String, Object> details,
             SortedSet<Integer> ranks,
+            List<JsonObject> jvms,
             List<Related> related,
             Place site,
             Place caller,
@@ -100,6 +100,8 @@ final class JsonReport {
             List<Json.NativePlace> nativeStack,
             List<String> tests,
             SortedSet<String> uncertainTests) {}
+
+    private record Share(String severity, long count, long countInWindow) {}
 
     private record Judged(boolean fails, InBaseline baseline) {}
 
@@ -114,7 +116,10 @@ final class JsonReport {
                 new Report(
                         SCHEMA,
                         Baseline.FINGERPRINT_VERSION,
-                        verdict.recordings().stream().map(JsonReport::recording).toList(),
+                        Json.Span.of(verdict.window()),
+                        verdict.recordings().stream()
+                                .map(jvm -> Json.joined(Json.Who.of(jvm.identity()), recording(jvm)))
+                                .toList(),
                         verdict.findings().stream()
                                 .map(each -> judged(each, verdict.hasBaseline()))
                                 .toList(),
@@ -135,9 +140,6 @@ final class JsonReport {
 
     private static Recording recording(RecordedJvm jvm) {
         return new Recording(
-                jvm.pid(),
-                jvm.host(),
-                jvm.rank() < 0 ? null : jvm.rank(),
                 jvm.program(),
                 jvm.module().isEmpty() ? null : jvm.module(),
                 jvm.tests(),
@@ -191,9 +193,7 @@ final class JsonReport {
     }
 
     private static Range range(List<Point> points) {
-        return points.isEmpty()
-                ? null
-                : new Range(points.get(0).value(), points.get(points.size() - 1).value(), Point.peak(points));
+        return points.isEmpty() ? null : new Range(points.get(0).value(), Point.last(points), Point.peak(points));
     }
 
     private static Found found(Finding finding) {
@@ -213,6 +213,11 @@ final class JsonReport {
                 finding.examples(),
                 finding.details(),
                 finding.ranks(),
+                finding.owners().stream()
+                        .map(owner -> Json.joined(
+                                Json.Who.of(owner.jvm()),
+                                new Share(owner.severity().id(), owner.count(), owner.inWindow())))
+                        .toList(),
                 finding.related().stream()
                         .map(each -> new Related(
                                 each.label(), Place.all(each.stack()), Json.NativePlace.all(each.nativeStack())))

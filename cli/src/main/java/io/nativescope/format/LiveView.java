@@ -4,6 +4,7 @@ import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.memory.MemoryAccount;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.text.Words;
+import io.nativescope.analysis.trend.Point;
 import io.nativescope.format.Terminal.Style;
 import io.nativescope.terms.Part;
 import io.nativescope.top.Table;
@@ -52,7 +53,7 @@ public final class LiveView {
         List<Status> all = statuses.values().stream()
                 .sorted(Comparator.comparing((Status status) -> !status.isAlive())
                         .thenComparing(
-                                status -> -Status.last(status.jvm().memory().resident())))
+                                status -> -Point.last(status.jvm().memory().resident())))
                 .toList();
         if (!all.isEmpty()) {
             memory(all, terminal);
@@ -85,10 +86,10 @@ public final class LiveView {
                     0,
                     status.isAlive() ? Style.PLAIN : Style.FAINT,
                     COLUMNS.formatted(
-                            status.jvm().name(),
-                            Words.bytes(Status.last(memory.resident())),
-                            Words.bytes(Status.last(memory.parts().get(Part.HEAP))),
-                            Words.bytes(Status.last(memory.parts().get(Part.MALLOC))),
+                            status.jvm().identity().nameWithLabels(),
+                            Words.bytes(Point.last(memory.resident())),
+                            Words.bytes(Point.last(memory.parts().get(Part.HEAP))),
+                            Words.bytes(Point.last(memory.parts().get(Part.MALLOC))),
                             memory.limit()
                                     .map(limit -> Words.bytes(limit.bytes()))
                                     .orElse("none"),

@@ -9,6 +9,8 @@ import io.nativescope.files.Sources;
 import io.nativescope.gate.Verdict;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Markdown, for a CI job's summary. */
 final class MarkdownReport {
@@ -21,13 +23,47 @@ final class MarkdownReport {
 
     static void write(Verdict verdict, Sources sources, PrintWriter out) {
         out.println("## nativescope: " + text(verdict.summary()));
-        Account.of(verdict.recordings()).ifPresent(account -> {
-            out.println("\n| " + text(account.title()) + " | first | peak | last |\n|---|--:|--:|--:|");
-            account.lines()
-                    .forEach(line -> out.println("| " + "&emsp;".repeat(line.depth())
-                            + String.join(" | ", text(line.name()), line.first(), line.peak(), line.last()) + " |"));
-            account.notes().forEach(note -> out.println('\n' + text(note)));
-        });
+        List<JvmRow> jvms = JvmRow.of(verdict);
+        List<Account> accounts = Account.notable(verdict.recordings());
+        if (jvms.isEmpty()) {
+            accounts.forEach(account -> account(account, out));
+            findings(verdict, sources, out);
+        } else {
+            jvms(jvms, out);
+            findings(verdict, sources, out);
+            out.println("\n### Memory");
+            accounts.forEach(account -> account(account, out));
+        }
+        out.println("\n---\n");
+        Footer.lines(verdict).forEach(line -> out.println("- " + text(line)));
+    }
+
+    private static void jvms(List<JvmRow> rows, PrintWriter out) {
+        out.println("\n| " + Words.count(rows.size(), "JVM")
+                + " | labels | size | change | trend | ending | worst finding |\n|---|---|--:|--:|---|---|---|");
+        rows.stream()
+                .limit(FINDINGS)
+                .forEach(row -> out.println(Stream.of(
+                                row.name(),
+                                row.labels(),
+                                row.size(),
+                                row.change(),
+                                row.trend(),
+                                row.ending(),
+                                row.verdict())
+                        .map(MarkdownReport::text)
+                        .collect(Collectors.joining(" | ", "| ", " |"))));
+    }
+
+    private static void account(Account account, PrintWriter out) {
+        out.println("\n| " + text(account.title()) + " | first | peak | last |\n|---|--:|--:|--:|");
+        account.lines()
+                .forEach(line -> out.println("| " + "&emsp;".repeat(line.depth())
+                        + String.join(" | ", text(line.name()), line.first(), line.peak(), line.last()) + " |"));
+        account.notes().forEach(note -> out.println('\n' + text(note)));
+    }
+
+    private static void findings(Verdict verdict, Sources sources, PrintWriter out) {
         List<Verdict.Judged> lines = verdict.byLine();
         if (lines.size() > FINDINGS) {
             out.println();
@@ -37,8 +73,6 @@ final class MarkdownReport {
         if (lines.size() > FINDINGS) {
             out.println("\nThe other formats list " + Words.count(lines.size() - FINDINGS, "more finding") + '.');
         }
-        out.println("\n---\n");
-        Footer.lines(verdict).forEach(line -> out.println("- " + text(line)));
     }
 
     private static void finding(Verdict.Judged judged, Sources sources, PrintWriter out) {

@@ -38,7 +38,12 @@ final class Sarif {
             @SerializedName("nativescope/v1") String ours) {}
 
     record ResultProperties(
-            String kind, long count, boolean estimated, List<Json.NativePlace> nativeStack, List<String> tests) {}
+            String kind,
+            long count,
+            boolean estimated,
+            List<Json.NativePlace> nativeStack,
+            List<String> tests,
+            List<Json.Who> jvms) {}
 
     record Suppression(String kind, String justification) {}
 

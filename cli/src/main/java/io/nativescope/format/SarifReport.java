@@ -112,7 +112,10 @@ final class SarifReport {
                         finding.count(),
                         finding.estimated(),
                         Json.NativePlace.all(finding.nativeStack()),
-                        finding.tests().all()),
+                        finding.tests().all(),
+                        finding.owners().stream()
+                                .map(owner -> Json.Who.of(owner.jvm()))
+                                .toList()),
                 List.of(location(shown)),
                 stacks.isEmpty() ? null : stacks,
                 stacks.isEmpty() ? null : flows,

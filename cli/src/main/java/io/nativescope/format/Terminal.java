@@ -9,6 +9,8 @@ public final class Terminal {
 
     private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\p{Cs}\\uFFFE\\uFFFF]");
 
+    private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.$])(?:[a-z]\\w{0,40}\\.){1,20}(?=[A-Z])");
+
     /** ANSI styles. */
     enum Style {
         PLAIN(""),
@@ -49,6 +51,21 @@ public final class Terminal {
             int end = breakAt(rest, WIDTH - left);
             out.println(" ".repeat(left) + styled(style, rest.substring(0, end).stripTrailing()));
             rest = rest.substring(end).stripLeading();
+        }
+    }
+
+    /** Writes a table's figures, and after them a label. Without their packages most names fit, and no frame is broken. */
+    void row(String figures, String label) {
+        String text = figures.length() + label.length() <= WIDTH
+                ? label
+                : PACKAGE.matcher(label).replaceAll("");
+        int frame = text.indexOf(" at ");
+        if (figures.length() + text.length() <= WIDTH || frame < 0) {
+            paragraph(0, figures.length(), Style.PLAIN, figures + text);
+        } else {
+            String line = text.substring(frame + " at ".length());
+            paragraph(0, figures.length(), Style.PLAIN, figures + text.substring(0, frame + " at".length()));
+            unbroken(Math.max(2, Math.min(figures.length(), WIDTH - line.length())), Style.PLAIN, line);
         }
     }
 

@@ -16,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,7 +49,64 @@ public final class TextReport {
 
     /** Shows every finding if {@code all} is set, and otherwise the worst. */
     void write(Verdict verdict, boolean all) {
-        Account.of(verdict.recordings()).ifPresent(this::account);
+        List<JvmRow> jvms = JvmRow.of(verdict);
+        List<Account> accounts = Account.notable(verdict.recordings());
+        if (jvms.isEmpty()) {
+            accounts.forEach(this::account);
+            findings(verdict, all);
+        } else {
+            // Under one JVM's account, another's findings would read as its own.
+            jvms(jvms, all);
+            findings(verdict, all);
+            accounts.forEach(this::account);
+        }
+        terminal.paragraph(0, 0, Style.STRONG, verdict.summary());
+        Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
+    }
+
+    private void jvms(List<JvmRow> all, boolean showsAll) {
+        List<JvmRow> rows =
+                all.stream().limit(showsAll ? Long.MAX_VALUE : IN_FULL).toList();
+        String columns = "%-" + width(rows, JvmRow::name, 9) + "s %8s %8s %-" + SPARKS + "s %-"
+                + width(rows, JvmRow::ending, 6) + "s  %-" + width(rows, JvmRow::verdict, 13) + "s  %s";
+        boolean hasLabels = rows.stream().anyMatch(row -> !row.labels().isEmpty());
+        terminal.paragraph(
+                0,
+                4,
+                Style.STRONG,
+                columns.formatted(
+                                Words.count(all.size(), "JVM"),
+                                "size",
+                                "change",
+                                "trend",
+                                "ending",
+                                "worst finding",
+                                hasLabels ? "labels" : "")
+                        .stripTrailing());
+        rows.forEach(row -> terminal.paragraph(
+                0,
+                4,
+                Style.PLAIN,
+                columns.formatted(
+                                row.name(),
+                                row.size(),
+                                row.change(),
+                                row.trend(),
+                                row.ending(),
+                                row.verdict(),
+                                row.labels())
+                        .stripTrailing()));
+        if (rows.size() < all.size()) {
+            terminal.line(0, Style.FAINT, "... " + Words.number(all.size() - rows.size()) + " more, which --all shows");
+        }
+        terminal.blank();
+    }
+
+    private static int width(List<JvmRow> rows, Function<JvmRow, String> column, int least) {
+        return rows.stream().map(column).mapToInt(String::length).reduce(least, Math::max);
+    }
+
+    private void findings(Verdict verdict, boolean all) {
         List<Verdict.Judged> lines = verdict.byLine();
         if (lines.size() > IN_FULL) {
             overview(lines);
@@ -74,8 +132,6 @@ public final class TextReport {
                     "Not shown: " + Words.count(hidden, "more finding")
                             + ". To see all, add --all, or --output report.html.");
         }
-        terminal.paragraph(0, 0, Style.STRONG, verdict.summary());
-        Footer.lines(verdict).forEach(line -> terminal.paragraph(0, 2, Style.FAINT, line));
     }
 
     private void overview(List<Verdict.Judged> lines) {

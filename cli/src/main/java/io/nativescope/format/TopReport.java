@@ -1,5 +1,8 @@
 package io.nativescope.format;
 
+import io.nativescope.analysis.Analysis;
+import io.nativescope.analysis.event.Window;
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.files.Problem;
 import io.nativescope.format.Json.Place;
@@ -9,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Prints ranked tables, as text or as JSON. */
 public final class TopReport {
@@ -17,11 +19,10 @@ public final class TopReport {
     private static final int FRAMES = 12;
     private static final String COLUMNS = "%4s %6s %7s %11s %11s  ";
 
-    private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.$])(?:[a-z]\\w{0,40}\\.){1,20}(?=[A-Z])");
-
     private record Ranked(int rank, double share, double runningShare, Table.Row row) {}
 
-    private record JsonTables(int schema, List<JsonTable> tables, List<Problem> problems) {}
+    private record JsonTables(
+            int schema, Json.Span window, List<Json.Who> jvms, List<JsonTable> tables, List<Problem> problems) {}
 
     private record JsonTable(
             String id, String title, String unit, boolean sampled, String note, long total, List<Object> rows) {}
@@ -38,31 +39,36 @@ public final class TopReport {
 
     private record JsonStack(List<Place> stack) {}
 
+    private final List<RecordedJvm> jvms;
+    private final Window window;
     private final int limit;
     private final boolean stacks;
 
-    public TopReport(int limit, boolean stacks) {
+    public TopReport(Analysis analysis, int limit, boolean stacks) {
+        jvms = analysis.jvms();
+        window = analysis.window();
         this.limit = limit;
         this.stacks = stacks;
     }
 
     public void writeText(List<Table> tables, Terminal terminal) {
-        for (Table table : tables) {
-            terminal.paragraph(0, 0, Terminal.Style.STRONG, table.title());
-            String heading = COLUMNS.formatted(
-                    "rank", "share", "running", table.unit().replace("nanoseconds", "time"), table.secondName());
+        tables.forEach(table -> table(table, terminal));
+        Footer.scope(jvms, window).forEach(line -> terminal.paragraph(0, 2, Terminal.Style.FAINT, line));
+    }
+
+    private void table(Table table, Terminal terminal) {
+        terminal.paragraph(0, 0, Terminal.Style.STRONG, table.title());
+        String heading = COLUMNS.formatted(
+                "rank", "share", "running", table.unit().replace("nanoseconds", "time"), table.secondName());
+        terminal.line(
+                0, Terminal.Style.FAINT, table.rows().isEmpty() ? "  None was recorded." : heading.stripTrailing());
+        ranked(table).forEach(ranked -> row(table, ranked, terminal));
+        if (table.rows().size() > limit) {
             terminal.line(
-                    0, Terminal.Style.FAINT, table.rows().isEmpty() ? "  None was recorded." : heading.stripTrailing());
-            ranked(table).forEach(ranked -> row(table, ranked, terminal));
-            if (table.rows().size() > limit) {
-                terminal.line(
-                        2,
-                        Terminal.Style.FAINT,
-                        "... " + Words.number(table.rows().size() - limit) + " more");
-            }
-            terminal.paragraph(2, 0, Terminal.Style.FAINT, table.note());
-            terminal.blank();
+                    2, Terminal.Style.FAINT, "... " + Words.number(table.rows().size() - limit) + " more");
         }
+        terminal.paragraph(2, 0, Terminal.Style.FAINT, table.note());
+        terminal.blank();
     }
 
     private void row(Table table, Ranked ranked, Terminal terminal) {
@@ -78,11 +84,7 @@ public final class TopReport {
                 percent(ranked.runningShare()),
                 value,
                 table.secondName().isEmpty() ? "" : Words.number(row.second()));
-        // Without their packages, most names fit the line.
-        String label = figures.length() + row.label().length() > Terminal.WIDTH
-                ? PACKAGE.matcher(row.label()).replaceAll("")
-                : row.label();
-        terminal.paragraph(0, figures.length(), Terminal.Style.PLAIN, figures + label);
+        terminal.row(figures, row.label());
         if (hasStacks(table)) {
             row.stack().frames().stream()
                     .limit(FRAMES)
@@ -91,7 +93,14 @@ public final class TopReport {
     }
 
     public void writeJson(List<Table> tables, List<Problem> problems, PrintWriter out) {
-        Json.print(new JsonTables(SCHEMA, tables.stream().map(this::json).toList(), problems), out);
+        Json.print(
+                new JsonTables(
+                        SCHEMA,
+                        Json.Span.of(window),
+                        jvms.stream().map(jvm -> Json.Who.of(jvm.identity())).toList(),
+                        tables.stream().map(this::json).toList(),
+                        problems),
+                out);
     }
 
     private JsonTable json(Table table) {

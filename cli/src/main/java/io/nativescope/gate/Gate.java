@@ -3,6 +3,7 @@ package io.nativescope.gate;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Report;
 import io.nativescope.analysis.Rules;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
@@ -49,8 +50,8 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                 .map(finding -> judge(finding, earlier, sums.get(earlier.name(finding))))
                 .sorted(Comparator.comparing(judged -> judged.standing() == Standing.KNOWN))
                 .toList();
-        // What was not read may hold the very findings that seem to be gone.
-        boolean whole = problems.isEmpty();
+        // What was not read, or lies outside the window, may hold the very findings that seem to be gone.
+        boolean whole = problems.isEmpty() && report.window().equals(Window.ALL);
         List<String> unwatched = earlier.unwatched(report.recordings());
         List<Baseline.Entry> fixed = earlier.fixed(report.findings()).stream()
                 .filter(entry -> whole && wasLookedFor(entry, report.recordings(), unwatched.isEmpty()))
@@ -64,7 +65,9 @@ public record Gate(Baseline baseline, Suppressions suppressions, FailOn failOn) 
                 unwatched,
                 whole ? suppressions.unusedBy(report.findings()) : List.of(),
                 problems,
-                notes);
+                notes,
+                report.window(),
+                report.earlier());
     }
 
     /** A finding is fixed only if these recordings could have shown it. */

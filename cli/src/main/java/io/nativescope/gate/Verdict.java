@@ -1,6 +1,7 @@
 package io.nativescope.gate;
 
 import io.nativescope.analysis.Finding;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.rule.Draft;
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
  * @param unwatched the libraries that the baseline watched and these recordings did not
  * @param problems what could not be read or judged
  * @param notes JVMs that had written nothing yet
+ * @param earlier how many lines have a warning from before the window
  */
 public record Verdict(
         List<RecordedJvm> recordings,
@@ -31,7 +33,9 @@ public record Verdict(
         List<String> unwatched,
         List<Suppressions.Entry> unusedSuppressions,
         List<Problem> problems,
-        List<Problem> notes) {
+        List<Problem> notes,
+        Window window,
+        int earlier) {
 
     private static final long NOTABLE_GROWTH = 128 << 20;
 
@@ -97,6 +101,7 @@ public record Verdict(
                 + part(counts.getOrDefault("KNOWN", 0L), "known")
                 + part(fixed.size(), "fixed")
                 + part(suppressed.size(), "suppressed")
+                + part(earlier, "from before the window left out")
                 + (problems.isEmpty()
                         ? counts.containsKey("WARNING") ? "." : death().orElseGet(this::growth)
                         : ", but not everything could be read.");
@@ -120,7 +125,10 @@ public record Verdict(
                 .mapToLong(jvm -> jvm.memory().growthOutsideHeap())
                 .max()
                 .orElse(0);
-        return most < NOTABLE_GROWTH ? "." : ", but the process grew by " + Words.bytes(most) + " outside its heap.";
+        return most < NOTABLE_GROWTH
+                ? "."
+                : ", but " + (recordings.size() == 1 ? "the" : "a") + " process grew by " + Words.bytes(most)
+                        + " outside its heap.";
     }
 
     private static String part(long count, String words) {

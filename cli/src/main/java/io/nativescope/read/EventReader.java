@@ -75,6 +75,10 @@ public final class EventReader {
             }
         }
         recordings.crashes().events().forEach(analysis::addFate);
+        analysis.unseenInWindow()
+                .forEach(jvm -> recordings
+                        .problems()
+                        .add(new Problem(jvm.name(), "it took no snapshot in the window; choose a longer one")));
         return read;
     }
 
@@ -129,7 +133,7 @@ public final class EventReader {
                 if (wanted) {
                     source.accept(new FileEvent(event, stacks));
                 }
-                if (wantedBesides) {
+                if (wantedBesides && analysis.window().contains(new FileEvent(event, stacks))) {
                     extra.accept(new FileEvent(event, stacks));
                 }
                 if (count % BETWEEN_LOOKS == 0) {

@@ -2,6 +2,7 @@ package io.nativescope.read;
 
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.Ending;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.files.Problem;
@@ -97,6 +98,13 @@ public final class Recordings implements AutoCloseable {
 
     public boolean isEmpty() {
         return chunks.isEmpty() && crashes.isEmpty();
+    }
+
+    /** From the start of the first chunk to the end of the last, if there is one. */
+    public Optional<Window> span() {
+        return chunks.values().stream()
+                .map(chunk -> new Window(chunk.startNanos() / 1_000_000, chunk.endNanos() / 1_000_000))
+                .reduce((one, other) -> new Window(Math.min(one.from(), other.from()), Math.max(one.to(), other.to())));
     }
 
     /** What could not be read. It grows as the chunks are read. */

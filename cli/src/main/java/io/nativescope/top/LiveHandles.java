@@ -17,19 +17,22 @@ public final class LiveHandles implements Subject {
         Ranking<String> live = new Ranking<>();
         Map<String, Long> opened = new HashMap<>();
         for (SiteHandles site : sites) {
-            String label = site.kind() + " at " + Table.site(site.stack());
+            String label = site.kind() + " at " + Table.siteOrRecorder(site.stack());
             live.add(label, site.live(), site.stack());
             opened.merge(label, site.opened(), Long::sum);
         }
         List<Table.Row> rows = live.rows().stream()
                 .map(row -> new Table.Row(row.key(), row.weight(), opened.get(row.key()), row.stack()))
+                .filter(row -> row.value() + row.second() > 0)
                 .sorted(Comparator.<Table.Row>comparingLong(row -> -row.value())
                         .thenComparingLong(row -> -row.second()))
                 .toList();
-        boolean sampled = sites.stream().anyMatch(SiteHandles::estimated);
+        boolean sampled = sites.stream().anyMatch(site -> site.exactness().isEstimate());
         return List.of(new Table(
                 "native",
-                "Live handles and pins, by site",
+                analysis.window().hasStart()
+                        ? "Handles and pins gained in the window, by site"
+                        : "Live handles and pins, by site",
                 "live",
                 "opened",
                 sampled,

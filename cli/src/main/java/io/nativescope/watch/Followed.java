@@ -5,6 +5,7 @@ import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.files.Problem;
 import io.nativescope.gate.Gate;
@@ -74,14 +75,15 @@ final class Followed implements AutoCloseable {
             return Optional.of(status);
         }
         feed.follow(silentFor < SILENCE_MILLIS, !hasEnding && !hasNews);
-        if (silentFor > SILENCE_MILLIS / 5) {
+        boolean isQuiet = silentFor > SILENCE_MILLIS / 5;
+        if (isQuiet) {
             addFate();
         }
         boolean writes = !feed.readsFile() && silentFor < SILENCE_MILLIS;
         if (!generations.isEmpty()
                 && (hasNews || status != null && status.isAlive() != (writes && !hasEnding))
                 && !feed.isBusy()) {
-            judge(writes, thresholds, gate);
+            judge(writes, thresholds, gate, isQuiet);
         }
         if (hasEnding && feed.isDrained() && !hasNews) {
             // Its status is final, and takes far less memory than its parser and its analysis.
@@ -92,11 +94,17 @@ final class Followed implements AutoCloseable {
         return Optional.ofNullable(status);
     }
 
-    private void judge(boolean writes, Thresholds thresholds, Gate gate) {
-        hasNews = false;
+    private void judge(boolean writes, Thresholds thresholds, Gate gate, boolean soughtCrashLog) {
         Analysis analysis = generations.getFirst().analysis();
+        Optional<RecordedJvm> recorded = analysis.jvms().stream().findFirst();
+        // JFR tells of a crash before its log is written, and the finding would end at once and give way to a better
+        // one.
+        if (!soughtCrashLog && recorded.filter(jvm -> jvm.ending().isDeath()).isPresent()) {
+            return;
+        }
+        hasNews = false;
         Verdict verdict = gate.judge(analysis.report(thresholds), List.of(), List.of());
-        analysis.jvms().stream().findFirst().ifPresent(jvm -> {
+        recorded.ifPresent(jvm -> {
             hasEnding = jvm.ending().wasRecorded() || jvm.ending().isDeath();
             status = Status.of(
                     jvm,

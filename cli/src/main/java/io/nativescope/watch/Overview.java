@@ -10,8 +10,8 @@ public record Overview(SortedMap<String, Status> statuses, SortedMap<String, Lis
         this(new TreeMap<>(), new TreeMap<>());
     }
 
-    /** A JVM's own name, or else that of its file. */
+    /** A JVM's own name with its labels, or else that of its file. */
     public String nameOf(String file) {
-        return statuses.containsKey(file) ? statuses.get(file).jvm().name() : file;
+        return statuses.containsKey(file) ? statuses.get(file).jvm().identity().nameWithLabels() : file;
     }
 }

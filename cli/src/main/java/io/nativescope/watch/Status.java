@@ -3,7 +3,6 @@ package io.nativescope.watch;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.jvm.RecordedJvm;
-import io.nativescope.analysis.trend.Point;
 import io.nativescope.top.LiveHandles;
 import io.nativescope.top.LiveMemory;
 import io.nativescope.top.Table;
@@ -39,16 +38,11 @@ public record Status(
                 isAlive,
                 findings,
                 bytes,
-                largest(new LiveMemory(analysis).table()),
+                largest(LiveMemory.table(analysis)),
                 largest(new LiveHandles().tables(analysis).get(0)));
     }
 
     private static List<Table.Row> largest(Table table) {
         return table.rows().stream().filter(row -> row.value() > 0).limit(SITES).toList();
-    }
-
-    /** The latest figure of a series, or 0. */
-    public static long last(List<Point> points) {
-        return points.isEmpty() ? 0 : points.get(points.size() - 1).value();
     }
 }

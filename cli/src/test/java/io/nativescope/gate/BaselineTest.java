@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.Fingerprints;
 import io.nativescope.analysis.Report;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.analysis.stack.Stack;
@@ -28,7 +29,7 @@ class BaselineTest {
 
     private static Verdict judge(Finding... findings) throws BadInput {
         return new Gate(Baseline.parse("b.json", SAVED), Suppressions.NONE, Gate.FailOn.WARNING)
-                .judge(new Report(List.of(), List.of(findings)), List.of(), List.of());
+                .judge(new Report(List.of(), List.of(findings), Window.ALL, 0), List.of(), List.of());
     }
 
     @ParameterizedTest
@@ -68,7 +69,9 @@ class BaselineTest {
                         Baseline.parse("b.json", "{'schema': 1, 'fingerprintVersion': 2, 'findings': [" + saved + "]}"),
                         Suppressions.NONE,
                         Gate.FailOn.WARNING)
-                .judge(new Report(List.of(), List.of(findings)), List.of(), List.of()).findings().stream()
+                        .judge(new Report(List.of(), List.of(findings), Window.ALL, 0), List.of(), List.of())
+                        .findings()
+                        .stream()
                         .sorted(Comparator.comparing(judged -> judged.finding().fingerprint()))
                         .map(Verdict.Judged::standing)
                         .toList();

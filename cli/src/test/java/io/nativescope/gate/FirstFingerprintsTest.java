@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Source;
 import io.nativescope.analysis.event.PlainEvent;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.Frames;
 import io.nativescope.files.BadInput;
@@ -62,7 +63,7 @@ class FirstFingerprintsTest {
     }
 
     private static Verdict judge(Baseline baseline, Leak... leaks) {
-        Analysis analysis = new Analysis(List.of("App"));
+        Analysis analysis = new Analysis(List.of("App"), Window.ALL);
         try (Source source = analysis.source()) {
             add(source, "Jvm", Map.of("mode", "check", "rank", -1));
             for (int id = 0; id < leaks.length; id++) {

@@ -21,7 +21,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -65,7 +64,7 @@ class SuppressionsTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                new TreeSet<>(),
+                List.of(),
                 List.of(),
                 List.of(),
                 Tests.none());

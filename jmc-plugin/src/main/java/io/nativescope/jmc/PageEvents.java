@@ -4,6 +4,7 @@ import io.nativescope.analysis.Analysis;
 import io.nativescope.analysis.Finding;
 import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.JdkEvents;
+import io.nativescope.analysis.jvm.Identity;
 import io.nativescope.analysis.rule.Thresholds;
 import io.nativescope.analysis.stack.LabelledStack;
 import io.nativescope.analysis.stack.Places;
@@ -38,6 +39,8 @@ public final class PageEvents {
     private static final Field STACK = new Field("stackTrace", UnitLookup.STACKTRACE, "Stack Trace");
     private static final Field PLACE = new Field("place", UnitLookup.PLAIN_TEXT, "Line");
     private static final Field RANK = new Field("rank", UnitLookup.NUMBER, "Rank");
+    private static final Field JVM = new Field("jvmName", UnitLookup.PLAIN_TEXT, "JVM");
+    private static final Field SINCE = new Field("since", UnitLookup.TIMESTAMP, "Since");
     private static final Field LEVEL = new Field("level", UnitLookup.NUMBER, "Live");
     private static final Field BYTES = new Field("bytes", UnitLookup.MEMORY, "Bytes");
     private static final Field LIVE_AT_END = new Field("liveAtEnd", UnitLookup.NUMBER, "Live at the End");
@@ -65,6 +68,7 @@ public final class PageEvents {
     private final IItemCollection recorded;
     private final Analysis analysis;
     private final Places places;
+    private final Map<Long, Identity> jvms;
     private final StackTraces stacks = new StackTraces();
     private final List<DerivedType> types = new ArrayList<>();
 
@@ -72,6 +76,7 @@ public final class PageEvents {
         this.recorded = recorded;
         analysis = Items.fold(recorded);
         places = analysis.places();
+        jvms = analysis.identitiesById();
     }
 
     /** A type with the id of a recorded one takes its place. */
@@ -128,13 +133,14 @@ public final class PageEvents {
     /** Mission Control draws lines only through the events of a single list. */
     private void addAsOneList(List<IItemIterable> lists) {
         Map<IType<IItem>, DerivedType> made = new HashMap<>();
-        rows(lists, type -> made.computeIfAbsent(type, adding(List.of()))).forEach(row -> row.add(Map.of()));
+        rows(lists, type -> made.computeIfAbsent(type, adding(List.of(JVM))))
+                .forEach(row -> row.add(whose(AgentEvents.jvmOf(row.event()))));
     }
 
     private void addWithStacks(List<IItemIterable> lists, boolean isSnapshot) {
         List<Field> fields = isSnapshot
-                ? List.of(STACK, PLACE, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END)
-                : List.of(STACK, PLACE, RANK);
+                ? List.of(STACK, PLACE, JVM, RANK, LEVEL, BYTES, LIVE_AT_END, BYTES_AT_END)
+                : List.of(STACK, PLACE, JVM, RANK);
         Levels levels = new Levels();
         for (Row row : rows(lists, adding(fields))) {
             ItemEvent event = row.event();
@@ -151,12 +157,21 @@ public final class PageEvents {
             String place = isSnapshot ? (at.library().isEmpty() ? at.kind() : at.library()) + " at " + line : line;
             Map<Field, Object> added = new HashMap<>(Map.of(PLACE, place));
             added.put(STACK, stacks.of(stack, analysis.nativeStack(at)));
-            added.put(RANK, analysis.rank(at.jvm()) < 0 ? null : number(analysis.rank(at.jvm())));
+            added.putAll(whose(at.jvm()));
             if (isSnapshot) {
                 levels.add(at, place, added);
             }
             row.add(added);
         }
+    }
+
+    private Map<Field, Object> whose(long id) {
+        Identity jvm = jvms.get(id);
+        return jvm == null
+                ? Map.of()
+                : jvm.rank() < 0
+                        ? Map.of(JVM, jvm.nameWithLabels())
+                        : Map.of(JVM, jvm.nameWithLabels(), RANK, number(jvm.rank()));
     }
 
     /** Several sites may share a line, and then the line's level is their sum. Only a site's last snapshot counts as the end. */
@@ -243,7 +258,7 @@ public final class PageEvents {
                 "Finding",
                 ItemToolkit.getItemType(last.item()),
                 field -> false,
-                List.of(STACK, PLACE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
+                List.of(STACK, PLACE, JVM, SINCE, RULE, FINDING, PART, FACTS, COUNT, BYTES));
         List<Finding> findings = analysis.report(Thresholds.DEFAULT).findings();
         Places apart = new Places(findings.stream().map(Finding::leading).toList());
         for (Finding finding : findings) {
@@ -267,6 +282,13 @@ public final class PageEvents {
                         BYTES,
                         bytes(isOwn && finding.details().get("bytes") instanceof Long held ? held : 0)));
                 added.put(STACK, stacks.of(part.stack(), isOwn ? finding.nativeStack() : part.nativeStack()));
+                added.put(
+                        JVM,
+                        finding.owners().stream()
+                                .map(owner -> owner.jvm().nameWithLabels())
+                                .collect(Collectors.joining(", ")));
+                finding.since()
+                        .ifPresent(since -> added.put(SINCE, UnitLookup.EPOCH_MS.quantity(since.toEpochMilli())));
                 rows.add(last.item(), added);
             }
         }

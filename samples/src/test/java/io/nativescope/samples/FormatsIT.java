@@ -143,7 +143,8 @@ class FormatsIT extends EndToEnd {
                         "rank 1: 202 posted, 101 pending",
                         "<details>",
                         "&lt;script&gt;")
-                .doesNotContain("<script>alert", " src=", " href=");
+                .doesNotContain("<script>alert", " src=")
+                .doesNotContainPattern(" href=\"[^#]");
         for (int light = 0; light <= 1; light++) {
             Chromium.run(
                     recorder,

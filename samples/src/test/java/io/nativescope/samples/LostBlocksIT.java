@@ -181,7 +181,7 @@ class LostBlocksIT extends EndToEnd {
         assertThat(Cli.run("top", "native", "--format", "collapsed", out).out())
                 .containsPattern("(?m)^Losses.main:\\d+;Losses.grown;Java_Losses_grown 600000$");
         assertThat(Cli.run("top", "native", "--format", "html", out).out())
-                .contains("<canvas", "Losses")
+                .contains("Live native memory", "Java_Losses_grown (libLosses.so)")
                 .doesNotContain("<script src");
 
         Path pprof = folder.resolve("native.pb.gz");

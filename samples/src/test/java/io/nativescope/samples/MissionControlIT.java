@@ -99,7 +99,8 @@ class MissionControlIT extends EndToEnd {
                     .forEach(key -> fields.addAll(List.of(
                             key.getIdentifier(),
                             key.getIdentifier() + ':' + key.getContentType().getIdentifier())));
-            List<String> named = Pattern.compile("(?:groupBy=\"(?=\\w+\")|[\",](?:SUM|MAX)?(?=\\w+:))([\\w:]+)")
+            List<String> named = Pattern.compile(
+                            "(?:groupBy=\"(?=\\w+\")|[\",](?:SUM|MAX)?(?=\\w+:))([\\w:]+(?: number)?)")
                     .matcher(Files.readString(file.toPath()))
                     .results()
                     .map(found -> found.group(1))
@@ -113,6 +114,10 @@ class MissionControlIT extends EndToEnd {
         assertThat(total(spaces, "leftOpen"))
                 .isEqualTo(total(spaces, "liveAtEnd"))
                 .isEqualTo(4321);
+        // Mission Control cannot add up a column in which a value is missing.
+        IQuantity bytes = shown("handles", items)
+                .getAggregate(Aggregators.sum(Attribute.attr("bytesAtEnd", "", UnitLookup.MEMORY)));
+        assertThat(bytes.longValue()).isNotNegative();
         assertThat(total(shown("crashes", items), "count")).isEqualTo(1);
         assertThat(PageEvents.of(JmcRules.load(files)))
                 .as("a line chart needs a single list")

@@ -53,7 +53,7 @@ class WatchIT extends EndToEnd {
 
     @Test
     void aLeakRaisesTheShippedAlertAndFillsTheDashboardAndTheLiveView() throws IOException {
-        recorder.options("mode=production,period=500ms").start(LEAK);
+        recorder.options("mode=production,period=500ms,label=version:2.1").start(LEAK);
         eventually().until(() -> Files.isDirectory(recorder.out()));
         Child watch = recorder.start(recorder.nativescope(
                         List.of("watch", "--metrics", "127.0.0.1:0"),
@@ -79,10 +79,14 @@ class WatchIT extends EndToEnd {
         watch.await("appeared WARNING handle-leak in EndlessLeak");
         eventually()
                 .untilAsserted(() -> assertThat(get(api + "alerts"))
-                        .contains("\"alertname\":\"NativeLeak\"", "\"rule\":\"handle-leak\""));
+                        .contains(
+                                "\"alertname\":\"NativeLeak\"",
+                                "\"rule\":\"handle-leak\"",
+                                "\"label_version\":\"2.1\"",
+                                "has a handle-leak, at EndlessLeak.main(EndlessLeak.java:11)"));
         JsonObject dashboard = JsonParser.parseString(Files.readString(Path.of("monitoring/dashboard.json")))
                 .getAsJsonObject();
-        assertThat(Outcome.objects(dashboard, "panels")).hasSize(5).allSatisfy(panel -> {
+        assertThat(Outcome.objects(dashboard, "panels")).hasSize(8).allSatisfy(panel -> {
             String query = Outcome.objects(panel, "targets")
                     .get(0)
                     .get("expr")

@@ -39,7 +39,9 @@ public final class AgentEvents {
             String collector,
             String mode,
             boolean attached,
-            String module) {}
+            String module,
+            String service,
+            String labels) {}
 
     public record ChunkEnd(String ending) {}
 
@@ -191,6 +193,7 @@ public final class AgentEvents {
     public record ArrayPin(long time, Duration duration, String site) {}
 
     public record LongSections(
+            long time,
             long revision,
             long siteId,
             String library,
@@ -288,10 +291,16 @@ public final class AgentEvents {
             long lateBytes,
             long lateAtOnce,
             boolean arena,
-            long callsMade)
+            long callsMade,
+            long error)
             implements SiteSnapshot {
         public long untouched() {
             return Math.max(0, bytes - footprint);
+        }
+
+        @Override
+        public long late() {
+            return lateBytes;
         }
 
         @Override

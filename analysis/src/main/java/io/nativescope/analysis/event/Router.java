@@ -10,6 +10,19 @@ import java.util.function.Supplier;
 /** Decodes events, and hands each to those that have asked for its type. */
 public final class Router {
     private final Map<String, Consumer<Event>> routes = new HashMap<>();
+    private final Window window;
+
+    public Router() {
+        this(Window.ALL);
+    }
+
+    public Router(Window window) {
+        this.window = window;
+    }
+
+    public Window window() {
+        return window;
+    }
 
     public <R extends Record> Router on(Class<R> type, Consumer<R> consumer) {
         return on(Decoder.eventName(type), type, consumer);
@@ -18,6 +31,15 @@ public final class Router {
     /** For a record that serves several types of event. */
     public <R extends Record> Router on(String eventName, Class<R> type, Consumer<R> consumer) {
         return add(eventName, event -> consumer.accept(Decoder.decode(type, event)));
+    }
+
+    /** For what happens at one moment, and so has no bearing on a window that begins later. */
+    public <R extends Record> Router inWindow(Class<R> type, Consumer<R> consumer) {
+        return add(Decoder.eventName(type), event -> {
+            if (window.contains(event)) {
+                consumer.accept(Decoder.decode(type, event));
+            }
+        });
     }
 
     /** For events so many that the consumer decodes only some. */

@@ -14,6 +14,9 @@ public sealed interface SiteSnapshot permits AgentEvents.HandleSnapshot, AgentEv
     /** The live handles, or the live bytes. */
     long level();
 
+    /** What cleaners and finalizers have freed so far, in the same unit. */
+    long late();
+
     boolean isInBytes();
 
     /** The part of an estimated level that is more than a second or two old, or 0 if that is not known. */

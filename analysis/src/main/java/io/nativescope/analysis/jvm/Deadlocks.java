@@ -19,8 +19,10 @@ public final class Deadlocks {
 
     private final Map<Long, Map<Long, Latest<AgentEvents.Deadlock>>> threadsByCycle = new TreeMap<>();
     private final Map<Long, Long> firstTimes = new HashMap<>();
+    private final long from;
 
     Deadlocks(Router router) {
+        from = router.window().from();
         router.on(AgentEvents.Deadlock.class, event -> {
             firstTimes.merge(event.cycle(), event.time(), Math::min);
             threadsByCycle
@@ -30,10 +32,12 @@ public final class Deadlocks {
         });
     }
 
+    /** Those that had not ended before the window. */
     public List<Cycle> cycles() {
         return threadsByCycle.entrySet().stream()
                 .map(cycle -> new Cycle(
                         cycle.getValue().values().stream().map(Latest::value).toList(), firstTimes.get(cycle.getKey())))
+                .filter(cycle -> cycle.threads().stream().anyMatch(thread -> !thread.ended() || thread.time() >= from))
                 .toList();
     }
 }

@@ -42,10 +42,10 @@ public final class Death {
                 .on(
                         JdkEvents.DumpReason.class,
                         event -> emergency = EMERGENCIES.getOrDefault(event.reason(), emergency))
-                .on(
+                .inWindow(
                         AgentEvents.OutOfMemory.class,
                         event -> add(new Failure(event.time(), event.message(), Stacks.unblamed(event.stack()))))
-                .on(
+                .inWindow(
                         JdkEvents.MetaspaceOOM.class,
                         event -> add(new Failure(
                                 event.time(), "Metaspace", event.stackTrace().get())));

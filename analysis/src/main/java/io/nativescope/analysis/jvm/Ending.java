@@ -28,6 +28,11 @@ public record Ending(String id, String words) {
         return DEATHS.contains(id);
     }
 
+    /** What to call the last that is known of the JVM. */
+    public String lastMoment() {
+        return wasRecorded() ? "at the end" : "at the last snapshot";
+    }
+
     /** Whether the program ran to its end, so that what it left open it will never close. */
     public boolean endedByItself() {
         return equals(EXIT) || equals(TEST);

@@ -10,6 +10,7 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
 import io.nativescope.terms.Frame;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -40,8 +41,10 @@ public final class Handles {
     private long firstSnapshot = Long.MAX_VALUE;
     private long lastSnapshot;
     private long lastTime;
+    private final long from;
 
     Handles(Router router) {
+        from = router.window().from();
         sites = new SiteTable<>(router);
         router.on(AgentEvents.Kind.class, event -> kinds.put(event.kind(), event))
                 .on(AgentEvents.Snapshot.class, this::addSnapshot)
@@ -166,22 +169,33 @@ public final class Handles {
     }
 
     /** Where the last use leads, it takes the site's place. */
-    public List<SiteHandles> bySite(LongFunction<Stack> stacks, Function<HandleSnapshot, List<HandleShare>> shares) {
-        return sites.all()
-                .flatMap(site -> shares.apply(site.last()).stream().map(share -> {
-                    HandleSnapshot last = share.counts();
-                    long live = sites.isCurrent(site) ? last.live() : 0;
-                    Stack opening = stacks.apply(site.siteId());
-                    return new SiteHandles(
-                            last.kind(),
-                            share.leads() ? share.lastUse() : opening,
-                            live,
-                            last.opened(),
-                            live == 0 ? 0 : last.liveSize(),
-                            kind(last.kind()).traits().collectable(),
-                            last.isEstimate() || opening.frames().size() <= 1);
-                }))
-                .toList();
+    public List<SiteHandles> bySite(
+            Identity jvm, LongFunction<Stack> stacks, Function<HandleSnapshot, List<HandleShare>> shares) {
+        List<SiteHandles> all = new ArrayList<>();
+        sites.all().forEach(site -> {
+            Stack opening = stacks.apply(site.siteId());
+            double live = gained(site, sites.level(site), HandleSnapshot::live);
+            double opened = gained(site, site.last().opened(), HandleSnapshot::opened);
+            for (HandleShare share : shares.apply(site.last())) {
+                HandleSnapshot last = share.counts();
+                all.add(new SiteHandles(
+                        jvm,
+                        last.kind(),
+                        share.leads() ? share.lastUse() : opening,
+                        Math.round(live * last.live()),
+                        Math.round(opened * last.opened()),
+                        Math.round(live * last.liveSize()),
+                        kind(last.kind()).traits().collectable(),
+                        Exactness.of(
+                                last.isEstimate() || opening.frames().size() <= 1, last.confirmed(), last.live())));
+            }
+        });
+        return all;
+    }
+
+    /** The part of a site's figure that came in the window. */
+    private static double gained(SiteSeries<HandleSnapshot> site, long now, Function<HandleSnapshot, Long> figure) {
+        return (double) Math.max(0, now - site.beforeWindow().map(figure).orElse(0L)) / Math.max(1, now);
     }
 
     /** Each site's snapshot with the most live handles. */
@@ -201,7 +215,7 @@ public final class Handles {
                             .limit(2)
                             .map(frame -> frame.function() + (frame.line() > 0 ? ":" + frame.line() : ""))
                             .collect(Collectors.joining(" from ", stack.frames().isEmpty() ? "" : " at ", ""));
-                    return new Timeline.Track(site.last().kind() + place, series.points());
+                    return new Timeline.Track(site.last().kind() + place, series.pointsSince(from));
                 })
                 .filter(track -> track.peak() > 0)
                 .sorted(Comparator.comparing(Timeline.Track::peak).reversed())

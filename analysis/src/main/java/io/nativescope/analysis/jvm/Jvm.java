@@ -4,6 +4,7 @@ import io.nativescope.analysis.event.AgentEvents;
 import io.nativescope.analysis.event.Event;
 import io.nativescope.analysis.event.JdkEvents;
 import io.nativescope.analysis.event.Router;
+import io.nativescope.analysis.event.Window;
 import io.nativescope.analysis.jvm.RecordedJvm.Watched;
 import io.nativescope.analysis.memory.Blocks;
 import io.nativescope.analysis.memory.Bounds;
@@ -17,13 +18,10 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.stack.Stacks;
 import io.nativescope.analysis.trend.Latest;
 import io.nativescope.terms.Mode;
-import io.nativescope.terms.Part;
 import io.nativescope.terms.Shortage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,59 +31,64 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What is known of one JVM. Each part gathers its own events, and the rules judge the parts. */
 public final class Jvm {
-    private static final String ALLOCATION_SAMPLE = "jdk.ObjectAllocationSample";
 
     private static final Duration LONG_JOB = Duration.ofMinutes(10);
 
-    private final Router router = new Router();
+    private final Router router;
     private final Stacks stacks;
     private final boolean hasAgent;
-    private final Map<Long, Stack> sites = new HashMap<>();
-    private final Map<Long, String> jars = new HashMap<>();
-    private final Map<Long, String> nativeStacks = new HashMap<>();
-    private final Set<Long> sitesOfUses = new HashSet<>();
+    private final Lifetime lifetime;
+    private final RecordedSites sites;
     private final Map<String, Latest<Watched>> coverage = new TreeMap<>();
     private final SortedSet<String> privateEvents = new TreeSet<>();
-    private final Handles handles = new Handles(router);
+    private final Handles handles;
     private final RecordedFaults faults;
-    private final LongSections sections = new LongSections(router);
-    private final Waits waits = new Waits(router);
-    private final Heap heap = new Heap(router);
-    private final ProcessMemory process = new ProcessMemory(router);
-    private final Blocks blocks = new Blocks(router);
-    private final Bounds bounds = new Bounds(router);
-    private final ThreadStarts threads = new ThreadStarts(router);
-    private final Deadlocks deadlocks = new Deadlocks(router);
-    private final Death death = new Death(router);
+    private final LongSections sections;
+    private final Waits waits;
+    private final Heap heap;
+    private final ProcessMemory process;
+    private final Blocks blocks;
+    private final Bounds bounds;
+    private final ThreadStarts threads;
+    private final Deadlocks deadlocks;
+    private final Death death;
     private final Spans longSections = new Spans();
     private final Spans collections = new Spans();
-
-    private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false, "");
-
+    private AgentEvents.Jvm identity = new AgentEvents.Jvm(0, "", -1, "", "", "", "", false, "", "", "");
     private String collector = "";
     private int rank = -1;
-
-    private long start = Long.MAX_VALUE;
-    private long end;
     private long tests;
 
     /** {@code faultEvents} are the names of the events that record a wrong call. */
-    public Jvm(Stacks stacks, boolean hasAgent, Collection<String> faultEvents) {
+    public Jvm(Stacks stacks, boolean hasAgent, Collection<String> faultEvents, Window window) {
         this.stacks = stacks;
         this.hasAgent = hasAgent;
+        router = new Router(window);
+        lifetime = new Lifetime(window);
+        sites = new RecordedSites(router, stacks);
+        handles = new Handles(router);
         faults = new RecordedFaults(router, faultEvents);
+        sections = new LongSections(router);
+        waits = new Waits(router);
+        heap = new Heap(router);
+        process = new ProcessMemory(router);
+        blocks = new Blocks(router);
+        bounds = new Bounds(router);
+        threads = new ThreadStarts(router);
+        deadlocks = new Deadlocks(router);
+        death = new Death(router);
         router.on(AgentEvents.Jvm.class, this::identify)
-                .on(AgentEvents.Site.class, this::addSite)
                 .on(AgentEvents.OwnCode.class, event -> stacks.addOwnCode(event.names()))
                 .on(AgentEvents.Snapshot.class, event -> tests = Math.max(tests, event.tests()))
                 .on(AgentEvents.Coverage.class, this::addCoverage)
-                .on(AgentEvents.ArrayPin.class, event -> longSections.add(event.site(), event.time(), event.duration()))
-                .on(
+                .inWindow(
+                        AgentEvents.ArrayPin.class,
+                        event -> longSections.add(event.site(), event.time(), event.duration()))
+                .inWindow(
                         JdkEvents.GarbageCollection.class,
                         event -> collections.add(event.name(), event.time(), event.duration()));
         JdkEvents.PRIVATE.forEach(type -> router.onAny(type, () -> privateEvents.add(type)));
@@ -97,13 +100,14 @@ public final class Jvm {
     }
 
     public void accept(Event event) {
-        // Reading the time of millions of samples would take long, and the other events give the same span.
-        if (!event.type().equals(ALLOCATION_SAMPLE) && !event.type().equals(AgentEvents.FATE)) {
-            long time = event.time();
-            start = Math.min(start, time);
-            end = Math.max(end, time);
+        if (lifetime.takes(event)) {
+            router.accept(event);
         }
-        router.accept(event);
+    }
+
+    /** Whether it ran at some time in the window. */
+    public boolean meetsWindow() {
+        return lifetime.meetsWindow(ending());
     }
 
     public Death death() {
@@ -124,20 +128,6 @@ public final class Jvm {
         return identity.pid();
     }
 
-    private void addSite(AgentEvents.Site event) {
-        sites.computeIfAbsent(
-                event.siteId(), id -> stacks.parse(event.stack(), event.site(), event.caller(), event.tests()));
-        if (!event.nativeStack().isEmpty()) {
-            nativeStacks.put(event.siteId(), event.nativeStack());
-        }
-        if (event.lastUse()) {
-            sitesOfUses.add(event.siteId());
-        }
-        if (!event.jar().isEmpty()) {
-            jars.put(event.siteId(), event.jar());
-        }
-    }
-
     private void addCoverage(AgentEvents.Coverage event) {
         coverage.computeIfAbsent(event.subject(), subject -> new Latest<>())
                 .offer(
@@ -147,18 +137,22 @@ public final class Jvm {
     }
 
     private void identify(AgentEvents.Jvm event) {
-        identity = event;
+        // An attach may name the service later, and events come in no order.
+        identity = event.service().isEmpty() && event.labels().isEmpty() && identity.pid() != 0 ? identity : event;
         rank = Math.max(rank, (int) event.rank());
         collector = event.collector().isEmpty() ? collector : event.collector();
     }
 
-    public RecordedJvm describe() {
+    public Identity identity() {
+        return Identity.of(identity, identity.pid() != 0 ? identity.pid() : death.pid(), rank);
+    }
+
+    /** {@code named} is its identity among the JVMs of a report. */
+    public RecordedJvm describe(Identity named) {
         MemoryAccount memory = account();
         Ending ending = ending();
         return new RecordedJvm(
-                identity.pid() != 0 ? identity.pid() : death.pid(),
-                identity.host(),
-                rank,
+                named,
                 identity.program(),
                 identity.javaVersion(),
                 collector,
@@ -166,12 +160,16 @@ public final class Jvm {
                 identity.attached(),
                 identity.module(),
                 tests,
-                // A damaged file may have given no event with a time.
-                Instant.ofEpochMilli(Math.min(start, end)),
-                Instant.ofEpochMilli(end),
+                lifetime.startInWindow(),
+                Instant.ofEpochMilli(end()),
                 memory.failures().isEmpty() || ending.equals(Ending.OUT_OF_MEMORY)
                         ? ending
-                        : new Ending(ending.id(), ending.words() + ", after an OutOfMemoryError"),
+                        : new Ending(
+                                ending.id(),
+                                ending.words()
+                                        + (memory.failures().get(0).lackedDescriptors()
+                                                ? ", after it ran out of file descriptors"
+                                                : ", after an OutOfMemoryError")),
                 coverage.values().stream().map(Latest::value).toList(),
                 handles.totals(),
                 sections.totals(),
@@ -181,18 +179,7 @@ public final class Jvm {
     }
 
     public MemoryAccount account() {
-        return new MemoryAccount(
-                process.resident().points(),
-                heap.afterCollection().points(),
-                process.direct().points(),
-                process.handles().points(),
-                heap.large(),
-                heap.failures(),
-                Stream.of(Part.values())
-                        .collect(Collectors.toMap(
-                                part -> part, part -> process.part(part).points())),
-                process.libraries(),
-                process.limit());
+        return process.account(heap);
     }
 
     public Handles handles() {
@@ -237,9 +224,9 @@ public final class Jvm {
 
     /** The stacks of the sites that every run records. Those of blocks, buffers, crowds and uses depend on chance and on the collector. */
     public Stream<Stack> repeatableStacks() {
-        return sites.keySet().stream()
-                .filter(id -> !blocks.hasSite(id) && !handles.comesByChance(id) && !sitesOfUses.contains(id))
-                .map(sites::get);
+        return sites.idsButOfUses()
+                .filter(id -> !blocks.hasSite(id) && !handles.comesByChance(id))
+                .map(sites::stack);
     }
 
     public Deadlocks deadlocks() {
@@ -247,11 +234,11 @@ public final class Jvm {
     }
 
     public Stack stack(long siteId) {
-        return sites.getOrDefault(siteId, Stack.UNKNOWN);
+        return sites.stack(siteId);
     }
 
     public List<NativeFrame> nativeStack(long siteId) {
-        return NativeFrame.parse(nativeStacks.getOrDefault(siteId, ""));
+        return sites.nativeStack(siteId);
     }
 
     public List<HandleShare> shares(AgentEvents.HandleSnapshot site) {
@@ -270,7 +257,7 @@ public final class Jvm {
 
     /** The library that holds a site's code, if it is not the program's own. */
     public Optional<String> jar(long siteId) {
-        return Optional.ofNullable(jars.get(siteId));
+        return sites.jar(siteId);
     }
 
     public boolean wasAttachedTo() {
@@ -313,7 +300,7 @@ public final class Jvm {
 
     /** The time that the recording covers. */
     public Duration span() {
-        return Duration.ofMillis(Math.max(0, end - start));
+        return Duration.ofMillis(Math.max(0, end() - start()));
     }
 
     /** Whether it crashed or ran out of memory. */
@@ -329,7 +316,7 @@ public final class Jvm {
     }
 
     public Ending ending() {
-        return death.ending();
+        return lifetime.wentOn() ? Ending.RUNNING : death.ending();
     }
 
     public int rank() {
@@ -337,10 +324,10 @@ public final class Jvm {
     }
 
     public long start() {
-        return start;
+        return lifetime.start();
     }
 
     public long end() {
-        return end;
+        return lifetime.end();
     }
 }

@@ -25,16 +25,35 @@ public final class LongSections {
     private final Map<Long, Latest<AgentEvents.LongSections>> sites = new TreeMap<>();
     private final Map<String, Latest<RecordedJvm.Pinned>> totals = new TreeMap<>();
     private final Map<Stack, Delays> delays = new HashMap<>();
+    private final Map<Long, Long> firstTimes = new HashMap<>();
+    private final Map<Long, Long> countsBeforeWindow = new HashMap<>();
+    private final long from;
 
     LongSections(Router router) {
-        router.on(
-                        AgentEvents.LongSections.class,
-                        event -> sites.computeIfAbsent(event.siteId(), id -> new Latest<>())
-                                .offer(event.revision(), event))
+        from = router.window().from();
+        router.on(AgentEvents.LongSections.class, this::add)
                 .on(AgentEvents.PinSnapshot.class, this::addTotal)
-                .on(
+                .inWindow(
                         JdkEvents.GCLocker.class,
                         event -> delays.merge(event.stackTrace().get(), new Delays(1, event.duration()), Delays::plus));
+    }
+
+    private void add(AgentEvents.LongSections event) {
+        sites.computeIfAbsent(event.siteId(), id -> new Latest<>()).offer(event.revision(), event);
+        firstTimes.merge(event.siteId(), event.time(), Math::min);
+        if (event.time() < from) {
+            countsBeforeWindow.merge(event.siteId(), event.count(), Math::max);
+        }
+    }
+
+    /** When a long section was first recorded at this site. */
+    public long since(AgentEvents.LongSections site) {
+        return firstTimes.get(site.siteId());
+    }
+
+    /** The part of the site's sections that had ended before the window. */
+    public double partBeforeWindow(AgentEvents.LongSections site) {
+        return (double) countsBeforeWindow.getOrDefault(site.siteId(), 0L) / Math.max(1, site.count());
     }
 
     private void addTotal(AgentEvents.PinSnapshot event) {

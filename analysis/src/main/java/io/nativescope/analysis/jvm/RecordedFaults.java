@@ -21,8 +21,11 @@ public final class RecordedFaults {
     private final Map<Key, Latest<AgentEvents.EarlierCalls>> earlierCalls = new HashMap<>();
 
     private final Map<Key, Long> firstTimes = new HashMap<>();
+    private final Map<Key, Long> countsBeforeWindow = new HashMap<>();
+    private final long from;
 
     RecordedFaults(Router router, Collection<String> eventNames) {
+        from = router.window().from();
         for (String name : eventNames) {
             router.on(name, AgentEvents.Fault.class, fault -> add(name, fault))
                     .on(name, AgentEvents.EarlierCalls.class, this::addEarlierCalls);
@@ -31,6 +34,9 @@ public final class RecordedFaults {
 
     private void add(String eventName, AgentEvents.Fault fault) {
         firstTimes.merge(new Key(fault), fault.time(), Math::min);
+        if (fault.time() < from) {
+            countsBeforeWindow.merge(new Key(fault), fault.count(), Math::max);
+        }
         byEvent.computeIfAbsent(eventName, name -> new LinkedHashMap<>())
                 .computeIfAbsent(new Key(fault), key -> new Latest<>())
                 .offer(fault.count(), fault);
@@ -57,5 +63,10 @@ public final class RecordedFaults {
     /** When it was first recorded. */
     public long since(AgentEvents.Fault fault) {
         return firstTimes.get(new Key(fault));
+    }
+
+    /** The part of these calls that came before the window. */
+    public double partBeforeWindow(AgentEvents.Fault fault) {
+        return (double) countsBeforeWindow.getOrDefault(new Key(fault), 0L) / Math.max(1, fault.count());
     }
 }

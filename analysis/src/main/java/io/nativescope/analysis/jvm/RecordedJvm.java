@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 /**
  * One recorded JVM.
  *
- * @param rank -1 outside an MPI job
  * @param module the folder's name of a build tool's test JVM, or empty
  * @param tests how many ran
  * @param watched what was watched, what was not and what was dropped
@@ -19,9 +18,7 @@ import java.util.stream.Stream;
  * @param privateEvents the recorded event types that may hold secrets
  */
 public record RecordedJvm(
-        long pid,
-        String host,
-        int rank,
+        Identity identity,
         String program,
         String javaVersion,
         String collector,
@@ -41,12 +38,12 @@ public record RecordedJvm(
 
     /** Tells this JVM from the others in a report. */
     public String name() {
-        return rank >= 0 ? "rank " + rank : title() + " (pid " + pid + ')';
+        return identity.name();
     }
 
-    /** Its module, or else its main class or jar. */
-    public String title() {
-        return !module.isEmpty() ? module : program.isEmpty() ? "a JVM" : program.replaceFirst(".*[/\\\\]", "");
+    /** -1 outside an MPI job. */
+    public int rank() {
+        return identity.rank();
     }
 
     /** Why check mode's silence about this JVM proves nothing, though the agent itself worked. */

@@ -17,7 +17,7 @@ public final class Waits {
 
     Waits(Router router) {
         router.on(AgentEvents.MpiSnapshot.class, event -> advanceTo(event.look()))
-                .on(AgentEvents.MpiWait.class, this::add);
+                .inWindow(AgentEvents.MpiWait.class, this::add);
     }
 
     private void advanceTo(long number) {

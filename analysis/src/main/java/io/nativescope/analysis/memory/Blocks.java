@@ -11,19 +11,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One JVM's censuses of the blocks that native code has allocated. */
 public final class Blocks {
+    private static final long LONGEST_CENSUS_MILLIS = 2000;
     private static final Pattern SHARE = Pattern.compile("(\\d{1,18}):(\\d{1,18}):(\\d{1,18})");
 
     /** The part of a site's blocks that has one native stack. */
     public record Share(List<NativeFrame> nativeStack, long bytes, long blocks) {}
 
     private final SiteTable<BlockSnapshot> sites;
+    private final long to;
     private final Map<Long, String> nativeStacks = new HashMap<>();
 
     public Blocks(Router router) {
+        to = router.window().to();
         sites = new SiteTable<>(router);
         router.on(BlockSnapshot.class, this::add)
                 .on(
@@ -34,7 +39,8 @@ public final class Blocks {
 
     private void add(BlockSnapshot event) {
         sites.add(event);
-        if (event.complete()) {
+        // The end of the window may cut a census in two.
+        if (event.complete() && event.time() < to - LONGEST_CENSUS_MILLIS) {
             sites.markComplete(event.census());
         }
     }
@@ -89,5 +95,34 @@ public final class Blocks {
                                     - shares.stream().mapToLong(Share::blocks).sum())));
         }
         return shares;
+    }
+
+    public double partBeforeWindow(BlockSnapshot last) {
+        return sites.find(last.siteId()).orElseThrow().partBeforeWindow(last);
+    }
+
+    /** What the site has gained in the window, shared among the native stacks that have gained. Without a window, that is all it holds. */
+    public List<Share> gains(SiteSeries<BlockSnapshot> site) {
+        List<Share> now = shares(site.last());
+        if (site.beforeWindow().isEmpty()) {
+            return now;
+        }
+        BlockSnapshot before = site.beforeWindow().get();
+        Map<List<NativeFrame>, Long> earlier =
+                shares(before).stream().collect(Collectors.toMap(Share::nativeStack, Share::bytes, Long::sum));
+        ToLongFunction<Share> rise =
+                share -> Math.max(0, share.bytes() - earlier.getOrDefault(share.nativeStack(), 0L));
+        double scale = (double) (site.last().bytes() - before.bytes())
+                / Math.max(1, now.stream().mapToLong(rise).sum());
+        return now.stream()
+                .map(share -> {
+                    double bytes = scale * rise.applyAsLong(share);
+                    return new Share(
+                            share.nativeStack(),
+                            Math.round(bytes),
+                            Math.max(1, Math.round(bytes * share.blocks() / share.bytes())));
+                })
+                .filter(share -> share.bytes() > 0)
+                .toList();
     }
 }

@@ -34,14 +34,14 @@ public final class Heap {
                 .on(JdkEvents.GarbageCollection.class, this::addCollection)
                 .on(JdkEvents.OldObjectSample.class, sites::addSurvivor)
                 .onDemand(JdkEvents.ObjectAllocationSample.class, sites::addSample)
-                .on(
+                .inWindow(
                         JdkEvents.AllocationRequiringGC.class,
                         event -> allocations.add(event.time(), event.size(), "", event.stackTrace()))
-                .on(
+                .inWindow(
                         JdkEvents.ObjectAllocationOutsideTLAB.class,
                         event -> allocations.add(
                                 event.time(), event.allocationSize(), event.objectClass(), event.stackTrace()))
-                .on(AgentEvents.OutOfMemory.class, allocations::addUncaught);
+                .inWindow(AgentEvents.OutOfMemory.class, allocations::addUncaught);
     }
 
     /** The names of the events that describe a heap. */

@@ -59,6 +59,11 @@ public record MemoryAccount(
                     + (error.isEmpty() ? "" : " (" + error + ')');
         }
 
+        /** Whether it was an open that failed, for which the JVM throws no OutOfMemoryError. */
+        public boolean lackedDescriptors() {
+            return Shortage.of(error) == Shortage.DESCRIPTORS;
+        }
+
         boolean lackedHeap() {
             return Shortage.of(error) == Shortage.HEAP;
         }

@@ -37,6 +37,7 @@ public final class ProcessMemory {
     private final Map<String, Series> hooked = new HashMap<>();
     private final Series containerUsed = new Series();
     private final EarlierFigures earlier;
+    private final long from;
     private final Latest<AgentEvents.Memory> last = new Latest<>();
 
     /** With no descriptor left, the kernel's figures cannot be read, and this is then later than {@link #last}. */
@@ -44,6 +45,7 @@ public final class ProcessMemory {
 
     public ProcessMemory(Router router) {
         earlier = new EarlierFigures(router);
+        from = router.window().from();
         router.on(AgentEvents.Memory.class, this::add);
     }
 
@@ -95,16 +97,33 @@ public final class ProcessMemory {
         return recorded(part.id());
     }
 
+    /** The account of the window. */
+    public MemoryAccount account(Heap heap) {
+        return new MemoryAccount(
+                resident().pointsSince(from),
+                heap.afterCollection().pointsSince(from),
+                direct.pointsSince(from),
+                handles.pointsSince(from),
+                heap.large(),
+                heap.failures(),
+                Stream.of(Part.values())
+                        .collect(Collectors.toMap(
+                                part -> part, part -> part(part).pointsSince(from))),
+                libraries(),
+                limit());
+    }
+
     /** Each library's part of {@link Part#MALLOC}, at the times of {@link #resident}. */
-    public Map<String, List<Point>> libraries() {
+    private Map<String, List<Point>> libraries() {
         Map<String, List<Point>> points = new TreeMap<>();
-        List<Point> times = resident().points();
+        List<Point> times = resident().pointsSince(from);
         libraries.forEach((name, series) -> {
-            Map<Long, Long> known = series.points().stream().collect(Collectors.toMap(Point::time, Point::value));
+            Map<Long, Point> known =
+                    series.pointsSince(from).stream().collect(Collectors.toMap(Point::time, point -> point));
             points.put(
                     name,
                     times.stream()
-                            .map(point -> new Point(point.time(), known.getOrDefault(point.time(), 0L)))
+                            .map(point -> known.getOrDefault(point.time(), new Point(point.time(), 0)))
                             .toList());
         });
         return points;

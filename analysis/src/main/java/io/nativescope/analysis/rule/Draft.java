@@ -6,7 +6,9 @@ import io.nativescope.analysis.stack.Stack;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
 import io.nativescope.analysis.trend.Point;
+import io.nativescope.terms.Frame;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,9 @@ public final class Draft {
     /** When the growth or the fault began, in milliseconds since the epoch, or 0 if that is not known. */
     public long since;
 
+    /** The part of the count that was there before the window. If that is all of it, the draft is left out. */
+    public double partBeforeWindow;
+
     public List<String> examples = List.of();
 
     /** Evidence that differs from rank to rank, and so is gathered from all. */
@@ -55,6 +60,9 @@ public final class Draft {
 
     /** The native memory behind it, if that is known. */
     public long bytes;
+    /** The parts of those bytes that other lines allocated, such as those that used the handles. */
+    public final Map<Frame, Long> bytesOfOtherLines = new HashMap<>();
+
     /** The part of those bytes that takes no memory, as its pages were never touched. */
     public long untouched;
 
@@ -68,6 +76,14 @@ public final class Draft {
         this.stack = stack;
         this.count = count;
         this.summary = summary;
+    }
+
+    /** Notes which stack allocated some of the bytes. */
+    public void addBytesOf(Stack allocator, long some) {
+        allocator
+                .lead()
+                .filter(line -> !stack.frames().contains(line))
+                .ifPresent(line -> bytesOfOtherLines.merge(line, some, Long::sum));
     }
 
     /** Marks it as something that only grows. */

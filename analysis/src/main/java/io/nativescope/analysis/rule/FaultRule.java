@@ -71,6 +71,7 @@ public abstract class FaultRule extends Rule {
                 summary(jvm, fault));
         draft.problem = fault.problem();
         draft.since = jvm.faults().since(fault);
+        draft.partBeforeWindow = jvm.faults().partBeforeWindow(fault);
         draft.advice = advice(fault);
         jvm.jar(fault.siteId()).filter(name -> inNativeCode).ifPresent(name -> {
             draft.details.put("jar", name);

@@ -212,7 +212,11 @@ public abstract class LeakRule extends Rule {
             return Optional.empty();
         }
         Draft draft = urgency.map(found -> piling(site, found.severity(), last.live()))
-                .orElseGet(() -> draft(site, Severity.INFO, last.live(), "still held at the end"));
+                .orElseGet(() -> draft(
+                        site,
+                        Severity.INFO,
+                        last.live(),
+                        "still held " + site.jvm().ending().lastMoment()));
         draft.certainty = Certainty.SUSPECTED;
         growth.ifPresent(found -> {
             LeakDrafts.addGrowth(draft, found);
@@ -263,6 +267,9 @@ public abstract class LeakRule extends Rule {
         Verbs verbs = verbs(site);
         Draft draft = new Draft(this, severity, last.kind(), site.stack(), count, summary);
         draft.since = last.time() - last.oldestAge().toMillis();
+        draft.partBeforeWindow = site.counts()
+                .partBeforeWindow(
+                        site.isLatest() ? site.counts().last() : site.counts().highest());
         draft.estimated = last.isEstimate();
         // Early recordings hold these names with their secrets still in them.
         draft.examples = last.examples().lines().map(Secrets::removeFrom).toList();

@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
 
 /** Finds the leaked handles, if any, that a site's blocks are behind. */
 public final class LeakedHandles {
+    /** Smaller numbers of handles and of blocks may be alike by chance. */
+    private static final int LEAST_TO_COMPARE = 20;
+
     private final Jvm jvm;
     private final List<Draft> leaks;
     private final Map<Draft, Long> measured = new HashMap<>();
@@ -112,6 +115,15 @@ public final class LeakedHandles {
                 .findFirst();
     }
 
+    /** A leak with about as many handles as there are blocks, in a library in which its own line has allocated too. */
+    public Optional<Draft> withOneEach(AgentEvents.BlockSnapshot blocks) {
+        return leaks.stream()
+                .filter(leak -> leak.severity == Severity.WARNING && leak.count >= LEAST_TO_COMPARE)
+                .filter(leak -> 4 * Math.abs(blocks.blocks() - leak.count) <= leak.count)
+                .filter(leak -> libraries.getOrDefault(leak, Set.of()).contains(blocks.library()))
+                .findFirst();
+    }
+
     /** Blocks that pile up while no more handles leak are a leak of their own. */
     private static boolean keepsUp(Draft leak, Growth blocks) {
         long early = blocks.since() + blocks.over().toMillis() / 4;
@@ -135,6 +147,7 @@ public final class LeakedHandles {
     public void addTo(Draft leak, AgentEvents.BlockSnapshot blocks) {
         leak.bytes = Math.max(leak.bytes, measured.merge(leak, blocks.bytes(), Long::sum));
         leak.explains += blocks.footprint();
+        leak.addBytesOf(jvm.stack(blocks.siteId()), blocks.bytes());
         leak.untouched = Math.max(leak.untouched, untouched.merge(leak, blocks.untouched(), Long::sum));
         if (leak.nativeStack.isEmpty() && openedWith(blocks).orElse(null) == leak) {
             jvm.blocks().shares(blocks).stream()

@@ -6,6 +6,7 @@ import io.nativescope.analysis.trend.Latest;
 import io.nativescope.analysis.trend.Series;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** One site's live handles, or live bytes, over time. */
 public final class SiteSeries<S extends SiteSnapshot> {
@@ -18,6 +19,14 @@ public final class SiteSeries<S extends SiteSnapshot> {
     private S first;
     private S last;
     private S highest;
+    private final long from;
+
+    /** The latest from before the window, or null. */
+    private S beforeWindow;
+
+    SiteSeries(long from) {
+        this.from = from;
+    }
 
     void add(S snapshot) {
         levels.add(snapshot.time(), snapshot.level());
@@ -27,6 +36,9 @@ public final class SiteSeries<S extends SiteSnapshot> {
         highest = highest == null || BY_HEIGHT.compare(snapshot, highest) > 0 ? snapshot : highest;
         first = first == null || snapshot.sequence() < first.sequence() ? snapshot : first;
         last = last == null || snapshot.sequence() > last.sequence() ? snapshot : last;
+        if (snapshot.time() < from && (beforeWindow == null || snapshot.sequence() > beforeWindow.sequence())) {
+            beforeWindow = snapshot;
+        }
     }
 
     void add(Past history) {
@@ -64,5 +76,18 @@ public final class SiteSeries<S extends SiteSnapshot> {
 
     public long siteId() {
         return last.siteId();
+    }
+
+    /** What held as the window began, if the site was known by then. */
+    public Optional<S> beforeWindow() {
+        return Optional.ofNullable(beforeWindow);
+    }
+
+    /** How much of what one of its snapshots has left, live or to the collector, the site had before the window. It is 1 at most. */
+    public double partBeforeWindow(SiteSnapshot later) {
+        return beforeWindow()
+                .map(before -> Math.min(
+                        1, (double) (before.level() + before.late()) / Math.max(1, later.level() + later.late())))
+                .orElse(0.0);
     }
 }

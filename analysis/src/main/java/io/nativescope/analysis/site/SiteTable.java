@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 public final class SiteTable<S extends SiteSnapshot> {
     private final Map<Long, SiteSeries<S>> sites = new TreeMap<>();
     private long lastComplete;
+    private final long from;
 
     public SiteTable(Router router) {
+        from = router.window().from();
         router.on(Past.HandleHistory.class, history -> site(history.siteId()).add(history))
                 .on(Past.History.class, history -> {
                     if (history.figure().isEmpty()) {
@@ -35,7 +37,7 @@ public final class SiteTable<S extends SiteSnapshot> {
     }
 
     private SiteSeries<S> site(long id) {
-        return sites.computeIfAbsent(id, key -> new SiteSeries<>());
+        return sites.computeIfAbsent(id, key -> new SiteSeries<>(from));
     }
 
     /** The sites that have a snapshot. */
@@ -44,7 +46,7 @@ public final class SiteTable<S extends SiteSnapshot> {
     }
 
     public Optional<S> last(long siteId) {
-        return Optional.ofNullable(sites.get(siteId)).map(SiteSeries::last);
+        return find(siteId).map(SiteSeries::last);
     }
 
     /** Whether its last snapshot still holds. A site that a complete one left out has nothing live, though the chunk that said so may be gone. */
@@ -55,5 +57,9 @@ public final class SiteTable<S extends SiteSnapshot> {
     /** What a site has live at the end. */
     public long level(SiteSeries<S> site) {
         return isCurrent(site) ? site.last().level() : 0;
+    }
+
+    public Optional<SiteSeries<S>> find(long siteId) {
+        return Optional.ofNullable(sites.get(siteId)).filter(site -> site.last() != null);
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SortedSet;
 import java.util.StringJoiner;
+import java.util.function.LongFunction;
 
 /** Numbers and nouns as reports write them, whatever the locale. */
 public final class Words {
@@ -28,6 +29,11 @@ public final class Words {
                 power > 0 && Math.abs(value) < 10 ? "%.1f %s" : "%.0f %s",
                 value,
                 List.of("B", "kB", "MB", "GB", "TB").get(power));
+    }
+
+    /** A change, as in "+340 MB" and "-12". */
+    public static String signed(long change, LongFunction<String> words) {
+        return (change < 0 ? "-" : change > 0 ? "+" : "") + words.apply(Math.abs(change));
     }
 
     /** A class's name as source code writes it, as in byte[] for the JVM's [B. */
@@ -71,7 +77,11 @@ public final class Words {
         if (millis < 120_000) {
             return String.format(Locale.ROOT, millis < 10_000 ? "%.1f s" : "%.0f s", millis / 1000.0);
         }
-        return duration.toHours() < 2 ? duration.toMinutes() + " min" : duration.toHours() + " h";
+        long minutes = Math.round(millis / 60_000.0);
+        return minutes < 120
+                ? minutes + " min"
+                : String.format(Locale.ROOT, minutes < 600 ? "%.1f h" : "%.0f h", minutes / 60.0)
+                        .replace(".0", "");
     }
 
     /** As in "rank 3" and "ranks 0-2, 7". */

@@ -76,16 +76,30 @@ public final class Series {
 
     /** For showing: the last value in each of at most 64 equal stretches of time. */
     public List<Point> points() {
-        List<Bucket> all = buckets();
+        return pointsSince(Long.MIN_VALUE);
+    }
+
+    /** The same from a time on, beginning with the value that held then. */
+    public List<Point> pointsSince(long from) {
+        List<Bucket> all =
+                buckets().stream().filter(bucket -> bucket.time() > from).toList();
+        long first = Math.max(start, from);
         int shift = 0;
-        while (!all.isEmpty() && (all.get(all.size() - 1).time() >> shift) - (start >> shift) >= DETAIL) {
+        while (!all.isEmpty() && (all.get(all.size() - 1).time() >> shift) - (first >> shift) >= DETAIL) {
             shift++;
         }
         List<Point> points = new ArrayList<>();
+        buckets().stream()
+                .filter(bucket -> bucket.time() <= from)
+                .reduce((earlier, later) -> later)
+                .ifPresent(held -> points.add(new Point(from, held.last())));
+        long high = Long.MIN_VALUE;
         for (int i = 0; i < all.size(); i++) {
+            high = Math.max(high, all.get(i).high());
             if (i + 1 == all.size()
                     || all.get(i + 1).time() >> shift != all.get(i).time() >> shift) {
-                points.add(new Point(all.get(i).time(), all.get(i).last()));
+                points.add(new Point(all.get(i).time(), all.get(i).last(), high));
+                high = Long.MIN_VALUE;
             }
         }
         return points;

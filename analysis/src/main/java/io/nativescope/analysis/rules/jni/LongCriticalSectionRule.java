@@ -83,6 +83,10 @@ public final class LongCriticalSectionRule extends Rule {
                         : count -> Draft.passive("critical section", count == 1 ? "held for " : "held for up to ")
                                         .apply(count)
                                 + longest);
+        draft.since = stuck
+                ? sections.time() - sections.longest().toMillis()
+                : jvm.sections().since(sections);
+        draft.partBeforeWindow = stuck ? 0 : jvm.sections().partBeforeWindow(sections);
         draft.advice = stuck
                 ? "Release it on every path out of the native method, and do not block while holding it."
                 : advice(stack, waits);

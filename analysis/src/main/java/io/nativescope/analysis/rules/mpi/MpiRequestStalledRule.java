@@ -9,10 +9,10 @@ import io.nativescope.analysis.rule.Rule;
 import io.nativescope.analysis.rule.Severity;
 import io.nativescope.analysis.rule.Threshold;
 import io.nativescope.analysis.rule.Thresholds;
+import io.nativescope.analysis.text.Times;
 import io.nativescope.analysis.text.Words;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class MpiRequestStalledRule extends Rule {
         String what = wait.tag() < -1 ? "" : wait.tag() == -1 ? ", any tag," : ", tag " + wait.tag() + ',';
         return (rank < 0 ? "" : "rank " + rank + ' ') + (wait.polled() ? "polled " : "waited for ") + wait.operation()
                 + whom
-                + what + " on " + wait.communicator() + " since " + since(wait).truncatedTo(ChronoUnit.SECONDS) + " ("
+                + what + " on " + wait.communicator() + " since " + Times.whole(since(wait)) + " ("
                 + Words.duration(wait.waited()) + ')';
     }
 

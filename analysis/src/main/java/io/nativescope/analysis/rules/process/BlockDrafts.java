@@ -36,6 +36,7 @@ final class BlockDrafts {
         boolean mapped = last.kind().equals("mmap");
         Draft draft = new Draft(rule, severity, last.kind(), stack, count, summary);
         draft.since = last.time() - last.oldestAge().toMillis();
+        draft.partBeforeWindow = jvm.blocks().partBeforeWindow(last);
         draft.untouched = Math.round((double) last.untouched() * count / last.blocks());
         draft.nativeStack = last.bytes() > 0 ? jvm.blocks().mainStack(last.siteId()) : jvm.nativeStack(last.siteId());
         draft.problem = stack.frames().isEmpty() ? last.library() : "";
@@ -80,6 +81,10 @@ final class BlockDrafts {
                         + (most.stack.hasJavaFrames() ? ", and the line is uncertain" : ""));
         all.certainty = Certainty.SUSPECTED;
         all.since = most.since;
+        all.partBeforeWindow = drafts.stream()
+                        .mapToDouble(draft -> draft.partBeforeWindow * draft.count)
+                        .sum()
+                / Math.max(1, all.count);
         all.problem = most.problem;
         all.trend = most.trend;
         all.nativeStack = most.nativeStack;
@@ -90,6 +95,7 @@ final class BlockDrafts {
             all.bytes += draft.bytes;
             all.untouched += draft.untouched;
             all.explains += draft.explains;
+            all.addBytesOf(draft.stack, draft.bytes);
         });
         all.advice =
                 "The library shares this memory out by itself, so this is only the line that most often made it ask for more. Close or free what the program gets from the library, or give its heap a limit.";

@@ -100,7 +100,7 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                         .filter(leak -> leak.severity == Severity.WARNING
                                 || draft.filter(own -> own.severity == Severity.WARNING)
                                         .isEmpty())
-                        .or(() -> draft.flatMap(own -> handles.inLibraryOf(last, growth)))
+                        .or(() -> draft.isPresent() ? handles.inLibraryOf(last, growth) : handles.withOneEach(last))
                         .ifPresentOrElse(
                                 leak -> handles.addTo(leak, last),
                                 () -> draft.ifPresent(found -> (found.certainty == Certainty.SUSPECTED
@@ -183,7 +183,9 @@ public final class NativeMemoryLeakRule extends CoarseRule {
                         last,
                         Severity.INFO,
                         last.blocks(),
-                        Draft.passive(BlockDrafts.noun(last), "still held at the end"))
+                        Draft.passive(
+                                BlockDrafts.noun(last),
+                                "still held " + jvm.ending().lastMoment()))
                 : BlockDrafts.draft(
                         this, jvm, last, urgency.severity(), last.blocks(), Draft.piling(BlockDrafts.noun(last)));
         draft.suspect(growth);

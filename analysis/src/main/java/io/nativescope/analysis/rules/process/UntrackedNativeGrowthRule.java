@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class UntrackedNativeGrowthRule extends CoarseRule {
     private static final Map<Part, String> ADVICE = Map.of(
             Part.MALLOC,
-            "No single line grows steadily. Rank the lines with: nativescope top native.",
+            "It is spread over many lines, or a line began too lately to tell. Rank the lines with: nativescope top native.",
             Part.JVM_OTHER,
             "It is the JVM's own. Start it with -XX:NativeMemoryTracking=summary, and compare two runs of jcmd PID VM.native_memory.",
             Part.THREAD_STACKS,
@@ -96,14 +96,19 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
     }
 
     private Draft draft(ProcessMemory process, Growth growth, Urgency urgency) {
+        Part largest = Stream.of(Part.values())
+                .filter(ADVICE::containsKey)
+                .max(Comparator.comparing(part -> growth.riseOf(process.overWholeLife(part.id()))))
+                .orElseThrow();
+        String cause = process.isHooked() && largest == Part.MALLOC ? "no single line" : "nothing that is watched";
         Draft draft = new Draft(
                 this,
                 urgency.severity(),
                 "process.memory",
                 Stack.UNKNOWN,
                 1,
-                count -> (count == 1 ? "The process grows" : count + " processes grow")
-                        + ", and nothing that is watched explains it");
+                count -> (count == 1 ? "The process grows" : count + " processes grow") + ", and " + cause
+                        + " explains it");
         draft.evidence.add("it gained " + Words.bytes(growth.rise()) + " in " + Words.duration(growth.over())
                 + " beyond the heap, classes, code and direct buffers");
         draft.details.put("bytes", growth.rise());
@@ -111,10 +116,6 @@ public final class UntrackedNativeGrowthRule extends CoarseRule {
         draft.suspect(growth);
         draft.trend = process.overWholeLife(Figures.RESIDENT).points();
         if (process.isHooked()) {
-            Part largest = Stream.of(Part.values())
-                    .filter(ADVICE::containsKey)
-                    .max(Comparator.comparing(part -> growth.riseOf(process.overWholeLife(part.id()))))
-                    .orElseThrow();
             draft.evidence.add("the most of it under \"" + largest.title() + "\" in the account");
             draft.advice = ADVICE.get(largest);
         } else {

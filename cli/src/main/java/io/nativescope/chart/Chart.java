@@ -1,9 +1,9 @@
-package io.nativescope.format;
+package io.nativescope.chart;
 
 import io.nativescope.analysis.jvm.Timeline;
+import io.nativescope.analysis.text.Times;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Point;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,24 +11,29 @@ import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
-/** The geometry of one chart, in the units of its SVG. The page's template draws it. */
+/** The geometry of one chart, in percent of its width and height, so that it fits any screen and its text keeps its size. */
 public final class Chart {
-    static final int LEFT = 80;
-    static final int RIGHT = 870;
-    static final int TOP = 12;
-    static final int BOTTOM = 182;
+    static final int WHOLE = 100;
+
+    /** A band that is thinner than this has no room for its name. */
+    private static final int LEAST_NAMED = 8;
 
     /** A label on an axis. */
-    public record Tick(long at, String label) {}
+    public record Tick(double at, String label) {}
 
-    /** A polyline in the numbered colour. */
-    public record Line(int colour, String points, String label) {}
+    /** A line or an area in the numbered colour, each of which has its own dashes or pattern too. */
+    public record Line(int colour, String points, String label) {
+        /** The points as CSS writes them. */
+        public String shape() {
+            return points.replace(" ", "%;").replace(",", "% ").replace(';', ',') + '%';
+        }
+    }
 
     /** A rectangle in the numbered colour. */
-    public record Box(int colour, long x, long y, long width, long height, String label) {}
+    public record Box(int colour, double x, double y, double width, double height, String label) {}
 
     /** An entry of the legend. */
-    public record Key(int colour, String label) {}
+    public record Key(int colour, String label, boolean isLine) {}
 
     public final String title;
     public final List<Tick> across = new ArrayList<>();
@@ -36,6 +41,8 @@ public final class Chart {
     public final List<Line> lines = new ArrayList<>();
     public final List<Line> areas = new ArrayList<>();
     public final List<Tick> limits = new ArrayList<>();
+    public final List<Tick> names = new ArrayList<>();
+    public final List<String> captions = new ArrayList<>();
     public final List<Box> boxes = new ArrayList<>();
     public final List<Key> legend = new ArrayList<>();
 
@@ -51,10 +58,8 @@ public final class Chart {
     Chart during(long start, long end) {
         from = start;
         length = Math.max(1, end - start);
-        for (int i = 0; i <= 4; i++) {
-            across.add(new Tick(
-                    x(start + length * i / 4), i == 0 ? "start" : Words.duration(Duration.ofMillis(length * i / 4))));
-        }
+        TimeAxis.ticks(start, end).forEach((time, label) -> across.add(new Tick(x(time), label)));
+        captions.add(Times.between(start, end));
         return this;
     }
 
@@ -72,14 +77,17 @@ public final class Chart {
     }
 
     Chart with(List<Timeline.Track> tracks) {
-        for (Timeline.Track track : tracks) {
-            String points = track.points().stream()
-                    .map(point -> x(point.time()) + "," + y(point.value()))
-                    .collect(Collectors.joining(" "));
-            lines.add(new Line(
-                    key(track.label()), points + ' ' + points.substring(points.lastIndexOf(' ') + 1), track.label()));
-        }
+        tracks.forEach(track -> draw(legend.size(), track));
         return this;
+    }
+
+    void draw(int colour, Timeline.Track track) {
+        String points = track.points().stream()
+                .map(point -> x(point.time()) + "," + y(point.value()))
+                .collect(Collectors.joining(" "));
+        // With its last point twice, a line of one point is a dot.
+        lines.add(new Line(colour, points + ' ' + points.substring(points.lastIndexOf(' ') + 1), track.label()));
+        legend.add(new Key(colour, track.label(), true));
     }
 
     /** Draws tracks whose points have the same times as areas, each on top of those before it. */
@@ -95,9 +103,13 @@ public final class Chart {
                 outline.addLast(x(point.time()) + "," + y(sums[i]));
             }
             // A part keeps its colour from report to report, though others are left out.
-            if (y(track.peak()) < BOTTOM) {
+            if (track.points().stream().anyMatch(point -> y(point.value()) < WHOLE - 0.2)) {
                 areas.add(new Line(colour, String.join(" ", outline), track.label()));
-                legend.add(0, new Key(colour, track.label()));
+                legend.add(0, new Key(colour, track.label(), false));
+                long last = Point.last(track.points());
+                if (WHOLE - y(last) >= LEAST_NAMED) {
+                    names.add(new Tick(y(sums[sums.length - 1] - last / 2), track.label()));
+                }
             }
         }
         return this;
@@ -105,28 +117,37 @@ public final class Chart {
 
     /** Adds a row of spans, the first at the top. */
     Chart lane(int row, String name, List<Timeline.Span> spans) {
-        int y = TOP + 20 + row * 75;
+        int y = 10 + row * 45;
         int colour = key(name + ": " + Words.number(spans.size()) + " shown");
-        up.add(new Tick(y + 27, name));
+        up.add(new Tick(y + 17, name));
         for (Timeline.Span span : spans) {
-            long width = Math.max(2, x(span.start() + span.length().toMillis()) - x(span.start()));
+            double width = Math.max(0.3, x(span.start() + span.length().toMillis()) - x(span.start()));
             boxes.add(new Box(
-                    colour, x(span.start()), y, width, 55, span.label() + ", " + Words.duration(span.length())));
+                    colour,
+                    x(span.start()),
+                    y,
+                    width,
+                    35,
+                    span.label() + ", " + Words.duration(span.length()) + ", at " + Times.whole(span.start())));
         }
         return this;
     }
 
     /** Adds an entry to the legend, and returns its colour. */
     int key(String label) {
-        legend.add(new Key(legend.size(), label));
+        legend.add(new Key(legend.size(), label, false));
         return legend.size() - 1;
     }
 
-    long y(long value) {
-        return BOTTOM - Math.round((BOTTOM - TOP) * (double) value / top);
+    double y(long value) {
+        return percent(1 - (double) value / top);
     }
 
-    private long x(long time) {
-        return LEFT + Math.round((RIGHT - LEFT) * Math.max(0, Math.min(1, (double) (time - from) / length)));
+    private double x(long time) {
+        return percent((double) (time - from) / length);
+    }
+
+    static double percent(double part) {
+        return Math.round(10 * WHOLE * Math.max(0, Math.min(1, part))) / 10.0;
     }
 }

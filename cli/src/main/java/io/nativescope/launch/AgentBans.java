@@ -1,4 +1,4 @@
-package io.nativescope.cli;
+package io.nativescope.launch;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Explains why a JVM that {@code run} started may have refused the agent. The JVM's own message does not name it. */
-final class AgentBans {
+public final class AgentBans {
     private record Ban(Pattern flag, String reason) {
         Ban(String flag, String reason) {
             this(Pattern.compile("(?<![\\w-])(" + flag + ")"), reason);
@@ -34,7 +34,7 @@ final class AgentBans {
     private AgentBans() {}
 
     /** What, in a command that has failed and in its environment, may have kept a JVM from starting. */
-    static List<String> explain(List<String> command, Map<String, String> environment) {
+    public static List<String> explain(List<String> command, Map<String, String> environment) {
         String flags = Stream.concat(
                         command.stream(),
                         Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "JAVA_OPTS", "MAVEN_OPTS")
@@ -56,7 +56,7 @@ final class AgentBans {
     }
 
     /** For when nothing was recorded, and no cause can be seen from outside. */
-    static String hint() {
+    public static String hint() {
         return "if a JVM failed to start: the JDK forbids an agent without the module java.instrument, with -Xshare:on or"
                 + " -XX:AOTMode=on, and while it makes a class archive or an AOT cache";
     }

@@ -1,4 +1,4 @@
-package io.nativescope.cli;
+package io.nativescope.launch;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,18 +14,18 @@ import java.util.zip.CRC32;
  * Unpacks the agent where every JVM that a command starts can read it. A JVM that cannot does not start. So the place
  * must outlast {@code mvn clean}, be open to other users, and have a name that any locale can spell.
  */
-final class AgentFiles {
+public final class AgentFiles {
     private static final String JAR = "nativescope-agent.jar";
 
     private AgentFiles() {}
 
     /** Whether every JVM can open this path as an agent's. {@code -javaagent} takes an '=' for the path's end. */
-    static boolean isPlain(Path path) {
+    public static boolean isPlain(Path path) {
         return path.toString().matches("[ -<>-~]*") && !path.startsWith(WorkingFolder.BY_LINK);
     }
 
     /** This user's folder in the temporary one. It stays, since a daemon that the command left may start JVMs later. */
-    static Path usersFolder() throws IOException {
+    public static Path usersFolder() throws IOException {
         Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
         temporary = isPlain(temporary) ? temporary : Windows.commonTemporaryFolder();
         Path fresh = permit(Files.createTempDirectory(temporary, "nativescope-"), 0711);
@@ -45,13 +45,13 @@ final class AgentFiles {
     }
 
     /** Unpacks the agent into a folder of the user's, apart from the agents of other releases. */
-    static Path unpackForUser() throws IOException {
+    public static Path unpackForUser() throws IOException {
         CRC32 sum = new CRC32();
         sum.update(jar());
         return unpack(permit(Files.createDirectories(usersFolder().resolve(Long.toHexString(sum.getValue()))), 0755));
     }
 
-    static Path unpack(Path folder) throws IOException {
+    public static Path unpack(Path folder) throws IOException {
         // A JVM that is attached to again would keep a new file open beside the old one. And since it may have that
         // open, one that differs is replaced and not overwritten.
         Path known = folder.resolve(JAR);
@@ -63,7 +63,7 @@ final class AgentFiles {
     }
 
     /** Sets a Unix mode, whatever the umask. */
-    static Path permit(Path path, int mode) throws IOException {
+    public static Path permit(Path path, int mode) throws IOException {
         return path.getFileSystem().supportedFileAttributeViews().contains("unix")
                 ? Files.setAttribute(path, "unix:mode", mode)
                 : path;

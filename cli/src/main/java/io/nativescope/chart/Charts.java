@@ -1,4 +1,4 @@
-package io.nativescope.format;
+package io.nativescope.chart;
 
 import io.nativescope.analysis.jvm.RecordedJvm;
 import io.nativescope.analysis.jvm.Timeline;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Chooses the charts of the HTML report. One with nothing to show is left out. */
-final class Charts {
+public final class Charts {
     private static final int TRACKS = 6;
     private static final int JVMS = 3;
 
@@ -23,9 +23,14 @@ final class Charts {
 
     private static final int MAX_BARS = 128;
 
+    /** A peak between two points is drawn if it is over this part of the chart higher. */
+    private static final int BRIEF_PEAK = 20;
+
+    private static final int PEAK_COLOUR = Part.values().length;
+
     private Charts() {}
 
-    static List<Chart> of(List<RecordedJvm> all) {
+    public static List<Chart> of(List<RecordedJvm> all) {
         List<RecordedJvm> jvms =
                 all.stream().filter(jvm -> !BuildTools.isOne(jvm.program())).toList();
         return Stream.of(handles(jvms), sections(jvms), requests(jvms))
@@ -34,8 +39,8 @@ final class Charts {
     }
 
     /** The parts of the resident size on top of each other, under the container's limit if that is in sight. */
-    static Optional<Chart> memory(Account account) {
-        MemoryAccount memory = account.jvm().memory();
+    public static Optional<Chart> memory(RecordedJvm jvm) {
+        MemoryAccount memory = jvm.memory();
         long peak = Point.peak(memory.resident());
         Optional<Long> limit =
                 memory.limit().map(MemoryAccount.Limit::bytes).filter(bytes -> bytes < FARTHEST_LIMIT * peak);
@@ -52,6 +57,16 @@ final class Charts {
                                     points.get(points.size() - 1).time())
                             .upTo(top, top < 4L << 30 ? 1 << 20 : 1 << 30, Words::bytes)
                             .stacked(parts);
+                    // In a recording of hours, a point stands for minutes.
+                    if (points.stream().anyMatch(point -> point.high() - point.value() > top / BRIEF_PEAK)) {
+                        chart.draw(
+                                PEAK_COLOUR,
+                                new Timeline.Track(
+                                        "The highest between two points",
+                                        points.stream()
+                                                .map(point -> new Point(point.time(), point.high()))
+                                                .toList()));
+                    }
                     limit.ifPresent(bytes -> chart.limits.add(
                             new Chart.Tick(chart.y(bytes), "The container's limit, " + Words.bytes(bytes))));
                     return chart;
@@ -112,19 +127,20 @@ final class Charts {
                         Words::number);
         int posted = chart.key("Posted");
         int pending = chart.key("Of those, still pending");
-        int pitch = Math.min(100, (Chart.RIGHT - Chart.LEFT) / ranks.size());
+        double pitch = 1.0 / Math.max(8, ranks.size());
         for (int i = 0; i < ranks.size(); i++) {
             RecordedJvm.Total total = ranks.get(i).requests();
             String label = "rank " + ranks.get(i).rank() + ": " + Words.number(total.opened()) + " posted, "
                     + Words.number(total.live()) + " pending";
-            int x = Chart.LEFT + i * pitch + pitch / 6;
+            double x = Chart.percent((i + 1.0 / 6) * pitch);
+            double width = Chart.percent(pitch * 2 / 3);
             chart.boxes.add(new Chart.Box(
-                    posted, x, chart.y(total.opened()), pitch * 2 / 3, Chart.BOTTOM - chart.y(total.opened()), label));
+                    posted, x, chart.y(total.opened()), width, Chart.WHOLE - chart.y(total.opened()), label));
             chart.boxes.add(new Chart.Box(
-                    pending, x, chart.y(total.live()), pitch * 2 / 3, Chart.BOTTOM - chart.y(total.live()), label));
-            if (i % (1 + 30 / pitch) == 0) {
+                    pending, x, chart.y(total.live()), width, Chart.WHOLE - chart.y(total.live()), label));
+            if (i % (1 + ranks.size() / 16) == 0) {
                 chart.across.add(new Chart.Tick(
-                        x + pitch / 3, Integer.toString(ranks.get(i).rank())));
+                        x + width / 2, Integer.toString(ranks.get(i).rank())));
             }
         }
         return Stream.of(chart);

@@ -1,4 +1,4 @@
-package io.nativescope.cli;
+package io.nativescope.launch;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -7,13 +7,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What starting a command takes on Windows. */
-final class Windows {
-    static final boolean IS_HOST = File.separatorChar == '\\';
+public final class Windows {
+    public static final boolean IS_HOST = File.separatorChar == '\\';
 
     private Windows() {}
 
     /** Windows itself looks only for an .exe, and mvn and gradlew are scripts. Elsewhere the command stays as it is. */
-    static List<String> withScriptFound(List<String> command) {
+    public static List<String> withScriptFound(List<String> command) {
         if (!IS_HOST || command.get(0).matches("(?i).*\\.(exe|com|bat|cmd)")) {
             return command;
         }
@@ -34,7 +34,7 @@ final class Windows {
     }
 
     /** A temporary folder whose path has no user's name in it. */
-    static Path commonTemporaryFolder() {
+    public static Path commonTemporaryFolder() {
         return Path.of(IS_HOST ? System.getenv().getOrDefault("PUBLIC", "C:\\Users\\Public") : "/tmp");
     }
 }

@@ -1,0 +1,2 @@
+/** The geometry of the charts in the HTML report. */
+package io.nativescope.chart;

@@ -1,0 +1,2 @@
+/** Compares what two recordings, or two times of one, hold. */
+package io.nativescope.diff;

@@ -1,0 +1,2 @@
+/** Sends what {@code watch} sees to an OpenTelemetry collector. */
+package io.nativescope.otlp;

@@ -1,0 +1,2 @@
+/** Native memory in the formats of profile viewers. */
+package io.nativescope.profile;
