@@ -20,9 +20,12 @@
     <factory id="nativescope.findings" class="io.nativescope.jmc.PageFactory:findings"/>
     <factory id="nativescope.closed" class="io.nativescope.jmc.PageFactory:closed"/>
     <factory id="nativescope.crashes" class="io.nativescope.jmc.PageFactory:crashes"/>
+    <factory id="nativescope.jvms" class="io.nativescope.jmc.PageFactory:jvms"/>
+    <factory id="nativescope.limits" class="io.nativescope.jmc.PageFactory:limits"/>
     <pages weight="200">
       <page id="nativescope" factory="nativescope.coverage">
         <page id="nativescope-findings" factory="nativescope.findings"/>
+        <page id="nativescope-jvms" factory="nativescope.jvms"/>
         <page id="nativescope-handles" factory="nativescope.handles">
           <page id="nativescope-totals" factory="nativescope.totals"/>
         </page>
@@ -37,6 +40,7 @@
         <page id="nativescope-crashes" factory="nativescope.crashes"/>
         <page id="nativescope-memory" factory="nativescope.memory">
           <page id="nativescope-blocks" factory="nativescope.blocks"/>
+          <page id="nativescope-limits" factory="nativescope.limits"/>
         </page>
       </page>
     </pages>

@@ -27,6 +27,7 @@
       <column id="bytes:memory" width="110"/>
       <column id="level:number" width="110"/>
       <column id="oldestAge:timespan" width="110"/>
+      <column id="jvmName:text" width="220"/>
     </listSettings>
     <chartSettings barChartAttributes="bytes:memory;Maximum"/>
   </listAndChart>

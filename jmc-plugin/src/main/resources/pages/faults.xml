@@ -17,6 +17,7 @@
       <column id="problem:text" width="200"/>
       <column id="detail:text" width="500"/>
       <column id="rank:number" width="70"/>
+      <column id="jvmName:text" width="220"/>
     </listSettings>
     <chartSettings barChartAggregates="Count"/>
   </listAndChart>

@@ -7,7 +7,9 @@
     <listSettings>
       <column id="finding:text" width="400"/>
       <column id="place:text" width="300"/>
-      <column id="part:text" width="260"/>
+      <column id="part:text" width="130"/>
+      <column id="jvmName:text" width="220"/>
+      <column id="since:timestamp" width="190"/>
       <column id="rule:text" width="160"/>
       <column id="facts:text" width="700"/>
     </listSettings>

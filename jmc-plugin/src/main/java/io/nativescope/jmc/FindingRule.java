@@ -76,7 +76,8 @@ public abstract class FindingRule extends AbstractRule {
         }
         return "nativescope_"
                 + switch (rule.id()) {
-                    case "use-after-close", "handle-misuse" -> "closed";
+                    case "use-after-close", "handle-misuse", "memory-corruption" -> "closed";
+                    case "local-ref-leak" -> "handles";
                     case "native-crash" -> "crashes";
                     case "long-critical-section" -> "sections";
                     case "mpi-request-stalled" -> "waits";

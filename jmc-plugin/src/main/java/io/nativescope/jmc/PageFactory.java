@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.core.runtime.CoreException;
@@ -29,13 +31,32 @@ public final class PageFactory implements IExecutableExtension, IExecutableExten
     private static final String POINT = "org.openjdk.jmc.flightrecorder.ui.datapage";
     private static final String GENERIC = "org.openjdk.jmc.flightrecorder.ui.itemhandler";
 
+    /** The recorded fields that come nearest to those that {@link PageEvents} adds. */
+    private static final Map<String, String> RECORDED_INSTEAD = Map.of(
+            "\"place\\b", "\"site",
+            "SUMliveAtEnd", "SUMleftOpen",
+            "SUMbytesAtEnd", "MAXbytes",
+            "LongSection\\|", "ArrayPin|",
+            " description=\"[^\"]*",
+                    " description=\"This release of Mission Control does not let nativescope add stacks and findings to its pages. Automated Analysis has them.");
+
+    private String xml;
     private IState layout;
 
     @Override
     public void setInitializationData(IConfigurationElement element, String attribute, Object page) {
         try (InputStream in = PageFactory.class.getResourceAsStream("/pages/" + page + ".xml")) {
-            layout = StateToolkit.fromXMLString(new String(in.readAllBytes(), UTF_8));
-        } catch (IOException | SAXException e) {
+            use(new String(in.readAllBytes(), UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void use(String page) {
+        try {
+            xml = page;
+            layout = StateToolkit.fromXMLString(page);
+        } catch (SAXException e) {
             throw new IllegalStateException("the plugin's jar is damaged", e);
         }
     }
@@ -54,7 +75,10 @@ public final class PageFactory implements IExecutableExtension, IExecutableExten
                 .flatMap(each -> Stream.of(each.getInterfaces()))
                 .filter(each -> each.getSimpleName().equals(interfaceName))
                 .findFirst()
-                .orElseThrow();
+                .orElse(null);
+        if (type == null) {
+            return target;
+        }
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, args) -> {
             if (method.getName().equals("equals")) {
                 return proxy == args[0];
@@ -86,17 +110,21 @@ public final class PageFactory implements IExecutableExtension, IExecutableExten
         try {
             PageModel.field(page, "tabFolderIndex")
                     .setInt(page, StateToolkit.readInt(layout.getChild("listAndChart"), "selectedSubTab", 0));
-        } catch (ReflectiveOperationException otherRelease) {
+        } catch (ReflectiveOperationException | RuntimeException otherRelease) {
             // It opens on the list.
         }
         return page;
     }
 
-    private static Object withPageEvents(Object model) {
+    /** Where Mission Control's internals are not as expected, the page shows the events as they were recorded. */
+    private Object withPageEvents(Object model) {
         try {
             return PageModel.withPageEvents(model);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("nativescope's pages do not know this release of Mission Control", e);
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError otherRelease) {
+            System.getLogger(PageFactory.class.getName())
+                    .log(System.Logger.Level.WARNING, "nativescope's pages have no stacks", otherRelease);
+            RECORDED_INSTEAD.forEach((added, recorded) -> use(xml.replaceAll(added, recorded)));
+            return model;
         }
     }
 }

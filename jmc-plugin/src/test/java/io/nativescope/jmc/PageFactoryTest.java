@@ -21,6 +21,13 @@ class PageFactoryTest {
         IDisplayablePage createPage(IPageDefinition definition);
     }
 
+    public interface IPageWithModel {
+        String create(IPageDefinition definition, StreamModel model);
+    }
+
+    /** One with nothing of what the plugin expects. */
+    public static final class StreamModel {}
+
     public interface IPageDefinition {
         IState getState();
     }
@@ -71,5 +78,18 @@ class PageFactoryTest {
                     IDataPageFactory ours = (IDataPageFactory) factory.withOurLayout(new Generic(), "IDataPageFactory");
                     assertThat(ours.getName(null)).isNotBlank();
                 });
+    }
+
+    @Test
+    void whereTheInternalsDifferThePageOpensOnTheRecordedEvents() {
+        PageFactory factory = new PageFactory();
+        factory.setInitializationData(null, "class", "handles");
+        StreamModel model = new StreamModel();
+        IPageWithModel generic = (definition, given) -> (given == model) + " "
+                + definition.getState().getChild("histogram").getAttribute("groupBy") + ' '
+                + definition.getState().getAttribute("description");
+
+        assertThat(((IPageWithModel) factory.withOurLayout(generic, "IPageWithModel")).create(() -> null, model))
+                .startsWith("true site This release of Mission Control");
     }
 }
