@@ -14,7 +14,6 @@ import io.nativescope.format.Terminal;
 import io.nativescope.launch.WorkingFolder;
 import io.nativescope.read.EventReader;
 import io.nativescope.read.Recordings;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -88,7 +87,7 @@ final class DiffCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws BadInput {
-        format = format != null ? format : output != null ? Format.of(output) : Format.TEXT;
+        format = OutputFile.format(format, output);
         if (!List.of(Format.TEXT, Format.JSON, Format.HTML).contains(format)) {
             throw new BadInput("diff prints text, json or html");
         }
@@ -108,25 +107,14 @@ final class DiffCommand implements Callable<Integer> {
             problems.forEach(problem -> Main.say(spec.commandLine(), problem));
         }
         DiffReport report = new DiffReport(comparison, List.copyOf(problems), limit);
-        if (output == null || format != Format.TEXT) {
-            write(
-                    report,
-                    output == null ? format : Format.TEXT,
-                    spec.commandLine().getOut(),
-                    Screen.hasColour());
-        }
-        if (output != null) {
-            OutputFile.write(output, out -> write(report, format, out, false));
-        }
+        OutputFile.write(format, output, spec.commandLine().getOut(), (form, out, isFile) -> {
+            switch (form) {
+                case JSON -> report.writeJson(out);
+                case HTML -> report.writePage(out);
+                default -> report.writeText(new Terminal(out, !isFile && Screen.hasColour()), stacks);
+            }
+        });
         return problems.isEmpty() ? Main.CLEAN : Main.NOT_JUDGED;
-    }
-
-    private void write(DiffReport report, Format form, PrintWriter out, boolean colour) {
-        switch (form) {
-            case JSON -> report.writeJson(out);
-            case HTML -> report.writePage(out);
-            default -> report.writeText(new Terminal(out, colour), stacks);
-        }
     }
 
     /** A file's own name may have an @ in it. */

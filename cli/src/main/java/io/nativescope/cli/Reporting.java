@@ -83,7 +83,7 @@ final class Reporting {
     void prepare() throws BadInput {
         gate = new Gate(
                 baseline == null ? Baseline.NONE : Baseline.read(baseline), Suppressions.read(suppressions), failOn);
-        format = format != null ? format : output != null ? Format.of(output) : Format.TEXT;
+        format = OutputFile.format(format, output);
         for (Path folder : sources) {
             if (!Files.isDirectory(folder)) {
                 throw new BadInput(folder + ": there is no such folder");
@@ -160,12 +160,11 @@ final class Reporting {
 
     private void write(Verdict verdict, Analysis analysis) throws BadInput {
         Sources found = new Sources(folders());
-        if (output == null || format != Format.TEXT) {
-            (output == null ? format : Format.TEXT)
-                    .write(verdict, analysis, found, spec.commandLine().getOut(), Screen.hasColour(), all);
-        }
-        if (output != null) {
-            OutputFile.write(output, out -> format.write(verdict, analysis, found, out, false, true));
-        }
+        OutputFile.write(
+                format,
+                output,
+                spec.commandLine().getOut(),
+                (form, out, isFile) ->
+                        form.write(verdict, analysis, found, out, !isFile && Screen.hasColour(), isFile || all));
     }
 }

@@ -27,7 +27,6 @@ import java.util.stream.Stream;
 public final class DiffReport {
     private static final int SCHEMA = 1;
     private static final int FRAMES = 12;
-    private static final int LONGEST_NAME = 44;
 
     private record JsonDiff(
             int schema,
@@ -80,11 +79,7 @@ public final class DiffReport {
         sides().forEach(side -> terminal.paragraph(0, 2, Style.STRONG, side));
         terminal.blank();
         List<Row> account = account();
-        int width = account.stream()
-                .mapToInt(row -> 2 * row.depth + row.name.length())
-                .max()
-                .orElse(1);
-        String columns = "%-" + Math.min(width, LONGEST_NAME) + '.' + LONGEST_NAME + "s %9s %9s %9s";
+        String columns = TextReport.accountColumns(account.stream().mapToInt(row -> 2 * row.depth + row.name.length()));
         terminal.line(2, Style.FAINT, columns.formatted("", "before", "after", "change"));
         account.forEach(row -> terminal.line(
                 2,
@@ -260,8 +255,7 @@ public final class DiffReport {
     }
 
     private List<String> notes() {
-        return Stream.concat(
-                        comparison.notes().stream(), problems.stream().map(problem -> "Not read: " + problem + '.'))
+        return Stream.concat(comparison.notes().stream(), Footer.errors(problems).stream())
                 .toList();
     }
 }

@@ -78,6 +78,7 @@ public final class Flames {
     static List<Graph> of(Analysis analysis, Set<Frame> wanted) {
         Predicate<Holding> isWanted =
                 holding -> holding.stack().lead().filter(wanted::contains).isPresent();
+        boolean areSeveral = analysis.jvms().size() > 1;
         List<Graph> graphs = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             List<Holding> holdings = measure.holdings(analysis).stream()
@@ -86,7 +87,7 @@ public final class Flames {
                             measure == Measure.BYTES || !holding.stack().isAllJdk() || isWanted.test(holding))
                     .toList();
             long jvms = holdings.stream().map(Holding::jvm).distinct().count();
-            boolean namesJvms = jvms <= MOST_APART && analysis.jvms().size() > 1;
+            boolean namesJvms = jvms <= MOST_APART && areSeveral;
             Map<List<String>, Node> stacks = new HashMap<>();
             Set<List<String>> kept = new HashSet<>();
             Map<Frame, Long> byLine = new HashMap<>();

@@ -7,6 +7,7 @@ import io.nativescope.analysis.stack.BuildTools;
 import io.nativescope.analysis.text.Times;
 import io.nativescope.analysis.text.Words;
 import io.nativescope.analysis.trend.Growth;
+import io.nativescope.files.Problem;
 import io.nativescope.gate.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,13 +30,12 @@ public final class Footer {
     private Footer() {}
 
     static List<String> lines(Verdict verdict) {
-        return Stream.concat(notes(verdict).stream(), errors(verdict).stream()).toList();
+        return Stream.concat(notes(verdict).stream(), errors(verdict.problems()).stream())
+                .toList();
     }
 
-    static List<String> errors(Verdict verdict) {
-        return verdict.problems().stream()
-                .map(problem -> "Not read: " + problem + '.')
-                .toList();
+    static List<String> errors(List<Problem> problems) {
+        return problems.stream().map(problem -> "Not read: " + problem + '.').toList();
     }
 
     static List<String> notes(Verdict verdict) {
@@ -150,7 +150,7 @@ public final class Footer {
                         .anyMatch(other -> probe.isSeen() ? other.isWhole() : other.isSeen());
     }
 
-    static List<String> recorded(List<RecordedJvm> jvms) {
+    private static List<String> recorded(List<RecordedJvm> jvms) {
         if (jvms.size() <= LISTED_JVMS) {
             return jvms.stream()
                     .map(jvm -> "Recorded: " + jvm.identity().titleWithLabels()

@@ -78,7 +78,7 @@ final class SarifReport {
         Stream<Sarif.Notification> notes =
                 Footer.notes(verdict).stream().map(line -> new Sarif.Notification("note", text(line)));
         Stream<Sarif.Notification> errors =
-                Footer.errors(verdict).stream().map(line -> new Sarif.Notification("error", text(line)));
+                Footer.errors(verdict.problems()).stream().map(line -> new Sarif.Notification("error", text(line)));
         return new Sarif.Invocation(
                 verdict.problems().isEmpty(), Stream.concat(notes, errors).toList());
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The report for people: how many, of what, where, how we know, and what to do. */
@@ -140,13 +141,16 @@ public final class TextReport {
         terminal.blank();
     }
 
+    /** The format of a name, of one of these widths, and three figures. */
+    static String accountColumns(IntStream widths) {
+        return "%-" + Math.min(widths.max().orElse(1), LONGEST_NAME) + '.' + LONGEST_NAME + "s %9s %9s %9s";
+    }
+
     private void account(Account account) {
         terminal.paragraph(0, 2, Style.STRONG, account.title());
-        int width = account.lines().stream()
-                .mapToInt(line -> 2 * line.depth() + line.name().length())
-                .max()
-                .orElse(1);
-        String columns = "%-" + Math.min(width, LONGEST_NAME) + '.' + LONGEST_NAME + "s %9s %9s %9s%s";
+        String columns =
+                accountColumns(account.lines().stream()
+                                .mapToInt(line -> 2 * line.depth() + line.name().length())) + "%s";
         terminal.line(2, Style.FAINT, columns.formatted("", "first", "peak", "last", ""));
         for (Account.Line line : account.lines()) {
             terminal.line(
